@@ -1,0 +1,169 @@
+"""Where something stands in a file, what is wrong with it, and the exceptions that carry both."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+_EXCERPT_WIDTH = 100
+# C0 and C1 controls, lone surrogates, and the marks that reorder a terminal's line.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with everything that a terminal would obey replaced by a mark. Tabs and line feeds stay."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def nearest(name: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `name` is most likely a slip for, if any is close."""
+    from rapidfuzz import fuzz, process
+
+    def letters(text: str) -> str:
+        return "".join(text[:200].lower().split())
+
+    found = process.extractOne(name, list(candidates), scorer=fuzz.ratio, processor=letters, score_cutoff=60)
+    return found[0] if found else None
+
+
+def did_you_mean(name: str, candidates: Iterable[str]) -> str:
+    """`; did you mean "x"?`, to end a message with, or nothing."""
+    close = nearest(name, candidates)
+    return "" if close is None else f'; did you mean "{close}"?'
+
+
+class Source:
+    """The text of one file, with `\\n` for every line end. `name` is what messages call it."""
+
+    def __init__(self, text: str, name: str = "<string>", path: Path | None = None) -> None:
+        self.text = text
+        self.name = name
+        self.path = path
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def line(self, number: int) -> str:
+        starts = self.line_starts
+        return self.text[starts[number - 1] : starts[number] - 1] if 0 < number < len(starts) else ""
+
+
+class Location(NamedTuple):
+    """A place in a source. Lines and columns count from 1."""
+
+    source: Source
+    line: int = 1
+    column: int = 1
+
+    @property
+    def file(self) -> str:
+        return self.source.name
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    def find(self, snippet: str, offset: int = 0, within: int = 20_000) -> Location:
+        """Where `snippet` next stands, plus `offset` characters; this location if it is not that near.
+
+        Readers record where an element starts. This narrows that down to a word, in any format.
+        """
+        text, starts = self.source.text, self.source.line_starts
+        if not snippet or not 0 < self.line < len(starts):
+            return self
+        start = starts[self.line - 1] + self.column - 1
+        found = text.find(snippet, start, start + within + len(snippet))
+        if found < 0:
+            return self
+        line = self.line + text.count("\n", start, found + offset)
+        return Location(self.source, line, found + offset - starts[line - 1] + 1)
+
+    def excerpt(self) -> str:
+        """The source line, and a caret under the column."""
+        from wcwidth import wcswidth
+
+        line = self.source.line(self.line)
+        if not line.strip():
+            return ""
+        at = min(self.column - 1, len(line))
+        first = at - _EXCERPT_WIDTH // 2 if at > _EXCERPT_WIDTH else 0
+        last = max(first + _EXCERPT_WIDTH, at + _EXCERPT_WIDTH // 4)
+        before = printable(("…" if first else "") + line[first:at]).expandtabs(4)
+        after = printable(line[at:last] + ("…" if last < len(line) else "")).expandtabs(4)
+        margin = f"{self.line:5}"
+        return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}^"
+
+
+class Diagnostic(NamedTuple):
+    """One finding. The message names the cause and, where there is one, the cure."""
+
+    message: str
+    location: Location | None = None
+    severity: Severity = "error"
+    code: str = "syntax"
+
+    def __str__(self) -> str:
+        return f"{self.location or 'questml'}: {self.severity}: {self.message}"
+
+
+class QuestError(Exception):
+    """Base of all that questml raises. `str()` gives `file:line:column: error: message`."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(message, location)
+        self.message = message
+        self.location = location
+
+    @property
+    def file(self) -> str | None:
+        return self.location.file if self.location else None
+
+    @property
+    def line(self) -> int | None:
+        return self.location.line if self.location else None
+
+    @property
+    def column(self) -> int | None:
+        return self.location.column if self.location else None
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return (Diagnostic(self.message, self.location),)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class ReadError(QuestError):
+    """A file cannot be opened or parsed. It describes the first fault; `diagnostics` has all that were found."""
+
+    _all: tuple[Diagnostic, ...] = ()
+
+    @classmethod
+    def of(cls, diagnostics: Iterable[Diagnostic]) -> ReadError:
+        found = sorted(diagnostics, key=lambda each: each.location[1:] if each.location else ())
+        error = cls(found[0].message, found[0].location)
+        error._all = tuple(found)
+        return error
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return self._all or super().diagnostics
+
+
+class WriteError(QuestError):
+    """A file cannot be written, or a format cannot hold the quest. Nothing was changed on disk."""
+
+
+class TurnError(QuestError):
+    """The quest has a fault that made a turn fail. The game is still at the scene before."""
+
+
+class MoveError(QuestError):
+    """The caller asked for a move that is not on offer, or gave rolls that do not fit the dice."""

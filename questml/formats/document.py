@@ -1,0 +1,29 @@
+"""The QML document, which every reader makes and every writer takes."""
+
+from lxml import etree
+
+from questml.diagnostics import Diagnostic, Location, Source
+
+Element = etree._Element
+
+
+class Document:
+    """A `<quest>` tree, and where each element stands in the source that it was read from.
+
+    lxml's own line numbers are wrong past 65,535, and a converted element has none, so `places` keeps line and column.
+    """
+
+    def __init__(self, root: Element, source: Source, places: dict[Element, tuple[int, int]]) -> None:
+        self.root = root
+        self.source = source
+        self.places = places
+        self.warnings: list[Diagnostic] = []
+
+    def locate(self, element: Element) -> Location:
+        """Where the element starts, or else the nearest one around it that has a place."""
+        holder: Element | None = element
+        while holder is not None:
+            if place := self.places.get(holder):
+                return Location(self.source, *place)
+            holder = holder.getparent()
+        return Location(self.source)
