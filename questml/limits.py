@@ -19,7 +19,7 @@ FILE_SIZE = Limit("file-size", 100_000_000, "bytes")
 # These three keep every recursive walk of a quest well inside Python's stack.
 NESTING = Limit("nesting", 64, "levels of nesting")
 BRACKETS = Limit("brackets", 32, "levels of brackets")
-OPERATORS = Limit("operators", 200, "operators that build on each other")
+OPERATORS = Limit("operators", 200, "operators")
 
 # A string that doubles in a loop would fill any memory within forty jumps.
 STRING_LENGTH = Limit("string-length", 1_000_000, "characters")

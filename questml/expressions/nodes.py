@@ -1,0 +1,114 @@
+"""A parsed expression or template. Two are equal when they mean the same, however they were spelt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from questml.expressions.values import name_key
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Literal:
+    """A number, `true`, `false`, or text without placeholders."""
+
+    value: float | str | bool
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Literal) and type(other.value) is type(self.value) and other.value == self.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """Text with placeholders: its parts, printed and joined."""
+
+    parts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """`[name]`. The name is a Literal, or a Template if it is computed."""
+
+    name: Expression
+
+    @property
+    def key(self) -> str | None:
+        """The name as names are compared, unless it is computed."""
+        return name_key(str(self.name.value)) if isinstance(self.name, Literal) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """`[n verbose]`, `[number n]` and the like: the variable of that whole name if it is set, else what it means."""
+
+    whole: Variable
+    meaning: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltIn:
+    """`[qmlStation]` and the like, by its spelling in `BUILT_INS`."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Visits:
+    """`[qmlVisits(station)]`; the station may be `*`."""
+
+    station: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Unary:
+    """`negate`, `plus` or `not`."""
+
+    operator: str
+    operand: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    """Two operands and an operator, by its name in `operators.PRECEDENCE`."""
+
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`{function a, b}`, by its name in `functions.FUNCTIONS`. One that stands in a template keeps its spelling."""
+
+    function: str
+    arguments: tuple[Expression, ...]
+    written: str = field(default="", compare=False)
+
+
+Expression = Literal | Template | Variable | Form | BuiltIn | Visits | Unary | Binary | Call
+
+CLOCK_BUILT_INS = ("qmlSeconds", "qmlMinutes", "qmlTime", "qmlDay")
+BUILT_INS = ("qmlStation", "qmlLastStation", "qmlTitle", "qmlVersion", "qmlServer", *CLOCK_BUILT_INS)
+
+
+def operands(node: Expression) -> tuple[Expression, ...]:
+    """The nodes directly below one, in the order in which they are worked out."""
+    match node:
+        case Template(parts) | Call(_, parts):
+            return parts
+        case Variable(inner) | Visits(inner) | Unary(_, inner):
+            return (inner,)
+        case Form(left, right) | Binary(_, left, right):
+            return (left, right)
+    return ()
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    """A node and all below it."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(operands(node))

@@ -1,0 +1,75 @@
+"""The operators: how each is spelt, how tightly it binds, and what the arithmetic ones compute."""
+
+import math
+import operator
+from collections.abc import Callable
+
+from questml.expressions.values import Fault, checked, whole
+
+# From the loosest to the tightest. `negate` and `plus` are the signs.
+_LEVELS = ("xor", "or", "and", "not", "= <> < > <= >=", "&", "+ -", "mod", "\\", "* /", "negate plus", "^")
+PRECEDENCE = {name: level for level, names in enumerate(_LEVELS) for name in names.split()}
+
+PREFIXES = {"-": "negate", "+": "plus", "not": "not", "!": "not"}
+RELATIONS = {
+    **dict.fromkeys(("=", "==", "equal"), "="),
+    **dict.fromkeys(("<", "lower", "below"), "<"),
+    **dict.fromkeys((">", "greater", "above"), ">"),
+}
+# Two relations side by side, in either order, make one.
+RELATION_PAIRS = {"<=": "<=", "=<": "<=", ">=": ">=", "=>": ">=", "<>": "<>", "><": "<>", "==": "="}
+INFIXES = {
+    **{name: name for name in ("xor", "or", "and", "&", "+", "-", "mod", "\\", "*", "/", "^")},
+    "&&": "and",
+    "||": "or",
+    "!=": "<>",
+}
+
+COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
+
+
+def _divisor(number: float) -> float:
+    if number == 0:
+        raise Fault("division by zero; check that the right side is not 0 before dividing by it")
+    return number
+
+
+def _divide(left: float, right: float) -> float:
+    return left / _divisor(right)
+
+
+def _remainder(left: float, right: float) -> float:
+    return math.fmod(whole(left), _divisor(whole(right)))
+
+
+def _divide_whole(left: float, right: float) -> float:
+    return (whole(left) - _remainder(left, right)) / whole(right)
+
+
+def _power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(checked(base), checked(exponent))
+    except OverflowError:
+        return math.inf
+    except ValueError:
+        _divisor(base)
+        raise Fault("a negative number to a fractional power is not a real number") from None
+
+
+# The caller checks the range of the result.
+ARITHMETIC: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "\\": _divide_whole,
+    "mod": _remainder,
+    "^": _power,
+}

@@ -1,0 +1,143 @@
+"""Where the placeholders and quoted strings of a text end. Any text is scanned in linear time."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from questml.expressions.functions import CALLABLE
+
+ESCAPES = ("[[", "{{", "<<")
+QUOTES = "'‘’‚\"“”„"
+
+ANGLE_CALL = r"<(?i:random)(?!\w)"
+VISITS_CALL = r"\{\s*(?i:(?:qml)?visits)\s*\("
+_OPENING = re.compile(rf"\[\[?|\{{\{{|<?{ANGLE_CALL}|{VISITS_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)")
+_BRACKET = re.compile(r"[\[\]]")
+_IN_CALL = re.compile(rf"{VISITS_CALL}|{ANGLE_CALL}|[\[{{}}()>{QUOTES}]")
+_CLOSERS = {"{": "}", "(": ")", "<": ">"}
+# A curly apostrophe inside a word ends no string.
+_STRING_ENDS = {
+    "'": re.compile(r"['\[]"),
+    '"': re.compile(r'["\[]'),
+    **dict.fromkeys("‘’‚", re.compile(r"['‘’](?!\w)|\[")),
+    **dict.fromkeys("“”„", re.compile(r'["“”\[]')),
+}
+
+
+class ExpressionError(Exception):
+    """An expression or template cannot be read. `start` and `end` mark the fault in its text."""
+
+    def __init__(self, message: str, start: int, end: int) -> None:
+        super().__init__(message, start, end)
+        self.message = message
+        self.start = start
+        self.end = end
+
+
+class Scanner:
+    """Each `…_end` method takes where something opens and where to stop looking, and returns the index after it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def _bracket_ends(self) -> dict[int, int]:
+        ends, opened = {}, []
+        for bracket in _BRACKET.finditer(self.text):
+            if bracket[0] == "[":
+                opened.append(bracket.start())
+            elif opened:
+                ends[opened.pop()] = bracket.end()
+        return ends
+
+    def name_end(self, start: int, stop: int) -> int | None:
+        end = self._bracket_ends.get(start)
+        return end if end and end <= stop else None
+
+    def string_end(self, start: int, stop: int) -> int:
+        ends, at, in_name_until = _STRING_ENDS[self.text[start]], start + 1, 0
+        while found := ends.search(self.text, at, stop):
+            at = found.end()
+            if found[0] == "[":
+                in_name_until = max(in_name_until, self.name_end(at - 1, stop) or 0)
+            elif at > in_name_until or not self.text[at - 2].isalnum():  # Not the apostrophe of '[king's gold]'.
+                return at
+        raise ExpressionError(f"this text is never closed; end it with {self.text[start]}", start, start + 1)
+
+    def call_end(self, start: int, stop: int) -> int:
+        closers: list[str] = []
+        at = start
+        while found := _IN_CALL.search(self.text, at, stop):
+            mark, at = found[0], found.end()
+            if mark == "[":
+                at = self.name_end(at - 1, stop) or at
+            elif mark in QUOTES:
+                at = self.string_end(at - 1, stop)
+            elif mark[0] == "{" and mark[-1] == "(":  # A station's id follows, in which quotes mean nothing.
+                at = self.text.find("}", at, stop) + 1
+                if not at:
+                    break
+            elif mark[0] in _CLOSERS:
+                closers.append(_CLOSERS[mark[0]])
+            elif mark == "}" and mark in closers:
+                while closers.pop() != mark:
+                    pass
+            elif mark == closers[-1]:
+                closers.pop()
+            if not closers:
+                return at
+        closer = _CLOSERS[self.text[start]]
+        raise ExpressionError(f"this call is never closed; end it with {closer}", start, start + 1)
+
+    def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[tuple[int, int]]:
+        """The span of each name, call and two-character escape. What is not closed is plain text."""
+        text, at = self.text, start
+        last_closer = {"{": text.rfind("}", start, stop), "<": text.rfind(">", start, stop)}
+        while found := _OPENING.search(text, at, stop):
+            opening, at = found.start(), found.start() + 1
+            end: int | None = None
+            if found[0][:2] in ESCAPES and not (in_name and found[0] == "[["):
+                end = opening + 2
+            elif text[opening] == "[":
+                end = self.name_end(opening, stop)
+            elif last_closer[text[opening]] > opening:
+                end = self._call_or_prose_end(opening, stop)
+            if end:
+                yield opening, end
+                at = end
+
+    def _call_or_prose_end(self, start: int, stop: int) -> int:
+        try:
+            return self.call_end(start, stop)
+        except ExpressionError as error:
+            raise ExpressionError(error.message + prose_hint(self.text[start]), start, start + 2) from None
+
+
+def prose_hint(opening: str) -> str:
+    return f". If you meant plain text, write {opening * 2} for {opening}"
+
+
+def placeholder_spans(template: str) -> Iterator[tuple[int, int]]:
+    """The parts of a template that are not plain text, up to the first that is too broken to tell."""
+    with suppress(ExpressionError):
+        yield from Scanner(template).placeholders(0, len(template))
+
+
+def escape_template(text: str) -> str:
+    """A template that prints exactly this text."""
+    return re.sub(rf"[\[{{]|{ANGLE_CALL}", lambda found: found[0][0] + found[0], text)
+
+
+def plain_text(template: str) -> str | None:
+    """What a template prints, if that is always the same."""
+    pieces, at = [], 0
+    try:
+        for start, end in Scanner(template).placeholders(0, len(template)):
+            if end - start != 2 or template[start:end] not in ESCAPES:
+                return None
+            pieces.append(template[at : start + 1])
+            at = end
+    except ExpressionError:
+        return None
+    return "".join(pieces) + template[at:]

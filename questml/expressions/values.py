@@ -1,0 +1,91 @@
+"""The values that a name can hold, and how each counts as a number, as text and as a check."""
+
+import re
+import unicodedata
+
+from questml import limits
+
+# None is an unset name. Python holds True equal to 1.0, but they print differently.
+Value = float | str | bool | None
+
+LARGEST = 2.0**53
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
+
+
+class Fault(Exception):
+    """Something cannot be worked out. The engine turns it into a TurnError at the step that asked."""
+
+    # The call in a template that failed, as written, to find its line by.
+    written = ""
+
+
+def name_key(name: str) -> str:
+    """What names are compared by: not by case, Unicode composition or the length of white space."""
+    key = " ".join(name.lower().split())
+    return key if key.isascii() else unicodedata.normalize("NFC", key)
+
+
+def caseless(text: str) -> str:
+    """What texts are compared by. Unlike `casefold`, JavaScript can do just the same."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", text.lower().upper().lower().replace("ς", "σ"))
+
+
+def spelt_number(text: str) -> float | None:
+    text = text.strip()
+    return float(text) if _DECIMAL.fullmatch(text) else None
+
+
+def as_number(value: Value) -> float:
+    if isinstance(value, str):
+        return spelt_number(value) or 0.0
+    return float(value or 0.0)
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else _fraction(value)
+    if isinstance(value, str):
+        return value
+    return "true" if value else "0"
+
+
+def _fraction(number: float) -> str:
+    text = f"{number:.15g}"
+    if "e" not in text:
+        return text
+    from decimal import Decimal
+
+    return f"{Decimal(text):f}"
+
+
+def is_true(value: Value) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() not in ("", "false") and spelt_number(value) != 0
+    return bool(value)
+
+
+def compare(left: Value, right: Value) -> int:
+    """-1, 0 or 1: as numbers, unless one side is a string that spells none."""
+    if any(isinstance(side, str) and spelt_number(side) is None for side in (left, right)):
+        first, second = ("" if side is None else caseless(as_text(side).strip()) for side in (left, right))
+        return (first > second) - (first < second)
+    one, other = as_number(left), as_number(right)
+    return (one > other) - (one < other)
+
+
+def checked(number: float) -> float:
+    if -LARGEST <= number <= LARGEST:
+        return number
+    raise Fault(f"the result is too large: numbers go up to {LARGEST:,.0f}, either side of zero")
+
+
+def checked_length(length: int) -> None:
+    if length > limits.STRING_LENGTH.most:
+        raise Fault(limits.STRING_LENGTH.exceeded_by("this string"))
+
+
+def whole(number: float) -> int:
+    """The nearest whole number; a half goes to the even one."""
+    return round(checked(number))
