@@ -110,7 +110,8 @@ class _Parser:
         except ExpressionError as error:
             if "plain text" in error.message or "(limit:" in error.message:
                 raise
-            raise ExpressionError(error.message + prose_hint(self.text[start]), error.start, error.end) from None
+            message = error.message + prose_hint(self.text[start])
+            raise ExpressionError(message, error.start, error.end, error.code) from None
         return replace(call, written=self.text[start:stop]) if isinstance(call, Call) else call
 
     def name(self, start: int, stop: int) -> Expression:
@@ -219,9 +220,8 @@ class _Parser:
         if not function.fewest <= len(arguments) <= function.most:
             wanted = " or ".join(map(str, range(function.fewest, function.most + 1)))
             noun = "argument" if function.most == 1 else "arguments"
-            raise ExpressionError(
-                f"{name} takes {wanted} {noun}, not {len(arguments)}, as in {function.example}", *span
-            )
+            message = f"{name} takes {wanted} {noun}, not {len(arguments)}, as in {function.example}"
+            raise ExpressionError(message, *span, "wrong-arguments")
         return Call(name, arguments)
 
     def function_name(self, span: Span) -> str:
@@ -232,7 +232,7 @@ class _Parser:
         cure = (
             f"did you mean {close}, as in {CALLABLE[close].example}?" if close else f"there are {', '.join(CALLABLE)}"
         )
-        raise ExpressionError(f'there is no function "{written}"; {cure}', *span)
+        raise ExpressionError(f'there is no function "{written}"; {cure}', *span, "unknown-function")
 
     def explain(self, tokens: list[str], spans: list[Span], index: int) -> ExpressionError:
         """Say in a writer's words why the grammar stopped at this token."""

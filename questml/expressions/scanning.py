@@ -28,8 +28,9 @@ _STRING_ENDS = {
 class ExpressionError(Exception):
     """An expression or template cannot be read. `start` and `end` mark the fault in its text."""
 
-    def __init__(self, message: str, start: int, end: int) -> None:
+    def __init__(self, message: str, start: int, end: int, code: str = "syntax") -> None:
         super().__init__(message, start, end)
+        self.code = code
         self.message = message
         self.start = start
         self.end = end

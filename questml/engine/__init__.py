@@ -1,0 +1,1 @@
+"""The one interpreter. Playing, testing and proving all go through `turn.Engine`."""

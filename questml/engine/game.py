@@ -1,0 +1,115 @@
+"""One player's way through a quest, with undo."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from questml.diagnostics import MoveError
+from questml.engine.clock import Clock, running_clock, stopped_clock
+from questml.engine.dice import Dice, SeededDice, SuppliedDice
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.expressions.values import Value, name_key
+from questml.model.quest import Quest
+
+
+class Snapshot:
+    """A moment of a game, and through `before` all that led to it. It never changes.
+
+    `number` and `typed` are the move that led here, and `dice` is the state of the dice after it.
+    """
+
+    __slots__ = ("before", "dice", "number", "scene", "typed")
+
+    def __init__(
+        self, scene: Scene, dice: int, before: Snapshot | None = None, number: int = 0, typed: str = ""
+    ) -> None:
+        self.scene = scene
+        self.dice = dice
+        self.before = before
+        self.number = number
+        self.typed = typed
+
+
+class Game:
+    """A game, begun at the quest's start. Raises TurnError if the first turn fails.
+
+    The same `seed` and moves give the same game. `rolls` gives the dice their results instead, and stops the clock.
+    """
+
+    def __init__(
+        self,
+        quest: Quest,
+        *,
+        seed: int | None = None,
+        rolls: Iterable[int] | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        self.quest = quest
+        self._engine = Engine.of(quest)
+        self._clock = clock or (running_clock() if rolls is None else stopped_clock)
+        self._dice: Dice = SeededDice(fresh_seed() if seed is None else seed) if rolls is None else SuppliedDice(rolls)
+        self._now = Snapshot(self._engine.start(self._dice, self._clock), self._dice.state)
+
+    @property
+    def scene(self) -> Scene:
+        return self._now.scene
+
+    @property
+    def variables(self) -> dict[str, Value]:
+        """A copy of all that are set, by their names in lower case."""
+        return self._now.scene.position.variables()
+
+    def value(self, name: str) -> Value:
+        """A variable's value: True, a float or a string, or None if it is not set."""
+        return self._now.scene.position.get(name_key(name))
+
+    def choose(self, number: int) -> Scene:
+        """Take the choice with this number, counted from 1. After a MoveError or TurnError nothing has changed."""
+        return self._move(number, None)
+
+    def answer(self, number: int, text: str) -> Scene:
+        """Type text into the input with this number."""
+        return self._move(number, text)
+
+    @property
+    def can_undo(self) -> bool:
+        return self._now.before is not None
+
+    def undo(self) -> Scene:
+        """Take back the last move, and its rolls: the same move will roll the same again."""
+        if self._now.before is None:
+            raise MoveError("there is no move to undo")
+        return self.restore(self._now.before)
+
+    def snapshot(self) -> Snapshot:
+        """This moment, to come back to with `restore`. It costs nothing."""
+        return self._now
+
+    def restore(self, snapshot: Snapshot) -> Scene:
+        """Go on from a snapshot of this game, or of another seeded game of the same loaded quest."""
+        self._now = snapshot
+        return snapshot.scene
+
+    def _move(self, number: int, typed: str | None) -> Scene:
+        now, dice = self._now, self._dice
+        position = now.scene.position
+        if not 0 < number <= len(position.offers):
+            raise MoveError(not_on_offer(number, len(position.offers)))
+        offer = position.offers[number - 1]
+        if typed is not None and offer.input_key is None:
+            raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
+        dice.state = now.dice
+        scene = self._engine.turn(position, offer, typed or "", dice, self._clock)
+        self._now = Snapshot(scene, dice.state, now, number, typed or "")
+        return scene
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(8))
+
+
+def not_on_offer(number: int, count: int) -> str:
+    cure = ("the game has ended", "the only one is 1", f"give a number from 1 to {count}")[min(count, 2)]
+    return f"there is no choice {number}; {cure}"

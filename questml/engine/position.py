@@ -1,0 +1,90 @@
+"""All that the rest of a game depends on, as a value.
+
+A position's memory maps keys to values. A variable's key is its `name_key`. Bounds and visit counts are kept there
+too, under keys that start with a space, as no name does. None means unset.
+
+Copying the whole memory each turn would make a long game slow and its undo huge. So a turn copies only `recent`, the
+latest changes, and shares `older` with the positions before it; now and then the two are merged.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from questml.expressions.values import Value
+from questml.model.quest import Place
+
+if TYPE_CHECKING:
+    from questml.engine.scene import Medium, Offer
+
+Memory = dict[str, Value]
+
+MINIMUM = " min "
+MAXIMUM = " max "
+VISITS = " visits "
+ALL_VISITS = " all visits"
+
+NOTHING: Memory = {}
+
+
+def visits_key(place: Place) -> str:
+    return f"{VISITS}{place.chapter}:{place.station}"
+
+
+def merged(older: Memory, recent: Memory) -> Memory:
+    """One memory without unset keys, in which states stand in the order in which they became true."""
+    memory = older.copy()
+    for key, value in recent.items():
+        memory.pop(key, None)
+        if value is not None:
+            memory[key] = value
+    return memory
+
+
+class Position:
+    """Neither a position nor its dictionaries are ever changed.
+
+    `last` is the station shown before this one, and `carried` holds the default image and music. The offers belong
+    here because their targets and checks were worked out halfway through the turn, from values that may be gone.
+    """
+
+    __slots__ = ("carried", "last", "offers", "older", "place", "recent")
+
+    def __init__(
+        self,
+        place: Place,
+        last: Place | None,
+        recent: Memory,
+        older: Memory = NOTHING,
+        offers: tuple[Offer, ...] = (),
+        carried: tuple[Medium, ...] = (),
+    ) -> None:
+        self.place = place
+        self.last = last
+        self.recent = recent
+        self.older = older
+        self.offers = offers
+        self.carried = carried
+
+    def get(self, key: str) -> Value:
+        return self.recent[key] if key in self.recent else self.older.get(key)
+
+    def memory(self) -> Memory:
+        return merged(self.older, self.recent)
+
+    def variables(self) -> Memory:
+        return {key: value for key, value in self.memory().items() if not key.startswith(" ")}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self._whole() == other._whole()
+
+    def __hash__(self) -> int:
+        return hash(self._whole())
+
+    def __repr__(self) -> str:
+        return f"<Position at {str(self.place)!r} with {self.variables()}>"
+
+    def _whole(self) -> tuple[object, ...]:
+        memory = self.memory()
+        states = tuple(key for key, value in memory.items() if value is True)
+        return self.place, self.last, frozenset(memory.items()), states, self.offers, self.carried

@@ -1,0 +1,94 @@
+"""From a path or a string to a quest."""
+
+import gc
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from questml.diagnostics import Location, ReadError, Source, nearest
+from questml.folders import Root
+from questml.formats import read_document
+from questml.formats.document import Document
+from questml.model import Chapter, Quest, build_chapter
+from questml.model.quest import START
+from questml.source import read_source, source_from_text
+
+CHAPTER_EXTENSIONS = (".ql", ".qml", ".xml")
+
+Build = Callable[[Document, str], Chapter]
+
+
+def load(path: str | os.PathLike[str]) -> Quest:
+    """Read a quest in any format. Raises ReadError."""
+    return require_start(open_quest(read_source(path)))
+
+
+def loads(text: str, format: str | None = None) -> Quest:
+    """Read a quest from a string: `ql`, `qml`, `plot` or `gamebook`, or whichever it looks like. Raises ReadError.
+
+    It has no folder, and so no other chapters and no media files.
+    """
+    return require_start(open_quest(source_from_text(text), format))
+
+
+def open_quest(source: Source, format: str | None = None, build: Build = build_chapter) -> Quest:
+    """A quest that may lack a start. Chapters and media are looked for around `source.path`."""
+    main = _read_chapter(source, format, "", build)
+    if source.path is None:
+        return Quest(main)
+    files = _ChapterFiles(main, source.path, build)
+    return Quest(main, files.open, files.root)
+
+
+def require_start(quest: Quest) -> Quest:
+    main = quest.main
+    if main.find(START):
+        return quest
+    close = main.find(nearest(START, (station.id for station in main.stations)) or "") or next(
+        iter(main.stations), None
+    )
+    cure = f'; rename "{close.id}" to start, or add one' if close else ""
+    location = close.location if close else Location(main.source)
+    raise ReadError(f'there is no station "start", where play begins{cure}', location)
+
+
+class _ChapterFiles:
+    """Reads each file beside or below a quest once, however it is referred to."""
+
+    def __init__(self, main: Chapter, path: Path, build: Build) -> None:
+        self.root = Root(path)
+        self.build = build
+        self.folder = path.parent.resolve()
+        self.shown_folder = path.parent
+        self.chapters = {path.stem: main}
+        # Absolute, so that a program which changes its directory still finds them.
+        main.source.path = self.folder / path.name
+
+    def open(self, reference: str, asker: Chapter) -> Chapter | None:
+        path = asker.source.path and self.root.find(reference, asker.source.path, CHAPTER_EXTENSIONS)
+        if path is None:
+            return None
+        relative = Path(os.path.relpath(path, self.folder))
+        name = relative.with_suffix("").as_posix()
+        if name not in self.chapters:
+            source = Source(read_source(path).text, os.path.normpath(self.shown_folder / relative), path)
+            self.chapters[name] = _read_chapter(source, None, name, self.build)
+        return self.chapters[name]
+
+
+def _read_chapter(source: Source, format: str | None, name: str, build: Build) -> Chapter:
+    with collector_paused():
+        return build(read_document(source, format), name)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes millions of objects and no cycles, which the collector would go through again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,169 @@
+"""A quest: its first chapter, and the way to the others and to its media."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from questml.diagnostics import Diagnostic, Location, Source, did_you_mean
+from questml.expressions.nodes import Expression
+from questml.expressions.values import name_key
+from questml.folders import Root, is_url
+from questml.model.steps import Include, Station
+
+START = "start"
+BACK = "back"
+
+
+class Place(NamedTuple):
+    """A station, by its chapter's name and its id."""
+
+    chapter: str
+    station: str
+
+    def __str__(self) -> str:
+        return f"{self.chapter}:{self.station}" if self.chapter else self.station
+
+
+class About(NamedTuple):
+    """The title page. `cover` is the source of an image."""
+
+    title: str = "Untitled"
+    author: str = "Anonymous"
+    intro: str = ""
+    date: str = ""
+    email: str = ""
+    homepage: str = ""
+    cover: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StyleClass:
+    location: Location = field(compare=False, repr=False)
+    name: str
+    inherits: tuple[str, ...]
+    css: Expression
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One file. The first chapter's `name` is empty; any other's is its path from there, without the extension.
+
+    `style` has what is set of the page's look, under keys such as `background.color` and `font.size`.
+    """
+
+    name: str
+    about: About
+    language: str
+    debug: bool
+    style: dict[str, str]
+    classes: tuple[StyleClass, ...]
+    stations: tuple[Station, ...]
+    source: Source = field(compare=False, repr=False)
+    warnings: tuple[Diagnostic, ...] = field(compare=False, repr=False)
+
+    @cached_property
+    def includes(self) -> tuple[tuple[Station, Include], ...]:
+        return tuple((station, include) for station in self.stations for include in station.includes)
+
+    @cached_property
+    def _by_id(self) -> dict[str, Station]:
+        return {station.id: station for station in reversed(self.stations)}
+
+    @cached_property
+    def _by_key(self) -> dict[str, Station]:
+        return {name_key(station.id): station for station in reversed(self.stations)}
+
+    def find(self, station_id: str) -> Station | None:
+        """The first station with exactly this id, or else the first whose id is equal as a name."""
+        return self._by_id.get(station_id) or self._by_key.get(name_key(station_id))
+
+    def means_back(self, target: str) -> bool:
+        """`back` always does; `Back` only where no station has that name."""
+        return target.strip() == BACK or (name_key(target) == BACK and self.find(target) is None)
+
+
+# Given a reference and the chapter that makes it. Raises ReadError for a file that cannot be read.
+ChapterOpener = Callable[[str, Chapter], Chapter | None]
+
+
+class Quest:
+    """A loaded quest. It never changes, so any number of games can share it. Chapters are read when first needed."""
+
+    def __init__(self, main: Chapter, open_chapter: ChapterOpener | None = None, root: Root | None = None) -> None:
+        self.main = main
+        self.root = root
+        # What later stages have worked out from this quest and keep for as long as it lives.
+        self.derived: dict[object, object] = {}
+        self._open_chapter = open_chapter
+        self._chapters = {"": main}
+        self._references: dict[tuple[str, str], Chapter | None] = {}
+        self._stem = PurePath(main.source.name).stem
+
+    def __repr__(self) -> str:
+        return f"<Quest {self.title!r} from {self.main.source.name}>"
+
+    @property
+    def title(self) -> str:
+        return self.main.about.title
+
+    @property
+    def author(self) -> str:
+        return self.main.about.author
+
+    @property
+    def intro(self) -> str:
+        return self.main.about.intro
+
+    def chapter(self, name: str) -> Chapter | None:
+        """The chapter that a Place names."""
+        return self._chapters.get(name) or self.find_chapter(name, self.main)
+
+    def find_chapter(self, reference: str, asker: Chapter) -> Chapter | None:
+        """The chapter that the `file` of a `file:id` target means."""
+        if name_key(reference) == name_key(self._path_from(asker.name, "")):
+            return self.main
+        if (key := (reference, asker.name)) not in self._references:
+            found = self._open_chapter(reference, asker) if self._open_chapter else None
+            self._references[key] = found and self._chapters.setdefault(found.name, found)
+        return self._references[key]
+
+    def resolve(self, target: str, asker: Chapter) -> tuple[Chapter, Station] | None:
+        """Where an id or a `file:id` leads. Raises ReadError if it leads into a file that cannot be read."""
+        if station := asker.find(target):
+            return asker, station
+        reference, colon, station_id = target.partition(":")
+        chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
+        if chapter and (station := chapter.find(station_id)):
+            return chapter, station
+        return None
+
+    def why_missing(self, target: str, asker: Chapter) -> str:
+        """The message for a target that `resolve` cannot find."""
+        reference, colon, station_id = target.partition(":")
+        chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
+        ids = [station.id for station in (chapter or asker).stations]
+        if chapter:
+            cure = did_you_mean(station_id, ids) or "; add it there, or correct the name"
+            return f'there is no station "{station_id[:200]}" in {chapter.source.name}{cure}'
+        cure = did_you_mean(target, ids) or "; add it, or correct the name"
+        also = f', and no chapter "{reference[:200]}" in the quest\'s folder' if colon else ""
+        return f'there is no station "{target[:200]}"{also}{cure}'
+
+    def target_for(self, place: Place, asker: str) -> str:
+        """How the chapter named `asker` would write a target that leads to this place."""
+        return place.station if place.chapter == asker else f"{self._path_from(asker, place.chapter)}:{place.station}"
+
+    def find_medium(self, source: str, asker: Chapter) -> Path | None:
+        """The file of an image, music or embed, if it is inside the root."""
+        if self.root is None or asker.source.path is None or is_url(source):
+            return None
+        return self.root.find(source, asker.source.path)
+
+    def _path_from(self, asker: str, chapter: str) -> str:
+        # Names start with `..` only in the original layout, where the first chapter's folder is `quest`.
+        return posixpath.relpath(f"/quest/{chapter or self._stem}", posixpath.dirname(f"/quest/{asker}"))
