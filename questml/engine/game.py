@@ -4,32 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from questml.diagnostics import MoveError
 from questml.engine.clock import Clock, running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.scene import Scene
+from questml.engine.snapshot import Snapshot as Snapshot
 from questml.engine.turn import Engine
 from questml.expressions.values import Value, name_key
 from questml.model.quest import Quest
 
-
-class Snapshot:
-    """A moment of a game, and through `before` all that led to it. It never changes.
-
-    `number` and `typed` are the move that led here, and `dice` is the state of the dice after it.
-    """
-
-    __slots__ = ("before", "dice", "number", "scene", "typed")
-
-    def __init__(
-        self, scene: Scene, dice: int, before: Snapshot | None = None, number: int = 0, typed: str = ""
-    ) -> None:
-        self.scene = scene
-        self.dice = dice
-        self.before = before
-        self.number = number
-        self.typed = typed
+if TYPE_CHECKING:
+    from questml.engine.saves_format import Save
 
 
 class Game:
@@ -48,6 +35,7 @@ class Game:
     ) -> None:
         self.quest = quest
         self._engine = Engine.of(quest)
+        self._keeps_time = clock is None and rolls is None
         self._clock = clock or (running_clock() if rolls is None else stopped_clock)
         self._dice: Dice = SeededDice(fresh_seed() if seed is None else seed) if rolls is None else SuppliedDice(rolls)
         self._now = Snapshot(self._engine.start(self._dice, self._clock), self._dice.state)
@@ -91,6 +79,32 @@ class Game:
         """Go on from a snapshot of this game, or of another seeded game of the same loaded quest."""
         self._now = snapshot
         return snapshot.scene
+
+    def save(self) -> str:
+        """The whole game as JSON text. It still loads after the quest has been edited."""
+        from questml.engine import saves, saves_format
+
+        recorder = saves.Recorder(self._engine)
+        recorder.catch_up(self._now)
+        return saves_format.save_text(saves_format.Save(self.quest.title, self._clock().seconds, recorder.turns))
+
+    def load(self, text: str) -> str | None:
+        """Go on from a save, with its undo, dice and clock. Raises ReadError if it is damaged.
+
+        If an edit has removed its station, the game goes back to the latest turn that still plays, and the result is
+        a sentence that tells the player so.
+        """
+        from questml.engine import saves_format
+
+        return self._resume(saves_format.read_save(text))
+
+    def _resume(self, save: Save) -> str | None:
+        from questml.engine import saves
+
+        clock = running_clock(save.seconds) if self._keeps_time else self._clock
+        self._now, note = saves.restore(save, self._engine, clock)
+        self._clock, self._dice = clock, SeededDice(self._now.dice)
+        return note
 
     def _move(self, number: int, typed: str | None) -> Scene:
         now, dice = self._now, self._dice

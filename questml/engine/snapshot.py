@@ -1,0 +1,64 @@
+"""A game's history: a chain of snapshots, each of which knows the one before."""
+
+from __future__ import annotations
+
+from questml.engine.position import Position
+from questml.engine.scene import Scene
+
+
+class Snapshot:
+    """A moment of a game, and through `before` all that led to it. It never changes.
+
+    `number` and `typed` are the move that led here, and `dice` is the state of the dice after it.
+    """
+
+    __slots__ = ("before", "dice", "number", "scene", "typed")
+
+    def __init__(
+        self, scene: Scene, dice: int, before: Snapshot | None = None, number: int = 0, typed: str = ""
+    ) -> None:
+        self.scene = scene
+        self.dice = dice
+        self.before = before
+        self.number = number
+        self.typed = typed
+
+    @property
+    def label(self) -> str:
+        """That of the choice which led here."""
+        return self.before.scene.choices[self.number - 1].label if self.before else ""
+
+    def history(self) -> list[Snapshot]:
+        """From the first turn to this one."""
+        chain = [self]
+        while before := chain[-1].before:
+            chain.append(before)
+        return chain[::-1]
+
+
+class Arrival(Snapshot):
+    """A moment that no move of this game led to, so `number` is 0: it was loaded, or an author went there.
+
+    `threshold` is the position before its station ran, and `held` names variables that the station could not change.
+    """
+
+    __slots__ = ("_label", "held", "threshold")
+
+    def __init__(
+        self,
+        scene: Scene,
+        dice: int,
+        before: Snapshot | None,
+        threshold: Position,
+        label: str,
+        typed: str = "",
+        held: tuple[str, ...] = (),
+    ) -> None:
+        super().__init__(scene, dice, before, 0, typed)
+        self.threshold = threshold
+        self.held = held
+        self._label = label
+
+    @property
+    def label(self) -> str:
+        return self._label

@@ -1,0 +1,113 @@
+"""A turn as it stood before its station ran: working that out, and running the station from there once more."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from questml.engine.clock import Clock, Moment
+from questml.engine.dice import Roll, SeededDice
+from questml.engine.position import Memory, Position
+from questml.engine.scene import Scene
+from questml.engine.snapshot import Arrival, Snapshot
+from questml.engine.turn import Engine
+from questml.expressions.values import Value
+from questml.model.quest import START, Place
+
+BEGINNING = Position(Place("", START), None, {})
+
+
+class Threshold(NamedTuple):
+    """All that it takes to show a turn's scene again. `rolls` fell after `position`."""
+
+    position: Position
+    rolls: tuple[Roll, ...] = ()
+    moment: Moment | None = None
+    held: tuple[str, ...] = ()
+
+
+class RepeatingDice:
+    """Each die shows what one of its size showed before, so an edit that adds a die does not change the others."""
+
+    def __init__(self, rolls: Iterable[Roll], state: int) -> None:
+        self.state = state
+        self.thrown = 0
+        self._results: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
+        for low, high, result in rolls:
+            self._results[low, high].append(result)
+
+    def roll(self, low: int, high: int) -> int:
+        self.thrown += 1
+        if results := self._results[low, high]:
+            return results.popleft()
+        fresh = SeededDice(self.state)
+        result, self.state = fresh.roll(low, high), fresh.state
+        return result
+
+
+def threshold_of(snapshot: Snapshot, engine: Engine) -> Threshold:
+    """A game does not keep thresholds, which would slow each move. Leaving the scene before once more gives them."""
+    scene = snapshot.scene
+    if isinstance(snapshot, Arrival):
+        return Threshold(snapshot.threshold, scene.rolls, scene.moment, snapshot.held)
+    if snapshot.before is None:
+        return Threshold(BEGINNING, scene.rolls, scene.moment)
+    left, rolls = snapshot.before.scene.position, scene.rolls
+    dice = RepeatingDice(rolls, 0)
+    offer = left.offers[snapshot.number - 1]
+    position = engine.depart(left, offer, snapshot.typed, dice, lambda: scene.moment or Moment())
+    return Threshold(position, rolls[dice.thrown :], scene.moment)
+
+
+def cross(threshold: Threshold, engine: Engine, dice_state: int, clock: Clock) -> tuple[Scene, int]:
+    """The scene behind a threshold, and the state of the dice after it. Raises TurnError."""
+    position, dice = threshold.position, RepeatingDice(threshold.rolls, dice_state)
+    held = {key: position.get(key) for key in threshold.held}
+    if held:
+        position = with_recent(position, _Holding(position.recent | held, held))
+    scene = engine.arrive(position, dice, lambda: threshold.moment or clock())
+    if held:
+        scene.position = with_recent(scene.position, {**scene.position.recent, **held})
+    return scene, dice.state
+
+
+def with_recent(position: Position, recent: Memory) -> Position:
+    return Position(position.place, position.last, recent, position.older, position.offers, position.carried)
+
+
+def changes(before: Position, after: Position) -> Memory:
+    """What `merged` must add to one memory to get the other. It skips the part that they share."""
+    if before.older is after.older:
+        old, new = before.recent, after.recent
+    else:
+        old, new = before.memory(), after.memory()
+    found = {key: after.get(key) for key in old if key not in new}
+    # States keep their order, so from the first that is out of its old order, each is put in anew.
+    old_states = (key for key, value in old.items() if value is True)
+    for key, value in new.items():
+        if (key not in old_states) if value is True else _differ(before.get(key), value):
+            found[key] = value
+    return {key: value for key, value in found.items() if value is not None or before.get(key) is not None}
+
+
+def _differ(one: Value, other: Value) -> bool:
+    return one != other or type(one) is not type(other)
+
+
+class _Holding(Memory):
+    """A memory in which some variables cannot be changed, so that ordinary turns need not ask whether one is."""
+
+    def __init__(self, memory: Memory, held: Memory) -> None:
+        super().__init__(memory)
+        self.held = held
+
+    def copy(self) -> _Holding:
+        return _Holding(self, self.held)
+
+    def __setitem__(self, key: str, value: Value) -> None:
+        if key not in self.held:
+            super().__setitem__(key, value)
+
+    def pop(self, key: str, *default: Any) -> Any:
+        return self[key] if key in self.held else super().pop(key, *default)
