@@ -1,0 +1,1 @@
+"""The pages that questml writes: a published quest and a map."""

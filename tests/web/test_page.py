@@ -1,0 +1,51 @@
+import pytest
+
+from questml.web.page import Html, assemble_page
+
+AWKWARD = "</script><!-- <b>{{head}} \u2028 \U0001f409 &amp;"
+
+
+@pytest.fixture
+def page_with(write):
+    template = write(
+        "page.html",
+        '<!doctype html><html lang="en"><meta charset="utf-8">{{head}}<title>{{title}}</title>'
+        "<main><h1>{{title}}</h1><p></p>{{more}}</main>{{scripts}}",
+    )
+    styles = [write("page.css", "/* A note. */\nh1 {\n  color: rgb(0, 0, 128);\n}\n")]
+    write("data.js", '/**\n * A note.\n */\nexport const data = JSON.parse(document.getElementById("data").text);\n')
+    write("show.js", 'import { data } from "./data.js";\n// A note.\nexport const shown = data.text;\n')
+    script = write(
+        "main.js",
+        'import {\n  data,\n} from "./data.js";\nimport { shown } from "./show.js";\n'
+        'document.querySelector("p").textContent = shown;\n',
+    )
+
+    def page_with(text, more=""):
+        fields = {"title": text, "more": Html(more)}
+        return write(
+            "out.html", assemble_page(template, styles=styles, script=script, data={"text": text}, fields=fields)
+        )
+
+    return page_with
+
+
+def test_fields_and_data_stay_text(page_with, visitor, axe):
+    page = visitor.open(page_with(AWKWARD))
+    assert page.text_content("h1") == page.text_content("p") == AWKWARD
+    assert page.evaluate("getComputedStyle(document.querySelector('h1')).color") == "rgb(0, 0, 128)"
+    assert axe(page) == []
+
+
+def test_only_the_pages_own_script_runs(page_with, visitor):
+    page = visitor.open(page_with("Title", "<script>document.title = 'ran'</script>"))
+    assert page.title() == "Title"
+    assert "Content Security Policy" in visitor.take_errors()[0]
+
+
+def test_axe_finds_a_fault(page_with, visitor, axe):
+    assert [fault[0] for fault in axe(visitor.open(page_with("Title", "<button></button>")))] == ["button-name"]
+
+
+def test_comments_are_left_out(page_with):
+    assert "A note" not in page_with("Title").read_text(encoding="utf-8")
