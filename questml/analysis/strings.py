@@ -1,0 +1,204 @@
+"""What each variable can hold and each template can print, in any order of play. It errs on the side of more."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from itertools import product
+from math import prod
+
+from questml.analysis.shapes import ANYTHING, NUMBER, UNSET, VISITED, ShapeIndex, fits, is_exact, is_open
+from questml.analysis.sites import Site, Use, kind_of, name_set_by, written_text
+from questml.expressions.functions import FUNCTIONS
+from questml.expressions.nodes import (
+    Binary,
+    BuiltIn,
+    Call,
+    Expression,
+    Form,
+    Literal,
+    Template,
+    Unary,
+    Variable,
+    Visits,
+)
+from questml.expressions.operators import ARITHMETIC
+from questml.expressions.values import Fault, as_number, as_text, checked, name_key, whole
+from questml.model.steps import Setter
+
+Shapes = frozenset[str]
+
+_ANYTHING, _NUMBER, _UNSET, _VISITED = (frozenset([each]) for each in (ANYTHING, NUMBER, UNSET, VISITED))
+_TRUTH = frozenset(["true", UNSET])
+# Past these, the answer is a gap. They bound the work for each expression, and the stack.
+_MOST_SHAPES = 256
+_LONGEST = 1000
+_DEEPEST = 60
+
+
+class Strings:
+    """Answers on demand, and remembers. `guests` are the sites that may run as an include of another."""
+
+    def __init__(self, sites: Iterable[Site], guests: Collection[Site]) -> None:
+        self.written_setters: dict[str, list[Use]] = defaultdict(list)
+        self.computed_setters: dict[str, list[Use]] = defaultdict(list)
+        for site in sites:
+            for node in site.nodes:
+                if (name := name_set_by(node)) is None:
+                    continue
+                if (text := written_text(name)) is not None:
+                    self.written_setters[name_key(text)].append(Use(site, node, name))
+                else:
+                    self.computed_setters[name_key(outline(name))].append(Use(site, node, name, written=False))
+        self._outlines = ShapeIndex(self.computed_setters)
+        self._guests = guests
+        self._held: dict[str, Shapes] = {}
+        self._printed: dict[int, Shapes] = {}
+        self._depth = 0
+        self._asked_where = 0
+
+    def held(self, key: str) -> Shapes:
+        """What the variable prints, UNSET included."""
+        if key not in self._held:
+            computed = [use for each in self._outlines.fitting(key) for use in self.computed_setters[each]]
+            uses = [*self.written_setters.get(key, ()), *computed]
+            # This is the answer for as long as it is being worked out, so a variable that feeds on itself gets it.
+            self._held[key] = _NUMBER if all(kind_of(use) == "number" for use in uses) else _ANYTHING
+            asked_where = self._asked_where
+            values = {self.stored(use) for use in uses if use.written or self._may_name(use, key)}
+            self._held[key], self._asked_where = _UNSET.union(*values), asked_where
+        return self._held[key]
+
+    def stored(self, use: Use) -> Shapes:
+        """What one setter or input may store."""
+        if not isinstance(setter := use.node, Setter):
+            return _ANYTHING
+        if setter.kind == "state":
+            return _TRUTH
+        if setter.kind == "string":
+            shapes = self.printed(setter.value, use.site)
+            return shapes if len(shapes) <= _MOST_SHAPES else _ANYTHING
+        given = (each for each in (setter.value, setter.minimum, setter.maximum) if each is not None)
+        return frozenset().union(*(self._computed(float, [each], use.site) for each in given))
+
+    def keys(self, name: Expression, site: Site | None) -> Shapes:
+        """What a computed name may come to, as names are compared."""
+        shapes = self.printed(name, site)
+        return frozenset(map(name_key, shapes if len(shapes) <= _MOST_SHAPES else [outline(name)]))
+
+    def printed(self, node: Expression, site: Site | None) -> Shapes:
+        """What an expression prints when it stands in this site. Equal questions get the very same set."""
+        if shapes := self._printed.get(id(node)):
+            return shapes
+        if self._depth > _DEEPEST:
+            return _ANYTHING
+        self._depth, asked_where = self._depth + 1, self._asked_where
+        shapes = self._work_out(node, site)
+        self._depth -= 1
+        if asked_where == self._asked_where:
+            self._printed[id(node)] = shapes
+        return shapes
+
+    def _work_out(self, node: Expression, site: Site | None) -> Shapes:
+        match node:
+            case Literal():
+                return frozenset([as_text(node.value)])
+            case Variable():
+                return self._variable(node, site)
+            case Template(parts):
+                return _joined([self.printed(part, site) for part in parts])
+            case Binary("&"):
+                return _joined([self.printed(node.left, site), self.printed(node.right, site)])
+            case Form():
+                return (self.printed(node.whole, site) - _UNSET) | self.printed(node.meaning, site)
+            case BuiltIn():
+                return self._built_in(node.name, site)
+            case Call():
+                return self._call(node, site)
+            case Binary() if node.operator in ARITHMETIC:
+                return self._computed(ARITHMETIC[node.operator], [node.left, node.right], site)
+            case Unary("negate" | "plus"):
+                return self._computed(float.__neg__ if node.operator == "negate" else float, [node.operand], site)
+        return _NUMBER if isinstance(node, Visits) else _TRUTH
+
+    def _variable(self, node: Variable, site: Site | None) -> Shapes:
+        if node.key is not None:
+            return self.held(node.key)
+        keys = self.keys(node.name, site)
+        if any(map(is_open, keys)):
+            return _ANYTHING
+        return frozenset().union(*(self.held(key.replace(UNSET, "0")) for key in keys))
+
+    def _built_in(self, name: str, site: Site | None) -> Shapes:
+        if name == "qmlStation":
+            self._asked_where += 1
+            if site is None or site.station.includes:
+                return _VISITED
+            return frozenset([site.station.id, VISITED] if site in self._guests else [site.station.id])
+        return {"qmlLastStation": _VISITED, "qmlSeconds": _NUMBER, "qmlMinutes": _NUMBER}.get(name, _ANYTHING)
+
+    def _call(self, node: Call, site: Site | None) -> Shapes:
+        if node.function == "if":
+            branches = [self.printed(each, site) for each in node.arguments[1:]]
+            return branches[0] | (branches[1] if branches[1:] else {""})
+        if node.function in ("contains", "containsWord"):
+            return _TRUTH
+        arguments = self._combinations(node.arguments, site)
+        if node.function == "random":
+            return _rolled([as_number(bound) for pair in arguments for bound in pair]) if arguments else _NUMBER
+        compute = FUNCTIONS[node.function].compute
+        if node.function in ("lower", "upper") and compute:
+            return frozenset(str(compute(shape)) for shape in self.printed(node.arguments[0], site))
+        if node.function in ("verbose", "format") and compute and arguments:
+            return _results(lambda *each: as_text(compute(*each)), arguments, _ANYTHING)
+        return _ANYTHING
+
+    def _computed(self, compute: Callable[..., float], operands: list[Expression], site: Site | None) -> Shapes:
+        def result(*texts: str) -> str:
+            return as_text(checked(compute(*map(as_number, texts))))
+
+        combinations = self._combinations(operands, site)
+        # The text "true" counts as 0 and the state as 1, and a shape does not tell them apart.
+        if not combinations or any("true" in each for each in combinations):
+            return _NUMBER
+        return _results(result, combinations, _NUMBER)
+
+    def _combinations(self, nodes: Iterable[Expression], site: Site | None) -> list[tuple[str, ...]]:
+        """Every way in which these can print together; none if they cannot be listed."""
+        options = [self.printed(node, site) for node in nodes]
+        if prod(map(len, options)) > _MOST_SHAPES or any(is_open(shape) for each in options for shape in each):
+            return []
+        return list(product(*([shape.replace(UNSET, "0") for shape in each] for each in options)))
+
+    def _may_name(self, use: Use, key: str) -> bool:
+        return any(each == key if is_exact(each) else fits(each, key) for each in self.keys(use.expression, use.site))
+
+
+def outline(template: Expression) -> str:
+    """A template's shape if nothing is known of its placeholders."""
+    parts = template.parts if isinstance(template, Template) else (template,)
+    return "".join(as_text(part.value) if isinstance(part, Literal) else ANYTHING for part in parts)
+
+
+def _joined(parts: list[Shapes]) -> Shapes:
+    if len(parts) == 1:
+        return parts[0]
+    joined = frozenset([""])
+    for part in parts:
+        endings = part if len(joined) * len(part) <= _MOST_SHAPES else _ANYTHING
+        joined = frozenset(start + ending for start in joined for ending in endings)
+        if max(map(len, joined)) > _LONGEST:
+            return _ANYTHING
+    return joined
+
+
+def _rolled(bounds: list[float]) -> Shapes:
+    low, high = min(bounds), max(bounds)
+    if not high - low < _MOST_SHAPES or abs(low) > 1e15:
+        return _NUMBER
+    return frozenset(map(str, range(whole(low), whole(high) + 1)))
+
+
+def _results(compute: Callable[..., str], combinations: list[tuple[str, ...]], otherwise: Shapes) -> Shapes:
+    try:
+        return frozenset(compute(*each) for each in combinations)
+    except Fault:
+        return otherwise

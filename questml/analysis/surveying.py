@@ -1,0 +1,142 @@
+"""The survey: all that reading a quest tells about how it can be played."""
+
+from functools import cached_property
+from typing import cast
+
+from questml.analysis.flow import Outcome, outcomes
+from questml.analysis.linking import Inclusions, Linker
+from questml.analysis.shapes import UNSET, is_open
+from questml.analysis.sites import Link, Site, Use
+from questml.analysis.variables import Name, Variables
+from questml.expressions.values import name_key
+from questml.loading import collector_paused
+from questml.model.quest import START, Place, Quest
+from questml.model.steps import Include, Station
+
+
+def survey(quest: Quest) -> "Survey":
+    """The quest's survey, made once and in linear time. It reads every chapter that a link may lead to."""
+    if Survey not in quest.derived:
+        with collector_paused():
+            quest.derived[Survey] = Survey(quest)
+    return cast(Survey, quest.derived[Survey])
+
+
+class Survey:
+    """It takes every check to be possibly true and possibly false, so whatever it rules out cannot happen in play.
+
+    `chapters`: by name, the first one first.
+    `unreadable`: by file name, the error of each chapter that a link names and that cannot be read.
+    `sites`: every station of those chapters, in the order of the files.
+    `start`: None if the quest lacks one.
+    """
+
+    def __init__(self, quest: Quest) -> None:
+        linker = Linker(quest)
+        self.quest = quest
+        self.chapters = linker.chapters
+        self.unreadable = linker.unreadable
+        self.sites = linker.sites
+        self.strings = linker.strings
+        self._by_station = linker.by_station
+        self.start = self.at(Place("", START))
+
+    def site(self, station: Station) -> Site:
+        return self._by_station[id(station)]
+
+    def at(self, place: Place) -> Site | None:
+        chapter = self.chapters.get(place.chapter)
+        station = chapter and chapter.find(place.station)
+        return self.site(station) if station else None
+
+    def includes_at(self, site: Site) -> list[Link]:
+        """A link for each include that may fire here, in order. Its target is the station that holds the include."""
+        return self.inclusions.at(site)
+
+    @property
+    def names(self) -> dict[str, Name]:
+        """Every variable whose name is written out, or can be listed from a setter's computed name, by `name_key`."""
+        return self.variables.names
+
+    @property
+    def built_ins(self) -> dict[str, list[Use]]:
+        """Who reads each built-in that is read at all, `qmlVisits` among them."""
+        return dict(self.variables.built_ins)
+
+    def values(self, name: str) -> frozenset[str] | None:
+        """All that a variable can print while it is set; None if that cannot be listed, being typed or counted."""
+        shapes = self.strings.held(name_key(name)) - {UNSET}
+        return None if any(map(is_open, shapes)) else frozenset(shape.replace(UNSET, "0") for shape in shapes)
+
+    @cached_property
+    def reachable(self) -> frozenset[Site]:
+        """The stations that may run, if only as an include."""
+        return frozenset(site for site, _ in self._runs)
+
+    @cached_property
+    def visitable(self) -> frozenset[Site]:
+        """The stations that the player may come to, if only to jump on."""
+        return frozenset(site for site, is_guest in self._runs if not is_guest)
+
+    @cached_property
+    def endings(self) -> dict[Site, bool]:
+        """The visitable stations whose scene may offer nothing, in order; True for those where it never offers any."""
+        endings = {}
+        added: dict[int, tuple[bool, bool, bool]] = {}
+        for site in filter(self.visitable.__contains__, self.sites):
+            own = outcomes(site.station.steps)
+            groups = self.inclusions.groups_at.get(site, [])
+            for group in groups:
+                if id(group) not in added:
+                    added[id(group)] = _what_they_add(group)
+            effects = (
+                [_what_they_add(self.includes_at(site))] if site.station.includes else [added[id(g)] for g in groups]
+            )
+            must_offer, may_offer, may_clear = map(any, zip((False, False, False), *effects, strict=True))
+            if own is not Outcome.JUMP and (may_clear or (Outcome.NO_OFFER in own and not must_offer)):
+                endings[site] = Outcome.OFFERS not in own and not may_offer
+        return endings
+
+    @cached_property
+    def inclusions(self) -> Inclusions:
+        with collector_paused():
+            return Inclusions(self.sites)
+
+    @cached_property
+    def variables(self) -> Variables:
+        with collector_paused():
+            return Variables(self.chapters.values(), self.sites, self.strings)
+
+    @cached_property
+    def _runs(self) -> set[tuple[Site, bool]]:
+        """Each station that may run, and whether as a guest: an include, or where an include jumps."""
+        waiting = [(self.start, False)] if self.start else []
+        runs = set(waiting)
+        followed: set[tuple[int, bool]] = set()
+        while waiting:
+            site, is_guest = waiting.pop()
+            found = []
+            for link in site.links:
+                stays_guest = is_guest and link.kind == "jump"
+                if (id(link.targets), stays_guest) not in followed:
+                    followed.add((id(link.targets), stays_guest))
+                    found += [(target, stays_guest) for target in link.targets]
+            for group in () if is_guest else self.inclusions.groups_at.get(site, ()):
+                if (id(group), True) not in followed:
+                    followed.add((id(group), True))
+                    found += [(link.targets[0], True) for link in group]
+            waiting += (fresh := set(found) - runs)
+            runs |= fresh
+        return runs
+
+
+def _what_they_add(includes: list[Link]) -> tuple[bool, bool, bool]:
+    """Whether these includes always add an offer, whether they may, and whether they may leave a scene with none."""
+    must_offer = may_offer = may_clear = False
+    for link in includes:
+        assert isinstance(link.node, Include)
+        added = outcomes(link.targets[0].station.steps)
+        must_offer |= added is Outcome.OFFERS and not link.conditional
+        may_offer |= added is not Outcome.NO_OFFER
+        may_clear |= added is not Outcome.OFFERS and link.node.process == "exclusive"
+    return must_offer, may_offer, may_clear
