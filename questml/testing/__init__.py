@@ -1,0 +1,1 @@
+"""Testing quests: rules, walks, the search for failures, and strategies for Hypothesis."""

@@ -1,0 +1,101 @@
+"""The moves and rolls that lead to something, and a failure that they lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from questml.diagnostics import Location, MoveError, TurnError
+from questml.engine.dice import SuppliedDice
+from questml.engine.game import not_on_offer
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.model.quest import Quest
+
+# What a turn comes to.
+Outcome = Scene | TurnError
+
+
+class Move(NamedTuple):
+    """A choice by its number, counted from 1, and what is typed if it is an input."""
+
+    number: int
+    typed: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.number} {self.typed}" if self.typed else str(self.number)
+
+
+class Witness(NamedTuple):
+    """A game from its start: every move, and the result of every die in the order in which they fell."""
+
+    moves: tuple[Move, ...] = ()
+    rolls: tuple[int, ...] = ()
+
+    def as_json(self) -> dict[str, object]:
+        return {"moves": [str(move) for move in self.moves], "rolls": list(self.rolls)}
+
+    @property
+    def cost(self) -> tuple[int, int, int]:
+        """Of two witnesses, the one that costs less is the easier to follow."""
+        return len(self.moves), len(self.rolls), sum(len(move.typed) for move in self.moves)
+
+
+class Failure(NamedTuple):
+    """Something wrong, and the way to see it.
+
+    `location` is in the quest or, for a walk, in that; `rule` is where the broken rule stands. `details` are lines
+    to show below the message, such as a diff. There is no witness for what is wrong because it never happens.
+    """
+
+    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "hidden-choices"]
+    message: str
+    witness: Witness | None
+    location: Location | None = None
+    rule: Location | None = None
+    details: tuple[str, ...] = ()
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "kind": self.kind,
+            "message": self.message,
+            **(self.witness or Witness()).as_json(),
+            "file": self.location.file if self.location else None,
+            "line": self.location.line if self.location else None,
+            "details": list(self.details),
+        }
+
+
+class Turn(NamedTuple):
+    """A turn that was played. The first of a game has no move."""
+
+    move: Move | None
+    rolls: tuple[int, ...]
+    outcome: Outcome
+
+
+def witness_of(turns: Iterable[Turn]) -> Witness:
+    turns = list(turns)
+    return Witness(
+        tuple(turn.move for turn in turns if turn.move), tuple(roll for turn in turns for roll in turn.rolls)
+    )
+
+
+def play_witness(quest: Quest, witness: Witness) -> list[Turn]:
+    """The turns of a witness, traced, up to one that fails. Raises MoveError if its moves or rolls do not fit."""
+    engine, dice = Engine.of(quest, traced=True), SuppliedDice(witness.rolls)
+    turns: list[Turn] = []
+    scene = None
+    for move in (None, *witness.moves):
+        used = dice.state
+        try:
+            if scene is None or move is None:
+                scene = engine.start(dice)
+            elif 0 < move.number <= len(scene.choices):
+                scene = engine.turn(scene.position, scene.choices[move.number - 1], move.typed, dice)
+            else:
+                raise MoveError(not_on_offer(move.number, len(scene.choices)))
+        except TurnError as error:
+            return [*turns, Turn(move, dice.results[used : dice.state], error)]
+        turns.append(Turn(move, dice.results[used : dice.state], scene))
+    return turns
