@@ -1,0 +1,60 @@
+"""`questml new`: write a small commented quest to start from."""
+
+import argparse
+import os
+import re
+import shlex
+from importlib.resources import files
+from pathlib import Path
+
+from questml.cli.output import Status, say
+from questml.diagnostics import WriteError
+from questml.source import write_atomically
+
+_OTHER_FORMATS = {".qml", ".xml", ".plot", ".gamebook"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="what to call the quest; it is written to NAME.ql")
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.epilog = """examples:
+  questml new cave               write cave.ql, with the title "Cave"
+  questml new stories/old-mill   write stories/old-mill.ql, with the title "Old Mill\""""
+
+
+def run(options: argparse.Namespace) -> Status:
+    path = _path_for(options.name)
+    title = _title_for(path.stem)
+    starter = files("questml.cli").joinpath("starter.ql").read_text(encoding="utf-8")
+    write_atomically(path, starter.replace("TITLE", title, 1), replace=options.force)
+    argument = _as_argument(path)
+    say(f'Wrote "{title}" to {path}. Open it in a text editor: its notes explain each line. Then:')
+    say(f"  questml play {argument}     to play it")
+    say(f"  questml check {argument}    to look for mistakes")
+    return Status.OK
+
+
+def _path_for(name: str) -> Path:
+    name = name.strip()
+    path = Path(name)
+    if not name.isprintable():
+        raise WriteError("a quest's name cannot hold line ends, tabs or other characters that do not print")
+    if name.endswith(("/", os.sep)) or not path.name.lower().removesuffix(".ql").strip("."):
+        raise WriteError(f'"{name}" does not name a file; try: questml new cave')
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise WriteError(f'a new quest is written in QL; leave out "{path.suffix}", and use "questml convert" later')
+    return path if path.suffix.lower() == ".ql" else path.with_name(f"{path.name}.ql")
+
+
+def _title_for(stem: str) -> str:
+    """The words of a file's name, capitalised, without the characters that QL could take for markup."""
+    words = re.sub(r'[-_"“”„*|\\<>\[\]{}]', " ", stem).split()
+    return " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
+
+
+def _as_argument(path: Path) -> str:
+    """The path as it must be typed at this system's prompt."""
+    text = os.path.join(os.curdir, path) if str(path).startswith("-") else str(path)  # noqa: PTH118 (Path drops "./")
+    if os.name == "nt":
+        return text if re.fullmatch(r"[\w.:\\-]+", text) else f'"{text}"'
+    return shlex.quote(text)
