@@ -1,0 +1,118 @@
+"""The formats of a quest. Each is read into one QML document and written from it; none knows another."""
+
+import os
+import re
+from importlib import import_module
+from pathlib import Path, PurePath
+
+from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
+from questml.formats.document import Document, Written
+from questml.formats.draft import Draft
+from questml.formats.gate import find_faults
+from questml.source import read_source
+
+__all__ = [
+    "FORMATS",
+    "QUEST_EXTENSIONS",
+    "Document",
+    "Written",
+    "format_named_by",
+    "format_of",
+    "quest_files",
+    "read_document",
+    "read_leniently",
+    "write_document",
+]
+
+# A format is a package here, with `reading.read(draft)` and `writing.write(document)`. Each is imported when first
+# used. Files are written with the first extension.
+FORMATS = {
+    "ql": (".ql",),
+    "qml": (".qml", ".xml"),
+    "plot": (".plot",),
+    "gamebook": (".gamebook",),
+}
+QUEST_EXTENSIONS = tuple(extension for extensions in FORMATS.values() for extension in extensions)
+
+# How a file without a known extension is recognised: the first of these that is found near its start.
+_SIGNS = {
+    "qml": r"\A\s*<(?:\?xml|!--|!DOCTYPE|quest(?:\s*>\s*<|\s+\w+\s*=))",
+    "ql": r"(?m)^[^\S\n]++(?:(?:---|[-–—]*[–—]-*|\+\+\+|<--)[^\S\n]*$|--- |(?:--|==|->|[–—])>|[%$] ?\w[^=\n]{0,80}=)",
+    "gamebook": r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)|\A\s*\d+\.(?!\d)",
+    "plot": r"(?m)^(?:\? |\[[^\[\]\n]+\]|<[^<>\n]+>)",
+}
+_SIGNS_WITHIN = 20_000
+_QUEST_TAG = r"<quest[\s>]"
+
+
+def format_named_by(name: str) -> str | None:
+    """The format of a file's extension, in any case, and also under the `.txt` that an editor added."""
+    extension = PurePath(name.lower().removesuffix(".txt")).suffix
+    return next((format for format, extensions in FORMATS.items() if extension in extensions), None)
+
+
+def format_of(source: Source) -> str:
+    """By the extension, else by the content, else QL."""
+    return format_named_by(source.name) or _recognise(source.text) or "ql"
+
+
+def _recognise(text: str) -> str | None:
+    start = text[:_SIGNS_WITHIN]
+    return next((format for format, sign in _SIGNS.items() if re.search(sign, start)), None)
+
+
+def read_document(source: Source, format: str | None = None) -> Document:
+    """A valid document, or a ReadError with every fault that was found."""
+    document, faults = read_leniently(source, format)
+    if faults:
+        raise ReadError.of(faults)
+    return document
+
+
+def read_leniently(source: Source, format: str | None = None) -> tuple[Document, list[Diagnostic]]:
+    """As much of the document as can be read, and its faults. Raises a ReadError only where reading cannot go on."""
+    draft = Draft(source)
+    draft.format = _known(format or format_of(source))
+    import_module(f"{__name__}.{draft.format}.reading").read(draft)
+    draft.refuse_deep_nesting()
+    return draft, draft.faults + find_faults(draft, partial=bool(draft.faults))
+
+
+def write_document(document: Document, format: str) -> Written:
+    """Raises a WriteError that names the first thing that the format cannot hold."""
+    written: Written = import_module(f"{__name__}.{_known(format)}.writing").write(document)
+    return written
+
+
+def _known(format: str) -> str:
+    if format not in FORMATS:
+        cure = did_you_mean(format, FORMATS) or f"; there are {', '.join(FORMATS)}"
+        raise QuestError(f'there is no format "{format}"{cure}')
+    return format
+
+
+def quest_files(path: Path) -> list[Path]:
+    """The file itself, or the quests in a folder and below it, sorted. What is hidden is skipped."""
+    if not path.is_dir():
+        return [path]
+    found: list[Path] = []
+    for folder, folders, files in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += filter(_is_quest, (Path(folder, name) for name in files if not name.startswith(".")))
+    return sorted(found)
+
+
+def _is_quest(path: Path) -> bool:
+    extension = path.suffix.lower()
+    if extension not in (*QUEST_EXTENSIONS, ".txt") or not path.is_file():
+        return False
+    if extension != ".xml" and format_named_by(path.name):
+        return True
+    try:
+        start = read_source(path).text[:_SIGNS_WITHIN]
+    except ReadError:
+        return extension == ".xml"  # Whoever reads it next says what is wrong.
+    if extension == ".xml":
+        return re.search(_QUEST_TAG, start) is not None
+    # A numbered list alone is more likely a note than a gamebook.
+    return _recognise(start) == "gamebook" and re.search(_SIGNS["gamebook"], f"-{start}") is not None

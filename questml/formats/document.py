@@ -1,10 +1,13 @@
 """The QML document, which every reader makes and every writer takes."""
 
+from typing import NamedTuple
+
 from lxml import etree
 
 from questml.diagnostics import Diagnostic, Location, Source
 
 Element = etree._Element
+Place = tuple[int, int]
 
 
 class Document:
@@ -13,10 +16,11 @@ class Document:
     lxml's own line numbers are wrong past 65,535, and a converted element has none, so `places` keeps line and column.
     """
 
-    def __init__(self, root: Element, source: Source, places: dict[Element, tuple[int, int]]) -> None:
+    def __init__(self, root: Element, source: Source, places: dict[Element, Place]) -> None:
         self.root = root
         self.source = source
         self.places = places
+        self.format = "qml"  # What it was read from.
         self.warnings: list[Diagnostic] = []
 
     def locate(self, element: Element) -> Location:
@@ -27,3 +31,10 @@ class Document:
                 return Location(self.source, *place)
             holder = holder.getparent()
         return Location(self.source)
+
+
+class Written(NamedTuple):
+    """A document in some format, and notes on what that format left out."""
+
+    text: str
+    notes: tuple[Diagnostic, ...] = ()

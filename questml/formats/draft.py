@@ -1,0 +1,79 @@
+"""A document while a reader makes it, with the faults found so far."""
+
+import re
+from bisect import bisect_right
+from typing import NoReturn
+
+from lxml import etree
+
+from questml import limits
+from questml.diagnostics import Diagnostic, Location, ReadError, Source
+from questml.formats.document import Document, Element, Place
+
+# Past this many, the file is more likely not a quest at all, and a longer list helps nobody.
+MOST_FAULTS = 100
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A word processor's line and page breaks, and the mark with which DOS ended a file.
+_AS_SPACES = re.compile("[\x0b\x0c\x1a]")
+_ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
+_ODD_INDENT = re.compile(f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*")
+
+
+class Draft(Document):
+    """Starts as an empty `<quest>`. Its source holds only characters that XML can, and plain indentation."""
+
+    def __init__(self, source: Source) -> None:
+        root = etree.Element("quest")
+        super().__init__(root, source, {root: (1, 1)})
+        self.faults: list[Diagnostic] = []
+        self._clean_source()
+
+    def _clean_source(self) -> None:
+        text = self.source.text
+        if _NOT_IN_XML.search(text):
+            text = _AS_SPACES.sub(" ", text)
+            if found := _NOT_IN_XML.search(text):
+                cure = "delete it, or save the file as plain text in UTF-8"
+                self.stop(f"the character U+{ord(found[0]):04X} is not text; {cure}", self.place_at(found.start()))
+        if any(space in text for space in _ODD_SPACES):
+            text = _ODD_INDENT.sub(lambda indent: re.sub("[^\t]", " ", indent[0]), text)
+        if not text or text.isspace():
+            self.stop('the file is empty; "questml new NAME" writes a quest to start from', (1, 1))
+        if text is not self.source.text:
+            self.source = Source(text, self.source.name, self.source.path)
+
+    def place_at(self, offset: int) -> Place:
+        starts = self.source.line_starts
+        line = bisect_right(starts, offset)
+        return line, offset - starts[line - 1] + 1
+
+    def add(self, parent: Element, tag: str, place: Place, attributes: dict[str, str] | None = None) -> Element:
+        element = etree.SubElement(parent, tag, attributes)
+        self.places[element] = place
+        return element
+
+    def add_about(self, place: Place, title: str = "", author: str = "") -> Element:
+        about = self.add(self.root, "about", place)
+        self.add(about, "title", place).text = title or "Untitled"
+        self.add(about, "author", place).text = author or "Anonymous"
+        return about
+
+    def fault(self, message: str, place: Place) -> None:
+        """Record a fault after which the reader goes on."""
+        if len(self.faults) == MOST_FAULTS:
+            self.stop(f"reading stops here, after {MOST_FAULTS} errors", place)
+        self.faults.append(Diagnostic(message, Location(self.source, *place)))
+
+    def stop(self, message: str, place: Place) -> NoReturn:
+        """Give up at a fault after which nothing can be trusted."""
+        raise ReadError.of([*self.faults, Diagnostic(message, Location(self.source, *place))]) from None
+
+    def stop_too_deep(self, place: Place) -> NoReturn:
+        self.stop(limits.NESTING.exceeded_by("the quest") + "; move the inner part to a station of its own", place)
+
+    def refuse_deep_nesting(self) -> None:
+        """Later stages recurse. A reader that recurses itself must stop earlier."""
+        too_deep = self.root.xpath("/".join("*" * limits.NESTING.most))
+        if isinstance(too_deep, list) and too_deep:
+            self.stop_too_deep(self.locate(too_deep[0])[1:])

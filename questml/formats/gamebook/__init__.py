@@ -1,0 +1,1 @@
+"""Gamebooks: numbered events with lettered choices."""

@@ -1,0 +1,1 @@
+"""Plot files: labelled scenes of plain text, and choices that link or nest."""

@@ -1,0 +1,1 @@
+"""QL: QML with indentation in place of tags."""

@@ -1,0 +1,385 @@
+"""A QL file to a document. A line that cannot be read is reported and left out, with all that is below it."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from lxml import etree
+
+from questml import limits
+from questml.diagnostics import did_you_mean
+from questml.formats.comments import escape_comment
+from questml.formats.document import Element, Place
+from questml.formats.draft import Draft
+from questml.formats.ql import inline, spelling
+from questml.formats.ql.lines import Line, is_comment, split_lines
+from questml.formats.ql.spelling import SETTERS, TAG, split_check, unescape_id, unescape_template
+
+# The sign that starts a step, with the dashes, dots and arrows that word processors make of it.
+_SIGN = re.compile(
+    r"""(?P<setter>[_%$]) | (?P<choose>[-–—]+(?:>>|»)|[→\uf0e0]>) | (?P<choice>(?:--+|-*[–—][-–—]*)>|-?[→⟶\uf0e0])
+    | (?P<if>\?) | (?P<else>\.\.\.|…) | (?P<note>[-–—]//) | (?P<text>---+|-*[–—][-–—]*) | (?P<medium>\()
+    | (?P<back><(?:--+|-*[–—][-–—]*)|[←⟵\uf0df]-?) | (?P<input>==>|[⇒⟹➔\uf0e8]) | (?P<include>\+\+\+)""",
+    re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
+_SLIPS = {
+    "->": 'a choice starts with "-->", and a jump with "->>"',
+    "=>": 'an input starts with "==>"',
+    "<-": 'a choice that leads back is written "<--"',
+    "--": 'text starts with three dashes, "---"',
+    "++": 'an include starts with "+++"',
+    "..": 'what happens otherwise stands below three dots, "..."',
+    "</": "this tag closes nothing; delete it",
+    "@": 'an "@" line stands first below the line that it belongs to, and deeper than that line',
+    "#": 'a comment starts with "//"',
+}
+
+
+def read(draft: Draft) -> None:
+    _Reader(draft).quest()
+
+
+class _Reader:
+    """Each `read_…` method has just passed the line that it is given, and takes what belongs below it."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.add = draft.add
+        self.lines = split_lines(draft.source.text)
+        self.at = 0
+        self.nesting = 0
+        self.readers = {kind: getattr(self, f"read_{kind}") for kind in _SIGN.groupindex}
+
+    def take(self, below: int) -> Line | None:
+        """The next line, if it is deeper than this."""
+        line = self.lines[self.at]
+        if line[0] <= below:
+            return None
+        self.at += 1
+        return line
+
+    def refuse(self, message: str, line: Line, below: int | None = None) -> None:
+        self.draft.fault(message, line[2])
+        while self.take(line[0] if below is None else below):
+            pass
+
+    # The outline
+
+    def quest(self) -> None:
+        root, has_begun = self.draft.root, False
+        while line := self.take(-1):
+            depth, content, place = line
+            if is_comment(content):
+                root.append(self.comment(line))
+            elif content.startswith("-//"):
+                self.read_note(root, line, content[3:])
+            elif not has_begun and (title := spelling.split_title(content)):
+                has_begun = True
+                self.read_about(self.draft.add_about(place, *title), 0)
+            elif not has_begun and content.startswith("<about") and TAG.match(content):
+                has_begun = True
+                self.read_xml(root, line)
+                self.read_about(root[-1], 0)
+            else:
+                if not has_begun:
+                    has_begun = True
+                    self.draft.add_about(place)
+                if TAG.match(content):
+                    self.read_xml(root, line)
+                elif depth > 0:
+                    self.refuse(
+                        'this line belongs to no station; above it, write a name such as "start", not indented', line, 0
+                    )
+                else:
+                    self.read_station(line)
+        if not has_begun:
+            self.draft.add_about((1, 1))
+
+    def read_about(self, about: Element, depth: int) -> None:
+        """The `@` lines below the title. A value may go on over deeper lines."""
+        while self.is_attribute_next(about, depth) and (line := self.take(depth)):
+            if not (attribute := self.attribute(line)):
+                continue
+            name, value = attribute
+            while self.lines[self.at][1][:1] not in ("@", "/") and (more := self.take(line[0])):
+                value = f"{value}\n{more[1]}"
+            if name in ("language", "debug"):
+                self.draft.root.set(name, value)
+                self.draft.places[self.draft.root] = self.draft.places[about]
+            elif name == "cover":
+                self.add(about, name, line[2], {"source": value})
+            elif name in spelling.ABOUT_FIELDS:
+                self.add(about, name, line[2]).text = value
+            else:
+                names = (*spelling.ABOUT_FIELDS, "language", "debug")
+                cure = did_you_mean(name, names) or f"; there are {', '.join(names)}"
+                self.draft.fault(f'the title has no "@ {name}"{cure}', line[2])
+
+    def read_station(self, line: Line) -> None:
+        station = self.add(self.draft.root, "station", line[2], {"id": unescape_id(line[1])})
+        self.read_steps(station, 0)
+
+    def read_steps(self, holder: Element, outer: int) -> None:
+        self.nesting += 1
+        if self.nesting > limits.NESTING.most:
+            self.draft.stop_too_deep(self.draft.places[holder])
+        self.read_attributes(holder, outer)
+        block_depth = None
+        while line := self.take(outer):
+            depth, content, place = line
+            sign = _SIGN.match(content)
+            if not sign and is_comment(content):
+                holder.append(self.comment(line))
+                continue
+            if depth != block_depth:
+                if block_depth is not None and depth > block_depth:
+                    self.refuse(_too_deep(content), line, block_depth)
+                    continue
+                if block_depth is not None:
+                    self.draft.fault(_no_such_depth(depth, outer, block_depth), place)
+                    self.read_steps_again(holder, depth, block_depth)
+                    continue
+                block_depth = depth
+            if sign:
+                self.readers[sign.lastgroup or ""](holder, line, content[sign.end() :])
+            elif TAG.match(content):
+                self.read_xml(holder, line)
+            else:
+                self.refuse_prose(holder, line)
+        self.nesting -= 1
+
+    def read_steps_again(self, holder: Element, depth: int, block_depth: int) -> None:
+        """Pass over a line of a wrong depth and those that keep to it."""
+        self.at -= 1
+        while self.lines[self.at][0] == depth:
+            self.at += 1
+            while self.take(block_depth):
+                pass
+
+    def refuse_prose(self, holder: Element, line: Line) -> None:
+        content = line[1]
+        cure = _SLIPS.get(content[:2]) or _SLIPS.get(content[0])
+        if not cure and _SIGN.match(holder.get("id", "")):
+            cure = f'indent the line "{holder.get("id")}", or it names a station'
+        self.refuse(f"this line is no step; {cure or 'text stands below a line of ---, and deeper than it'}", line)
+        while not cure and self.lines[self.at][0] >= line[0] and not _SIGN.match(self.lines[self.at][1]):
+            self.at += 1  # The rest of the paragraph has the same fault.
+
+    def comment(self, line: Line) -> Element:
+        comment = etree.Comment(escape_comment(line[1][2:]).rstrip() + " ")
+        self.draft.places[comment] = line[2]
+        return comment
+
+    # Attributes
+
+    def is_attribute_next(self, element: Element, depth: int) -> bool:
+        """Comments on the way to an `@` line go before the element, which may be one that can hold none."""
+        ahead = self.at
+        while is_comment(self.lines[ahead][1]):
+            ahead += 1
+        next_depth, content, _ = self.lines[ahead]
+        if next_depth <= depth or content[0] != "@" or not (content[1:2].isspace() or _ATTRIBUTE.match(content)):
+            return False
+        for line in self.lines[self.at : ahead]:
+            element.addprevious(self.comment(line))
+        self.at = ahead
+        return True
+
+    def attribute(self, line: Line) -> tuple[str, str] | None:
+        if found := _ATTRIBUTE.match(line[1]):
+            return found[1], found[2].strip()
+        self.draft.fault('an attribute is written "@ name = value"; for text that starts with @, write \\@', line[2])
+        return None
+
+    def read_attributes(self, element: Element, depth: int) -> None:
+        next_depth, content, _ = self.lines[self.at]
+        if next_depth <= depth or content[0] not in "@/":
+            return
+        while self.is_attribute_next(element, depth) and (line := self.take(depth)):
+            if attribute := self.attribute(line):
+                if attribute[0] in element.attrib:
+                    self.draft.fault(f'"{attribute[0]}" is given twice; delete one', line[2])
+                element.set(*attribute)
+
+    # Steps
+
+    def read_setter(self, holder: Element, line: Line, rest: str) -> Element | None:
+        sign = line[1][0]
+        name, value = spelling.split_setter(rest)
+        if not name or (sign != "_" and value is None) or (sign != "$" and value == ""):
+            self.refuse(_incomplete_setter(sign, name), line)
+            return None
+        if value and name[-1] in "+-*/" and f" {name[-1]}=" in rest:
+            bare = name[:-1].strip()
+            self.refuse(f'there is no "{name[-1]}="; write {sign} {bare} = [{bare}] {name[-1]} {value}', line)
+            return None
+        attributes = {"name": name} if value is None else {"name": name, "value": value}
+        setter = self.add(holder, SETTERS[sign], line[2], attributes)
+        self.read_attributes(setter, line[0])
+        return setter
+
+    def read_if(self, holder: Element, line: Line, rest: str) -> None:
+        self.read_steps(self.add(holder, "if", line[2], {"check": rest.strip()} if rest else None), line[0])
+
+    def read_else(self, holder: Element, line: Line, rest: str) -> None:
+        if rest:
+            self.draft.fault(
+                'nothing may follow "..."; for one more case write "? check", and put steps below', line[2]
+            )
+        self.read_steps(self.add(holder, "if" if rest else "else", line[2]), line[0])
+
+    def read_text(self, holder: Element, line: Line, rest: str) -> None:
+        classes, attributes = _with_check(f" {rest}")
+        if classes:
+            attributes = {"class": unescape_template(classes), **attributes}
+        self.read_content(self.add(holder, "text", line[2], attributes), line[0], has_setters=False)
+
+    def read_choice(self, holder: Element, line: Line, rest: str) -> None:
+        self.read_content(self.link(holder, "choice", line, rest), line[0], has_setters=True)
+
+    def read_back(self, holder: Element, line: Line, rest: str) -> None:
+        target, attributes = _with_check(f" {rest}")
+        if target:
+            self.draft.fault('"<--" leads back and takes no target; its label stands on the line below', line[2])
+        choice = self.add(holder, "choice", line[2], {"station": "back", **attributes})
+        self.read_content(choice, line[0], has_setters=True)
+
+    def read_input(self, holder: Element, line: Line, rest: str) -> None:
+        self.read_content(self.link(holder, "input", line, rest), line[0], has_setters=False)
+
+    def read_choose(self, holder: Element, line: Line, rest: str) -> None:
+        self.read_attributes(self.link(holder, "choose", line, rest), line[0])
+
+    def link(self, holder: Element, tag: str, line: Line, rest: str) -> Element:
+        target, check = split_check(rest)
+        if not target:
+            self.draft.fault("the arrow leads nowhere; write the name of a station after it", line[2])
+        target = unescape_template(target)
+        return self.add(holder, tag, line[2], {"station": target, "check": check} if check else {"station": target})
+
+    def read_medium(self, holder: Element, line: Line, rest: str) -> None:
+        bracketed, attributes = _with_check(rest)
+        if not bracketed.endswith(")") or not (file := bracketed[:-1].strip()):
+            self.refuse(
+                "a file stands between round brackets, as in ( map.png ); text stands below a line of ---", line
+            )
+            return
+        tag, source = spelling.medium(file)
+        self.read_attributes(self.add(holder, tag, line[2], {"source": source, **attributes}), line[0])
+
+    def read_note(self, holder: Element, line: Line, rest: str) -> None:
+        """Deeper lines go on with the note."""
+        pieces = [rest.strip()]
+        while not is_comment(self.lines[self.at][1]) and (more := self.take(line[0])):
+            pieces.append(more[1])
+        self.add(holder, "comment", line[2]).text = "\n".join(pieces)
+
+    def read_include(self, holder: Element, line: Line, rest: str) -> None:
+        pattern, attributes = _with_check(f" {rest}")
+        include = self.add(holder, "include", line[2], attributes)
+        self.read_attributes(include, line[0])
+        while below := self.take(line[0]):
+            if is_comment(below[1]):
+                include.append(self.comment(below))
+            elif TAG.match(below[1]):
+                self.read_xml(include, below)
+            else:
+                station, attributes = _with_check(below[1])
+                element = self.add(include, "in", below[2], {"station": unescape_id(station), **attributes})
+                self.read_attributes(element, below[0])
+        if pattern or include.find("in") is None:
+            self.draft.fault('the stations to be included in stand below "+++", one a line; * is all of them', line[2])
+
+    # XML
+
+    def read_xml(self, holder: Element, line: Line) -> None:
+        while line[1]:
+            if not TAG.match(line[1]):
+                self.draft.fault("this cannot follow a closing tag; give it a line of its own", line[2])
+                return
+            element, (number, column) = self.xml(line[2])
+            holder.append(element)
+            rest = self.draft.source.line(number)[column - 1 :]
+            line = (line[0], rest.strip(), (number, column + len(rest) - len(rest.lstrip())))
+
+    def xml(self, place: Place) -> tuple[Element, Place]:
+        """The element that starts here, however its lines are indented, and the place after it."""
+        from questml.formats.xml_reading import read_element
+
+        element, end = read_element(self.draft, self.draft.source.line_starts[place[0] - 1] + place[1] - 1)
+        after = self.draft.place_at(end)
+        while self.lines[self.at][2][0] <= after[0]:
+            self.at += 1
+        return element, after
+
+    # Text and labels
+
+    def read_content(self, holder: Element, depth: int, *, has_setters: bool) -> None:
+        self.read_attributes(holder, depth)
+        texts: list[str] = []
+        places: list[Place] = []
+        elements: list[Element] = []
+        while line := self.take(depth):
+            _, text, place = line
+            if is_comment(text):
+                elements.append(self.comment(line))
+                text = inline.ELEMENT
+            elif has_setters and text[0] in SETTERS and text[1:2].isspace():
+                setter = self.read_setter(holder, line, text[1:])
+                elements += [] if setter is None else [setter]
+                text = "" if setter is None else inline.ELEMENT
+            elif "<" in text:
+                text = self.without_xml(text, place, elements)
+            texts.append(text)
+            places.append(place)
+        self.fill(holder, texts, places, elements)
+
+    def without_xml(self, text: str, place: Place, elements: list[Element]) -> str:
+        """The line, and the last of any element that it opens, with each element moved to `elements`."""
+        pieces, at = [], 0
+        tags = inline.tag_starts(text)
+        while (start := next(tags, None)) is not None:
+            if start < at:
+                continue
+            element, (number, column) = self.xml((place[0], place[1] + start))
+            elements.append(element)
+            pieces += [text[at:start], inline.ELEMENT]
+            if number != place[0]:
+                text, place = self.draft.source.line(number)[column - 1 :].rstrip(), (number, column)
+                tags = inline.tag_starts(text)
+            at = column - place[1]
+        return "".join(pieces) + text[at:]
+
+    def fill(self, holder: Element, texts: list[str], places: list[Place], elements: list[Element]) -> None:
+        text = "\n".join(texts)
+        if not inline.has_markup(text):
+            holder.text = text or None
+            return
+        try:
+            made = inline.fill(holder, text, elements)
+        except inline.TooDeep:
+            self.draft.stop_too_deep(places[0])
+        starts = [0, *accumulate(len(each) + 1 for each in texts)] if made else []
+        for element, offset in made:
+            index = bisect_right(starts, offset) - 1
+            self.draft.places[element] = (places[index][0], places[index][1] + offset - starts[index])
+
+
+def _with_check(rest: str) -> tuple[str, dict[str, str]]:
+    before, check = split_check(rest)
+    return before, {"check": check} if check else {}
+
+
+def _incomplete_setter(sign: str, name: str) -> str:
+    example = {"_": "true", "%": "1", "$": "some text"}[sign]
+    return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; write {sign} {name or 'name'} = {example}"
+
+
+def _too_deep(content: str) -> str:
+    cure = "line it up with the step above" if _SIGN.match(content) else "text stands below a line of ---"
+    return f"this line is indented, but the step above holds no lines; {cure}"
+
+
+def _no_such_depth(depth: int, outer: int, block_depth: int) -> str:
+    return f"no block above is indented by {depth}; indent this line by {block_depth} or by {outer}"

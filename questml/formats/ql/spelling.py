@@ -1,0 +1,94 @@
+"""What the parts of a QL line mean. The reader goes by these, and the writer tries its lines on them."""
+
+import re
+import string
+from collections.abc import Iterator
+
+from questml.expressions import placeholder_spans
+from questml.folders import is_url
+
+MEDIA_FOLDER = "media/"
+ABOUT_FIELDS = ("intro", "date", "email", "homepage", "cover")
+SETTERS = {"_": "state", "%": "number", "$": "string"}
+
+ESCAPE = rf"\\[{re.escape(string.punctuation)}]"
+_ELEMENTS = (
+    "quest|about|title|author|intro|date|email|homepage|cover|style|background|font|content|class|station|include|in|"
+    "if|else|text|state|set|number|string|choice|input|choose|image|music|embed|table|caption|tr|th|td|comment|"
+    "break|emphasis|strong|display|poem|link"
+)
+# `<link to="…">` is a tag, but `<in the well>` is prose.
+TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)")
+
+_MEDIA = {
+    **dict.fromkeys(("gif", "jpg", "jpeg", "png", "svg", "webp"), "image"),
+    **dict.fromkeys(("mid", "wav", "wave", "mp3", "ogg", "ram"), "music"),
+}
+_CHECK = re.compile(r"\s\?\s")
+_TITLES = (r'["“„«”](.*)["”“»]\s*,(.*)', r'["“„«”](.*)["”“»](?:\s+by\s(.*))?')
+
+
+def split_title(line: str) -> tuple[str, str] | None:
+    """The title and the author of a title line."""
+    found = next(filter(None, (re.fullmatch(pattern, line) for pattern in _TITLES)), None)
+    return (found[1].strip(), (found[2] or "").strip()) if found else None
+
+
+def split_check(rest: str) -> tuple[str, str]:
+    """`target ? check` as its two parts."""
+    if "?" in rest and (mark := _CHECK.search(rest)):
+        return rest[: mark.start()].strip(), rest[mark.end() :].strip()
+    return rest.strip(), ""
+
+
+def split_setter(rest: str) -> tuple[str, str | None]:
+    """`name = value` as its two parts. An `=` in a placeholder is part of the name."""
+    at = rest.find("=")
+    if at < 0:
+        return rest.strip(), None
+    if "[" in rest[:at] or "{" in rest[:at]:
+        for start, end in placeholder_spans(rest):
+            if start < at < end and (at := rest.find("=", end)) < 0:
+                return rest.strip(), None
+    return rest[:at].strip(), rest[at + 1 :].strip()
+
+
+def medium(file: str) -> tuple[str, str]:
+    """The element and the source that `( file )` stands for."""
+    remote = is_url(file)
+    path = re.split("[?#]", file)[0] if remote else file
+    tag = _MEDIA.get(path.rpartition(".")[2].lower(), "embed") if "." in path else "embed"
+    return tag, file if remote or tag == "embed" else MEDIA_FOLDER + file
+
+
+def protected_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The placeholders of QL text, in which nothing is markup. A bracket after a backslash starts none."""
+    return placeholder_spans(re.sub(r"\\[\\\[\]{<]", "__", text) if "\\" in text else text)
+
+
+def split_placeholders(text: str) -> Iterator[tuple[str, str]]:
+    """Each run of QL text with the placeholder that follows it, which is empty for the last."""
+    at = 0
+    for start, end in protected_spans(text):
+        yield text[at:start], text[start:end]
+        at = end
+    yield text[at:], ""
+
+
+def unescape_id(text: str) -> str:
+    return re.sub(ESCAPE, lambda found: found[0][1], text) if "\\" in text else text
+
+
+def unescape_template(text: str) -> str:
+    """QL's backslashes as QML's doubled brackets."""
+    if "\\" not in text:
+        return text
+    # Once `\]` has lost its backslash, it would close a bracket that is now open.
+    pattern = ESCAPE + r"|\[" * ("\\]" in text)
+    return "".join(re.sub(pattern, _plain, run) + placeholder for run, placeholder in split_placeholders(text))
+
+
+def _plain(found: re.Match[str]) -> str:
+    character, after = found[0][-1], found.string[found.end() : found.end() + 7]
+    starts_placeholder = character in "[{" or (character == "<" and re.match(r"(?i)random(?!\w)", after))
+    return character * 2 if starts_placeholder else character

@@ -1,0 +1,1 @@
+"""QML: the XML form of a quest."""

@@ -1,0 +1,205 @@
+"""XML in a source, be it a whole QML file or one element inside QL.
+
+lxml parses it. A scan goes first, for what lxml cannot do: it finds where each element starts and where the outermost
+ends, knows HTML's entities, and reports every bare `&` and `<` in one run.
+"""
+
+import re
+
+from lxml import etree
+
+from questml import limits
+from questml.diagnostics import did_you_mean
+from questml.formats.comments import escape_comment
+from questml.formats.document import Element, Place
+from questml.formats.draft import Draft
+
+_NAME = r"[^\W\d][\w.:-]*+"
+_QUOTED = r""""[^"]*+"|'[^']*+'"""
+_STRAY = r"(?P<entity>&(?:#?\w++;)?)|(?P<less><)"
+_MARKUP = rf"""
+    (?P<start><(?P<opened>{_NAME})(?:\s++{_NAME}\s*+=\s*+(?:{_QUOTED}))*+\s*+/?>)
+    | (?P<end></(?P<closed>{_NAME})\s*+>)
+    | (?P<comment><!--.*?(?:-->|\Z))
+    | (?P<data><!\[CDATA\[.*?(?:\]\]>|\Z))
+    | (?P<instruction><\?\w.*?(?:\?>|\Z))
+    | (?P<doctype><!(?i:doctype)(?:[^\[>"']|{_QUOTED})*+(?P<subset>\[(?:<!--.*?(?:-->|\Z)|{_QUOTED}|[^\]])*+\])?\s*>)
+    | {_STRAY.replace("#", "[#]")}
+"""
+_SLASHES = r"| (?P<slashes>\n[ \t]*+//[^\n]*+)"
+_ENDS = {"comment": "-->", "data": "]]>", "instruction": "?>"}
+_XML_ENTITIES = ("amp", "lt", "gt", "quot", "apos")
+_CHILDLESS = ("state", "number", "string", "choose", "image", "music", "embed", "break", "in", "cover", "class")
+
+
+def read_file(draft: Draft) -> Element:
+    scan = _Scan(draft, 0, embedded=False)
+    return scan.parse(len(draft.source.text))
+
+
+def read_element(draft: Draft, start: int) -> tuple[Element, int]:
+    """The element whose tag opens at this offset of a QL source, and the offset after it."""
+    scan = _Scan(draft, start, embedded=True)
+    return scan.parse(scan.end), scan.end
+
+
+class _Scan:
+    """Each kind of markup has a method. Repairs keep lines where they are, so that lxml's errors can be placed."""
+
+    def __init__(self, draft: Draft, start: int, *, embedded: bool) -> None:
+        self.draft = draft
+        self.text = draft.source.text
+        self.embedded = embedded
+        self.start = self.end = self.copied = start
+        self.pieces: list[str] = []
+        self.places: list[Place] = []
+        self.open_tags: list[tuple[str, Place]] = []
+        self.declared: dict[str, str] = {}
+        self.run()
+
+    def run(self) -> None:
+        markup = re.compile(_MARKUP + _SLASHES * self.embedded, re.VERBOSE | re.DOTALL)
+        for found in markup.finditer(self.text, self.start):
+            kind = found.lastgroup or ""
+            if kind in _ENDS and not found[0].endswith(_ENDS[kind]):
+                self.stop(f"this is never closed; end it with {_ENDS[kind]}", found)
+            getattr(self, f"on_{kind}")(found)
+            if self.embedded and not self.open_tags:
+                self.end = found.end()
+                return
+        if self.open_tags:
+            self.stop_unclosed("")
+
+    def replace(self, found: re.Match[str], replacement: str) -> None:
+        self.pieces += [self.text[self.copied : found.start()], replacement]
+        self.copied = found.end()
+
+    def stop(self, message: str, found: re.Match[str]) -> None:
+        self.draft.stop(message, self.draft.place_at(found.start()))
+
+    def stop_unclosed(self, where: str) -> None:
+        name, place = self.open_tags[-1]
+        cure = "end the tag with />" if name in _CHILDLESS else f"add </{name}>{where}"
+        if self.embedded and len(self.open_tags) == 1:
+            cure += ", or write \\< for a plain <"
+        self.draft.stop(f"<{name}> is never closed; {cure}", place)
+
+    def on_start(self, found: re.Match[str]) -> None:
+        tag, place = found[0], self.draft.place_at(found.start())
+        if self.places and not self.open_tags:
+            self.stop("this stands after the end of the quest; move it before </quest>", found)
+        self.places.append(place)
+        if tag[-2] != "/":
+            self.open_tags.append((found["opened"], place))
+            if len(self.open_tags) > limits.NESTING.most:
+                self.draft.stop_too_deep(place)
+        if "&" in tag or "<" in tag[1:]:
+            for stray in re.compile(_STRAY).finditer(self.text, found.start() + 1, found.end()):
+                if stray.lastgroup == "entity":
+                    self.on_entity(stray)
+                else:
+                    self.bare(stray, 'a < in an attribute must be written &lt; (in a check, "lower" works too)', "&lt;")
+
+    def on_end(self, found: re.Match[str]) -> None:
+        name = found["closed"]
+        if self.open_tags and self.open_tags[-1][0] == name:
+            self.open_tags.pop()
+        elif any(name == opened for opened, _ in self.open_tags):
+            self.stop_unclosed(f" before the </{name}> on line {self.draft.place_at(found.start())[0]}")
+        elif self.open_tags:
+            opened, (line, _) = self.open_tags[-1]
+            self.stop(f"</{name}> closes nothing; the <{opened}> on line {line} ends with </{opened}>", found)
+        else:
+            self.stop(f"</{name}> closes nothing; delete it", found)
+
+    def on_comment(self, found: re.Match[str]) -> None:
+        inner = found[0][4:-3]
+        if "--" in inner or inner.endswith("-"):
+            self.replace(found, f"<!--{escape_comment(inner)}-->")
+
+    def on_slashes(self, found: re.Match[str]) -> None:
+        self.replace(found, f"<!--\n{escape_comment(found[0].strip()[2:])} -->")
+
+    def on_data(self, found: re.Match[str]) -> None:
+        """lxml reads CDATA; here it only hides what it holds."""
+
+    def on_instruction(self, found: re.Match[str]) -> None:
+        # The declaration may stand too late or name an encoding that is no longer true.
+        self.replace(found, "<?skipped " + "\n" * found[0].count("\n") + "?>")
+
+    def on_doctype(self, found: re.Match[str]) -> None:
+        subset = found["subset"] or ""
+        self.declared = dict(re.findall(rf"<!ENTITY\s+({_NAME})\s+(SYSTEM|PUBLIC|)", subset))
+        lines = "\n" * (found[0].count("\n") - subset.count("\n"))
+        self.replace(found, f"<!DOCTYPE quest {lines}{subset}>")
+
+    def on_entity(self, found: re.Match[str]) -> None:
+        name = found[0][1:-1]
+        if found[0] == "&":
+            self.bare(found, "a plain & must be written &amp; in XML", "&amp;")
+        elif self.declared.get(name):
+            self.bare(found, f"{found[0]} stands for another file, which is never read; put its text here", "")
+        elif name not in _XML_ENTITIES and name not in self.declared and name[0] != "#":
+            from html.entities import html5
+
+            if characters := html5.get(f"{name};"):
+                self.replace(found, "".join(f"&#{ord(character)};" for character in characters))
+            else:
+                close = did_you_mean(found[0], (f"&{each}" for each in html5 if each.endswith(";")))
+                self.bare(found, f"there is no entity {found[0]} (a plain & is written &amp;){close}", "")
+
+    def on_less(self, found: re.Match[str]) -> None:
+        from questml.formats.gate import rules
+
+        tag = re.compile(rf"</?({_NAME})").match(self.text, found.start())
+        if tag and tag[1] in rules():
+            cure = 'it ends with >, and each attribute is written name="value", in straight quotes'
+            self.stop(f"this {tag[0]}> cannot be read; {cure}. A plain < is written &lt;", found)
+        self.bare(found, "a plain < must be written &lt; in XML", "&lt;")
+
+    def bare(self, found: re.Match[str], message: str, repair: str) -> None:
+        self.draft.fault(message, self.draft.place_at(found.start()))
+        self.replace(found, repair)
+
+    def parse(self, end: int) -> Element:
+        if not self.places:
+            self.draft.stop("there is no <quest> in this file; if it is QL, give it the extension .ql", (1, 1))
+        parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, no_network=True, remove_pis=True)
+        try:
+            root = etree.fromstring("".join([*self.pieces, self.text[self.copied : end]]).encode(), parser)
+        except etree.XMLSyntaxError as error:
+            self.draft.stop(_reworded(error), self.place_of(*error.position))
+        elements = list(root.iter("*"))
+        if len(elements) != len(self.places):  # An entity holds elements, which the scan has not seen.
+            self.places = [self.place_of(element.sourceline or 1, 1) for element in elements]
+        self.draft.places.update(zip(elements, self.places, strict=True))
+        _modernise(root)
+        return root
+
+    def place_of(self, line: int, column: int) -> Place:
+        first_line, first_column = self.draft.place_at(self.start)
+        return first_line + max(line, 1) - 1, max(column, 1) + (first_column - 1 if line <= 1 else 0)
+
+
+def _reworded(error: etree.XMLSyntaxError) -> str:
+    message = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
+    if "amplification" in message or "entity nesting" in message or "loop" in message:
+        return "the entities of this file expand to too much text (limit: entity-expansion)"
+    if "XML_PARSE_HUGE" in message:
+        return "a single text or attribute has more than 10,000,000 bytes (limit: xml-text); split it"
+    if "Start tag expected" in message or "Extra content" in message:
+        return "text cannot stand outside <quest>; delete it, or put it between <!-- and -->"
+    return f"this is not well-formed XML: {message}"
+
+
+def _modernise(root: Element) -> None:
+    """Read QML 1's `<set state>` as `<state>`, and `<state> </state>` as `<state/>`."""
+    for element in root.iter("set"):
+        if "state" in element.attrib and "name" not in element.attrib:
+            attributes = {"name" if name == "state" else name: value for name, value in element.items()}
+            element.tag = "state"
+            element.attrib.clear()
+            element.attrib.update(attributes)
+    for element in root.iter(*_CHILDLESS, "background", "font", "content"):
+        if element.text and element.text.isspace():
+            element.text = None
