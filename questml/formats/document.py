@@ -23,6 +23,9 @@ class Document:
         self.format = "qml"  # What it was read from.
         self.warnings: list[Diagnostic] = []
 
+    def at(self, place: Place) -> Location:
+        return Location(self.source, *place)
+
     def locate(self, element: Element) -> Location:
         """Where the element starts, or else the nearest one around it that has a place."""
         holder: Element | None = element

@@ -7,7 +7,7 @@ from typing import NoReturn
 from lxml import etree
 
 from questml import limits
-from questml.diagnostics import Diagnostic, Location, ReadError, Source
+from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.formats.document import Document, Element, Place
 
 # Past this many, the file is more likely not a quest at all, and a longer list helps nobody.
@@ -63,11 +63,11 @@ class Draft(Document):
         """Record a fault after which the reader goes on."""
         if len(self.faults) == MOST_FAULTS:
             self.stop(f"reading stops here, after {MOST_FAULTS} errors", place)
-        self.faults.append(Diagnostic(message, Location(self.source, *place)))
+        self.faults.append(Diagnostic(message, self.at(place)))
 
     def stop(self, message: str, place: Place) -> NoReturn:
         """Give up at a fault after which nothing can be trusted."""
-        raise ReadError.of([*self.faults, Diagnostic(message, Location(self.source, *place))]) from None
+        raise ReadError.of([*self.faults, Diagnostic(message, self.at(place))]) from None
 
     def stop_too_deep(self, place: Place) -> NoReturn:
         self.stop(limits.NESTING.exceeded_by("the quest") + "; move the inner part to a station of its own", place)

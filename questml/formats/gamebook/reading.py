@@ -1,0 +1,104 @@
+"""A gamebook to a document."""
+
+import re
+
+from questml.diagnostics import Diagnostic
+from questml.formats.document import Place
+from questml.formats.draft import Draft
+from questml.formats.plain import Link, Scene, add_station, jump_from_start
+
+_EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])\s*(.*)")
+_CHOICE = re.compile(r"([A-Za-z])\s*+\(\s*+([0-9]++)\s*+\)\s*+\.?\s*(.*)")
+_BROKEN_CHOICE = re.compile(r"[A-Z]\([^()\s]{0,12}\)\.|[A-Z]\([0-9]|[A-Z]{2}\([0-9]+\)\.|[A-Z][0-9]+\)\.")
+
+
+def is_special(line: str) -> bool:
+    """Whether a line would be read as more than text."""
+    return any(pattern.match(line) for pattern in (_EVENT, _CHOICE, _BROKEN_CHOICE))
+
+
+def read(draft: Draft) -> None:
+    book = _Book(draft)
+    if not book.events:
+        draft.stop('there is no event; each starts with its number and a point, as in "1. You wake up."', (1, 1))
+    _add_title(draft, book.heading)
+    add_station(draft, jump_from_start(book.events.get("1") or next(iter(book.events.values()))))
+    missing: dict[str, Scene] = {}
+    for event in book.events.values():
+        if [link.target for link in event.links] == [event.id]:
+            event.links = []
+        add_station(draft, event)
+        for link in event.links:
+            if link.target not in book.events:
+                missing.setdefault(link.target, Scene(link.place, link.target))
+    for number, ending in missing.items():
+        add_station(draft, ending)
+        message = f'there is no event {number}, so this is an ending without text; add "{number}." and what happens'
+        draft.warnings.append(Diagnostic(message, draft.at(ending.place), "warning", "missing-event"))
+
+
+def _add_title(draft: Draft, heading: list[str]) -> None:
+    title, *rest = heading or [""]
+    author = rest.pop(0)[3:].strip() if rest and rest[0].lower().startswith("by ") else ""
+    about = draft.add_about((1, 1), title, author)
+    if rest:
+        draft.add(about, "intro", (1, 1)).text = "\n".join(rest)
+
+
+class _Book:
+    """The events of a file by number, and the lines above the first."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.heading: list[str] = []
+        self.events: dict[str, Scene] = {}
+        self.event: Scene | None = None
+        self.wrapped: list[str] | None = None  # The label that the next line may go on with.
+        self.labels: list[tuple[Link, list[str]]] = []
+        after_blank = False
+        for number, raw in enumerate(draft.source.text.split("\n"), 1):
+            if content := raw.strip():
+                self.add_line(content, (number, raw.find(content[0]) + 1), after_blank)
+            after_blank = not content
+        for link, lines in self.labels:
+            link.label = "\n".join(lines).strip()
+
+    def add_line(self, content: str, place: Place, after_blank: bool) -> None:
+        if event := _EVENT.match(content):
+            self.add_event(self.number(event[1], place), place).add_line(event[2])
+        elif choice := _CHOICE.match(content):
+            self.add_choice(Link(place, self.number(choice[2], place), letter=choice[1].upper()), choice[3])
+        elif _BROKEN_CHOICE.match(content):
+            self.draft.fault('a choice is one letter, a number in brackets and a point, as in "A(12). Go on."', place)
+        elif self.event is None:
+            self.heading.append(content)
+        elif self.wrapped is not None and not after_blank:
+            self.wrapped.append(content)
+        else:
+            self.wrapped = None
+            self.event.add_line(content, starts_paragraph=after_blank)
+
+    def number(self, digits: str, place: Place) -> str:
+        if not digits.strip("0"):
+            self.draft.fault("there is no event 0; numbers start at 1", place)
+        return digits.lstrip("0") or "0"
+
+    def add_event(self, number: str, place: Place) -> Scene:
+        self.event, self.wrapped = Scene(place, number), None
+        first = self.events.setdefault(number, self.event)
+        if first is not self.event:
+            self.draft.fault(f"event {number} is already on line {first.place[0]}; give this one another number", place)
+        return self.event
+
+    def add_choice(self, link: Link, label: str) -> None:
+        self.wrapped = [label]
+        if self.event is None:
+            self.draft.fault('this choice belongs to no event; start one above it, as in "1. You wake up."', link.place)
+        elif twin := next((each for each in self.event.links if each.letter == link.letter), None):
+            cure = "give this one another letter, or start a new event above it"
+            self.draft.fault(
+                f"event {self.event.id} has a choice {link.letter} on line {twin.place[0]}; {cure}", link.place
+            )
+        else:
+            self.event.links.append(link)
+            self.labels.append((link, self.wrapped))

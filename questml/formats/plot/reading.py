@@ -1,0 +1,126 @@
+"""A plot file to a document."""
+
+import re
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+
+from questml.expressions.values import name_key
+from questml.formats.document import Place
+from questml.formats.draft import Draft
+from questml.formats.plain import Link, Scene, add_station, jump_from_start
+
+# A label, a link, or a choice with a scene below it; then the text.
+LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?)(?![^\w\s]))?\s*(?P<text>.*)")
+
+_LONGEST_ID = 80
+_LONGEST_SLUG = 30
+
+
+@dataclass(slots=True)
+class _Open:
+    """A scene that may get more lines."""
+
+    depth: int
+    scene: Scene
+    last_text_line: int
+
+
+def read(draft: Draft) -> None:
+    outline = _Outline(draft)
+    _name_unlabelled(outline)
+    first = outline.scenes[0]
+    ids = {scene.id for scene in outline.scenes}
+    needs_start = first.id != "start" and (name_key(first.id) != "start" or "start" in ids)
+    for scene in outline.scenes:
+        scene.id = _unreserved(scene.id, needs_start)
+        scene.jumps = not scene.paragraphs and len(scene.links) == 1
+        for link in scene.links:
+            link.target = _unreserved(link.target, needs_start)
+    draft.add_about((1, 1))
+    for scene in [jump_from_start(first)] * needs_start + outline.scenes:
+        add_station(draft, scene)
+
+
+def _unreserved(label: str, needs_start: bool) -> str:
+    """`back` and `start` mean something to QML, but in a plot file they are labels like any other."""
+    return f"{label} (scene)" if name_key(label) == "back" or (needs_start and label == "start") else label
+
+
+class _Outline:
+    """The scenes of a file. `nested` has each scene that stands below a `?`, with its parent and that choice."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.scenes: list[Scene] = []
+        self.nested: list[tuple[Scene, Link, Scene]] = []
+        self.open: list[_Open] = []
+        self.waiting: tuple[int, Link] | None = None
+        self.last_blank_line = 0
+        for number, raw in enumerate(draft.source.text.split("\n"), 1):
+            if content := raw.strip():
+                column = raw.find(content[0])
+                self.add_line(column + 3 * raw.count("\t", 0, column), content, (number, column + 1))
+            else:
+                self.last_blank_line = number
+        self.refuse_waiting()
+
+    def refuse_waiting(self) -> None:
+        if self.waiting:
+            cure = "indent what happens below it, or write <label> in place of ? to lead to another scene"
+            self.draft.fault(f"this choice leads nowhere; {cure}", self.waiting[1].place)
+            self.waiting = None
+
+    def add_line(self, depth: int, content: str, place: Place) -> None:
+        line = LINE.match(content)
+        assert line  # Every part of the pattern is optional.
+        current = self.scene_for(depth, (line["label"] or "").strip(), place)
+        if line["link"] or line["nests"]:
+            current.scene.links.append(link := Link(place, (line["link"] or "").strip(), line["text"]))
+            self.waiting = (depth, link) if line["nests"] else None
+        else:
+            current.scene.add_line(line["text"], starts_paragraph=self.last_blank_line > current.last_text_line)
+            current.last_text_line = place[0]
+
+    def scene_for(self, depth: int, label: str, place: Place) -> _Open:
+        if self.waiting and depth > self.waiting[0]:
+            parent, link, self.waiting = self.open[-1].scene, self.waiting[1], None
+            self.nested.append((parent, link, self.begin(depth, label, place)))
+            return self.open[-1]
+        self.refuse_waiting()
+        while self.open and self.open[-1].depth > depth:
+            self.open.pop()
+        if not self.open:
+            self.begin(0, label or "start", place)
+        elif label:
+            self.begin(self.open.pop().depth, label, place)
+        return self.open[-1]
+
+    def begin(self, depth: int, label: str, place: Place) -> Scene:
+        self.scenes.append(scene := Scene(place, label))
+        self.open.append(_Open(depth, scene, place[0]))
+        return scene
+
+
+def _name_unlabelled(outline: _Outline) -> None:
+    taken = Counter(name_key(scene.id) for scene in outline.scenes)
+    for parent, link, scene in outline.nested:
+        if not scene.id:
+            scene.id = stem = _derived_id(parent.id, link.label)
+            while taken[name_key(scene.id)]:
+                taken[name_key(stem)] += 1
+                scene.id = f"{stem}-{taken[name_key(stem)]}"
+            taken[name_key(scene.id)] += 1
+        link.target = scene.id
+
+
+def _derived_id(parent: str, choice: str) -> str:
+    """Such as `start/ask-the-price`. A checksum stands for what is cut off, so that ids stay short at any depth."""
+
+    def checksum(text: str) -> str:
+        return f"{zlib.crc32(text.encode()):08x}"
+
+    slug = "-".join(re.findall(r"\w+", choice.lower())) or "continue"
+    if len(slug) > _LONGEST_SLUG:
+        slug = f"{slug[:_LONGEST_SLUG].rstrip('-')}-{checksum(slug)[:4]}"
+    return f"{checksum(parent) if len(parent) + len(slug) >= _LONGEST_ID else parent}/{slug}"
