@@ -29,7 +29,7 @@ start
     ---
         The tide went out of Pellow Harbour at ten past four on Tuesday morning, as advertised. It is now Friday.
         ||||
-        "Three days," says the Harbourmaster. "Seven high waters missed, and not so much as a note." She blots a
+        "Three days," says the Harbourmaster. "Six high waters missed, and not so much as a note." She blots a
         long blue paper and pushes it across the desk. It requires THE SEA, of no fixed abode, to resume its duties
         forthwith. "It has to be served by hand. The senior bailiff has a knee."
         ||||
@@ -55,10 +55,27 @@ town briefing
         Go out to the quay
 
 town quay
-    ---
-        Forty boats lie on their sides in the harbour like cows before rain. The fishermen have come down at the
-        usual time and are standing in the usual places. Along the quay are Hocking's the chandler, the Grand Marine
-        Hotel and a notice board; Capstan Lane climbs away behind them.
+    // Players come back here often, so it is described once and after that only glanced at.
+    % sight = {random 1, 4}
+    ? ![knows the place]
+        _ knows the place
+        ---
+            Forty boats lie on their sides in the harbour like cows before rain. The fishermen have come down at the
+            usual time and are standing in the usual places. Along the quay are Hocking's the chandler, the Grand
+            Marine Hotel and a notice board; Capstan Lane climbs away behind them.
+    ? [sight] = 1
+        ---
+            On the quay, a man who has fished from the same bollard for thirty years has seen no reason to stop.
+    ? [sight] = 2
+        ---
+            Below the quay, the ferry is running as a walk. The fare is the same.
+    ? [sight] = 3
+        ---
+            The lifeboat crew go by along the quay with a wheelbarrow, in case anyone should get into difficulties.
+    ...
+        ---
+            On the quay a child is holding a shell to her ear, and shaking it, and trying again.
+    % sight = 0
     --- ? ![gull is settled]
         On the roof of the fish market, a gull the size of a spaniel is sitting on somebody's purse.
     --> town shop
@@ -92,16 +109,12 @@ town shop
         Mr Hocking has sold nothing that floats since Tuesday, and follows you along the counter with his whole face.
     --- ? [shillings] = 0
         Then he hears that your pocket has stopped clinking, and goes back to dusting the anchors.
-    --> town boathook ? [shillings] >= 3 and ![has boathook]
-        A boathook, for winning arguments (3 shillings)
-        % shillings = [shillings] - 3
+    --> town boathook ? [shillings] >= 4 and ![has boathook]
+        A boathook, for winning arguments (4 shillings)
+        % shillings = [shillings] - 4
         _ has boathook
-    --> town hat ? [shillings] >= 2 and ![has hat]
-        A sou'wester, for losing them (2 shillings)
-        % shillings = [shillings] - 2
-        _ has hat
     --> town lamp ? [shillings] >= 2 and ![has lamp]
-        A storm lamp (2 shillings)
+        A storm lamp, for avoiding them (2 shillings)
         % shillings = [shillings] - 2
         _ has lamp
     --> town pasty ? [shillings] >= 1 and [pasties] < 2
@@ -115,13 +128,6 @@ town boathook
     ---
         Seven feet of ash, with a brass question mark on the end. "Adds one to anything you care to swing it at,"
         says Mr Hocking, ducking as you turn round.
-    --> town shop
-        Look at what else he has
-
-town hat
-    ---
-        It has been tarred so often that it rings. "Your heavy blow," says Mr Hocking, "will come through that as
-        an ordinary blow. I can't say fairer."
     --> town shop
         Look at what else he has
 
@@ -306,6 +312,7 @@ town slipway
         Go through, and leave the town behind
         % shillings = 0
         _ gull is settled = false
+        _ knows the place = false
     --> town quay
         Not yet
 
@@ -321,10 +328,18 @@ flats arrival
         Keep going downhill
 
 flats buoy
-    ---
-        A bell buoy lies on its side at the end of its slack chain, and does for a signpost. To the north is a
-        steamer, sitting upright on the sand. To the south is a long grey hill, which sighs. Nearer by, a man in a
-        checked suit is hammering in pegs. West, the ground simply ends.
+    ? ![knows the place]
+        _ knows the place
+        ---
+            A bell buoy lies on its side at the end of its slack chain, and does for a signpost. To the north is a
+            steamer, sitting upright on the sand. To the south is a long grey hill, which sighs. Nearer by, a man in
+            a checked suit is hammering in pegs. West, the ground simply ends.
+    ? {random 1, 2} = 1
+        ---
+            You follow your own footprints back to the buoy. A small flatfish has moved into one of them.
+    ...
+        ---
+            The wind rolls the buoy over an inch, and it clears its throat to warn you of the shallows.
     --> flats wreck
         Go north to the steamer
     --> flats whale
@@ -380,6 +395,8 @@ flats whale
             Her back is cracking like old paint. Thirty yards off, behind a bank of shingle, is a pool that would
             run down and cover her if there were a way through. It would be quick work with a boathook. By hand it
             would cost you two points of nerve, and your cuffs.
+        --- ? ![has boathook] and [nerve] <= 2
+            You have not that much to spare.
     --> flats channel ? ![helped whale] and [has boathook]
         Rake a channel with the boathook
     --> flats channel ? ![helped whale] and ![has boathook] and [nerve] > 2
@@ -520,6 +537,7 @@ deep steps
         ---
             There are eleven thousand steps. In the state you are in, you go down them sitting.
     _ has lamp = false
+    _ knows the place = false
     % guesses = 3
         @ min = 0
         @ max = 3
@@ -536,9 +554,9 @@ deep door
             She never calls. She never writes.
             She wastes away for fourteen nights,
             grows round, and still she stays away;
-            and I get up for her twice a day.
+            yet Madam's up for her twice a day.
         </poem>
-        "Name the party. Guesses remaining, [guesses]."
+        "Name the party. You have [guesses] {if [guesses] = 1, 'guess', 'guesses'}."
     ==> deep answer
         @ name = party
         Name the party
@@ -546,13 +564,13 @@ deep door
         Ask if there is another way in
 
 deep answer
-    ? [party] = 'moon' or [party] = 'the moon' or [party] = 'moon.' or [party] = 'the moon.' or [party] = 'luna'
+    ? [party] = 'moon' or [party] = 'the moon' or [party] = 'a moon' or [party] = 'moon.' or [party] = 'the moon.'
         $ party = named
         ->> deep welcome
     % guesses = [guesses] - 1
     ? [party] = 'tide' or [party] = 'the tide' or [party] = 'sun' or [party] = 'the sun'
         ---
-            "Warm," says the conger, against his will. "The tide is Madam getting up. Who *for*? Think of nights."
+            "Warm," says the conger, against his will. "But who is it that Madam rises *for*? Think of nights."
     ? [party] = 'mrs trewin' or [party] = 'trewin'
         ---
             The conger glances over what would be his shoulder. "We do not mention that name at present. Higher up."
@@ -581,7 +599,8 @@ deep porter
     --> deep card
         Give up the summons
     --> fight
-        Get past him
+        Get past him, and never mind the riddle
+        % guesses = 0
         $ foe = the conger
         $ foe rears = The conger rears into the shape of an S, and his cap slides over one eye.
         $ foe idles = The conger has got himself in a half hitch and is working out which end to pull.
@@ -611,7 +630,6 @@ deep hall
     % nerve = 6
     % pasties = 0
     _ has boathook = false
-    _ has hat = false
     % warmth = 0
         @ min = 0
         @ max = 4
@@ -693,6 +711,8 @@ parlour news
         "I suppose everyone is managing," she says. "Not that I ask."
     --> parlour winifred ? [helped whale]
         "Winifred is being looked after."
+    --> parlour managing
+        "Oh, splendidly."
     --> parlour villas
         "There's a man putting villas on you."
 
@@ -705,6 +725,14 @@ parlour winifred
     --> parlour plea
         Sit
 
+parlour managing
+    _ helped whale = false
+    % warmth = [warmth] - 1
+    ---
+        "I am *so* glad," says the Sea. A small iceberg calves from her shoulder and lands in the fender.
+    --> parlour plea
+        Come to the point
+
 parlour villas
     _ helped whale = false
     ---
@@ -714,7 +742,7 @@ parlour villas
 
 parlour plea
     ---
-        "You had better say what you came to say."
+        "You had better say what you came to say." ||||
     ? [warmth] = 4
         ---
             She has turned her chair to face you, and is steaming slightly. She would take your bare word for anything.
@@ -747,7 +775,7 @@ parlour jar
         The lid sticks, and then gives. "*Goodnight*," says Mrs Trewin, in the middle of the room, a little crossly,
         with a kettle going somewhere behind her.
         ||||
-        Every fish in the Sea stops swimming.
+        Every fish in the Sea stops swimming. ||||
     ? [warmth] >= 3
         --> end goodnight
             Explain about the gasholder
@@ -761,7 +789,7 @@ parlour jar
 
 parlour explanation
     ---
-        You tell her about No. 1, Sea Wall, and the view, and the room behind the gasworks.
+        You tell her about No. 1, Sea Wall, and the view, and the room behind the gasworks. ||||
     ? [warmth] = 4
         ---
             "She didn't *stop*," says the Sea slowly. "She was *moved*."
@@ -776,7 +804,7 @@ parlour explanation
 parlour counsel
     ---
         You set the ice bucket on the jigsaw. Mrs Oake hooks both claws over the rim and speaks for fifty minutes
-        without a note, on the theme that what has been taken for granted was never, in law, granted.
+        without a note, on the theme that what has been taken for granted was never, in law, granted. ||||
     ? [warmth] >= 2
         ---
             "Could I have that in writing?" says the Sea.
@@ -811,10 +839,10 @@ parlour summons
 
 parlour second thoughts
     _ has summons = false
-    ---
-        It is good paper, and takes some tearing. You have now committed an offence. The Sea watches the pieces fall.
     % warmth = [warmth] + 1
     ---
+        It is good paper, and takes some tearing. You have now committed an offence. The Sea watches the pieces fall.
+        ||||
         "Nobody has ever broken the law for me," she says. "Only in me."
     --> parlour plea
         Start again
@@ -828,10 +856,11 @@ fight
             You need [needed] or more, and roll [roll]. ||
         ---
             [report] ||||
+    // One die does for the whole round: the foe rears at the outset, and again after a 3 or a 6.
+    _ rearing = [roll] mod 3 = 0
     % roll = 0
     % needed = 0
     $ report = nothing
-    _ rearing = [nerve] > 0 and [foe nerve] > 0 and {random 1, 3} = 1
     ? [foe nerve] = 0
         --> fight over
             Stand over [foe]
@@ -841,6 +870,8 @@ fight
     ...
         ---
             {if [rearing], [foe rears], [foe idles]}
+        --- ? [nerve] <= 2
+            **Your nerve is nearly gone.** The Handbook sees no disgrace in withdrawing, or in lunch.
         --> fight swing
             Swing {if [has boathook], 'the boathook', 'the Handbook'}
         --> fight duck
@@ -859,9 +890,9 @@ fight swing
     ? [roll] >= [needed]
         % foe nerve = [foe nerve] - 1
         $ report = You fetch [foe] {if [roll] = 5, 'a sound, official blow', 'what the Handbook calls a reminder'}.
-    ? [rearing] and ![has hat]
+    ? [rearing]
         % nerve = [nerve] - 2
-        $ report = You step in just as [foe] comes down, and take it on your bare head. That is two points of nerve.
+        $ report = You step in just as [foe] comes down, and get all of it. That is two points of nerve.
     ...
         % nerve = [nerve] - 1
         $ report = {if [roll] = 1, 'You hit your own ankle, and [foe] waits politely', 'You miss, and [foe] does not'}.
@@ -910,7 +941,7 @@ end goodnight
         ||||
         "There you are," says Mrs Trewin. "Goodnight, then."
         ||||
-        After the third night of this the council rebuilds No. 1, Sea Wall, in a week.
+        After the third night of this the council rebuilds No. 1, Sea Wall, in a week. ||||
     --- ? [tom has heard]
         These days she says it twice, and the second one is passed down.
     --- ? [has lobster]
@@ -1001,7 +1032,13 @@ status line
         flats *
         deep * ? [qmlStation] <> 'deep hall'
     --- status
-        Nerve [nerve] of 6{if [shillings] > 0, ' · shillings [shillings]'}{if [pasties] > 0, ' · pasties [pasties]'}{if [has boathook], ' · boathook'}{if [has hat], " · sou'wester"}{if [has lamp], ' · lamp'}{if [has jar], ' · jam jar'}{if [has ledger], ' · ledger'}
+        Nerve [nerve] of 6
+        {if [shillings] > 0, '· shillings [shillings]'}
+        {if [pasties] > 0, '· pasties [pasties]'}
+        {if [has boathook], '· boathook'}
+        {if [has lamp], '· lamp'}
+        {if [has jar], '· jam jar'}
+        {if [has ledger], '· ledger'}
         ||||
 
 score line

@@ -12,7 +12,7 @@
         <!-- "text" describes the image for players who cannot see it. -->
         <image source="media/platform.svg" text="A platform at night, with a waiting room and a signal"/>
         <text>
-            You have the platform to yourself. There is a light in the waiting room, and a notice on the signal:
+            You have the platform to yourself. There is a light in the waiting room, and a notice on the signal:<break/>
             <display>PASSENGERS WISHING TO STOP A TRAIN SHOULD ADDRESS IT CORRECTLY</display>
         </text>
         <!-- An area is a polygon on the image, as x,y pairs. Clicking inside it takes the choice. -->

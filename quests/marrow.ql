@@ -12,7 +12,7 @@ start
     % nights = 5
     ---
         Colonel Pym has won the marrow class nine years running. You have been over his wall with a tape measure,
-        and the weight to beat is **36 pounds**.
+        and the weight to beat is **39 pounds**.
     --> frame
         Go down the garden
 
@@ -61,10 +61,10 @@ bang
 show
     ---
         The judge slides the weight along the beam. "[pounds] pounds."
-    ? [pounds] > 36
+    ? [pounds] > 39
         ---
             The Colonel shakes your hand as if checking it for soil. You have won a card, and must now eat the marrow.
-    ? [pounds] = 36
+    ? [pounds] = 39
         ---
             A dead heat. You and the Colonel are to have the cup on alternate weeks.
     ...
