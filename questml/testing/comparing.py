@@ -8,24 +8,10 @@ from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
+from questml.testing.rolling import FittingDice
 from questml.testing.witness import Move, Outcome
 
 _DIFF_LINES = 40
-
-
-class FittingDice:
-    """Shows the given results in order. A die that they do not fit shows its nearest face, or else its lowest."""
-
-    def __init__(self, results: Sequence[int]) -> None:
-        self.results = results
-        self.shown: list[int] = []
-        self.state = 0
-
-    def roll(self, low: int, high: int) -> int:
-        result = min(max(self.results[self.state], low), high) if self.state < len(self.results) else low
-        self.shown.append(result)
-        self.state += 1
-        return result
 
 
 class Against:

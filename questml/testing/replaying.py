@@ -9,8 +9,9 @@ from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
-from questml.testing.comparing import FittingDice, diff_lines
+from questml.testing.comparing import diff_lines
 from questml.testing.judging import failures_at, values_in
+from questml.testing.rolling import FittingDice
 from questml.testing.rules import Rules, condition_rule
 from questml.testing.walks import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
 from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, witness_of

@@ -1,0 +1,156 @@
+"""Things to steer toward, and how far a position is from each.
+
+An aim is a check that has not come out both ways, a divisor that might be zero, a rule, or an edit.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from math import log1p
+
+from questml.analysis import Site, survey
+from questml.engine.clock import stopped_clock
+from questml.engine.dice import SeededDice
+from questml.engine.position import Position
+from questml.engine.run import Run
+from questml.expressions import nodes
+from questml.expressions.compiling import Compiler
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary
+from questml.expressions.operators import COMPARISONS
+from questml.expressions.values import Fault, as_number
+from questml.model.quest import Place, Quest
+from questml.model.steps import Chain, Node, children, expressions_of
+from questml.testing.playing import Mark, Player
+
+# An expression, and the way that it should come out.
+Condition = tuple[Expression, bool]
+Gap = Callable[[Run], float]
+
+_SITES_AROUND = 300
+_FAR = 1000
+
+
+class Aim:
+    """All these conditions, at this site or anywhere. `is_open` tells whether it is still worth a try."""
+
+    def __init__(self, site: Site | None, conditions: list[Condition], is_open: Callable[[], bool] = lambda: True):
+        self.site = site
+        self.conditions = conditions
+        self.is_open = is_open
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        compiler = Compiler(self.site.chapter.name if self.site else "")
+        return [_gap(compiler, expression, wanted) for expression, wanted in self.conditions]
+
+
+class Compass:
+    """Measures how far a position is from an aim: first by its conditions, then by the links to its site."""
+
+    def __init__(self, quest: Quest) -> None:
+        self._quest = quest
+        self._dice = SeededDice(0)
+        self._sources: dict[Site, list[Site]] = defaultdict(list)
+        self._hops: dict[Site, dict[Place, int]] = {}
+        for site in survey(quest).sites:
+            for link in site.links:
+                for target in link.targets[:_SITES_AROUND]:
+                    self._sources[target].append(site)
+
+    def distance(self, aim: Aim, position: Position) -> tuple[float, int]:
+        run = Run(self._quest, position, self._dice, stopped_clock)
+        try:
+            gap = sum([gap(run) for gap in aim.gaps])
+        except Fault:
+            gap = _FAR
+        return gap, self._hops_to(aim.site).get(position.place, _FAR) if aim.site else 0
+
+    def _hops_to(self, goal: Site) -> dict[Place, int]:
+        """The links still to follow from each place nearby. The goal has to be entered, even from itself."""
+        if goal not in self._hops:
+            hops = self._hops[goal] = {}
+            waiting = [(goal, 0)]
+            for site, count in waiting:
+                for source in self._sources[site]:
+                    if source.place not in hops and len(hops) < _SITES_AROUND:
+                        hops[source.place] = count + 1
+                        waiting.append((source, count + 1))
+        return self._hops[goal]
+
+
+def _gap(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
+    """0 where the expression comes out as wanted; otherwise 1, and more the further its numbers are apart."""
+    match node:
+        case Unary("not", operand):
+            return _gap(compiler, operand, not wanted)
+        case Binary("and" | "or" as operator, left, right):
+            one, other = _gap(compiler, left, wanted), _gap(compiler, right, wanted)
+            if (operator == "and") == wanted:
+                return lambda run: one(run) + other(run)
+            return lambda run: min(one(run), other(run))
+    if any(isinstance(each, Call) and each.function == "random" for each in nodes.walk(node)):
+        return lambda run: 0.0
+    check = compiler.check(node)
+    if isinstance(node, Binary) and node.operator in COMPARISONS:
+        first, second = compiler.value(node.left), compiler.value(node.right)
+        return lambda run: 0 if check(run) == wanted else 1 + log1p(abs(as_number(first(run)) - as_number(second(run))))
+    return lambda run: float(check(run) != wanted)
+
+
+def aims_of_rules(player: Player) -> Iterator[Aim]:
+    found = survey(player.quest)
+    for rule in (*player.rules.checks, *player.rules.goals):
+        conditions = [(rule.expression, rule.kind in ("never", "reach"))] if rule.expression else []
+        site = found.site(rule.station) if rule.station else None
+        if rule.kind == "reach":
+            mark = Mark("goal", player.rules.goals.index(rule))
+            yield Aim(site, conditions, lambda mark=mark: mark not in player.best)  # type: ignore[misc]
+        else:
+            yield Aim(site, conditions)
+
+
+def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
+    for node, around in _in_context([*site.station.includes, *site.station.steps], []):
+        if (check := getattr(node, "check", None)) is not None:
+            for wanted in (True, False):
+                event = (id(node), wanted)
+                yield Aim(site, [*around, (check, wanted)], lambda event=event: event not in player.events)  # type: ignore[misc]
+        for each in _below(node):
+            if isinstance(each, Binary) and each.operator in ("/", "\\", "mod") and not isinstance(each.right, Literal):
+                yield Aim(site, [*around, (Binary("=", each.right, Literal(0.0)), True)])
+
+
+def aims_of_edits(new: Quest, old: Quest) -> Iterator[Aim]:
+    """Each station that was edited, each step that only one version has, and the edge of each comparison in those."""
+    for site in survey(new).sites:
+        before = survey(old).at(site.place)
+        if before is None or before.station == site.station:
+            continue
+        yield Aim(site, [])
+        for one, other in ((site, before), (before, site)):
+            others = set(other.nodes)
+            for node, around in _in_context([*one.station.includes, *one.station.steps], []):
+                if node not in others and not isinstance(node, Chain):
+                    check = getattr(node, "check", None)
+                    yield Aim(site, [*around, (check, True)] if check else around)
+                    for each in _below(node):
+                        if isinstance(each, Binary) and each.operator in COMPARISONS:
+                            yield Aim(site, [*around, (Binary("=", each.left, each.right), True)])
+
+
+def _below(node: Node) -> Iterator[Expression]:
+    return (each for expression in expressions_of(node) for each in nodes.walk(expression))
+
+
+def _in_context(steps: Iterable[object], around: list[Condition]) -> Iterator[tuple[Node, list[Condition]]]:
+    """Each node with what must hold for play to come to it. Of a long chain, only the last branches count."""
+    for node in steps:
+        if isinstance(node, Chain):
+            passed: list[Condition] = []
+            for branch in node.branches:
+                yield from _in_context([branch], [*around, *passed[-8:]])
+                passed += [(branch.check, False)] if branch.check else []
+        elif isinstance(node, Node):
+            yield node, around
+            check = getattr(node, "check", None)
+            yield from _in_context(children(node), [*around, (check, True)] if check else around)
