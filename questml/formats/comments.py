@@ -4,6 +4,7 @@ XML forbids two dashes in a row there, so a backslash goes between them, and one
 """
 
 import re
+import textwrap
 
 
 def escape_comment(text: str) -> str:
@@ -13,3 +14,14 @@ def escape_comment(text: str) -> str:
 
 def unescape_comment(text: str) -> str:
     return re.sub(r"-\\(?=\\*-)", "-", text)
+
+
+def comment_lines(text: str) -> list[str]:
+    """The lines of an XML comment, as they would follow `//`, without the indentation that they share."""
+    first, *others = text.strip("\n").rstrip().split("\n")
+    if not others:
+        return [first]
+    if text.startswith("\n"):
+        first, others = "", [first, *others]
+    lines = [first.strip()] * bool(first.strip()) + textwrap.dedent("\n".join(others)).split("\n")
+    return [f" {line}".rstrip() for line in lines]

@@ -1,5 +1,6 @@
 """The QML document, which every reader makes and every writer takes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lxml import etree
@@ -8,6 +9,8 @@ from questml.diagnostics import Diagnostic, Location, Source
 
 Element = etree._Element
 Place = tuple[int, int]
+
+SETTER_TAGS = ("state", "number", "string")
 
 
 class Document:
@@ -41,3 +44,14 @@ class Written(NamedTuple):
 
     text: str
     notes: tuple[Diagnostic, ...] = ()
+
+
+def runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
+    """Each run of characters with the inline element that ends it. Comments and setters end none."""
+    pieces = [holder.text or ""]
+    for child in holder:
+        if isinstance(child.tag, str) and child.tag != "comment" and child.tag not in SETTER_TAGS:
+            yield "".join(pieces), child
+            pieces = []
+        pieces.append(child.tail or "")
+    yield "".join(pieces), None

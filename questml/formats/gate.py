@@ -10,13 +10,12 @@ from lxml import etree
 
 from questml.diagnostics import Diagnostic, Location, did_you_mean, nearest
 from questml.folders import bundled
-from questml.formats.document import Document, Element
+from questml.formats.document import SETTER_TAGS, Document, Element
 from questml.formats.draft import MOST_FAULTS
 
 # A DTD object has one error log.
 _LOCK = threading.Lock()
 
-_SETTERS = ("state", "number", "string")
 _QML_1_ELEMENTS = {
     "randomize": '<number name="die" value="{random 1, 6}"/>',
     "set": '<state name="…"/>, <number name="…" value="…"/> or <string name="…" value="…"/>',
@@ -39,6 +38,7 @@ class Rule(NamedTuple):
     is_empty: bool
     values: dict[str, list[str]]
     required: list[str]
+    defaults: dict[str, str]
 
 
 @cache
@@ -59,6 +59,11 @@ def rules() -> dict[str, Rule]:
             each.type == "empty",
             {str(attribute.name): attribute.values() for attribute in each.iterattributes()},
             [str(attribute.name) for attribute in each.iterattributes() if attribute.default == "required"],
+            {
+                str(attribute.name): default
+                for attribute in each.iterattributes()
+                if (default := attribute.default_value)
+            },
         )
         for each in _dtd().iterelements()
     }
@@ -168,11 +173,11 @@ def _misplaced(tag: str, parent: str) -> str:
 
 def _unknown_attribute(element: Element, name: str, rule: Rule) -> str:
     tag, value = element.tag, element.get(name, "")
-    if name in _SETTERS and "check" in rule.values:
+    if name in SETTER_TAGS and "check" in rule.values:
         negation = "not " if value.startswith("not ") else ""
         today = f"{negation}[{value.removeprefix(negation)}]" if name == "state" else "[name] = …"
         return f'{name}="…" is QML 1; today it is written check="{today}"'
-    if name == "process" and tag in _SETTERS:
+    if name == "process" and tag in SETTER_TAGS:
         today = "not [name]" if tag == "state" else "[name] + 1" if tag == "number" else "[name] and more"
         return f'process="…" on <{tag!s}> is QML 1; today the value says it all, as in value="{today}"'
     unused = [each for each in rule.values if each not in element.attrib]

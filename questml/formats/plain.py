@@ -8,14 +8,14 @@ from typing import NoReturn
 from questml.diagnostics import Diagnostic, WriteError
 from questml.expressions import escape_template, plain_text
 from questml.expressions.values import name_key
-from questml.formats.document import Document, Element, Place
+from questml.formats.document import SETTER_TAGS, Document, Element, Place, runs
 from questml.formats.draft import Draft
 
 _WIDTH = 88
 _PARAGRAPH = "\0"
 _STYLES = ("emphasis", "strong", "display")
 _NOUNS = {
-    **dict.fromkeys(("state", "number", "string"), "a variable"),
+    **dict.fromkeys(SETTER_TAGS, "a variable"),
     **dict.fromkeys(("if", "else"), "a check"),
     **{"input": "an input", "include": "an include", "image": "an image", "music": "music", "embed": "an embed"},
     "choice": "a choice inside text",
@@ -135,27 +135,26 @@ class PlainQuest:
 
     def link(self, step: Element) -> Link:
         target = self.plain(step.get("station", "").strip(), step)
-        if name_key(target) == "back":
+        if target == "back":
             self.refuse('a choice that leads "back"', self.place(step), "name the station instead")
         label = _one_line("".join(self.characters(step)).replace(_PARAGRAPH, " "))
         return Link(self.place(step), target, label, step.get("letter", "").strip().upper())
 
     def characters(self, holder: Element) -> Iterator[str]:
-        run = [holder.text or ""]
-        for child in holder:
-            if isinstance(child.tag, str) and child.tag != "comment":
-                yield self.plain("".join(run), holder)
-                run = []
-                if child.tag in _STYLES:
-                    yield from self.characters(child)
-                elif child.tag == "break":
-                    yield _PARAGRAPH
-                    if child.get("type") != "strong":
-                        self.note(f"{self.holder} has no line breaks; each starts a paragraph", self.place(child))
-                else:
-                    self.refuse_element(child)
-            run.append(child.tail or "")
-        yield self.plain("".join(run), holder)
+        for characters, child in runs(holder):
+            yield self.plain(characters, holder)
+            if child is None:
+                break
+            if child.tag in _STYLES:
+                yield from self.characters(child)
+            elif child.tag == "break":
+                yield _PARAGRAPH
+                if child.get("type") != "strong":
+                    self.note(f"{self.holder} has no line breaks; each starts a paragraph", self.place(child))
+            else:
+                self.refuse_element(child)
+        for setter in holder.iterchildren(*SETTER_TAGS):
+            self.refuse_element(setter)
 
     def plain(self, template: str, element: Element) -> str:
         text = plain_text(template)

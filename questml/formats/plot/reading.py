@@ -30,21 +30,19 @@ def read(draft: Draft) -> None:
     outline = _Outline(draft)
     _name_unlabelled(outline)
     first = outline.scenes[0]
-    ids = {scene.id for scene in outline.scenes}
-    needs_start = first.id != "start" and (name_key(first.id) != "start" or "start" in ids)
+    has_start = any(scene.id == "start" for scene in outline.scenes)
+    needs_start = first.id != "start" and (has_start or name_key(first.id) != "start")
+    # To QML, `start` is where play begins and the target `back` is the station before. Here they are only labels.
+    ids = {"start": "start (scene)"} if needs_start else {}
+    targets = ids | {"back": "Back"}
+    draft.add_about((1, 1))
     for scene in outline.scenes:
-        scene.id = _unreserved(scene.id, needs_start)
+        scene.id = ids.get(scene.id, scene.id)
+    for scene in [jump_from_start(first)] * needs_start + outline.scenes:
         scene.jumps = not scene.paragraphs and len(scene.links) == 1
         for link in scene.links:
-            link.target = _unreserved(link.target, needs_start)
-    draft.add_about((1, 1))
-    for scene in [jump_from_start(first)] * needs_start + outline.scenes:
+            link.target = targets.get(link.target, link.target)
         add_station(draft, scene)
-
-
-def _unreserved(label: str, needs_start: bool) -> str:
-    """`back` and `start` mean something to QML, but in a plot file they are labels like any other."""
-    return f"{label} (scene)" if name_key(label) == "back" or (needs_start and label == "start") else label
 
 
 class _Outline:

@@ -210,7 +210,7 @@ class _Reader:
         if not name or (sign != "_" and value is None) or (sign != "$" and value == ""):
             self.refuse(_incomplete_setter(sign, name), line)
             return None
-        if value and name[-1] in "+-*/" and f" {name[-1]}=" in rest:
+        if value and spelling.is_compound_assignment(name, rest):
             bare = name[:-1].strip()
             self.refuse(f'there is no "{name[-1]}="; write {sign} {bare} = [{bare}] {name[-1]} {value}', line)
             return None

@@ -53,6 +53,11 @@ def split_setter(rest: str) -> tuple[str, str | None]:
     return rest[:at].strip(), rest[at + 1 :].strip()
 
 
+def is_compound_assignment(name: str, rest: str) -> bool:
+    """`gold += 1` is a habit from other languages, not a variable called `gold +`."""
+    return name[-1] in "+-*/" and f" {name[-1]}=" in rest
+
+
 def medium(file: str) -> tuple[str, str]:
     """The element and the source that `( file )` stands for."""
     remote = is_url(file)

@@ -1,0 +1,142 @@
+"""Text and labels as QL lines."""
+
+import re
+import string
+from collections.abc import Callable, Iterator
+
+from questml.diagnostics import ReadError, Source
+from questml.expressions import placeholder_spans
+from questml.formats.document import SETTER_TAGS, Element, runs
+from questml.formats.draft import Draft
+from questml.formats.ql import reading
+from questml.formats.ql.spelling import SETTERS, TAG
+from questml.formats.respelling import with_braces
+from questml.formats.xml_writing import BLANK, XmlWriter, slash_lines, tidy_lines
+
+WIDTH = 88
+
+# While a text is put together, characters that no XML holds stand for a space and a line end that must stay as they
+# are, for the end of a line that is not to be joined with the next, and for the start of a line that is not text.
+_FIXED_SPACE, _FIXED_LINE_END, _NEW_LINE, _NOT_TEXT = "\1\2\3\4"
+_FIX = str.maketrans(" \n", _FIXED_SPACE + _FIXED_LINE_END)
+_UNFIX = str.maketrans(_FIXED_SPACE + _FIXED_LINE_END, " \n", _NOT_TEXT)
+
+_STARS: dict[object, str] = {"emphasis": "*", "strong": "**"}
+_MARKUP = re.compile(
+    rf"(?<!\s)\*|\*(?!\s)|\|(?=\||\Z)|(?<![^|])\||\\(?=[{re.escape(string.punctuation)}]|\Z)|(?={TAG.pattern})<"
+)
+_IN_DOUBT = re.compile(r"[*|\\<@]|//|[_%$]\s|[^\S \n]")
+
+
+class TextWriter:
+    """With `reflows`, long lines are wrapped and each break ends a line; otherwise the author's lines stay."""
+
+    def __init__(self, xml: XmlWriter, setter_lines: Callable[[Element], list[str]], *, reflows: bool) -> None:
+        self.xml = xml
+        self.setter_lines = setter_lines
+        self.reflows = reflows
+
+    def lines(self, holder: Element) -> list[str] | None:
+        """What stands below the holder's own line, or None if only XML can say it."""
+        for stars in (_STARS, {}):
+            lines = self.lay_out("".join(self.pieces(holder, stars, outermost=True)), holder.tag == "choice")
+            if not (len(holder) or _IN_DOUBT.search(holder.text or "")) or _reads_back(lines, holder):
+                return lines
+        return None
+
+    def pieces(self, holder: Element, stars: dict[object, str], *, outermost: bool = False) -> Iterator[str]:
+        yield _escaped(holder.text)
+        for child in holder:
+            if not isinstance(child.tag, str):
+                yield _own_lines(slash_lines(child))
+            elif child.tag in SETTER_TAGS:
+                yield _own_lines(self.setter_lines(child))
+            elif child.tag == "break":
+                bars = "||||" if child.get("type") == "strong" else "||"
+                yield f"{_FIXED_SPACE}{bars}{_NEW_LINE}" if outermost and self.reflows else bars
+            elif child.tag in stars and _takes_stars(child):
+                yield from (stars[child.tag], *self.pieces(child, stars), stars[child.tag])
+            elif child.tag == "poem" and outermost and self.reflows:
+                yield _own_lines(self.xml.lines(child))
+            else:
+                yield self.xml.inline(child).translate(_FIX)
+            yield _escaped(child.tail)
+
+    def lay_out(self, text: str, is_label: bool) -> list[str]:
+        lines: list[str] = []
+        if _NEW_LINE in text:
+            text = re.sub(rf"(?<![ \t\n])[ \t\n]++(?={_FIXED_SPACE}\|\|)", "", text)
+        for paragraph in text.split(_NEW_LINE):
+            own = [trimmed for line in paragraph.split("\n") if (trimmed := line.strip(BLANK + _FIXED_SPACE))]
+            lines += wrap(own) if self.reflows else own
+        text = "\n".join([_escaped_start(line, is_label) for line in lines])
+        return text.translate(_UNFIX).split("\n") if text else []
+
+
+def wrap(lines: list[str]) -> list[str]:
+    """The lines as they are if none is too long, or else all of their words filled in anew."""
+    if all(len(line) <= WIDTH for line in lines):
+        return lines
+    words = re.sub("[ \t]+", " ", " ".join(lines))
+    return re.findall(rf"(?=[^ ])(?:.{{1,{WIDTH}}}(?= |\Z)|[^ ]+)", words)
+
+
+def _own_lines(lines: list[str]) -> str:
+    return _NEW_LINE + _NOT_TEXT + "\n".join(lines).translate(_FIX) + _NEW_LINE
+
+
+def _takes_stars(style: Element) -> bool:
+    first, last = style.text or "", (style[-1].tail if len(style) else style.text) or ""
+    return not style.attrib and bool(first or len(style)) and not first[:1].isspace() and not last[-1:].isspace()
+
+
+def _escaped(template: str | None) -> str:
+    if not template:
+        return ""
+    template = tidy_lines(with_braces(template))
+    pieces, at = [], 0
+    for start, end in placeholder_spans(template):
+        placeholder = template[start:end]
+        is_escape = placeholder in ("[[", "{{", "<<")
+        pieces.append(_escaped_run(template[at:start]))
+        pieces.append(f"\\{placeholder[0]}" if is_escape else placeholder.replace("\n", " ").translate(_FIX))
+        at = end
+    return "".join(pieces) + _escaped_run(template[at:])
+
+
+def _escaped_run(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text) if "*" in text or "|" in text or "\\" in text or "<" in text else text
+
+
+def _escaped_start(line: str, is_label: bool) -> str:
+    looks_like_setter = is_label and line[0] in SETTERS and line[1:2] in (_FIXED_SPACE, " ", "\t")
+    return f"\\{line}" if looks_like_setter or line.startswith(("//", "@")) else line
+
+
+def _reads_back(lines: list[str], holder: Element) -> bool:
+    """Stars and brackets can pair up in more ways than are worth foreseeing, so the reader has the last word."""
+    head = {"text": "---", "choice": "--> a", "input": "==> a"}[str(holder.tag)]
+    try:
+        draft = Draft(Source("\n  ".join([f"a\n {head}", *lines])))
+        reading.read(draft)
+    except ReadError:
+        return False
+    return not draft.faults and _outline(draft.root[-1][0], in_poem=False) == _outline(holder, in_poem=False)
+
+
+def _outline(holder: Element, *, in_poem: bool, is_block: bool = True) -> list[object]:
+    """The words and elements in a holder, with only the white space that shows."""
+    outline: list[object] = []
+    after_edge = is_block
+    for characters, child in runs(holder):
+        before_edge = is_block if child is None else child.tag in ("break", "poem")
+        text = tidy_lines(with_braces(characters), in_poem=in_poem)
+        text = re.sub("[ \t]+" if in_poem else "[ \t\n]+", " ", text)
+        text = text.lstrip(BLANK) if after_edge else text
+        outline.append(text.rstrip(BLANK) if before_edge else text)
+        if child is not None:
+            is_poem = child.tag == "poem"
+            inside = _outline(child, in_poem=in_poem or is_poem, is_block=is_poem)
+            outline.append((child.tag, child.get("type") == "strong", inside))
+        after_edge = before_edge
+    return [*outline, [child.tag for child in holder.iterchildren("comment", *SETTER_TAGS)]]

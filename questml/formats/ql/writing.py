@@ -1,0 +1,224 @@
+"""A document to QL. An element gets its QL spelling if that reads back the same, and is written as XML otherwise."""
+
+import re
+import string
+from collections.abc import Callable, Iterable
+
+from questml.formats.document import Document, Element, Written
+from questml.formats.gate import rules
+from questml.formats.ql import spelling
+from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, SETTERS, TAG
+from questml.formats.ql.text_writing import TextWriter, wrap
+from questml.formats.respelling import AS_WRITTEN, SIGNS, attributes_of
+from questml.formats.xml_writing import BLANK, INDENT, XmlWriter, indented, slash_lines, tidy_lines
+
+_SIGNS: dict[object, str] = {
+    **{tag: sign for sign, tag in SETTERS.items()},
+    **{"choice": "-->", "input": "==>", "choose": "->>"},
+}
+# A backslash that would escape something, and a question mark that would start a check.
+_IN_ID = re.compile(rf"\\(?=[{re.escape(string.punctuation)}])|(?<!\S)\?(?!\S)")
+
+_Attributes = dict[str, str]
+
+
+class _OnlyXml(Exception):
+    """QL has no spelling for this element."""
+
+
+def write(document: Document) -> Written:
+    return Written("\n".join(_Writer(document).quest()) + "\n")
+
+
+class _Writer:
+    """Each `write_…` method gives an element's lines, and takes from `attributes` those that its first line holds."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        # As a formatter, it keeps the author's operators, line ends and blank lines.
+        self.is_formatting = document.format == "ql"
+        self.operators = AS_WRITTEN if self.is_formatting else SIGNS
+        self.xml = XmlWriter(self.operators, in_ql=True)
+        self.text = TextWriter(self.xml, self.lines, reflows=not self.is_formatting)
+        self.writers: dict[object, Callable[[Element, _Attributes], list[str]]] = {
+            **dict.fromkeys(SETTERS.values(), self.write_setter),
+            **dict.fromkeys(("choice", "input", "choose"), self.write_link),
+            **dict.fromkeys(("image", "music", "embed"), self.write_medium),
+            **dict.fromkeys(("if", "else"), self.write_branch),
+            **{tag: getattr(self, f"write_{tag}") for tag in ("station", "text", "comment", "include", "in")},
+        }
+
+    def quest(self) -> list[str]:
+        parts: list[str] = []
+        before = None
+        for child in self.document.root:
+            if before is not None and (not _is_comment(before) or self.follows_blank_line(child)):
+                parts.append("")
+            parts.append("\n".join(self.about(child) if child.tag == "about" else self.lines(child)))
+            before = child
+        return parts
+
+    def lines(self, element: Element) -> list[str]:
+        if writer := self.writers.get(element.tag):
+            rule = rules()[str(element.tag)]
+            attributes = {
+                name: value
+                for name, value in attributes_of(element, self.operators).items()
+                if name in rule.required or value not in ("", rule.defaults.get(name))
+            }
+            try:
+                head, *body = writer(element, attributes)
+                return [_one_line(head), *_attribute_lines(attributes), *indented(body)]
+            except _OnlyXml:
+                pass
+        return self.xml.lines(element)
+
+    def follows_blank_line(self, element: Element) -> bool:
+        place = self.document.places.get(element)
+        return self.is_formatting and place is not None and not self.document.source.line(place[0] - 1).strip()
+
+    def steps(self, holder: Element) -> list[str]:
+        """In a station, a blank line sets off each step of several lines. A comment stays with what follows it."""
+        lines: list[str] = []
+        before, before_is_long = None, False
+        for child in holder:
+            own = self.lines(child)
+            if self.is_formatting:
+                is_set_off = self.follows_blank_line(child)
+            else:
+                is_apart = before_is_long or len(own) > 1 or _is_comment(child)
+                is_chained = before is not None and before.tag == "if" and child.tag in ("if", "else")
+                is_set_off = holder.tag == "station" and is_apart and not is_chained and not _is_comment(before)
+            lines += [""] * (is_set_off and before is not None) + own
+            before, before_is_long = child, len(own) > 1
+        return lines
+
+    def about(self, about: Element) -> list[str]:
+        defaults = rules()["quest"].defaults
+        settings = _attribute_lines({name: each for name, each in self.document.root.items() if each != defaults[name]})
+        try:
+            comments = [line for child in about if not isinstance(child.tag, str) for line in slash_lines(child)]
+            return comments + _title_lines(list(about.iterchildren("*"))) + settings
+        except _OnlyXml:
+            return self.xml.lines(about) + settings
+
+    def write_station(self, station: Element, attributes: _Attributes) -> list[str]:
+        name = re.sub(rf"\\(?=[{re.escape(string.punctuation)}])", r"\\\\", _required(attributes.pop("id")))
+        is_mistakable = name.startswith(("//", "-//")) or TAG.match(name)
+        return ["\\" * bool(is_mistakable) + name, *self.steps(station)]
+
+    def write_branch(self, branch: Element, attributes: _Attributes) -> list[str]:
+        head = f"? {attributes.pop('check', '')}" if branch.tag == "if" else "..."
+        return [head.rstrip(), *self.steps(branch)]
+
+    def write_include(self, include: Element, attributes: _Attributes) -> list[str]:
+        if include.find("comment") is not None:
+            raise _OnlyXml
+        return [_with_check("+++", attributes), *self.steps(include)]
+
+    def write_in(self, _: Element, attributes: _Attributes) -> list[str]:
+        pattern = _IN_ID.sub(r"\\\g<0>", _required(attributes.pop("station")))
+        is_mistakable = pattern.startswith(("//", "@")) or TAG.match(pattern)
+        return [_with_check("\\" * bool(is_mistakable) + pattern, attributes)]
+
+    def write_setter(self, setter: Element, attributes: _Attributes) -> list[str]:
+        name, value = _required(attributes.pop("name")), attributes.pop("value", None)
+        rest = name if value is None else f"{name} = {value}".rstrip()
+        if spelling.split_setter(rest) != (name, value) or (setter.tag == "number" and not value):
+            raise _OnlyXml
+        if spelling.is_compound_assignment(name, rest):
+            raise _OnlyXml
+        return [f"{_SIGNS[setter.tag]} {rest}"]
+
+    def write_link(self, link: Element, attributes: _Attributes) -> list[str]:
+        target = _required(attributes.pop("station"))
+        head = "<--" if (link.tag, target) == ("choice", "back") else f"{_SIGNS[link.tag]} {_template(target)}"
+        return [_with_check(head, attributes), *([] if link.tag == "choose" else self.content(link))]
+
+    def write_text(self, text: Element, attributes: _Attributes) -> list[str]:
+        head = f"--- {_template(attributes.pop('class', ''))}".rstrip()
+        return [_with_check(head, attributes), *self.content(text)]
+
+    def content(self, holder: Element) -> list[str]:
+        lines = self.text.lines(holder)
+        if lines is None:
+            raise _OnlyXml
+        return lines
+
+    def write_medium(self, medium: Element, attributes: _Attributes) -> list[str]:
+        source = _required(attributes.pop("source"))
+        for file in (source.removeprefix(MEDIA_FOLDER), source):
+            is_read_whole = spelling.split_check(f" {file} )") == (f"{file} )", "")
+            if is_read_whole and spelling.medium(file) == (medium.tag, source):
+                return [f"( {file} )"]
+        raise _OnlyXml
+
+    def write_comment(self, comment: Element, _: _Attributes) -> list[str]:
+        if len(comment):
+            raise _OnlyXml
+        first, *others = _lines_of(comment) or [""]
+        if any(line.startswith("//") for line in others):
+            raise _OnlyXml
+        return [f"-// {first}".rstrip(), *others]
+
+
+def _is_comment(element: Element | None) -> bool:
+    return element is not None and (element.tag == "comment" or not isinstance(element.tag, str))
+
+
+def _required(text: str) -> str:
+    if not text:
+        raise _OnlyXml
+    return text
+
+
+def _one_line(text: str) -> str:
+    if "\n" in text or "\r" in text:
+        raise _OnlyXml
+    return text
+
+
+def _attribute_lines(attributes: _Attributes) -> list[str]:
+    return [_one_line(f"{INDENT}@ {name} = {value}".rstrip()) for name, value in attributes.items()]
+
+
+def _with_check(head: str, attributes: _Attributes) -> str:
+    return f"{head} ? {attributes.pop('check')}" if "check" in attributes else head
+
+
+def _template(template: str) -> str:
+    """A target or a class, as it stands before a check."""
+    if "?" not in template and "\\" not in template:
+        return template
+    for spelt in (template, _IN_ID.sub(r"\\\g<0>", template)):
+        if spelling.split_check(f" {spelt} ? a") == (spelt, "a") and spelling.unescape_template(spelt) == template:
+            return spelt
+    raise _OnlyXml
+
+
+def _lines_of(element: Element) -> list[str]:
+    """The lines of an element that holds only text, if a reader's trimming leaves them as they are."""
+    text = tidy_lines(element.text or "").strip(BLANK)
+    lines = text.split("\n") if text else []
+    if len(element) or any(line != line.strip() for line in lines):
+        raise _OnlyXml
+    return lines
+
+
+def _title_lines(fields: Iterable[Element]) -> list[str]:
+    names, lines = {"title": "Untitled", "author": "Anonymous"}, []
+    for field in fields:
+        text = [field.get("source", "").strip()] if field.tag == "cover" else _lines_of(field)
+        if field.tag in names:
+            names[str(field.tag)] = " ".join(text) or names[str(field.tag)]
+        elif field.tag in ABOUT_FIELDS:
+            first, *others = (wrap(text) if field.tag == "intro" else text) or [""]
+            if any(line[0] in "@/" for line in others):
+                first, others = " ".join(text), []
+            lines += [_one_line(f"@ {field.tag!s} = {first}".rstrip()), *indented(others)]
+        else:
+            raise _OnlyXml
+    title = f'"{names["title"]}", {names["author"]}'
+    if spelling.split_title(title) != tuple(names.values()):
+        raise _OnlyXml
+    return [title, *indented(lines)]

@@ -1,0 +1,124 @@
+"""Elements as indented lines of XML, for a QML file or inside QL. Only white space that does not show is changed."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from questml.formats.comments import comment_lines, unescape_comment
+from questml.formats.document import Element
+from questml.formats.gate import rules
+from questml.formats.respelling import Spelling, attributes_of, with_braces
+
+INDENT = "    "
+BLANK = " \t\r\n"
+
+_IN_ATTRIBUTE = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"},
+)
+_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
+_POEM_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*+")
+# At the start of a line, a reader would take these for indentation or for a comment.
+_ODD_START = re.compile(r"(?:\A|(?<=\n))([ \t]*+)([^\S \t\n]|/(?=/))")
+_NOT_TEMPLATES = ("title", "author", "intro", "date", "email", "homepage", "comment")
+
+_Piece = tuple[Literal["text", "tag", "comment"], str]
+
+
+def indented(lines: list[str]) -> list[str]:
+    return [INDENT + line if line else line for line in lines]
+
+
+def slash_lines(comment: Element) -> list[str]:
+    return [f"//{unescape_comment(line)}" for line in comment_lines(comment.text or "")]
+
+
+def tidy_lines(text: str, *, in_poem: bool = False) -> str:
+    """Without white space around line ends, and without blank lines unless they show."""
+    text = text.replace("\r", " ")
+    return (_POEM_LINE_END if in_poem else _LINE_END).sub("\n", text) if "\n" in text else text
+
+
+class XmlWriter:
+    """`in_ql` writes comments as `//` lines wherever they can have lines of their own."""
+
+    def __init__(self, operators: Spelling, *, in_ql: bool = False) -> None:
+        self.operators = operators
+        self.in_ql = in_ql
+
+    def opening(self, element: Element) -> str:
+        """The start tag without its `>`."""
+        attributes = attributes_of(element, self.operators).items()
+        return f"<{element.tag!s}" + "".join(
+            [f' {name}="{each.translate(_IN_ATTRIBUTE)}"' for name, each in attributes]
+        )
+
+    def lines(self, element: Element) -> list[str]:
+        """An element at whose edges white space means nothing."""
+        tag = element.tag
+        if not isinstance(tag, str):
+            return slash_lines(element) if self.in_ql else _xml_comment(element.text or "").split("\n")
+        if not rules()[tag].holds_text:
+            inside = [line for child in element for line in self.lines(child)]
+        elif "\n" in (content := self.content(element, trim=True)):
+            inside = content.split("\n")
+        else:
+            return [f"{self.opening(element)}>{content}</{tag}>" if content else f"{self.opening(element)}/>"]
+        opening = self.opening(element)
+        return [f"{opening}>", *indented(inside), f"</{tag}>"] if inside else [f"{opening}/>"]
+
+    def inline(self, element: Element) -> str:
+        """An element that stands in text. Its lines are not indented."""
+        content = self.content(element, trim=False)
+        return f"{self.opening(element)}>{content}</{element.tag!s}>" if content else f"{self.opening(element)}/>"
+
+    def content(self, holder: Element, *, trim: bool) -> str:
+        pieces = list(self.pieces(holder, holder.tag == "poem", holder.tag not in _NOT_TEMPLATES))
+        if trim:
+            pieces[0] = ("text", pieces[0][1].lstrip(BLANK))
+            pieces[-1] = ("text", pieces[-1][1].rstrip(BLANK))
+        written = []
+        for index, (kind, text) in enumerate(pieces):
+            if kind != "comment":
+                written.append(text)
+            elif self.in_ql and pieces[index + 1][1].startswith("\n"):
+                # A `//` line takes the line end before it along, which outside a poem may be the text's own.
+                written += [f"\n//{unescape_comment(line)}" for line in comment_lines(text)]
+            else:
+                written.append(_xml_comment(text, indent=""))
+        content = "".join(written)
+        if self.in_ql and holder.tag != "poem" and holder.find(".//poem") is None:
+            content = content.replace("\n\n//", "\n//")
+        return content.removeprefix("\n") if trim else content
+
+    def pieces(self, holder: Element, in_poem: bool, is_template: bool) -> Iterator[_Piece]:
+        """Text comes first, last, and after every comment."""
+        yield "text", _characters(holder.text, in_poem, is_template)
+        for child in holder:
+            if not isinstance(child.tag, str):
+                yield "comment", child.text or ""
+            elif child.text or len(child):
+                yield "tag", f"{self.opening(child)}>"
+                yield from self.pieces(
+                    child, in_poem or child.tag == "poem", is_template and child.tag not in _NOT_TEMPLATES
+                )
+                yield "tag", f"</{child.tag}>"
+            else:
+                yield "tag", f"{self.opening(child)}/>"
+            yield "text", _characters(child.tail, in_poem, is_template)
+
+
+def _characters(text: str | None, in_poem: bool, is_template: bool) -> str:
+    if not text:
+        return ""
+    text = tidy_lines(with_braces(text) if is_template else text, in_poem=in_poem)
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
+    if text.isascii() and "//" not in text:
+        return text
+    return _ODD_START.sub(lambda found: f"{found[1]}&#{ord(found[2])};", text)
+
+
+def _xml_comment(text: str, indent: str = INDENT) -> str:
+    lines = comment_lines(text)
+    if len(lines) == 1:
+        return f"<!--{lines[0]} -->"
+    return "\n".join(["<!--", *((indent + line[1:]).rstrip() for line in lines), "-->"])
