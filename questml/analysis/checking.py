@@ -1,17 +1,66 @@
-"""Lints a quest."""
+"""Runs the rules on a quest."""
 
-from questml.analysis.surveying import survey
-from questml.diagnostics import Diagnostic
+from collections.abc import Collection, Iterator, Sequence
+
+from questml.analysis.review import Review
+from questml.analysis.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
+from questml.analysis.silencing import Silences
+from questml.diagnostics import Diagnostic, Location, did_you_mean
+from questml.loading import collector_paused
 from questml.model.quest import Quest
 
+# How far behind an element's start a finding's word is looked for.
+_WORD_WITHIN = 4000
 
-def check_quest(quest: Quest) -> list[Diagnostic]:
-    """Every finding in a quest and its chapters that the source does not silence, in the order of the files."""
-    found = survey(quest)
-    findings = [each for error in found.unreadable.values() for each in error.diagnostics]
-    for site in found.sites:
-        for link in site.links:
-            if link.how == "written" and link.missing:
-                message = quest.why_missing(link.missing[0], site.chapter)
-                findings.append(Diagnostic(message, link.node.location, "error", "missing-station"))
-    return findings
+
+def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
+    """Every finding in a quest and its chapters that is not ignored or silenced, by file and line.
+
+    `faults` are the errors that a lenient reading of it passed over; it may still grow as chapters are opened. They
+    are among the findings, and what may only follow from them is not.
+    """
+    with collector_paused():
+        review = Review(quest, faults)
+        chapters = review.survey.chapters.values()
+        silences = Silences(chapter.source for chapter in chapters)
+        findings = [*review.faults, *review.unreadable]
+        for finding, element in _findings(review, ignore):
+            is_fatal, places = finding.code in FATAL_CODES, (element, finding.location or element)
+            follows_a_fault = any((each.file, each.line) in review.faulty_lines for each in places)
+            if is_fatal or not (silences.covers(finding.code, *places) or follows_a_fault):
+                findings.append(finding)
+        if review.is_whole and UNUSED_SILENCE not in ignore:
+            findings += _unused(silences, ignore)
+    files = {chapter.source.name: number for number, chapter in enumerate(chapters)}
+
+    def position(finding: Diagnostic) -> tuple[object, ...]:
+        at = finding.location
+        return (files.get(at.file, len(files)), at.file, at.line, at.column) if at else (len(files), "")
+
+    return sorted(dict.fromkeys(findings), key=position)
+
+
+def _findings(review: Review, ignore: Collection[str]) -> Iterator[tuple[Diagnostic, Location]]:
+    """Each with the place where its element starts."""
+    for chapter in review.survey.chapters.values():
+        for warning in chapter.warnings:
+            if warning.location and warning.code not in ignore:
+                yield warning, warning.location
+    for code, rule in RULES.items():
+        if code not in ignore and (review.is_whole or not rule.needs_whole):
+            for location, message, word in rule.find(review):
+                yield Diagnostic(message, location.find(word, within=_WORD_WITHIN), rule.severity, code), location
+
+
+def _unused(silences: Silences, ignore: Collection[str]) -> Iterator[Diagnostic]:
+    for code, location in silences.unused():
+        if not code:
+            message = 'this comment names no finding; add its code, as in "check: ignore never-read"'
+        elif code not in CODES:
+            message = (
+                f'there is no code "{code[:80]}"{did_you_mean(code, CODES) or "; a code stands in [ ] after a finding"}'
+            )
+        else:
+            message = f"there is no {code} finding to ignore here; delete the comment, or move it above that line"
+        if code not in ignore and not silences.covers(UNUSED_SILENCE, location):
+            yield Diagnostic(message, location, "warning", UNUSED_SILENCE)

@@ -1,9 +1,15 @@
-"""How a run of steps can turn out, going by which steps have checks and not by what the checks say."""
+"""How a run of steps can turn out."""
 
 from collections.abc import Iterable
 from enum import Flag, auto
 
-from questml.model.steps import Chain, Choice, Jump, Markup, Node
+from questml.analysis.conditions import Conditions, all_of, negated
+from questml.analysis.sites import Site, Use, written_text
+from questml.analysis.strings import Shapes
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Variable, walk
+from questml.expressions.values import name_key
+from questml.model import steps as model
+from questml.model.steps import Chain, Choice, Jump, Markup, Node, Setter
 
 
 class Outcome(Flag):
@@ -13,9 +19,11 @@ class Outcome(Flag):
 
 
 _NONE = Outcome(0)
+_MOST_CHECKS = 60
 
 
 def outcomes(steps: Iterable[object]) -> Outcome:
+    """It goes by which steps have checks, not by what the checks say."""
     result = Outcome.NO_OFFER
     for step in steps:
         if isinstance(step, Chain | Choice | Jump | Markup):
@@ -45,3 +53,59 @@ def _followed_by(first: Outcome, second: Outcome) -> Outcome:
         return second
     offers = (first | second) & (Outcome.JUMP | Outcome.OFFERS)
     return offers | (first & second & Outcome.NO_OFFER)
+
+
+def may_offer_nothing(site: Site, conditions: Conditions) -> bool:
+    """False if the station's checks cover every case between them, as `[key]` and `not [key]` do."""
+    checks = [check for node in site.nodes if (check := getattr(node, "check", None))]
+    known = _known_at_checks(site, conditions) if 0 < len(checks) <= _MOST_CHECKS else None
+    return known is None or True in conditions.results(_without_exit(site.station.steps), site, known)
+
+
+def _without_exit(steps: Iterable[object]) -> Expression:
+    """The check under which these steps neither jump nor offer anything."""
+    parts: list[Expression] = []
+    for step in steps:
+        if not isinstance(step, Node) or outcomes_of(step) is Outcome.NO_OFFER:
+            continue
+        if isinstance(step, Chain):
+            rest: Expression = Literal(True)
+            for branch in reversed(step.branches):
+                check = branch.check or Literal(True)
+                rest = Binary("or", all_of([check, _without_exit(branch.steps)]), all_of([negated(check), rest]))
+            parts.append(rest)
+        elif isinstance(step, Choice | Jump | Markup):
+            inside = _without_exit(step.content) if isinstance(step, Markup) else Literal(False)
+            parts.append(Binary("or", negated(step.check or Literal(True)), inside))
+    return all_of(dict.fromkeys(parts))
+
+
+def _known_at_checks(site: Site, conditions: Conditions) -> dict[str, Shapes] | None:
+    """What the station stores before its checks read it. None if it changes something between two that read it."""
+    known: dict[str, Shapes] = {}
+    read: set[str | None] = set()
+    changed: set[str | None] = set()
+    always = set(map(id, site.station.steps))
+    in_choices = {id(setter) for node in site.nodes if isinstance(node, Choice) for setter in node.setters}
+    for node in model.walk(site.station.steps):
+        if check := getattr(node, "check", None):
+            keys = _keys_read(check)
+            if keys & changed or None in changed or (changed and None in keys):
+                return None
+            read |= keys
+        if isinstance(node, Setter) and id(node) not in in_choices:
+            name = written_text(node.name)
+            key = None if name is None else name_key(name)
+            if key is None or key in read or None in read:
+                changed.add(key)
+            elif id(node) in always and not conditions.strings.has_bounds(key):
+                known[key] = conditions.strings.stored(Use(site, node, node.name))
+            else:
+                known.pop(key, None)
+    return known
+
+
+def _keys_read(check: Expression) -> set[str | None]:
+    """None stands for any name."""
+    keys = {each.key for each in walk(check) if isinstance(each, Variable)}
+    return keys | {None for each in walk(check) if isinstance(each, Call) and each.function == "states"}

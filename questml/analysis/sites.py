@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Literal as OneOf
 from typing import NamedTuple
 
-from questml.expressions.nodes import Expression, Literal
+from questml.diagnostics import Location
+from questml.expressions.nodes import Expression, Form, Literal, Variable
 from questml.model.quest import Chapter, Place, StyleClass
 from questml.model.steps import Branch, Chain, Choice, Include, Jump, Markup, Media, Node, Setter, Station, children
 
@@ -46,6 +47,13 @@ class Use(NamedTuple):
     node: Node | StyleClass
     expression: Expression
     written: bool = True
+
+    @property
+    def location(self) -> Location:
+        """Where the placeholder stands, which in a long text is not where its node starts."""
+        read = self.expression.whole if isinstance(self.expression, Form) else self.expression
+        name = written_text(read.name) if isinstance(read, Variable) else None
+        return self.node.location.find(f"[{name}]") if name else self.node.location
 
 
 class Site:

@@ -52,20 +52,31 @@ class Strings:
         self._guests = guests
         self._held: dict[str, Shapes] = {}
         self._printed: dict[int, Shapes] = {}
+        self._has_bounds: dict[str, bool] = {}
         self._depth = 0
         self._asked_where = 0
 
     def held(self, key: str) -> Shapes:
         """What the variable prints, UNSET included."""
         if key not in self._held:
-            computed = [use for each in self._outlines.fitting(key) for use in self.computed_setters[each]]
-            uses = [*self.written_setters.get(key, ()), *computed]
+            uses = self.possible_setters(key)
             # This is the answer for as long as it is being worked out, so a variable that feeds on itself gets it.
             self._held[key] = _NUMBER if all(kind_of(use) == "number" for use in uses) else _ANYTHING
             asked_where = self._asked_where
             values = {self.stored(use) for use in uses if use.written or self._may_name(use, key)}
             self._held[key], self._asked_where = _UNSET.union(*values), asked_where
         return self._held[key]
+
+    def possible_setters(self, key: str) -> list[Use]:
+        """Those that write this name, and those whose computed name has its outline."""
+        computed = [use for each in self._outlines.fitting(key) for use in self.computed_setters[each]]
+        return [*self.written_setters.get(key, ()), *computed]
+
+    def has_bounds(self, key: str) -> bool:
+        if key not in self._has_bounds:
+            setters = (use.node for use in self.possible_setters(key))
+            self._has_bounds[key] = any(isinstance(each, Setter) and (each.minimum or each.maximum) for each in setters)
+        return self._has_bounds[key]
 
     def stored(self, use: Use) -> Shapes:
         """What one setter or input may store."""

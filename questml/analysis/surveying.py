@@ -1,9 +1,11 @@
 """The survey: all that reading a quest tells about how it can be played."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import cast
 
-from questml.analysis.flow import Outcome, outcomes
+from questml.analysis.conditions import Conditions
+from questml.analysis.flow import Outcome, may_offer_nothing, outcomes
 from questml.analysis.linking import Inclusions, Linker
 from questml.analysis.shapes import UNSET, is_open
 from questml.analysis.sites import Link, Site, Use
@@ -23,7 +25,7 @@ def survey(quest: Quest) -> "Survey":
 
 
 class Survey:
-    """It takes every check to be possibly true and possibly false, so whatever it rules out cannot happen in play.
+    """It errs on the side of more, so whatever it rules out cannot happen in play. Links are followed unchecked.
 
     `chapters`: by name, the first one first.
     `unreadable`: by file name, the error of each chapter that a link names and that cannot be read.
@@ -38,6 +40,7 @@ class Survey:
         self.unreadable = linker.unreadable
         self.sites = linker.sites
         self.strings = linker.strings
+        self.conditions = Conditions(linker.strings)
         self._by_station = linker.by_station
         self.start = self.at(Place("", START))
 
@@ -93,7 +96,8 @@ class Survey:
                 [_what_they_add(self.includes_at(site))] if site.station.includes else [added[id(g)] for g in groups]
             )
             must_offer, may_offer, may_clear = map(any, zip((False, False, False), *effects, strict=True))
-            if own is not Outcome.JUMP and (may_clear or (Outcome.NO_OFFER in own and not must_offer)):
+            may_end = Outcome.NO_OFFER in own and not must_offer and may_offer_nothing(site, self.conditions)
+            if may_end or (may_clear and own is not Outcome.JUMP):
                 endings[site] = Outcome.OFFERS not in own and not may_offer
         return endings
 
@@ -109,8 +113,11 @@ class Survey:
 
     @cached_property
     def _runs(self) -> set[tuple[Site, bool]]:
-        """Each station that may run, and whether as a guest: an include, or where an include jumps."""
-        waiting = [(self.start, False)] if self.start else []
+        return self.runs_from([self.start] if self.start else [])
+
+    def runs_from(self, sites: Iterable[Site]) -> set[tuple[Site, bool]]:
+        """Each station that may run from these on, and whether as a guest: an include, or where an include jumps."""
+        waiting = [(site, False) for site in sites]
         runs = set(waiting)
         followed: set[tuple[int, bool]] = set()
         while waiting:

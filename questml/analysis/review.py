@@ -1,0 +1,111 @@
+"""What the rules of `check` are given, and what they give back."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeVar, cast
+
+from questml.analysis.sampling import Sample
+from questml.analysis.sites import Site, written_text
+from questml.analysis.surveying import survey
+from questml.diagnostics import Diagnostic, Location
+from questml.expressions.values import name_key
+from questml.model.quest import Quest
+from questml.model.steps import Node, expressions_of
+
+SomeNode = TypeVar("SomeNode", bound=Node)
+
+_LONGEST_QUOTE = 80
+_WAY = re.compile(r"""\+\+|<in(?:clude)?\b|(?:->+|=>|station=["'])[^?"'|]{0,80}[\[{]""")
+
+
+class Finding(NamedTuple):
+    """`location` is where the element starts, and `word` what in it the caret should point at."""
+
+    location: Location
+    message: str
+    word: str = ""
+
+
+def brief(text: str) -> str:
+    """Text short enough to quote."""
+    text = " ".join(text[: 4 * _LONGEST_QUOTE].split())
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+
+
+def line_of(other: Location, here: Location) -> str:
+    return f"line {other.line}" if other.file == here.file else f"line {other.line} of {other.file}"
+
+
+class Review:
+    """A quest under review. `faults` are the errors that its reading passed over, leaving a part of it out."""
+
+    def __init__(self, quest: Quest, faults: Sequence[Diagnostic] = ()) -> None:
+        self.quest = quest
+        self.survey = survey(quest)
+        self.faults = list(faults)
+        self.unreadable = [each for error in self.survey.unreadable.values() for each in error.diagnostics]
+        self.is_whole = not (self.faults or self.unreadable)
+        self.faulty_lines = {(each.file, each.line): each for fault in faults for each in _lines_under(fault.location)}
+
+    def all(self, kind: type[SomeNode]) -> list[tuple[Site, SomeNode]]:
+        """Every node of a kind, with the site that holds it."""
+        return cast(list[tuple[Site, SomeNode]], self._by_kind[kind])
+
+    def may_be_unread(self, name: str) -> bool:
+        """Whether a name stands in a part that could not be read, so that its absence elsewhere proves nothing."""
+        return not self.is_whole and name_key(name) in self._unread_text
+
+    def may_be_left_out(self, station_id: str) -> bool:
+        """Whether a station may be in the lines that a reader passed over, or its id is itself at fault."""
+        return bool(self.faults) and name_key(station_id.rpartition(":")[2]) in self._faulty_text
+
+    @property
+    def may_have_lost_a_way(self) -> bool:
+        """Whether an include or a computed target was passed over, either of which can lead anywhere."""
+        return _WAY.search(self._faulty_text) is not None
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.survey)
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[tuple[Site, Node]]]:
+        by_kind = defaultdict(list)
+        for site in self.survey.sites:
+            for node in site.nodes:
+                by_kind[type(node)].append((site, node))
+        return by_kind
+
+    @cached_property
+    def _faulty_text(self) -> str:
+        return name_key(" | ".join(each.source.line(each.line) for each in self.faulty_lines.values()))
+
+    @cached_property
+    def _unread_text(self) -> str:
+        pieces = [self._faulty_text]
+        pieces += {fault.location.source.text for fault in self.unreadable if fault.location}
+        faulty_files = {file for file, _ in self.faulty_lines}
+        for site in self.survey.sites:
+            if site.chapter.source.name in faulty_files:
+                # A text with a faulty call in it is kept as plain text, its names and all.
+                texts = (written_text(each) or "" for node in site.nodes for each in expressions_of(node))
+                pieces += [text for text in texts if "[" in text]
+        return name_key(" | ".join(pieces))
+
+
+def _lines_under(location: Location | None) -> list[Location]:
+    """A fault's line and the deeper ones after it, which a reader may have dropped along with it."""
+    if location is None:
+        return []
+    source = location.source
+
+    def depth(number: int) -> int:
+        line = source.line(number).expandtabs(4)
+        return len(line) - len(line.lstrip()) if line.strip() else len(source.text)
+
+    last, outer = location.line, depth(location.line)
+    while last + 1 < len(source.line_starts) and depth(last + 1) > outer:
+        last += 1
+    return [Location(source, number) for number in range(location.line, last + 1)]

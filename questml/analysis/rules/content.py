@@ -1,0 +1,107 @@
+"""Rules on what a scene shows: its media, its classes and its text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+from questml.analysis.review import Finding, Review, brief
+from questml.analysis.shapes import is_exact
+from questml.analysis.sites import written_text
+from questml.analysis.spelling import Speller, is_slip
+from questml.analysis.strings import outline
+from questml.diagnostics import Location, nearest
+from questml.expressions.functions import CALLABLE
+from questml.folders import Root, is_url
+from questml.formats import format_of
+from questml.model.quest import Chapter, StyleClass
+from questml.model.steps import Choice, Markup, Media, Node, Setter, expressions_of
+
+# What elements without a class get, so any element may borrow them.
+_OWN_CLASS = re.compile(
+    "qml(Image|Choice|Link|InlineChoice|Emphasis|Strong|Display|Embed|Table|Caption|Tr|Th|Td)", re.I
+)
+# A word in braces, then what can only be an argument.
+_CALL = re.compile(r"""\{\s*([A-Za-z]{2,20})\s*[\d(\x00'"‘“][^{}]{0,200}\}""")
+
+
+def missing_media(review: Review) -> Iterator[Finding]:
+    if (root := review.quest.root) is None:
+        return
+    chapters = review.survey.chapters
+    speller = cache(lambda name: Speller(_files_near(chapters[name], root)))
+    exists = cache(lambda source, name: review.quest.find_medium(source, chapters[name]) is not None)
+    for chapter, source, location in _media(review):
+        if source.lower() not in ("", "none") and not is_url(source) and not exists(source, chapter.name):
+            close = speller(chapter.name).nearest(source)
+            name, close_name = (PurePosixPath(each.lower().replace("\\", "/")) for each in (source, close or ""))
+            is_meant = name.stem == close_name.stem or is_slip(name.name, close_name.name)
+            cure = f'did you mean "{close}"?' if is_meant else "put it there, or correct the name"
+            yield Finding(location, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', name.name)
+
+
+def _media(review: Review) -> Iterator[tuple[Chapter, str, Location]]:
+    for chapter in review.survey.chapters.values():
+        for source in (chapter.about.cover, chapter.style.get("background.image", "")):
+            yield chapter, source, Location(chapter.source).find(source)
+    for site, media in review.all(Media):
+        yield site.chapter, written_text(media.source) or "", media.location
+
+
+def _files_near(chapter: Chapter, root: Root) -> Iterator[str]:
+    beside = chapter.source.path.parent if chapter.source.path else root.path
+    for folder in (beside, root.path):
+        for below in (Path(), Path("media")):
+            with suppress(OSError):
+                if (folder / below).resolve().is_relative_to(root.path):
+                    yield from sorted((below / each.name).as_posix() for each in (folder / below).iterdir())
+
+
+def unknown_class(review: Review) -> Iterator[Finding]:
+    defined = [style.name for chapter in review.survey.chapters.values() for style in chapter.classes]
+    known, speller = {name.lower() for name in defined}, Speller(defined)
+    for names, node in _class_names(review):
+        unknown = [name for name in names if is_exact(name) and name.lower() not in known]
+        unknown = [name for name in unknown if not _OWN_CLASS.fullmatch(name) and not review.may_be_unread(name)]
+        if unknown and isinstance(node, Markup) and node.kind == "text" and not node.content and _is_ql(node):
+            message = "this text is empty, as what follows --- is the name of a class; put the words on the next line"
+            yield Finding(node.location, message, unknown[0])
+        elif unknown:
+            known |= {name.lower() for name in unknown}
+            for name in unknown:
+                cure = speller.cure(
+                    name, f'define it in <style>, as <class name="{brief(name)}" style="…"/>, or drop it'
+                )
+                yield Finding(node.location, f'there is no class "{brief(name)}"; {cure}', name)
+
+
+def _is_ql(node: Node) -> bool:
+    return not node.location.source.line(node.location.line)[node.location.column - 1 :].startswith("<")
+
+
+def _class_names(review: Review) -> Iterator[tuple[Sequence[str], Node | StyleClass]]:
+    for chapter in review.survey.chapters.values():
+        yield from ((style.inherits, style) for style in chapter.classes)
+    for site in review.survey.sites:
+        for node in site.nodes:
+            if classes := getattr(node, "classes", None):
+                yield outline(classes).split(), node
+
+
+def misspelt_function(review: Review) -> Iterator[Finding]:
+    """Braces that start with no function's name are plain text, so only a reader of the scene would notice."""
+    for site, node in [*review.all(Markup), *review.all(Choice), *review.all(Setter)]:
+        for template in expressions_of(node):
+            for call in _CALL.finditer(outline(template)):
+                yield from _unknown_call(call[1], node, site.chapter)
+
+
+def _unknown_call(word: str, node: Node, chapter: Chapter) -> Iterator[Finding]:
+    written = node.location.find("{" + word)
+    is_escaped = written.source.line(written.line)[: written.column - 1].endswith(("{", "\\"))
+    if is_escaped or word.lower() in map(str.lower, CALLABLE) or format_of(chapter.source) not in ("ql", "qml"):
+        return
+    close = nearest(word, CALLABLE)
+    cure = f"did you mean {CALLABLE[close].example}?" if close else "if that is meant, write {{ for the brace"
+    yield Finding(node.location, f'there is no function "{word}", so this is shown as it stands; {cure}', "{" + word)

@@ -1,0 +1,171 @@
+"""Rules on variables."""
+
+import re
+from collections.abc import Iterator
+
+from questml.analysis.review import Finding, Review, brief, line_of
+from questml.analysis.shapes import ShapeIndex, is_open, may_overlap, shown
+from questml.analysis.sites import Use, kind_of, written_text
+from questml.analysis.spelling import Speller, differ_by_spaces, is_slip, near_pairs
+from questml.analysis.strings import outline
+from questml.analysis.variables import Name
+from questml.expressions.nodes import BUILT_INS, Form, Literal, Unary, Variable, walk
+from questml.expressions.values import as_text, name_key
+from questml.model.steps import Markup, Setter
+
+_BUILT_INS = {name_key(name): name for name in BUILT_INS}
+_NEGATED = re.compile(r"(?:not |!)\s*(.+)", re.IGNORECASE)
+_OPERATOR = re.compile(r"\s(?:[-+*/=<>]|[<>!]=|and|or)\s|^not |^!")
+_MOST_OVERLAPS = 200
+
+
+def never_set(review: Review) -> Iterator[Finding]:
+    names = review.survey.names
+    speller = Speller([*(name.spelling for name in names.values() if name.is_set), *BUILT_INS])
+    for name in names.values():
+        if not name.is_set and not review.may_be_unread(name.key):
+            use = name.written_readers[0]
+            spelling = _as_written(name, use)
+            message = f"[{brief(spelling)}] is read, but nothing sets it; {_cure_for_unset(spelling, use, speller)}"
+            yield Finding(use.node.location, message, f"[{spelling}")
+    if review.is_whole:
+        yield from _computed_never_set(review)
+
+
+def _as_written(name: Name, use: Use) -> str:
+    """`[number of coins]` counts as a reading of `of coins`, which is not what its author meant."""
+    whole = outline(use.expression.whole.name) if isinstance(use.expression, Form) else ""
+    return whole if name_key(whole).endswith(f" {name.key}") and name.key.startswith("of ") else name.spelling
+
+
+def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
+    if _OPERATOR.search(spelling):
+        return "brackets hold only a name, so put the operator outside, as in not [a] or [a] + 1"
+    close = speller.nearest(spelling)
+    if close and (close not in BUILT_INS or spelling.lower().startswith("qml")):
+        return f'did you mean "{close}"?'
+    is_prose = isinstance(use.node, Markup) and use.node.check is None
+    return "set it somewhere, or write [[ to show a bracket" if is_prose else "set it somewhere, or correct the name"
+
+
+def _computed_never_set(review: Review) -> Iterator[Finding]:
+    variables = review.survey.variables
+    open_setters = [shape for shape in variables.computed_setters if is_open(shape)]
+    if not variables.computed_readers or len(open_setters) > _MOST_OVERLAPS:
+        return
+    index = ShapeIndex(variables.computed_readers)
+    met = {shape for key, name in variables.names.items() if name.is_set for shape in index.fitting(key)}
+    met |= {shape for shape in variables.computed_readers if any(may_overlap(shape, each) for each in open_setters)}
+    fine = {id(use.expression) for shape in met for use in variables.computed_readers[shape]}
+    for uses in variables.computed_readers.values():
+        for use in uses:
+            if isinstance(read := use.expression, Variable) and id(read) not in fine and _parts_are_set(read, review):
+                fine.add(id(read))
+                cause = f"[{brief(shown(outline(read.name)))}] is read, but nothing sets any name that it can come to"
+                yield Finding(use.node.location, f"{cause}; set one, or correct the name")
+
+
+def _parts_are_set(read: Variable, review: Review) -> bool:
+    inner = [review.survey.names.get(each.key or "") for each in walk(read.name) if isinstance(each, Variable)]
+    return all(name and name.is_set for name in inner)
+
+
+def never_read(review: Review) -> Iterator[Finding]:
+    names = review.survey.names
+    unread = [name for name in names.values() if name.written_setters and not name.is_read]
+    if not unread:
+        return
+    unset = Speller(name.spelling for name in names.values() if not name.is_set)
+    read = Speller(name.spelling for name in names.values() if name.is_read)
+    for name in unread:
+        use = name.written_setters[0]
+        is_reported = name.key in _BUILT_INS or _negated(name) or _slip_for(name, unset)
+        if not is_reported and not review.may_be_unread(name.key):
+            close = _slip_for(name, read)
+            cure = (
+                f'did you mean "{close}"?'
+                if close
+                else f"use [{brief(name.spelling)}] in a check or a text, or delete it"
+            )
+            yield Finding(
+                use.node.location, f'"{brief(name.spelling)}" is set, but nothing reads it; {cure}', name.spelling
+            )
+
+
+def _slip_for(name: Name, speller: Speller) -> str | None:
+    close = speller.nearest(name.spelling)
+    return close if close and is_slip(name.key, name_key(close)) else None
+
+
+def similar_names(review: Review) -> Iterator[Finding]:
+    """A name that is only set or only read has its own finding, which names the other."""
+    names = {key: name for key, name in review.survey.names.items() if name.written_setters and name.is_read}
+    reported = set()
+    for pair in near_pairs(names):
+        if is_slip(*pair, surely=True):
+            rare, common = sorted(map(names.__getitem__, pair), key=lambda name: len(name.written_readers))
+            if rare.key not in reported:
+                reported.add(rare.key)
+                here, there = rare.written_setters[0].node.location, common.written_setters[0].node.location
+                difference = "spacing" if differ_by_spaces(*pair) else "a letter"
+                cause = f'"{brief(rare.spelling)}" differs only by {difference} from "{brief(common.spelling)}"'
+                message = (
+                    f"{cause} on {line_of(there, here)}, so they are two variables; spell them alike, or rename one"
+                )
+                yield Finding(here, message, rare.spelling)
+
+
+def _negated(name: Name) -> str | None:
+    """What a state called `not …` was meant to unset."""
+    found = _NEGATED.fullmatch(name.spelling)
+    is_state = any(kind_of(use) == "state" for use in name.written_setters)
+    return found[1] if found and is_state else None
+
+
+def negated_state(review: Review) -> Iterator[Finding]:
+    names = review.survey.names
+    for name in names.values():
+        if (meant := _negated(name)) is None:
+            continue
+        other = names.get(name_key(meant))
+        if name.written_readers and not (other and other.is_set):
+            continue  # Such as "not hungry", checked under that very name.
+        for use in name.written_setters:
+            is_xml = use.node.location.source.line(use.node.location.line).count("<state")
+            cure = f'<state name="{meant}" value="false"/>' if is_xml else f"_ {meant} = false"
+            cause = f'this sets a state called "{brief(name.spelling)}", and leaves "{brief(meant)}" as it is'
+            yield Finding(use.node.location, f"{cause}; to unset that, write {cure}", name.spelling)
+
+
+def built_in_set(review: Review) -> Iterator[Finding]:
+    for key, built_in in _BUILT_INS.items():
+        for use in name.written_setters if (name := review.survey.names.get(key)) else ():
+            yield Finding(
+                use.node.location, f"[{built_in}] is built in, so setting it changes nothing; use another name"
+            )
+
+
+def mixed_kinds(review: Review) -> Iterator[Finding]:
+    for name in review.survey.names.values():
+        setters = [use for use in name.written_setters if not _unsets(use)]
+        # Typed text is often made a number by setting it again, or given a number to start with.
+        if any(kind_of(use) == "number" for use in setters):
+            setters = [use for use in setters if isinstance(use.node, Setter)]
+        if second := next((use for use in setters if kind_of(use) != kind_of(setters[0])), None):
+            here, there = second.node.location, setters[0].node.location
+            cause = f"is set as a {kind_of(second)} here, and as a {kind_of(setters[0])} on {line_of(there, here)}"
+            cure = "a name holds one value, so use one kind or two names"
+            yield Finding(here, f'"{brief(name.spelling)}" {cause}; {cure}', name.spelling)
+
+
+def _unsets(use: Use) -> bool:
+    return isinstance(use.node, Setter) and use.node.kind == "state" and use.node.value == Literal(False)
+
+
+def plus_sign(review: Review) -> Iterator[Finding]:
+    for _, setter in review.all(Setter):
+        if setter.kind == "number" and isinstance(value := setter.value, Unary) and value.operator == "plus":
+            name = brief(written_text(setter.name) or "name")
+            amount = as_text(value.operand.value) if isinstance(value.operand, Literal) else "…"
+            cure = f"to add, write [{name}] + {amount}; otherwise drop the +"
+            yield Finding(setter.location, f'this replaces "{name}" and does not add to it; {cure}', "+")

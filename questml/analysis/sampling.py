@@ -1,0 +1,71 @@
+"""A few short games, for the rules that would raise false alarms if they went by reading alone."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from questml.analysis.sites import Site
+from questml.analysis.surveying import Survey
+from questml.diagnostics import Location, TurnError
+from questml.engine.dice import SeededDice
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.model.steps import Markup, Media
+
+_OPENINGS = 12
+_LONGEST_GAME = 300
+# Work is counted in steps run, not in seconds, so that the findings are the same on every machine.
+_WORK_PER_STATION = 2_000
+_MOST_WORK = 150_000
+
+
+class Sample:
+    """The games are seeded, and prefer the choices that they have taken least."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.engine = Engine(survey.quest, traced=True)
+
+    @cached_property
+    def first_links(self) -> set[Location]:
+        """The choices that the first scene was seen to offer, and the steps at which the first turn failed."""
+        found = set()
+        for seed in range(_OPENINGS if self.survey.start else 0):
+            try:
+                scene = self.engine.start(dice := SeededDice(seed))
+                found |= {offer.step.location for offer in scene.choices}
+            except TurnError as error:
+                found |= {error.location} if error.location else set()
+            if dice.state == seed:
+                break
+        return found
+
+    def silent_endings(self, suspects: set[Site]) -> set[Site]:
+        """The suspects where a game ended with no words but those that are shown when play goes on."""
+        usual = {id(step) for site in suspects for step in site.station.steps if getattr(step, "check", None) is None}
+        endings = set()
+        for scene in self._scenes() if suspects else ():
+            shown = frozenset(id(node) for node, ran in scene.trace if ran and isinstance(node, Markup | Media))
+            if scene.choices:
+                usual |= shown
+            elif (site := self.survey.at(scene.position.place)) in suspects:
+                endings.add((site, shown))
+        return {site for site, shown in endings if site and shown <= usual}
+
+    def _scenes(self) -> Iterator[Scene]:
+        work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.sites))
+        dice, taken = SeededDice(0), Counter[int]()
+        scene, turns = None, 0
+        while work > 0:
+            try:
+                if scene is None or scene.ended or turns > _LONGEST_GAME:
+                    scene, turns = self.engine.start(dice), 0
+                else:
+                    offer = min(scene.choices, key=lambda each: (1 + taken[id(each.step)]) * dice.roll(1, 100))
+                    taken[id(offer.step)] += 1
+                    scene, turns = self.engine.turn(scene.position, offer, "", dice), turns + 1
+            except TurnError as error:
+                scene, work = None, work - (_MOST_WORK // 4 if "(limit: " in error.message else 50)
+                continue
+            work -= len(scene.trace)
+            yield scene

@@ -1,0 +1,88 @@
+"""Names that are slips for one another, found in time that grows linearly with their number."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import takewhile
+
+from questml.diagnostics import nearest
+
+_MOST_COMPARISONS = 300_000
+_NEIGHBOURS = 6
+_LONGEST = 60
+
+
+def squeezed(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.lower())
+
+
+class Speller:
+    """Suggests the nearest of some names. Once that has cost much, it looks only at those that start or end alike."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = list(dict.fromkeys(names))
+        self._comparisons = 0
+        self._answers: dict[str, str | None] = {}
+
+    def nearest(self, name: str) -> str | None:
+        if name not in self._answers:
+            is_cheap = self._comparisons < _MOST_COMPARISONS
+            self._comparisons += len(self._names)
+            self._answers[name] = nearest(name, self._names if is_cheap else self._neighbours(name))
+        return self._answers[name]
+
+    def cure(self, name: str, otherwise: str) -> str:
+        close = self.nearest(name)
+        return otherwise if close is None else f'did you mean "{close}"?'
+
+    @cached_property
+    def _sorted(self) -> dict[int, list[tuple[str, str]]]:
+        return {way: sorted((squeezed(name)[::way], name) for name in self._names) for way in (1, -1)}
+
+    def _neighbours(self, name: str) -> Iterator[str]:
+        for way, entries in self._sorted.items():
+            at = bisect_left(entries, (squeezed(name)[::way], ""))
+            yield from (each for _, each in entries[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS])
+
+
+def near_pairs(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each name with a few earlier ones that are the same but for spaces, or for a letter dropped from either."""
+    filed: dict[str, list[str]] = defaultdict(list)
+    for key in keys:
+        letters = squeezed(key)[:_LONGEST]
+        variants = [letters, *(letters[:at] + letters[at + 1 :] for at, each in enumerate(letters) if each.isalpha())]
+        earlier: dict[str, None] = {}
+        for variant in dict.fromkeys(variants):
+            earlier |= dict.fromkeys(filed[variant][:_NEIGHBOURS])
+            filed[variant].append(key)
+        yield from ((key, other) for other in earlier)
+
+
+def differ_by_spaces(one: str, other: str) -> bool:
+    """`room 1 12` and `room 11 2` differ by more."""
+    return squeezed(one) == squeezed(other) and re.findall(r"\d+", one) == re.findall(r"\d+", other)
+
+
+def is_slip(one: str, other: str, *, surely: bool = False) -> bool:
+    """Whether two names differ by spaces, by a letter, or by two letters swapped.
+
+    `surely` leaves out the differences that commonly make another word: `cat` and `hat`, `plane` and `planet`.
+    """
+    if differ_by_spaces(one, other):
+        return True
+    start = _common_length(one, other)
+    end = _common_length(one[start:][::-1], other[start:][::-1])
+    first, second = one[start : len(one) - end], other[start : len(other) - end]
+    is_swap = len(first) == 2 and first == second[::-1]
+    if not (is_swap or max(len(first), len(second)) == 1) or not (first + second).isalpha():
+        return False
+    before, after = (len(re.split(r"[\W\d_]", side)[0]) for side in (one[:start][::-1], one[len(one) - end :]))
+    if not surely:
+        return before + after >= 2
+    return before > 0 and (is_swap or after > 0) and before + after >= (2 if is_swap else 6 if first and second else 5)
+
+
+def _common_length(one: str, other: str) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))

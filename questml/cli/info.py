@@ -1,0 +1,151 @@
+"""`questml info`."""
+
+import argparse
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from questml.analysis import Name, Site, Survey, Use, survey
+from questml.analysis.overview import count
+from questml.analysis.review import brief
+from questml.analysis.sites import kind_of
+from questml.cli.failures import counted
+from questml.cli.output import Status, paint, print_json, report, say
+from questml.diagnostics import Location, QuestError, did_you_mean
+from questml.expressions.values import name_key
+from questml.loading import load
+
+_MOST_STATIONS = 6
+_MOST_ROWS = 40
+
+Item = TypeVar("Item")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("--all", action="store_true", help="shorten no list")
+    style = parser.add_mutually_exclusive_group()
+    style.add_argument("--variable", metavar="NAME", help="show only the lines that set and read this variable")
+    style.add_argument("--json", action="store_true", help="print everything as one JSON object")
+    parser.epilog = """examples:
+  questml info cave.ql                   stations, choices, words, endings and variables
+  questml info cave.ql --variable gold   each line that sets or reads [gold]"""
+
+
+def run(options: argparse.Namespace) -> Status:
+    found = survey(load(options.quest))
+    if options.json:
+        print_json(_as_json(found))
+    elif options.variable is not None:
+        _print_uses(_find_name(found, options.variable))
+    else:
+        _print_overview(found, shorten=not options.all)
+    for error in found.unreadable.values():
+        report(*error.diagnostics)
+    return Status.REFUSED if found.unreadable else Status.OK
+
+
+def _by_file(found: Survey) -> dict[str, list[Site]]:
+    sites = defaultdict(list)
+    for site in found.sites:
+        sites[site.chapter.source.name].append(site)
+    return sites
+
+
+def _unreachable(found: Survey) -> list[Site]:
+    return [site for site in found.sites if site not in found.reachable]
+
+
+def _sorted_names(found: Survey) -> list[Name]:
+    return sorted(found.names.values(), key=lambda name: name.key)
+
+
+def _kinds(name: Name) -> list[str]:
+    return list(dict.fromkeys(map(kind_of, name.setters)))
+
+
+def _as_json(found: Survey) -> dict[str, object]:
+    def placed(site: Site | None, at: Location) -> dict[str, object]:
+        return {"station": site and str(site.place), "file": at.file, "line": at.line}
+
+    def uses(each: list[Use]) -> list[dict[str, object]]:
+        return [placed(use.site, use.location) | {"computed": not use.written} for use in _once_a_line(each)]
+
+    return {
+        "title": found.quest.title,
+        "author": found.quest.author,
+        **count(found.sites)._asdict(),
+        "chapters": [{"file": file, **count(sites)._asdict()} for file, sites in _by_file(found).items()],
+        "endings": [placed(site, site.station.location) | {"always": sure} for site, sure in found.endings.items()],
+        "unreachable": [placed(site, site.station.location) for site in _unreachable(found)],
+        "variables": [
+            {"name": name.spelling, "kinds": _kinds(name), "set": uses(name.setters), "read": uses(name.readers)}
+            for name in _sorted_names(found)
+        ],
+    }
+
+
+def _print_overview(found: Survey, *, shorten: bool) -> None:
+    print(paint(f"{found.quest.title}, by {found.quest.author}", "strong", sys.stdout))
+    figures = [*_figures(found.sites), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
+    say(", ".join(figures))
+    print_list = partial(_print_list, shorten=shorten)
+    if len(files := _by_file(found)) > 1:
+        print_list("Chapters", list(files), lambda file: f"{file}: {', '.join(_figures(files[file]))}")
+    endings = found.endings
+    print_list("Endings", list(endings), lambda site: _named(site) + ("" if endings[site] else ", in some cases"))
+    print_list("Cannot be reached", _unreachable(found), _named)
+    print_list("Variables", _sorted_names(found), partial(_variable, shorten=shorten))
+
+
+def _figures(sites: list[Site]) -> list[str]:
+    counts = count(sites)._asdict()
+    return [counted(number, noun[:-1]) for noun, number in counts.items() if number or noun in ("choices", "words")]
+
+
+def _named(site: Site) -> str:
+    return f"{brief(str(site.place))} (line {site.station.location.line})"
+
+
+def _print_list(heading: str, items: Sequence[Item], describe: Callable[[Item], str], *, shorten: bool) -> None:
+    shown = items[:_MOST_ROWS] if shorten else items
+    if items:
+        print("\n" + paint(heading, "strong", sys.stdout))
+        say("\n".join(f"  {describe(item)}" for item in shown))
+    if len(shown) < len(items):
+        say(f"  and {len(items) - len(shown):,} more; --all lists them")
+
+
+def _variable(name: Name, *, shorten: bool) -> str:
+    def stations(verb: str, uses: list[Use]) -> str:
+        places = list(dict.fromkeys(str(use.site.place) if use.site else "a class's style" for use in uses))
+        shown = places[:_MOST_STATIONS] if shorten else places
+        more = f" and {len(places) - len(shown):,} more" if len(shown) < len(places) else ""
+        return f"{verb} in {', '.join(map(brief, shown))}{more}" if places else f"never {verb}"
+
+    kinds = f" ({', '.join(_kinds(name))})" if name.is_set else ""
+    return f"{brief(name.spelling)}{kinds}\n    {stations('set', name.setters)}\n    {stations('read', name.readers)}"
+
+
+def _find_name(found: Survey, written: str) -> Name:
+    if name := found.names.get(name_key(written.strip("[] "))):
+        return name
+    cure = did_you_mean(written, (name.spelling for name in found.names.values()))
+    raise QuestError(f'the quest has no variable "{written}"{cure}')
+
+
+def _print_uses(name: Name) -> None:
+    for verb, uses in (("set", name.setters), ("read", name.readers)):
+        for use in _once_a_line(uses):
+            at, perhaps = use.location, "" if use.written else "may be "
+            where = f" in {brief(str(use.site.place))}" if use.site else ""
+            say(f"{at.file}:{at.line}: {perhaps}{verb}{where}: {brief(at.source.line(at.line))}")
+
+
+def _once_a_line(uses: list[Use]) -> list[Use]:
+    lines: dict[tuple[str, int], Use] = {}
+    for use in uses:
+        lines.setdefault((use.location.file, use.location.line), use)
+    return list(lines.values())
