@@ -80,10 +80,10 @@ class Run:
         if self.made_length > limits.TURN_TEXT.most:
             raise Fault(limits.TURN_TEXT.exceeded_by("this turn"))
 
-    def roll(self, low: int, high: int) -> int:
+    def roll(self, low: int, high: int) -> float:
         result = self.dice.roll(low, high)
         self.rolls.append((low, high, result))
-        return result
+        return result + 0.0
 
     def true_states(self) -> Iterable[str]:
         return [key for key, value in merged(self.older, self.recent).items() if value is True]

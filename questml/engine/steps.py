@@ -58,10 +58,11 @@ class StepCompiler:
         self.language = language
         self.traced = traced
         self.expressions = Compiler(chapter)
+        self.setters: dict[tuple[object, ...], Action] = {}
 
     def block(self, steps: Sequence[Step]) -> Action:
         """Runs the steps in order, up to the first jump that fires."""
-        actions = [self.guarded(step, self.step(step)) for step in steps]
+        actions = [self.action(step) for step in steps]
 
         def block(run: Run) -> Leap | None:
             try:
@@ -73,6 +74,12 @@ class StepCompiler:
             return None
 
         return block
+
+    def action(self, step: Step) -> Action:
+        if isinstance(step, Choice) and _is_fixed(step):
+            offer, guard = self.offer(step, collapse, inline=False)(_NO_RUN), self.guard(step)
+            return lambda run: run.offers.append(offer) if guard is None or guard(run) else None
+        return self.guarded(step, self.step(step))
 
     def guard(self, node: Step | Branch | Include | Pattern) -> Callable[[Run], bool] | None:
         """Whether a node runs; None if it always does and nobody is watching."""
@@ -95,11 +102,13 @@ class StepCompiler:
     def step(self, step: Step) -> Action:
         match step:
             case Setter():
-                return self.setter(step)
+                alike = (step.kind, *map(id, (step.name, step.value, step.minimum, step.maximum)))
+                return self.setters.get(alike) or self.setters.setdefault(alike, self.setter(step))
             case Chain():
                 return self.chain(step)
             case Choice():
-                return self.choice(step)
+                make = self.offer(step, collapse, inline=False)
+                return lambda run: run.offers.append(make(run))
             case Jump():
                 target = self.expressions.text(step.target)
                 return lambda run: Leap(target(run), self.chapter, step.location)
@@ -165,13 +174,6 @@ class StepCompiler:
             return result
 
         return key
-
-    def choice(self, choice: Choice) -> Action:
-        make = self.offer(choice, collapse, inline=False)
-        if _is_fixed(choice):
-            offer = make(_NO_RUN)
-            return lambda run: run.offers.append(offer)
-        return lambda run: run.offers.append(make(run))
 
     def offer(self, choice: Choice, tidy: Tidy, *, inline: bool) -> Callable[[Run], Offer]:
         setters = self.block(choice.setters) if choice.setters else None
@@ -274,7 +276,13 @@ def _set_written_number(key: str, value: Callable[[Run], float]) -> Action:
 
     def set_number(run: Run) -> None:
         number, recent, older = value(run), run.recent, run.older
-        if minimum in recent or maximum in recent or minimum in older or maximum in older or abs(number) > LARGEST:
+        if (
+            minimum in recent
+            or maximum in recent
+            or minimum in older
+            or maximum in older
+            or not -LARGEST <= number <= LARGEST
+        ):
             number = run.clamped(key, checked(number))
         recent[key] = number
 

@@ -55,6 +55,7 @@ class Engine:
     def __init__(self, quest: Quest, *, traced: bool = False) -> None:
         self.quest = quest
         self.traced = traced
+        self._compilers: dict[str, StepCompiler] = {}
         self._compiled: dict[int, _Room] = {}
         self._rooms: dict[Place, _Room] = {}
         self._targets: dict[tuple[str, str], _Room] = {}
@@ -90,6 +91,9 @@ class Engine:
     def station_at(self, place: Place) -> Station:
         return self._room_at(place, None).station
 
+    def jumped(self, run: Run, place: Place | None) -> None:
+        """Called after each jump with its target, or None inside an include. A search may stop the turn here."""
+
     def _leave(self, run: Run, offer: Offer, typed: str) -> _Room:
         if offer.input_key is not None:
             if len(typed) > limits.STRING_LENGTH.most:
@@ -115,6 +119,7 @@ class Engine:
             run.count_visit(room.visits_key)
             room = self._jump(run, leap)
             run.shown_length = 0
+            self.jumped(run, room.place)
         if room.inclusions is None:
             room.inclusions = self._inclusions_at(room)
         for inclusion, patterns in room.inclusions:
@@ -132,6 +137,7 @@ class Engine:
         while leap := room.block(run):
             room = self._jump(run, leap)
             run.shown_length = shown_length
+            self.jumped(run, None)
         if process == "exclusive":
             parts, offers = [], []
         added = [Box("include", "", tuple(run.parts))] if run.parts else []
@@ -164,13 +170,13 @@ class Engine:
             raise TurnError(error.message, error.location or leap.location) from None
         if found is None:
             raise TurnError(self.quest.why_missing(leap.target, asker), leap.location)
-        room = self._targets[leap[:2]] = self._room(found[0], found[1])
+        room = self._targets[leap[:2]] = self._room(*found)
         return room
 
     def _room_at(self, place: Place, location: Location | None) -> _Room:
         if place not in self._rooms:
             chapter = self.quest.chapter(place.chapter)
-            station = chapter and chapter.find(place.station)
+            station = chapter.find(place.station) if chapter else None
             if chapter is None or station is None:
                 raise TurnError(self.quest.why_missing(str(place), self.quest.main), location)
             self._rooms[place] = self._room(chapter, station)
@@ -183,7 +189,10 @@ class Engine:
         return self._compiled[id(station)]
 
     def _compiler(self, chapter: Chapter) -> StepCompiler:
-        return StepCompiler(chapter.name, language_of(chapter, self.quest), traced=self.traced)
+        if chapter.name not in self._compilers:
+            language = language_of(chapter, self.quest)
+            self._compilers[chapter.name] = StepCompiler(chapter.name, language, traced=self.traced)
+        return self._compilers[chapter.name]
 
     def _inclusions_at(self, room: _Room) -> list[tuple[_Inclusion, list[tuple[Pattern, Guard]]]]:
         """The includes that may fire at a station, each with those of its patterns that match."""

@@ -1,11 +1,12 @@
 """Nodes to closures. Nothing of a quest is ever run as Python code.
 
 A node is compiled for the use that is made of it (any value, a number, a check, text), so that the common cases need
-no conversions while the game runs.
+no conversions while the game runs. A call is what costs most in Python, so the closures for sums, comparisons and
+templates look a written variable up themselves, and leave all but a number to the general way.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from questml import limits
 from questml.expressions.functions import FUNCTIONS
@@ -43,7 +44,7 @@ class Scope(Protocol):
     recent: dict[str, Value]
     older: dict[str, Value]
 
-    def roll(self, low: int, high: int) -> int: ...
+    def roll(self, low: int, high: int) -> float: ...
     def true_states(self) -> Iterable[str]: ...
     def built_in(self, name: str, chapter: str) -> Value: ...
     def visits(self, station: str, chapter: str) -> float: ...
@@ -53,6 +54,23 @@ Evaluator = Callable[[Scope], Value]
 NumberEvaluator = Callable[[Scope], float]
 CheckEvaluator = Callable[[Scope], bool]
 TextEvaluator = Callable[[Scope], str]
+# In a template: a variable's key if it is written out, the value's evaluator, and the text that follows.
+_Piece = tuple[str | None, Evaluator, str]
+
+Key = TypeVar("Key")
+Compiled = TypeVar("Compiled")
+
+
+def once_per_node(compile_node: Callable[[Key], Compiled]) -> Callable[[Key], Compiled]:
+    """Remember results by identity, as hashing a tree would walk all of it."""
+    known: dict[int, tuple[Key, Compiled]] = {}
+
+    def compile_once(node: Key) -> Compiled:
+        if id(node) not in known:
+            known[id(node)] = node, compile_node(node)
+        return known[id(node)][1]
+
+    return compile_once
 
 
 class Compiler:
@@ -60,6 +78,9 @@ class Compiler:
 
     def __init__(self, chapter: str) -> None:
         self.chapter = chapter
+        # Equal text is parsed to one node, and sharing its closure keeps a large quest in the processor's cache.
+        self.number = once_per_node(self._number)
+        self.check = once_per_node(self._check)
 
     def value(self, node: Expression) -> Evaluator:
         match node:
@@ -81,7 +102,7 @@ class Compiler:
                 return _naming_its_faults(self._call(node), node.written)
         return self.number(node) if _is_arithmetic(node) else self.check(node)
 
-    def number(self, node: Expression) -> NumberEvaluator:
+    def _number(self, node: Expression) -> NumberEvaluator:
         match node:
             case Literal():
                 constant = as_number(node.value)
@@ -90,7 +111,7 @@ class Compiler:
                 sign, operand = -1.0 if node.operator == "negate" else 1.0, self.number(node.operand)
                 return lambda scope: checked(sign * operand(scope))
             case Binary() if node.operator in ARITHMETIC:
-                return _arithmetic(ARITHMETIC[node.operator], self.number(node.left), self.number(node.right))
+                return self._arithmetic(node)
             case Call("random"):
                 return self._random(*node.arguments)
             case Variable(key=str(key)):
@@ -98,7 +119,7 @@ class Compiler:
         evaluate = self.value(node)
         return lambda scope: as_number(evaluate(scope))
 
-    def check(self, node: Expression) -> CheckEvaluator:
+    def _check(self, node: Expression) -> CheckEvaluator:
         match node:
             case Unary("not"):
                 operand = self.check(node.operand)
@@ -119,13 +140,13 @@ class Compiler:
                 constant = tidy(as_text(node.value))
                 return lambda scope: constant
             case Binary("&"):
-                return _joined("", [(self.value(node.left), ""), (self.value(node.right), "")], tidy)
-        start, pieces = "", list[tuple[Evaluator, str]]()
+                return _joined("", [self._piece(node.left), self._piece(node.right)], tidy)
+        start, pieces = "", list[_Piece]()
         for part in node.parts if isinstance(node, Template) else (node,):
             if not isinstance(part, Literal):
-                pieces.append((self.value(part), ""))
+                pieces.append(self._piece(part))
             elif pieces:
-                pieces[-1] = (pieces[-1][0], pieces[-1][1] + tidy(as_text(part.value)))
+                pieces[-1] = (*pieces[-1][:2], pieces[-1][2] + tidy(as_text(part.value)))
             else:
                 start += tidy(as_text(part.value))
         return _joined(start, pieces, tidy)
@@ -141,12 +162,30 @@ class Compiler:
         computed = self.key(node.name)
         return lambda scope: scope.recent.get(name := computed(scope), scope.older.get(name))
 
+    def _piece(self, node: Expression) -> _Piece:
+        return _written_key(node), self.value(node), ""
+
+    def _arithmetic(self, node: Binary) -> NumberEvaluator:
+        compute, key = ARITHMETIC[node.operator], _written_key(node.left)
+        left, right = self.number(node.left), self.number(node.right)
+        constant = as_number(node.right.value) if isinstance(node.right, Literal) else None
+
+        def arithmetic(scope: Scope) -> float:
+            first = scope.recent.get(key) if key else None
+            result = compute(first if type(first) is float else left(scope), constant or right(scope))
+            return result if -LARGEST <= result <= LARGEST else checked(result)
+
+        return arithmetic
+
     def _comparison(self, node: Binary) -> CheckEvaluator:
-        holds, left = COMPARISONS[node.operator], self.value(node.left)
+        holds, key, left = COMPARISONS[node.operator], _written_key(node.left), self.value(node.left)
         if isinstance(node.right, Literal) and isinstance(bound := node.right.value, float):
-            return lambda scope: (
-                holds(value, bound) if type(value := left(scope)) is float else holds(compare(value, bound), 0)
-            )
+
+            def against_number(scope: Scope) -> bool:
+                value = (key and scope.recent.get(key)) or left(scope)
+                return holds(value, bound) if type(value) is float else holds(compare(value, bound), 0)
+
+            return against_number
         right = self.value(node.right)
 
         def comparison(scope: Scope) -> bool:
@@ -160,9 +199,9 @@ class Compiler:
             bounds = [as_number(first.value), as_number(second.value)]
             if max(map(abs, bounds)) <= LARGEST:
                 low, high = sorted(map(whole, bounds))
-                return lambda scope: scope.roll(low, high) + 0.0
+                return lambda scope: scope.roll(low, high)
         one, other = self.number(first), self.number(second)
-        return lambda scope: scope.roll(*sorted((whole(one(scope)), whole(other(scope))))) + 0.0
+        return lambda scope: scope.roll(*sorted((whole(one(scope)), whole(other(scope)))))
 
     def _call(self, node: Call) -> Evaluator:
         if node.function == "random":
@@ -177,6 +216,10 @@ class Compiler:
         compute, arguments = FUNCTIONS[node.function].compute, [self.value(each) for each in node.arguments]
         assert compute is not None
         return lambda scope: compute(*[argument(scope) for argument in arguments])
+
+
+def _written_key(node: Expression) -> str | None:
+    return node.key if isinstance(node, Variable) else None
 
 
 def _is_arithmetic(node: Unary | Binary) -> bool:
@@ -201,16 +244,6 @@ def _state_variable(key: str) -> CheckEvaluator:
     return state
 
 
-def _arithmetic(
-    compute: Callable[[float, float], float], left: NumberEvaluator, right: NumberEvaluator
-) -> NumberEvaluator:
-    def arithmetic(scope: Scope) -> float:
-        result = compute(left(scope), right(scope))
-        return result if -LARGEST <= result <= LARGEST else checked(result)
-
-    return arithmetic
-
-
 def _logic(operator: str, left: CheckEvaluator, right: CheckEvaluator) -> CheckEvaluator:
     if operator == "and":
         return lambda scope: left(scope) and right(scope)
@@ -219,14 +252,14 @@ def _logic(operator: str, left: CheckEvaluator, right: CheckEvaluator) -> CheckE
     return lambda scope: left(scope) != right(scope)
 
 
-def _joined(start: str, pieces: list[tuple[Evaluator, str]], tidy: Callable[[str], str]) -> TextEvaluator:
+def _joined(start: str, pieces: list[_Piece], tidy: Callable[[str], str]) -> TextEvaluator:
     """`start`, then each value with the written text that follows it."""
-    most = limits.STRING_LENGTH.most + len(start) + sum(len(after) for _, after in pieces)
+    most = limits.STRING_LENGTH.most + len(start) + sum(len(after) for _, _, after in pieces)
 
     def joined(scope: Scope) -> str:
         text = start
-        for evaluate, after in pieces:
-            value = evaluate(scope)
+        for key, evaluate, after in pieces:
+            value = (key and scope.recent.get(key)) or evaluate(scope)
             if type(value) is float and value.is_integer():
                 text += f"{int(value)}{after}"
             else:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 
+from questml.expressions.power import positive_power
 from questml.expressions.values import Fault, checked, whole
 
 # From the loosest to the tightest. `negate` and `plus` are the signs.
@@ -54,13 +55,14 @@ def _divide_whole(left: float, right: float) -> float:
 
 
 def _power(base: float, exponent: float) -> float:
-    try:
-        return math.pow(checked(base), checked(exponent))
-    except OverflowError:
-        return math.inf
-    except ValueError:
+    if checked(base) == 0 and checked(exponent) < 0:
         _divisor(base)
-        raise Fault("a negative number to a fractional power is not a real number") from None
+    if checked(exponent) == 0 or base == 0:
+        return 1.0 if exponent == 0 else 0.0
+    if base < 0 and not exponent.is_integer():
+        raise Fault("a negative number to a fractional power is not a real number")
+    size = positive_power(abs(base), exponent)
+    return -size if base < 0 and exponent % 2 else size
 
 
 # The caller checks the range of the result.

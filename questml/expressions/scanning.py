@@ -12,7 +12,7 @@ QUOTES = "'‘’‚\"“”„"
 
 ANGLE_CALL = r"<(?i:random)(?!\w)"
 VISITS_CALL = r"\{\s*(?i:(?:qml)?visits)\s*\("
-_OPENING = re.compile(rf"\[\[?|\{{\{{|<?{ANGLE_CALL}|{VISITS_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)")
+_OPENING = re.compile(rf"\[\[?|\{{\{{|<{ANGLE_CALL}|{ANGLE_CALL}|{VISITS_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)")
 _BRACKET = re.compile(r"[\[\]]")
 _IN_CALL = re.compile(rf"{VISITS_CALL}|{ANGLE_CALL}|[\[{{}}()>{QUOTES}]")
 _CLOSERS = {"{": "}", "(": ")", "<": ">"}
@@ -53,6 +53,9 @@ class Scanner:
         return ends
 
     def name_end(self, start: int, stop: int) -> int | None:
+        following = _BRACKET.search(self.text, start + 1, stop)
+        if following is None or following[0] == "]":
+            return following and following.end()
         end = self._bracket_ends.get(start)
         return end if end and end <= stop else None
 
@@ -94,16 +97,15 @@ class Scanner:
     def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[tuple[int, int]]:
         """The span of each name, call and two-character escape. What is not closed is plain text."""
         text, at = self.text, start
-        last_closer = {"{": text.rfind("}", start, stop), "<": text.rfind(">", start, stop)}
+        last_closer = {opener: text.rfind(closer, start, stop) for opener, closer in ("[]", "{}", "<>")}
         while found := _OPENING.search(text, at, stop):
-            opening, at = found.start(), found.start() + 1
+            opening, mark = found.start(), found[0]
+            at = opening + 1
             end: int | None = None
-            if found[0][:2] in ESCAPES and not (in_name and found[0] == "[["):
+            if mark[:2] in ESCAPES and not (in_name and mark == "[["):
                 end = opening + 2
-            elif text[opening] == "[":
-                end = self.name_end(opening, stop)
-            elif last_closer[text[opening]] > opening:
-                end = self._call_or_prose_end(opening, stop)
+            elif last_closer[mark[0]] > opening:
+                end = self.name_end(opening, stop) if mark[0] == "[" else self._call_or_prose_end(opening, stop)
             if end:
                 yield opening, end
                 at = end

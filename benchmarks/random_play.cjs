@@ -1,0 +1,16 @@
+// The same as random_play.py, for inkjs: `node random_play.cjs STORY.json`.
+const { readFileSync } = require("node:fs");
+const { Story } = require("inkjs");
+
+const story = new Story(readFileSync(process.argv[2], "utf8").trim());
+const started = process.cpuUsage();
+const spent = () => Object.values(process.cpuUsage(started)).reduce((sum, part) => sum + part) / 1e6;
+let steps = 0;
+while (spent() < 2) {
+  story.ResetState();
+  while (story.ContinueMaximally() && story.currentChoices.length) {
+    story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
+    steps += 1;
+  }
+}
+console.log(steps / spent());

@@ -1,0 +1,82 @@
+"""Made-up stories of any size. `python benchmarks/stories.py ql 1000` prints one.
+
+The maze is the same story in QL and in ink. Each room counts the turn, adds a die to the gold, shows forty words and
+two values, and has three doors: a plain one, one that sets a flag, and one behind a check. It ends after 200 turns.
+"""
+
+import random
+import sys
+from collections.abc import Iterator
+from string import Template
+
+FLAG_COUNT = 50
+WORDS = ("salt", "mast", "gull", "tide", "keel", "fog", "brine", "cove", "net", "quay", "storm", "reef", "sail")
+
+QL_HEAD = '"Maze", Anonymous\n\nstart\n    ->> room 0\n\nexit\n    ---\n        Daylight.\n'
+QL_ROOM = Template("""room $room
+    % turns = [turns] + 1
+    % gold = [gold] + {random 1, 6}
+    ? [turns] > 200
+        ->> exit
+    ...
+        ---
+            $prose.
+            That makes [gold] gold in [turns] turns.
+        --> room $next
+            Go ahead
+        --> room $left
+            Pull the cord
+            _ flag $raised
+        --> room $right ? [flag $needed] or [gold] > $toll
+            Pass the toll
+""")
+
+INK_HEAD = "".join(f"VAR flag{flag} = false\n" for flag in range(FLAG_COUNT))
+INK_HEAD += "VAR turns = 0\nVAR gold = 0\n-> room0\n=== exit ===\nDaylight.\n-> END"
+INK_ROOM = Template("""=== room$room ===
+~ turns = turns + 1
+~ gold = gold + RANDOM(1, 6)
+{turns > 200: -> exit}
+$prose.
+That makes {gold} gold in {turns} turns.
++ [Go ahead] -> room$next
++ [Pull the cord]
+    ~ flag$raised = true
+    -> room$left
++ {flag$needed or gold > $toll} [Pass the toll] -> room$right""")
+
+
+def _rooms(count: int) -> Iterator[dict[str, object]]:
+    chance = random.Random(1)
+    ranges = {"left": count, "right": count, "raised": FLAG_COUNT, "needed": FLAG_COUNT, "toll": 400}
+    for room in range(count):
+        drawn = {name: chance.randrange(size) for name, size in ranges.items()}
+        yield {"room": room, "next": (room + 1) % count, "prose": " ".join(chance.choices(WORDS, k=40)), **drawn}
+
+
+def maze_in_ql(rooms: int) -> str:
+    return "\n".join([QL_HEAD, *map(QL_ROOM.substitute, _rooms(rooms))])
+
+
+def maze_in_ink(rooms: int) -> str:
+    return "\n".join([INK_HEAD, *map(INK_ROOM.substitute, _rooms(rooms)), ""])
+
+
+def many_choices(count: int) -> str:
+    """One station with this many choices, each with its own check and setter."""
+    choice = "    --> start ? not [door {0}]\n        Open door {0}\n        _ door {0}\n"
+    return "start\n    --> exit\n" + "".join(map(choice.format, range(count))) + "exit\n"
+
+
+def many_includes(count: int) -> str:
+    """This many includes, which all fire at the start."""
+    include = "voice {0}\n    +++\n        *\n    ---\n        Voice {0} calls.\n"
+    return "start\n    --> exit\nexit\n" + "".join(map(include.format, range(count)))
+
+
+STORIES = {"ql": maze_in_ql, "ink": maze_in_ink, "choices": many_choices, "includes": many_includes}
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3 or sys.argv[1] not in STORIES or not sys.argv[2].isdecimal():
+        sys.exit(f"usage: stories.py {'|'.join(STORIES)} SIZE")
+    print(STORIES[sys.argv[1]](int(sys.argv[2])), end="")
