@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
-from prompt_toolkit.filters import is_searching
+from prompt_toolkit.filters import has_completions, is_searching
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.output import Output
@@ -27,6 +27,7 @@ class Prompt:
         self._interpreter = interpreter
         keys = KeyBindings()
         keys.add("enter", filter=~is_searching)(self._on_enter)
+        keys.add("tab", filter=~has_completions)(_complete_at_once)
         self._session: PromptSession[str] = PromptSession(
             lambda: "turn: " if interpreter.block is Block.TURN else "duel: ",
             multiline=True,
@@ -62,6 +63,11 @@ class Prompt:
         return status(
             self._interpreter.game, f"____ ends {block.value}" if block else "Tab completes | help | undo | quit"
         )
+
+
+def _complete_at_once(event: KeyPressEvent) -> None:
+    """Tab takes the first offer whether or not the menu has had time to open."""
+    event.current_buffer.start_completion(select_first=True)
 
 
 def status(game: Game, hint: str) -> str:
