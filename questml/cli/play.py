@@ -1,43 +1,95 @@
-"""`questml play`."""
+"""`questml play`. Piped play must start fast, so all that it does not need is imported only when asked for."""
 
 import argparse
-import re
+import os
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
-from questml.cli.output import Status, print_json, say
-from questml.diagnostics import MoveError, TurnError
+from questml.cli.output import Status, print_json, report, say
+from questml.diagnostics import MoveError, QuestError, TurnError
 from questml.engine.game import Game
 from questml.engine.scene import Scene
 from questml.loading import load
+from questml.terminal.lines import choices_text, make_move, move_text, parse_move, title_text
 
-_MOVE = re.compile(r"\s*([0-9]{1,9})(?:\s(.*))?", re.DOTALL)
+_EXAMPLES = """examples:
+  questml play                        pick one of the quests that come with questml
+  questml play cave.ql                play full screen; ? shows the keys
+  questml play cave.ql --plain        play line by line, as with a screen reader
+  questml play cave.ql --watch        keep playing while you edit
+  questml play cave.ql --debug --start shop --set gold=50 --set "has key"
+  questml play cave.ql --record cave.walks/win.walk
+  questml play cave.ql --moves 2,1 --move "1 unicorn" --rolls 4,6
+
+Without a terminal, or with --json, each line of stdin is a move: the number of a
+choice, or the number of an input, a space and the text."""
+
+_NEED_A_SESSION = ("load", "save", "debug", "start", "set", "walk", "record", "transcript")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("quest", metavar="QUEST")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each scene")
-    parser.add_argument("--seed", type=int, metavar="N", help="the same seed and moves give the same game")
-    parser.add_argument("--rolls", type=_rolls, metavar="3,1,6", help="the results of the dice, in order")
+    parser.epilog = _EXAMPLES
+    parser.usage = "%(prog)s [QUEST] [options]"
+    parser.add_argument("quest", metavar="QUEST", nargs="?", help="a file, or the name of a bundled quest")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--plain", action="store_true", help="play line by line, without moving the cursor")
+    add("--json", action="store_true", help="print a line of JSON for each scene")
+    add = parser.add_argument
+    add("--seed", type=int, metavar="N", help="the same seed and moves give the same game")
+    add("--rolls", type=_numbers, metavar="3,1,6", help="the results of the dice, in order")
+    add("--transcript", type=Path, metavar="FILE", help="write the game as text")
+    add("--force", action="store_true", help="replace the file of --transcript, --save or --record")
+
+    saves = parser.add_argument_group("saves")
+    saves.add_argument("--load", metavar="FILE", help="go on from a save: a file, or a name given in the game")
+    add = saves.add_mutually_exclusive_group().add_argument
+    add("--save", type=Path, metavar="FILE", help="keep the autosave in this file, also in a pipe")
+    add("--no-save", action="store_true", help="neither save automatically nor offer to continue")
+
+    add = parser.add_argument_group("for authors").add_argument
+    add("--debug", action="store_true", help="show variables, rolls and hidden choices")
+    add("--watch", action="store_true", help="reload when the file is saved, and replay the moves")
+    add("--start", metavar="STATION", help="go to this station first")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="set a variable first; may be repeated")
+    add("--moves", type=_choices, action="extend", default=[], metavar="2,1,3", help="make these choices first")
+    add("--move", type=_move, action="append", dest="moves", metavar="MOVE", help='the same for one, as "1 unicorn"')
+    add("--walk", metavar="FILE", help="replay a walk first")
+    add("--record", type=Path, metavar="FILE", help="write the game as a walk, for questml test")
 
 
-def _rolls(text: str) -> list[int]:
+def _numbers(text: str) -> list[int]:
     try:
-        return [int(roll) for roll in text.split(",") if roll.strip()]
+        return [int(number) for number in text.split(",") if number.strip()]
     except ValueError:
         raise argparse.ArgumentTypeError("give whole numbers with commas between them, as in 3,1,6") from None
 
 
-def run(options: argparse.Namespace) -> Status:
-    quest = load(options.quest)
-    show = _show_json if options.json else _show_text
+def _choices(text: str) -> list[tuple[int, str]]:
+    return [_move(move) for move in text.split(",") if move.strip()]
+
+
+def _move(text: str) -> tuple[int, str]:
     try:
-        game = Game(quest, seed=options.seed, rolls=options.rolls)
-        show(game.scene)
-        while not game.scene.ended and (line := sys.stdin.readline()):
-            move = _MOVE.fullmatch(line.rstrip())
-            if not move:
-                raise MoveError(f'"{line.strip()[:60]}" is no move; give the number of a choice')
-            show(game.answer(int(move[1]), move[2]) if move[2] else game.choose(int(move[1])))
+        return parse_move(text)
+    except MoveError as error:
+        raise argparse.ArgumentTypeError(error.message) from None
+
+
+def run(options: argparse.Namespace) -> Status:
+    on_terminal = not options.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    full_screen = on_terminal and not options.plain and os.environ.get("TERM") not in ("dumb", "unknown")
+    if not (path := _quest_file(options, full_screen)):
+        return Status.OK
+    if on_terminal or options.plain:
+        from questml.cli.play_session import play_interactively
+
+        play_interactively(path, options, full_screen=full_screen, on_terminal=on_terminal)
+        return Status.OK
+    if options.watch:
+        raise QuestError("--watch needs a terminal, or --plain")
+    try:
+        _play_piped(path, options)
     except TurnError as error:
         if options.json:
             print_json({"error": {"message": error.message, "file": error.file, "line": error.line}})
@@ -45,10 +97,54 @@ def run(options: argparse.Namespace) -> Status:
     return Status.OK
 
 
-def _show_json(scene: Scene) -> None:
+def _quest_file(options: argparse.Namespace, full_screen: bool) -> str | None:
+    name: str | None = options.quest
+    if name is not None and os.path.isfile(name):  # noqa: PTH113 (Path raises for a name that is too long)
+        return name
+    from questml.terminal.shelf import bundled_quests
+
+    if name is not None:
+        bundled = {each: path for stem, path in bundled_quests().items() for each in (stem, path.name)}
+        return str(bundled.get(name.lower(), name or "."))
+    if options.json:
+        raise QuestError(f"--json needs a quest: a file, or one of {', '.join(bundled_quests())}")
+    from questml.cli.play_session import pick_bundled
+
+    return pick_bundled(full_screen=full_screen)
+
+
+def _play_piped(path: str, options: argparse.Namespace) -> None:
+    quest = load(path)
+    show: Callable[[Scene, str], None] = _show_json if options.json else _show_text
+    if not options.json:
+        say(f"{title_text(quest)}\n")
+    if any(getattr(options, flag) for flag in _NEED_A_SESSION):
+        from questml.cli.play_session import piped_session
+
+        with piped_session(quest, options, show) as (session, first_moves):
+            for move in _moves(session.game, first_moves, lambda: report(*session.take_notices())):
+                session.move(*move)
+        return
+    game = Game(quest, seed=options.seed, rolls=options.rolls)
+    show(game.scene, "")
+    for number, typed in _moves(game, options.moves, lambda: None):
+        show(make_move(game, number, typed), move_text(game.snapshot().label, typed))
+
+
+def _moves(
+    game: Game, first: Iterable[tuple[int, str]], before_reading: Callable[[], None]
+) -> Iterator[tuple[int, str]]:
+    yield from first
+    before_reading()
+    while not game.scene.ended and sys.stdin and (line := sys.stdin.readline()):
+        yield parse_move(line)
+        before_reading()
+
+
+def _show_json(scene: Scene, move: str) -> None:
     choices = [{"label": offer.label, "input": offer.input} for offer in scene.choices]
     print_json({"station": scene.station, "text": scene.text, "choices": choices, "ended": scene.ended})
 
 
-def _show_text(scene: Scene) -> None:
-    say("\n".join([scene.text, "", *(f"{number}. {offer.label}" for number, offer in enumerate(scene.choices, 1)), ""]))
+def _show_text(scene: Scene, move: str) -> None:
+    say("\n\n".join(filter(None, (move and f"> {move}", scene.text, choices_text(scene)))) + "\n")

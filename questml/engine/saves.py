@@ -34,8 +34,8 @@ class Recorder:
             new.append(known)
             known = known.before
         kept = self._counts[known] if known else 0
-        while len(self.turns) > kept:
-            self.turns.pop()
+        del self.turns[kept:]
+        while len(self._counts) > kept:
             self._counts.popitem()
         before = threshold_of(known, self.engine).position if known else BEGINNING
         for snapshot in reversed(new):
@@ -85,12 +85,14 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
         position = _next_threshold(position, turn, engine.quest, now)
         rolls, held = tuple(map(Roll._make, turn.get("rolls", ()))), tuple(map(name_key, turn.get("hold", ())))
         threshold = Threshold(position, rolls, Moment(*turn["clock"]) if "clock" in turn else None, held)
+        dice = SeededDice(int(turn["dice"]))
         try:
-            scene, dice = cross(threshold, engine, SeededDice(int(turn["dice"])).state, clock)
+            scene = cross(threshold, engine, dice, clock)
         except (TurnError, ReadError) as error:
             lost.append(TurnError(error.message, error.location))
         else:
-            now, lost = Arrival(scene, dice, now, position, turn.get("choice", ""), turn.get("typed", ""), held), []
+            now = Arrival(scene, dice.state, now, position, turn.get("choice", ""), turn.get("typed", ""), held)
+            lost.clear()
     if now is None:
         raise lost[0]
     return Restored(now, _why_back(save, engine.quest, now, lost) if lost else None)

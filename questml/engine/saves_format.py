@@ -20,9 +20,12 @@ class NewerSaveError(ReadError):
 
 
 class Save(NamedTuple):
+    """`cut_off` is true if the last line of its journal was only partly written."""
+
     title: str
     seconds: int
     turns: list[Turn]
+    cut_off: bool = False
 
 
 def save_text(save: Save) -> str:
@@ -43,7 +46,8 @@ def read_save(text: str, name: str = "the save") -> Save:
         _check_version(whole, name)
         _check(whole, _SAVE, ("turns",), "the save")
         turns, seconds = whole["turns"], whole.get("seconds", 0)
-        for line in filter(str.strip, text[end:].split("\n")[:-1]):
+        *journal, rest = text[end:].split("\n")
+        for line in filter(str.strip, journal):
             _check(entry := json.loads(line), _ENTRY, tuple(_ENTRY), "a line of its journal")
             if entry["keep"] > len(turns):
                 raise ValueError("a line of its journal is missing")
@@ -56,7 +60,7 @@ def read_save(text: str, name: str = "the save") -> Save:
         raise ReadError(f"{name} is damaged, or no save: it is not complete JSON") from None
     except ValueError as fault:
         raise ReadError(f"{name} is damaged: {fault}") from None
-    return Save(whole.get("title", ""), int(seconds), turns)
+    return Save(whole.get("title", ""), max(int(seconds), 0), turns, cut_off=bool(rest.strip()))
 
 
 def _check_version(whole: Any, name: str) -> None:

@@ -40,6 +40,7 @@ class Arrival(Snapshot):
     """A moment that no move of this game led to, so `number` is 0: it was loaded, or an author went there.
 
     `threshold` is the position before its station ran, and `held` names variables that the station could not change.
+    An author's has no label.
     """
 
     __slots__ = ("_label", "held", "threshold")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from questml.engine.clock import Clock, Moment
-from questml.engine.dice import Roll, SeededDice
+from questml.engine.dice import Dice, Roll, SeededDice
 from questml.engine.position import Memory, Position
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
@@ -28,22 +28,22 @@ class Threshold(NamedTuple):
 
 
 class RepeatingDice:
-    """Each die shows what one of its size showed before, so an edit that adds a die does not change the others."""
+    """Each die shows what one of its size showed before, so an edit that adds a die does not change the others.
 
-    def __init__(self, rolls: Iterable[Roll], state: int) -> None:
-        self.state = state
-        self.thrown = 0
+    That die comes from `others`. `state` counts all that fell.
+    """
+
+    def __init__(self, rolls: Iterable[Roll], others: Dice) -> None:
+        self.state = 0
+        self._others = others
         self._results: defaultdict[tuple[int, int], deque[int]] = defaultdict(deque)
         for low, high, result in rolls:
             self._results[low, high].append(result)
 
     def roll(self, low: int, high: int) -> int:
-        self.thrown += 1
-        if results := self._results[low, high]:
-            return results.popleft()
-        fresh = SeededDice(self.state)
-        result, self.state = fresh.roll(low, high), fresh.state
-        return result
+        self.state += 1
+        results = self._results[low, high]
+        return results.popleft() if results else self._others.roll(low, high)
 
 
 def threshold_of(snapshot: Snapshot, engine: Engine) -> Threshold:
@@ -54,22 +54,22 @@ def threshold_of(snapshot: Snapshot, engine: Engine) -> Threshold:
     if snapshot.before is None:
         return Threshold(BEGINNING, scene.rolls, scene.moment)
     left, rolls = snapshot.before.scene.position, scene.rolls
-    dice = RepeatingDice(rolls, 0)
+    dice = RepeatingDice(rolls, SeededDice(0))
     offer = left.offers[snapshot.number - 1]
     position = engine.depart(left, offer, snapshot.typed, dice, lambda: scene.moment or Moment())
-    return Threshold(position, rolls[dice.thrown :], scene.moment)
+    return Threshold(position, rolls[dice.state :], scene.moment)
 
 
-def cross(threshold: Threshold, engine: Engine, dice_state: int, clock: Clock) -> tuple[Scene, int]:
-    """The scene behind a threshold, and the state of the dice after it. Raises TurnError."""
-    position, dice = threshold.position, RepeatingDice(threshold.rolls, dice_state)
+def cross(threshold: Threshold, engine: Engine, dice: Dice, clock: Clock) -> Scene:
+    """The scene behind a threshold. `dice` gives the rolls that it lacks. Raises TurnError."""
+    position = threshold.position
     held = {key: position.get(key) for key in threshold.held}
     if held:
         position = with_recent(position, _Holding(position.recent | held, held))
-    scene = engine.arrive(position, dice, lambda: threshold.moment or clock())
+    scene = engine.arrive(position, RepeatingDice(threshold.rolls, dice), lambda: threshold.moment or clock())
     if held:
         scene.position = with_recent(scene.position, {**scene.position.recent, **held})
-    return scene, dice.state
+    return scene
 
 
 def with_recent(position: Position, recent: Memory) -> Position:

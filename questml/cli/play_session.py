@@ -1,0 +1,180 @@
+"""The parts of `questml play` that plain piped play does not wait for: sessions, the two players and the menu."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from questml.cli.output import report, say
+from questml.diagnostics import MoveError, QuestError, WriteError, did_you_mean, printable
+from questml.loading import load
+from questml.model.quest import Quest
+from questml.source import write_atomically
+from questml.terminal import debugging
+from questml.terminal.keeping import Keeper
+from questml.terminal.lines import title_of
+from questml.terminal.session import Session, Settings
+from questml.terminal.shelf import bundled_quests
+from questml.terminal.watching import Watcher
+
+Moves = list[tuple[int, str]]
+
+
+def pick_bundled(*, full_screen: bool) -> str | None:
+    """The file of the quest that the user picks, if any."""
+    quests = {name: load(path) for name, path in bundled_quests().items()}
+    if full_screen:
+        from questml.terminal.screen.menu import pick_quest
+
+        with _ending_on_signals():
+            picked = pick_quest(list(quests.values()))
+        return picked.main.source.name if picked else None
+    for number, (name, quest) in enumerate(quests.items(), 1):
+        say(f"{number}. {title_of(quest)} ({name})\n   {quest.intro}".rstrip())
+    say("\nType the number or the name of a quest.")
+    quests |= {str(number): quest for number, quest in enumerate(quests.values(), 1)}
+    while (answer := sys.stdin.readline()) and (answer := answer.strip().lower()) not in ("q", "quit"):
+        if answer in quests:
+            return quests[answer].main.source.name
+        error = MoveError(f'there is no quest "{answer[:60]}" in this list{did_you_mean(answer, quests)}')
+        if not sys.stdin.isatty():
+            raise error
+        report(*error.diagnostics)
+    return None
+
+
+def play_interactively(path: str, options: argparse.Namespace, *, full_screen: bool, on_terminal: bool) -> None:
+    session, moves = _open_when_playable(path, options, on_terminal)
+    with _closing(session):
+        for move in moves:
+            if not session.attempt(session.move, *move):
+                break
+        if full_screen:
+            from questml.terminal.screen.player import Player
+
+            Player(session).run()
+        else:
+            from questml.terminal.plain import PlainPlayer
+
+            PlainPlayer(session).run()
+    if session.keeper.automatic and session.keeper.is_saved and not session.game.scene.ended:
+        print("Your game is saved. Play this quest again to continue it.", file=sys.stderr)
+
+
+@contextmanager
+def piped_session(
+    quest: Quest, options: argparse.Namespace, show: Callable[..., None]
+) -> Iterator[tuple[Session, Moves]]:
+    """A session that has begun, and the moves to make first. It shows each scene, and reports on stderr."""
+    session, moves = _new_session(quest, options, None, piped=True, automatic=False)
+
+    def changed(what: str) -> None:
+        show(session.game.scene, what)
+        if options.debug:
+            print(printable(debugging.report_text(session.game)), file=sys.stderr)
+
+    session.listeners.append(changed)
+    with _closing(session):
+        _begin(session, options)
+        yield session, moves
+
+
+def _open_when_playable(path: str, options: argparse.Namespace, on_terminal: bool) -> tuple[Session, Moves]:
+    watcher = Watcher(Path(path)) if options.watch else None
+    automatic = on_terminal and not options.no_save
+    while True:
+        try:
+            session, moves = _new_session(load(path), options, watcher, piped=False, automatic=automatic)
+            if moves or watcher or options.load or options.walk or options.start or options.set:
+                _begin(session, options)
+            return session, moves
+        except QuestError as error:
+            if watcher is None or error.location is None:
+                raise
+            report(*error.diagnostics)
+            print("Waiting for the file to be saved again. Ctrl-C stops.", file=sys.stderr)
+            watcher.add_file_of(error.location)
+            watcher.wait()
+
+
+def _new_session(
+    quest: Quest, options: argparse.Namespace, watcher: Watcher | None, *, piped: bool, automatic: bool
+) -> tuple[Session, Moves]:
+    _check(options, quest)
+    settings = Settings(options.seed, options.rolls, piped, options.start, options.set, options.debug)
+    moves: Moves = options.moves
+    if options.walk:
+        from questml.testing.replaying import replay
+        from questml.testing.walks import load_walk
+
+        witness = replay(quest, load_walk(options.walk))
+        moves = [*witness.moves, *moves]
+        rolls = (*witness.rolls, *(options.rolls or ()))
+        settings = replace(settings, rolls=rolls, rolls_run_out=piped and options.rolls is not None)
+    keeper = Keeper(
+        quest.main.source.path,
+        automatic=automatic,
+        save_path=options.save,
+        transcript_path=options.transcript,
+        walk_path=options.record,
+    )
+    return Session(quest, settings, keeper, watcher), moves
+
+
+def _begin(session: Session, options: argparse.Namespace) -> None:
+    if options.load:
+        session.load_named(options.load)
+    else:
+        session.begin()
+
+
+def _check(options: argparse.Namespace, quest: Quest) -> None:
+    """Refuse before the game what could otherwise only fail after it."""
+    for flag in ("walk", "record"):
+        for other in ("load", "start", "set"):
+            if getattr(options, flag) and getattr(options, other):
+                raise QuestError(f"a walk holds only moves from the start, so --{flag} cannot go with --{other}")
+    outputs = [path for path in (options.save, options.transcript, options.record) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise QuestError("--save, --transcript and --record each need a file of their own")
+    for path in outputs:
+        if path.exists() and quest.main.source.path and path.samefile(quest.main.source.path):
+            raise WriteError(f'"{path}" is the quest itself; name another file')
+        goes_on = path is options.save and options.load and path.resolve() == Path(options.load).resolve()
+        if not os.path.lexists(path):
+            write_atomically(path, "", replace=False)
+            path.unlink()
+        elif not (options.force or goes_on):
+            raise WriteError(f'"{path}" exists; add --force to replace it')
+
+
+@contextmanager
+def _closing(session: Session) -> Iterator[None]:
+    with _ending_on_signals():
+        try:
+            yield
+        finally:
+            if session.begun:
+                report(*session.keeper.close(session.game))
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    """Being told to stop, or losing the terminal, unwinds as any other way out does."""
+
+    def stop(number: int, frame: object) -> None:
+        raise SystemExit(128 + number)
+
+    before = {}
+    for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)):
+        with suppress(ValueError):  # Only the main thread may.
+            before[number] = signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

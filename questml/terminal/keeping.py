@@ -1,0 +1,119 @@
+"""What a sitting leaves on disk: its autosave, the endings found, a transcript and a walk."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from questml.diagnostics import Diagnostic, WriteError, printable
+from questml.source import write_atomically
+from questml.terminal.autosave import Autosave
+from questml.terminal.lines import title_text
+from questml.terminal.narration import endings_text, scene_text
+from questml.terminal.playthrough import Playthrough
+from questml.terminal.storage import SaveFolder, Slot
+
+
+class Keeper:
+    """With `automatic`, games and endings are kept in the quest's save folder. A `save_path` takes the games instead.
+
+    A write that fails is a warning and never stops the game.
+    """
+
+    def __init__(
+        self,
+        quest_file: Path | None = None,
+        *,
+        automatic: bool = False,
+        save_path: Path | None = None,
+        transcript_path: Path | None = None,
+        walk_path: Path | None = None,
+    ) -> None:
+        self.quest_file = quest_file
+        self.automatic = automatic
+        self.save_path = save_path
+        self.transcript_path = transcript_path
+        self.walk_path = walk_path
+        self.superseded: Slot | None = None  # The autosave that this game went on from.
+        self.endings_line = ""
+        self.is_saved = False
+        self._autosave = Autosave(save_path) if save_path else None
+        self._endings: set[str] = set()
+        self._transcript_begun = False
+
+    @property
+    def folder(self) -> SaveFolder:
+        if self.quest_file is None:
+            raise WriteError("this quest was not read from a file, so it has no saves")
+        return SaveFolder(self.quest_file)
+
+    @property
+    def offers_to_continue(self) -> bool:
+        return self.automatic and not self.walk_path
+
+    def turn_to_new_game(self) -> None:
+        """The game so far keeps its autosave, so a restart or a load loses nothing."""
+        if not self.save_path:
+            self._autosave, self.superseded, self.is_saved = None, None, False
+
+    def update(self, game: Playthrough, what: str, *, is_new_game: bool) -> list[Diagnostic]:
+        warnings = []
+        if self.save_path or (self.automatic and not is_new_game):
+            warnings += _warned("this turn is not saved", lambda: self._save(game))
+        if self.transcript_path:
+            warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
+        if game.scene.ended:
+            warnings += _warned("this ending is not remembered", lambda: self._count_ending(game.scene.station))
+        return warnings
+
+    def close(self, game: Playthrough) -> list[Diagnostic]:
+        """Write the walk, and fold the journal into its snapshot. Raises WriteError for a file that was asked for."""
+        if self.walk_path:
+            from questml.testing.walks import walk_of_game, write_walk
+
+            write_atomically(self.walk_path, write_walk(walk_of_game(game.snapshot())), replace=True)
+        if self._autosave:
+            try:
+                self._autosave.update(game, whole=True)
+            except WriteError as error:
+                if not self.is_saved and self.save_path:
+                    raise
+                if not self.is_saved:
+                    return [Diagnostic(f"the game is not saved: {error.message}", severity="warning")]
+            self.is_saved = True
+        return []
+
+    def _save(self, game: Playthrough) -> None:
+        is_first, self.is_saved = self._autosave is None, False
+        self._autosave = self._autosave or Autosave(self.folder.new_autosave())
+        self._autosave.update(game)
+        self.is_saved = True
+        if is_first:
+            self.folder.tidy(self.superseded)
+
+    def _transcribe(self, game: Playthrough, what: str) -> None:
+        assert self.transcript_path
+        text = printable(f"{f'> {what}' if what else title_text(game.quest)}\n\n{scene_text(game.snapshot())}\n\n")
+        if not self._transcript_begun:
+            write_atomically(self.transcript_path, text, replace=True)
+            self._transcript_begun = True
+            return
+        try:
+            with self.transcript_path.open("ab") as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise WriteError(f'cannot write "{self.transcript_path}": {error.strerror}') from None
+
+    def _count_ending(self, station: str) -> None:
+        self._endings |= self.folder.endings() if self.automatic else set()
+        is_new = station not in self._endings
+        self._endings.add(station)
+        self.endings_line = endings_text(len(self._endings), is_new)
+        if is_new and self.automatic:
+            self.folder.add_ending(station)
+
+
+def _warned(consequence: str, write: Callable[[], None]) -> list[Diagnostic]:
+    try:
+        write()
+    except WriteError as error:
+        return [Diagnostic(f"{consequence}: {error.message}", severity="warning")]
+    return []

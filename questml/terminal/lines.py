@@ -1,0 +1,58 @@
+"""Moves and scenes as plain lines. Piped play imports this module and no other of the package, so it stays small."""
+
+import re
+
+from questml.diagnostics import MoveError
+from questml.engine.game import Game
+from questml.engine.parts import Medium
+from questml.engine.scene import Scene
+from questml.model.quest import About, Quest
+
+THE_END = "The End"
+
+
+def parse_move(line: str) -> tuple[int, str]:
+    """A choice's number, or an input's number, a space and the text."""
+    move = re.fullmatch(r"[\s\ufeff]*([0-9]{1,9})(?:\s(.*))?", line.rstrip(), re.DOTALL)
+    if not move:
+        raise MoveError(f'"{line.strip()[:60]}" is no move; give the number of a choice')
+    return int(move[1]), move[2] or ""
+
+
+def make_move(game: Game, number: int, typed: str) -> Scene:
+    return game.answer(number, typed) if typed else game.choose(number)
+
+
+def title_of(quest: Quest) -> str:
+    """The file's name stands in for a title that is missing."""
+    path = quest.main.source.path
+    return path.stem if path and quest.title == About().title else quest.title
+
+
+def byline(quest: Quest) -> str:
+    return "" if quest.author == About().author else f"by {quest.author}"
+
+
+def title_text(quest: Quest) -> str:
+    return "\n\n".join(filter(None, (f"{title_of(quest)}\n{byline(quest)}".strip(), quest.intro)))
+
+
+def choices_text(scene: Scene) -> str:
+    lines = (
+        f"{number}. {offer.label}" + (f" (type {number}, a space and your text)" if offer.input else "")
+        for number, offer in enumerate(scene.choices, 1)
+    )
+    return "\n".join(lines) or THE_END
+
+
+def move_text(label: str, typed: str) -> str:
+    return f"{label.rstrip(': ')}: {typed.strip()}" if typed else label
+
+
+def medium_text(medium: Medium) -> str:
+    name = medium.text or re.split(r"[/\\]", medium.source.rstrip("/"))[-1]
+    return f"{'File' if medium.kind == 'embed' else medium.kind.title()}: {name}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,68 @@
+"""What both players and the transcript say about a turn, beyond the quest's own text."""
+
+from itertools import groupby
+
+from questml.diagnostics import Diagnostic, printable
+from questml.engine.layout import Block, Line
+from questml.engine.parts import Medium
+from questml.engine.snapshot import Arrival, Snapshot
+from questml.expressions.values import Value, as_text
+from questml.terminal.lines import choices_text, counted, medium_text, move_text
+
+# The code of a notice that gives the value of an expression.
+VALUE = "value"
+
+
+def how_reached(snapshot: Snapshot) -> str:
+    """The move that led to a snapshot, or what its author did to get there. Nothing for the first."""
+    if snapshot.label or not isinstance(snapshot, Arrival):
+        return move_text(snapshot.label, snapshot.typed)
+    if snapshot.held:
+        return "set " + ", ".join(f"{key} = {shown(snapshot.threshold.get(key))}" for key in snapshot.held)
+    return f"go to {snapshot.threshold.place}" if snapshot.before else ""
+
+
+def shown(value: Value) -> str:
+    """A value so that its kind can be told."""
+    if value is None or value is False:
+        return "false"
+    return f'"{value[:200]}{"…" if len(value) > 200 else ""}"' if isinstance(value, str) else as_text(value)
+
+
+def blocks_of(snapshot: Snapshot) -> list[Block]:
+    """A scene's blocks, without the default image and music that the scene before had too."""
+    known = snapshot.before.scene.position.carried if snapshot.before else ()
+    return [block for block in snapshot.scene.blocks if not (isinstance(block, Medium) and block in known)]
+
+
+def scene_text(snapshot: Snapshot) -> str:
+    """With its media, the addresses of its links, and its choices."""
+    text = "\n".join(map(_block_text, blocks_of(snapshot)))
+    return f"{text}\n\n{choices_text(snapshot.scene)}".lstrip("\n")
+
+
+def _block_text(block: Block) -> str:
+    if isinstance(block, Medium):
+        return f"[{medium_text(block)}]"
+    if not isinstance(block, Line):
+        return block.text
+    runs = (("".join(span.text for span in spans), link) for link, spans in groupby(block.spans, lambda s: s.link))
+    return "".join(f"{text} <{link}>" if link and link != text else text for text, link in runs)
+
+
+def notice_text(notice: Diagnostic) -> str:
+    """A fault in the quest as a compiler gives it, a value as it is, and anything else as a sentence."""
+    text = notice.message
+    if notice.location:
+        text = str(notice)
+    elif notice.code != VALUE:
+        text = f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"
+    return printable(text)
+
+
+def endings_text(found: int, is_new: bool) -> str:
+    if is_new:
+        return (
+            "This is the first ending that you have found." if found == 1 else f"A new ending: you have found {found}."
+        )
+    return f"You have found {counted(found, 'ending')} so far."

@@ -1,0 +1,209 @@
+"""The full-screen player: its pages, and the commands that lead from one to another."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from prompt_toolkit.completion import FuzzyCompleter, WordCompleter
+
+from questml.diagnostics import Diagnostic, QuestError, printable
+from questml.engine.layout import label_line
+from questml.engine.parts import Box
+from questml.engine.snapshot import Snapshot
+from questml.terminal import debugging
+from questml.terminal.lines import THE_END, title_of
+from questml.terminal.screen.choosing import Command, Prompt
+from questml.terminal.screen.frame import Frame
+from questml.terminal.screen.page import Option, Page
+from questml.terminal.screen.rows import Piece, Row, centred, paragraph, restyled
+from questml.terminal.screen.scenes import SceneArtist, report_rows
+from questml.terminal.screen.texts import help_rows, title_rows
+from questml.terminal.session import Session
+from questml.terminal.watching import INTERVAL_SECONDS, Watcher
+
+
+class Player(Frame):
+    """`home` is the page of the current scene, or the title page until a game has begun. Others lead back to it."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._panel_open = session.settings.debug
+        self._report: dict[str, list[debugging.Fact]] | None = None
+        self._home = self._scene_page() if session.begun else self._title_page()
+        super().__init__(self._home)
+        session.listeners.append(self._scene_changed)
+
+    def run(self) -> None:
+        """Raises TurnError if the first turn of the first game fails."""
+        self.app.run(pre_run=self._start_watching, set_exception_handler=False)
+
+    def heading(self) -> tuple[str, str]:
+        session = self.session
+        if not session.begun:
+            return "", ""
+        modes = {"watching": session.watcher, "recording": session.keeper.walk_path}
+        return title_of(session.quest), ", ".join(mode for mode, is_on in modes.items() if is_on)
+
+    def notices(self) -> Sequence[Diagnostic]:
+        return [*self.session.file_faults, *self.session.notices]
+
+    def before_action(self) -> None:
+        self.session.take_notices()
+
+    def panel(self, width: int, height: int) -> list[Row]:
+        wanted = self._panel_open and self._can_debug and self.chooser.page is self._home
+        return report_rows(self._debug_report(), width, height) if wanted else []
+
+    def commands(self) -> Sequence[Command]:
+        if self.chooser.page is not self._home:
+            return [Command(key, self._go_home) for key in "q?"]
+        session = self.session
+        commands = [Command("l", self._list_saves), Command("q", self.quit, "quit")]
+        if session.begun:
+            commands[:1] = [
+                Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
+                *(self._authors_commands() if self._can_debug else ()),
+                Command("s", self._ask_for_name, "save"),
+                Command("l", self._list_saves, "load"),
+                Command("r", self._confirm_restart),
+            ]
+        return [*commands, Command("?", self._show_help, "help")]
+
+    def _authors_commands(self) -> list[Command]:
+        session, hinted = self.session, self._panel_open
+
+        def ask(question: str, action: Callable[[str], None], names: Iterable[str]) -> None:
+            words = WordCompleter(list(map(printable, names)), sentence=True)
+            completer = FuzzyCompleter(words, pattern=r"^[^\[=]*")
+            self.chooser.ask(Prompt(lambda text: text and session.attempt(action, text), question, completer))
+
+        game = session.game
+        return [
+            Command("d", self._toggle_panel, "debug"),
+            Command("v", self._show_report),
+            Command("e", lambda: ask("Evaluate, as in [gold] > 3", session.evaluate, game.variables), "eval" * hinted),
+            Command("=", lambda: ask("Set, as in gold = 5", session.assign, game.variables), "set" * hinted),
+            Command("g", lambda: ask("Go to the station", session.go_to, debugging.station_names(game)), "go" * hinted),
+        ]
+
+    @property
+    def _can_debug(self) -> bool:
+        return self.session.begun and self.session.can_debug
+
+    def _title_page(self) -> Page:
+        session = self.session
+        latest = session.latest_autosave()
+        options = [Option([Piece("Start a new game" if latest else "Begin")], self._begin)]
+        if latest:
+            label = [Piece("Continue"), Piece(f"  {latest[1]}", "class:faint")]
+            options.insert(0, Option(label, partial(session.attempt, session.load, latest[0])))
+        if session.keeper.offers_to_continue and any(slot.name for slot in session.keeper.folder.slots()):
+            options.append(Option([Piece("Load a save")], self._list_saves))
+        return Page(partial(title_rows, session.quest), options, floats=True)
+
+    def _begin(self) -> None:
+        try:
+            self.session.begin()
+        except QuestError as error:
+            self.app.exit(exception=error)
+
+    def _scene_page(self) -> Page:
+        session, now = self.session, self.session.game.snapshot()
+        artist = SceneArtist(session.quest, now)
+        if now.scene.ended:
+            return self._ending_page(artist, now)
+        options = []
+        for number, offer in enumerate(now.scene.choices, 1):
+            label = artist.pieces(label_line([Box("text", offer.classes or "qmlChoice", offer.content)]))
+            move = partial(session.attempt, session.move, number)
+            options.append(Option([*label, Piece(" …")], typed=move) if offer.input else Option(label, move))
+        return Page(artist.rows, options, earlier=partial(self._earlier_rows, now))
+
+    def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
+        session = self.session
+
+        def rows(width: int) -> list[Row]:
+            end = [[Piece("──  ", "class:accent"), Piece(THE_END, "class:title"), Piece("  ──", "class:accent")]]
+            end += paragraph(session.keeper.endings_line, width, "class:faint")
+            return [*artist.rows(width), [], *centred(end, width)]
+
+        options = [
+            Option([Piece("Undo the last move")], partial(session.attempt, session.undo), "u"),
+            Option([Piece("Restart")], partial(session.attempt, session.begin), "r"),
+            Option([Piece("Quit")], self.quit, "q"),
+        ]
+        return Page(rows, options if now.before else options[1:], earlier=partial(self._earlier_rows, now))
+
+    def _earlier_rows(self, now: Snapshot, width: int) -> Iterator[list[Row]]:
+        quest, snapshot = self.session.quest, now.before
+        while snapshot:
+            yield [*restyled(SceneArtist(quest, snapshot).rows(width), ""), []]
+            snapshot = snapshot.before
+        yield [*title_rows(quest, width), []]
+
+    def _scene_changed(self, what: str) -> None:
+        old, self._home, self._report = self._home, self._scene_page(), None
+        if what == "reload":
+            self._home.top = max(old.top, 0)
+        self._go_home()
+
+    def _go_home(self) -> None:
+        self.show(self._home)
+
+    def _show_aside(self, body: Callable[[int], list[Row]], options: Sequence[Option] = ()) -> None:
+        self.show(Page(body, options, back=self._go_home))
+
+    def _show_help(self) -> None:
+        self._show_aside(partial(help_rows, for_authors=self.session.can_debug))
+
+    def _ask_for_name(self) -> None:
+        def save(name: str) -> None:
+            self.session.attempt(self.session.save, name or default)
+
+        default = self.session.game.scene.station[:40]
+        self.chooser.ask(Prompt(save, f'Save under which name? Enter alone means "{default}".'))
+
+    def _list_saves(self) -> None:
+        session = self.session
+        options = [
+            Option(
+                [Piece(slot.name or "Autosave"), Piece(f"  {slot.when}", "class:faint")],
+                partial(session.attempt, session.load, slot),
+            )
+            for slot in session.keeper.folder.slots()
+        ]
+        if options:
+            self._show_aside(partial(paragraph, "Load which game?", style="class:title"), options)
+        else:
+            session.note("there is no save yet")
+
+    def _confirm_restart(self) -> None:
+        options = [
+            Option([Piece("Yes, restart")], partial(self.session.attempt, self.session.begin), "y"),
+            Option([Piece("No, play on")], self._go_home, "n"),
+        ]
+        self._show_aside(partial(paragraph, "Begin again from the start?", style="class:title"), options)
+
+    def _toggle_panel(self) -> None:
+        if self.has_room_for_panel:
+            self._panel_open = not self._panel_open
+        else:
+            self._show_report()
+
+    def _show_report(self) -> None:
+        self._show_aside(partial(report_rows, self._debug_report()))
+
+    def _debug_report(self) -> dict[str, list[debugging.Fact]]:
+        self._report = self._report or debugging.report(self.session.game)
+        return self._report
+
+    def _start_watching(self) -> None:
+        if self.session.watcher:
+            self.app.create_background_task(self._watch(self.session.watcher))
+
+    async def _watch(self, watcher: Watcher) -> None:
+        while True:
+            await asyncio.sleep(INTERVAL_SECONDS)
+            if watcher.changed():
+                self.session.reload()
+                self.app.invalidate()

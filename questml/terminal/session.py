@@ -1,0 +1,195 @@
+"""One sitting at a quest: the game, and all that follows each change of it. Every player drives one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError
+from questml.engine.dice import Dice
+from questml.engine.position import Memory, Position
+from questml.engine.saves_format import Save
+from questml.engine.thresholds import BEGINNING
+from questml.loading import load
+from questml.model.quest import Quest
+from questml.terminal import debugging
+from questml.terminal.keeping import Keeper
+from questml.terminal.lines import counted, make_move
+from questml.terminal.narration import VALUE, how_reached
+from questml.terminal.playthrough import Playthrough, make_dice
+from questml.terminal.storage import Slot, read_save_file
+from questml.terminal.watching import Watcher
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How games begin. With `rolls_run_out`, a die beyond the given `rolls` is an error instead of random."""
+
+    seed: int | None = None
+    rolls: Sequence[int] | None = None
+    rolls_run_out: bool = False
+    start: str | None = None
+    assignments: Sequence[str] = ()
+    debug: bool = False
+
+
+class Session:
+    """Its actions raise QuestError and then have changed nothing; `attempt` makes a notice of that.
+
+    `listeners` are told of each change, in the words of the move or command that made it.
+    """
+
+    def __init__(
+        self, quest: Quest, settings: Settings, keeper: Keeper | None = None, watcher: Watcher | None = None
+    ) -> None:
+        self.settings = settings
+        self.keeper = keeper or Keeper()
+        self.watcher = watcher
+        self.listeners: list[Callable[[str], None]] = []
+        self.notices: list[Diagnostic] = []
+        self.file_faults: Sequence[Diagnostic] = ()  # They stand until the file is mended.
+        self.begun = False
+        self.game = self._blank_game(quest)
+        self._before_edits: Playthrough | None = None  # Kept until the next move, so a mended slip costs no moves.
+
+    @property
+    def quest(self) -> Quest:
+        return self.game.quest
+
+    @property
+    def can_debug(self) -> bool:
+        return self.settings.debug or self.quest.main.debug
+
+    def attempt(self, action: Callable[..., object], *arguments: Any) -> bool:
+        try:
+            action(*arguments)
+        except QuestError as error:
+            self.notices += error.diagnostics
+            if self.watcher:
+                self.watcher.add_file_of(error.location)
+            return False
+        return True
+
+    def note(self, message: str, code: str = "note") -> None:
+        self.notices.append(Diagnostic(message, severity="note", code=code))
+
+    def take_notices(self) -> list[Diagnostic]:
+        notices, self.notices = self.notices, []
+        return notices
+
+    def begin(self) -> None:
+        """A new game, in place of any other."""
+        game = self._blank_game(self.quest)
+        game.begin(self._dice(), self._values(BEGINNING), self.settings.start)
+        self._switch_to(game, "restart")
+
+    def move(self, number: int, typed: str = "") -> None:
+        make_move(self.game, number, typed)
+        self._changed(how_reached(self.game.snapshot()))
+
+    def undo(self) -> None:
+        self.game.undo()
+        self._changed("undo")
+
+    def save(self, name: str) -> None:
+        self.keeper.folder.write(name, self.game.save())
+        self.note(f'saved as "{name}"')
+
+    def latest_autosave(self) -> tuple[Slot, str] | None:
+        """The one to offer, and what to say of it. Damaged ones are set aside on the way, with a notice."""
+        for slot in self.keeper.folder.slots() if self.keeper.offers_to_continue else ():
+            try:
+                if not slot.name:
+                    moves = len(self.keeper.folder.read(slot).turns) - 1
+                    return (slot, f"{counted(moves, 'move')}, {slot.when}") if moves else None
+            except ReadError as error:
+                self.notices.append(Diagnostic(error.message, severity="warning"))
+        return None
+
+    def load(self, slot: Slot) -> None:
+        intact = self._resume(self.keeper.folder.read(slot))
+        self.keeper.superseded = slot if intact and not slot.name else None
+
+    def load_named(self, name: str) -> None:
+        """A named save or, if there is such a file, that."""
+        if Path(name).is_file() or Path(name).suffix == ".json":
+            self._resume(read_save_file(Path(name)))
+        else:
+            self.load(self.keeper.folder.named(name))
+
+    def evaluate(self, expression: str) -> None:
+        self.note(debugging.evaluate(expression, self.quest, self.game.scene.position), VALUE)
+
+    def assign(self, assignment: str) -> None:
+        self._refuse_while_recording()
+        self.game.set_values(debugging.assignment(assignment, self.quest, self.game.scene.position))
+        self._changed(how_reached(self.game.snapshot()))
+
+    def go_to(self, station: str) -> None:
+        self._refuse_while_recording()
+        self.game.go_to(self.game.find(station))
+        self._changed(how_reached(self.game.snapshot()))
+
+    def reload(self) -> None:
+        """Read the quest anew and make the same moves in it. While it cannot be played, the old one goes on."""
+        assert self.watcher
+        old = self._before_edits or self.game
+        try:
+            game = self._blank_game(load(self.quest.main.source.name))
+            stop = game.replay(old)
+        except QuestError as error:
+            self.file_faults = error.diagnostics
+            self.watcher.add_file_of(error.location)
+            return
+        self.game, self.file_faults = game, ()
+        self.notices = [stop or Diagnostic("reloaded", severity="note")]
+        self.watcher.add_file_of(self.notices[0].location)
+        self._changed("reload")
+        self._before_edits = old
+
+    def _resume(self, save: Save) -> bool:
+        """Whether it is the very game that was saved."""
+        self._refuse_while_recording()
+        game, settings = self._blank_game(self.quest), self.settings
+        first = not self.begun  # What the command line asks for applies to a save that it names.
+        note = game.resume(save, self._dice() if first and settings.rolls is not None else None)
+        if first and settings.assignments:
+            game.set_values(self._values(game.scene.position))
+        if first and settings.start:
+            game.go_to(game.find(settings.start))
+        self._switch_to(game, "load")
+        if save.cut_off:
+            self.notices.append(Diagnostic("the last move was cut off while it was being saved", severity="warning"))
+        if note:
+            self.notices.append(Diagnostic(note, severity="warning"))
+        return note is None
+
+    def _blank_game(self, quest: Quest) -> Playthrough:
+        traced = self.settings.debug or quest.main.debug or self.watcher is not None
+        return Playthrough(quest, traced=traced, keeps_time=self.settings.rolls is None)
+
+    def _dice(self) -> Dice:
+        return make_dice(self.settings.seed, self.settings.rolls, run_out=self.settings.rolls_run_out)
+
+    def _values(self, position: Position) -> Memory:
+        values: Memory = {}
+        for assignment in self.settings.assignments:
+            values |= debugging.assignment(assignment, self.quest, position)
+        return values
+
+    def _refuse_while_recording(self) -> None:
+        if self.keeper.walk_path:
+            raise MoveError("a walk is being recorded, which can hold only moves from the start")
+
+    def _switch_to(self, game: Playthrough, what: str) -> None:
+        self.keeper.turn_to_new_game()
+        self.game, what, self.begun = game, what if self.begun else "", True
+        self._changed(what, is_new_game=True)
+
+    def _changed(self, what: str, *, is_new_game: bool = False) -> None:
+        self._before_edits = None
+        if self.watcher:
+            self.watcher.add_file_of(*(event.node.location for event in self.game.scene.trace))
+        self.notices += self.keeper.update(self.game, what, is_new_game=is_new_game)
+        for listener in self.listeners:
+            listener(what)
