@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from questml.expressions.values import name_key
+from questml.records import record
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Literal:
     """A number, `true`, `false`, or text without placeholders."""
 
@@ -21,14 +22,14 @@ class Literal:
         return hash(self.value)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Template:
     """Text with placeholders: its parts, printed and joined."""
 
     parts: tuple[Expression, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Variable:
     """`[name]`. The name is a Literal, or a Template if it is computed."""
 
@@ -40,7 +41,7 @@ class Variable:
         return name_key(str(self.name.value)) if isinstance(self.name, Literal) else None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Form:
     """`[n verbose]`, `[number n]` and the like: the variable of that whole name if it is set, else what it means."""
 
@@ -48,21 +49,21 @@ class Form:
     meaning: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class BuiltIn:
     """`[qmlStation]` and the like, by its spelling in `BUILT_INS`."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Visits:
     """`[qmlVisits(station)]`; the station may be `*`."""
 
     station: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unary:
     """`negate`, `plus` or `not`."""
 
@@ -70,7 +71,7 @@ class Unary:
     operand: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Binary:
     """Two operands and an operator, by its name in `operators.PRECEDENCE`."""
 
@@ -79,7 +80,7 @@ class Binary:
     right: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Call:
     """`{function a, b}`, by its name in `functions.FUNCTIONS`. One that stands in a template keeps its spelling."""
 

@@ -14,6 +14,7 @@ from questml.expressions.nodes import Expression
 from questml.expressions.values import name_key
 from questml.folders import Root, is_url
 from questml.model.steps import Include, Station
+from questml.records import record
 
 START = "start"
 BACK = "back"
@@ -41,7 +42,7 @@ class About(NamedTuple):
     cover: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class StyleClass:
     location: Location = field(compare=False, repr=False)
     name: str

@@ -6,21 +6,22 @@ A `check` of None is true. `classes` is a template that gives class names split 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from questml.diagnostics import Location
 from questml.expressions.nodes import Expression
+from questml.records import record
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Node:
     """Anything that stands somewhere in a file."""
 
-    location: Location = field(compare=False, repr=False)
+    location: Location = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Markup(Node):
     """An element that only shapes what it holds.
 
@@ -35,7 +36,7 @@ class Markup(Node):
     attributes: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Setter(Node):
     """Gives a name a value. `name` is a template; only a number has bounds."""
 
@@ -46,7 +47,7 @@ class Setter(Node):
     maximum: Expression | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Choice(Node):
     """A choice, or with `input_name` an input. An empty label shows the language's word for Continue."""
 
@@ -60,7 +61,7 @@ class Choice(Node):
     letter: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Jump(Node):
     """QML's `choose`."""
 
@@ -68,7 +69,7 @@ class Jump(Node):
     target: Expression
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Media(Node):
     """An image, music or an embed. `carries_on` is QML's `default`."""
 
@@ -82,7 +83,7 @@ class Media(Node):
     merge: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Branch(Node):
     """An `if`, or an `else`."""
 
@@ -90,14 +91,14 @@ class Branch(Node):
     steps: tuple[Step, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Chain(Node):
     """Adjacent branches, of which the first true one runs."""
 
     branches: tuple[Branch, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Pattern(Node):
     """QML's `in`: an id with `*` at either end, folded as names are."""
 
@@ -111,7 +112,7 @@ class Pattern(Node):
         return station_key.startswith(core) if self.pattern.endswith("*") else station_key == core
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Include(Node):
     """Runs the station that holds it wherever one of its patterns matches. `process` is after, before or exclusive."""
 
@@ -120,7 +121,7 @@ class Include(Node):
     patterns: tuple[Pattern, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Station(Node):
     id: str
     resets: bool
