@@ -1,7 +1,7 @@
 """A station's steps, compiled to closures that act on a Run."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from questml import limits
 from questml.diagnostics import Location, TurnError
@@ -43,7 +43,6 @@ class Leap(NamedTuple):
 
 Action = Callable[[Run], Leap | None]
 Tidy = Callable[[str], str]
-Result = TypeVar("Result")
 
 
 def failed_at(location: Location, fault: Fault) -> TurnError:
@@ -62,24 +61,21 @@ class StepCompiler:
 
     def block(self, steps: Sequence[Step]) -> Action:
         """Runs the steps in order, up to the first jump that fires."""
-        actions = [self.action(step) for step in steps]
+        compiled = [(self.guard(step), self.step(step), step) for step in steps]
 
         def block(run: Run) -> Leap | None:
-            try:
-                for action in actions:
-                    if leap := action(run):
-                        return leap
-            except Fault as fault:
-                raise failed_at(steps[actions.index(action)].location, fault) from None
+            for guard, action, step in compiled:
+                try:
+                    if guard is None or guard(run):
+                        if isinstance(action, Offer):
+                            run.offers.append(action)
+                        elif leap := action(run):
+                            return leap
+                except Fault as fault:
+                    raise failed_at(step.location, fault) from None
             return None
 
         return block
-
-    def action(self, step: Step) -> Action:
-        if isinstance(step, Choice) and _is_fixed(step):
-            offer, guard = self.offer(step, collapse, inline=False)(_NO_RUN), self.guard(step)
-            return lambda run: run.offers.append(offer) if guard is None or guard(run) else None
-        return self.guarded(step, self.step(step))
 
     def guard(self, node: Step | Branch | Include | Pattern) -> Callable[[Run], bool] | None:
         """Whether a node runs; None if it always does and nobody is watching."""
@@ -95,11 +91,9 @@ class StepCompiler:
 
         return traced
 
-    def guarded(self, node: Step, action: Callable[[Run], Result]) -> Callable[[Run], Result | None]:
-        guard = self.guard(node)
-        return action if guard is None else lambda run: action(run) if guard(run) else None
-
-    def step(self, step: Step) -> Action:
+    def step(self, step: Step) -> Action | Offer:
+        """What a step does once its check has passed. A choice without placeholders is made here, once."""
+        part: Callable[[Run], Part]
         match step:
             case Setter():
                 alike = (step.kind, *map(id, (step.name, step.value, step.minimum, step.maximum)))
@@ -108,13 +102,16 @@ class StepCompiler:
                 return self.chain(step)
             case Choice():
                 make = self.offer(step, collapse, inline=False)
-                return lambda run: run.offers.append(make(run))
+                return make(_NO_RUN) if _is_fixed(step) else lambda run: run.offers.append(make(run))
             case Jump():
                 target = self.expressions.text(step.target)
                 return lambda run: Leap(target(run), self.chapter, step.location)
             case Markup(kind="text", classes=None, content=(only,)) if not isinstance(only, Node):
-                return self.plain_text(only)
-        part = self.medium(step) if isinstance(step, Media) else self.box(step, collapse)
+                part = self.text(only)
+            case Markup():
+                part = self.box(step, collapse)
+            case Media():
+                part = self.medium(step)
         return lambda run: run.parts.append(part(run))
 
     def chain(self, chain: Chain) -> Action:
@@ -192,17 +189,6 @@ class StepCompiler:
 
         return offer
 
-    def plain_text(self, template: Expression) -> Action:
-        fill = self.expressions.text(template, collapse)
-
-        def plain_text(run: Run) -> None:
-            run.parts.append(text := fill(run))
-            run.shown_length += len(text)
-            if run.shown_length > _SCENE_LENGTH:
-                raise Fault(limits.SCENE_LENGTH.exceeded_by("this scene"))
-
-        return plain_text
-
     def content(self, content: Sequence[Content], tidy: Tidy) -> Callable[[Run], tuple[Part, ...]]:
         makers = [self.inline(each, tidy) for each in content]
         return lambda run: tuple([part for make in makers if (part := make(run))])
@@ -218,7 +204,8 @@ class StepCompiler:
                 make = _inline_choice(self.offer(node, tidy, inline=True))
             case _:
                 return self.text(node, tidy)
-        return self.guarded(node, make)
+        guard = self.guard(node)
+        return lambda run: make(run) if guard is None or guard(run) else None
 
     def text(self, template: Expression | None, tidy: Tidy = collapse) -> Callable[[Run], str]:
         if template is None:

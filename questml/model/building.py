@@ -1,14 +1,14 @@
 """From a valid QML document to a chapter."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Literal as OneOf
 
 from questml.diagnostics import Diagnostic, Location, ReadError
 from questml.expressions import ExpressionError, parse_expression, parse_name, parse_template
 from questml.expressions.nodes import Expression, Literal
 from questml.expressions.values import name_key
-from questml.formats.document import Document, Element
+from questml.formats.document import Document, Element, runs
 from questml.model.quest import About, Chapter, StyleClass
 from questml.model.steps import (
     Branch,
@@ -175,9 +175,12 @@ class _Builder:
         return Markup(self.locate(element), kind, self.check(element), self.classes(element), content, attributes)
 
     def content(self, holder: Element, tidy: Callable[[str], str], *, trim: bool) -> tuple[Content, ...]:
+        if trim and not len(holder):
+            text = tidy(holder.text or "").strip(" \n")
+            return (self.parse(parse_template, text, holder),) if text else ()
         content: list[Content] = []
         after_edge = trim
-        for characters, element in _runs(holder):
+        for characters, element in runs(holder):
             before_edge = trim if element is None else element.tag in _BLOCKS
             text = tidy(characters)
             text = text.lstrip(" \n") if after_edge else text
@@ -202,7 +205,7 @@ class _Builder:
         return self.parse(parse_expression, text, element) if text and not text.isspace() else None
 
     def classes(self, element: Element) -> Expression | None:
-        return self.template(element, "class") if _is_set(element.get("class", "")) else None
+        return self.template(element, "class") if (names := element.get("class")) and _is_set(names) else None
 
     def template(self, element: Element, attribute: str) -> Expression:
         return self.parse(parse_template, element.get(attribute, "").strip(), element)
@@ -224,21 +227,10 @@ class _Builder:
         return node
 
     def refuse_old_calls(self, text: str) -> None:
-        for call in _OLD_CALL.finditer(text):
+        for call in _OLD_CALL.finditer(text) if "[" in text else ():
             if not any(name_key(each.get("name", "")) == name_key(call[1]) for each in self.document.root.iter()):
                 message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
                 raise ExpressionError(message, *call.span())
-
-
-def _runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
-    """Each run of characters with the inline element that ends it. Comments and setters end none."""
-    pieces = [holder.text or ""]
-    for child in holder:
-        if isinstance(child.tag, str) and child.tag != "comment" and child.tag not in _SETTERS:
-            yield "".join(pieces), child
-            pieces = []
-        pieces.append(child.tail or "")
-    yield "".join(pieces), None
 
 
 def _narrowed(location: Location, text: str, error: ExpressionError) -> Location:
@@ -262,7 +254,7 @@ def _words(holder: Element) -> str:
     def characters(element: Element) -> str:
         if element.tag == "break":
             return "\n\n" if element.get("type") == "strong" else "\n"
-        return "".join(collapse(text) + ("" if child is None else characters(child)) for text, child in _runs(element))
+        return "".join(collapse(text) + ("" if child is None else characters(child)) for text, child in runs(element))
 
     return collapse_poem(characters(holder)).strip()
 
