@@ -12,10 +12,12 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from rcssmin import cssmin  # type: ignore[import-untyped]
+from rjsmin import jsmin  # type: ignore[import-untyped]
+
 _FIELD = re.compile(r"\{\{(\w+)\}\}")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
-_COMMENT_LINES = re.compile(r"^[ \t]*(?://.*|/\*(?:[^*]|\*(?!/))*\*/)$", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -37,8 +39,9 @@ def assemble_page(
     `{{head}}` becomes the policy and the styles. `{{scripts}}` becomes `data`, as JSON in the element with the id
     `data`, and the module `script` with all that it imports. `allow` adds to the policy: `{"img-src": ["data:"]}`.
     """
-    css = _compact("\n".join(map(_read, styles)))
-    code = _compact("\n".join(_modules(script.resolve(), set())))
+    css = cssmin("\n".join(map(_read, styles)))
+    # jsmin cannot read a template literal inside another.
+    code = jsmin("\n".join(_modules(script.resolve(), set())))
     policy = {
         "default-src": ["'none'"],
         "base-uri": ["'none'"],
@@ -66,11 +69,6 @@ def _modules(path: Path, seen: set[Path]) -> list[str]:
     code = _read(path)
     imported = [each for name in _IMPORT.findall(code) for each in _modules((path.parent / name).resolve(), seen)]
     return [*imported, _EXPORT.sub("", _IMPORT.sub("", code))]
-
-
-def _compact(code: str) -> str:
-    """Without indentation and comment lines. So a string in our files never spans lines."""
-    return "\n".join(filter(None, (line.strip() for line in _COMMENT_LINES.sub("", code).split("\n"))))
 
 
 def _json(data: object) -> str:

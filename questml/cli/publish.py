@@ -1,0 +1,103 @@
+"""`questml publish`: one HTML file that plays a quest."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from questml.cli.output import Status, paint, report, say
+from questml.diagnostics import WriteError
+from questml.source import write_atomically
+
+if TYPE_CHECKING:
+    from questml.web.publishing.publication import Publication
+
+# Many mail services and free hosts take no more, and a phone is slow to open it.
+_LARGE_PAGE = 20_000_000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("quest", metavar="QUEST", help="the quest's first chapter, in any format")
+    parser.add_argument("--to", type=Path, metavar="PATH", help="the page to write (default: QUEST as .html)")
+    parser.add_argument(
+        "--media-folder",
+        nargs="?",
+        const="",
+        metavar="NAME",
+        help="keep media over 100 KB in a folder beside the page (default name: PAGE-media)",
+    )
+    parser.add_argument(
+        "--force", action="store_true", help="replace the page if it exists, and publish even if check finds errors"
+    )
+    parser.epilog = """examples:
+  questml publish cave.ql                      write cave.html, with all chapters and media in it
+  questml publish cave.ql --force              write it again after an edit
+  questml publish cave.ql --to site/index.html --media-folder
+                                               also write site/index-media, for large media"""
+
+
+def run(options: argparse.Namespace) -> Status:
+    from questml.analysis.checking import check_quest
+    from questml.loading import load
+    from questml.web.publishing.publication import publication_of
+
+    quest = load(options.quest)
+    page = _page_path(Path(options.quest), options.to)
+    folder = _media_folder(page, options.media_folder)
+    findings = check_quest(quest)
+    errors = [each for each in findings if each.severity == "error"]
+    report(*(each for each in findings if each.severity == "error" or each.code == "missing-media"))
+    counted = "an error" if len(errors) == 1 else f"{len(errors)} errors"
+    if errors and not options.force:
+        _tell(f"Nothing was written: the quest has {counted}. To publish it as it is, add --force.")
+        return Status.FAULT
+    publication = publication_of(quest, folder)
+    report(*publication.findings)
+    _write(publication, page, page.parent / (folder or ""), replace=options.force)
+    size = page.stat().st_size
+    say(f'Wrote "{quest.title}" to {page} ({_size(size)}). Open it in a browser to play.')
+    if publication.beside:
+        say(f"Its large media are in {page.parent / str(folder)}; keep that folder beside it.")
+    elif size > _LARGE_PAGE and folder is None:
+        _tell("That is large for one page; --media-folder keeps large media beside it.")
+    if errors:
+        _tell(f"The quest has {counted}, which its readers may meet.")
+    return Status.OK
+
+
+def _page_path(quest: Path, to: Path | None) -> Path:
+    page = quest.with_suffix(".html") if to is None else to
+    if page.is_dir():
+        return page / f"{quest.stem}.html"
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise WriteError(f'a browser would not take "{page}" for a page; end its name with .html')
+    return page
+
+
+def _media_folder(page: Path, given: str | None) -> str | None:
+    """As the page refers to it."""
+    if given is None:
+        return None
+    folder = Path(given or f"{page.stem}-media")
+    if folder.anchor or ".." in folder.parts:
+        raise WriteError(f'the media folder is made beside the page; give a name such as media, not "{given}"')
+    return folder.as_posix()
+
+
+def _write(publication: "Publication", page: Path, folder: Path, *, replace: bool) -> None:
+    """The page comes last, so that it never refers to a file that is not there."""
+    if page.exists() and any(map(page.samefile, publication.sources)):
+        raise WriteError(f'"{page}" is a part of the quest; give the page another name with --to')
+    if replace or not os.path.lexists(page):
+        for name, content in publication.beside.items():
+            write_atomically(folder / name, content, replace=True)
+    write_atomically(page, publication.page, replace=replace)
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:.1f} MB" if size >= 1_000_000 else f"{size / 1e3:.0f} KB"
+
+
+def _tell(message: str) -> None:
+    print(paint(message, "strong", sys.stderr), file=sys.stderr)

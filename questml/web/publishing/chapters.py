@@ -1,0 +1,80 @@
+"""Every chapter that play can come to, also those whose names are computed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from questml.analysis import Site, survey
+from questml.analysis.shapes import ANYTHING, UNSET, is_open
+from questml.analysis.strings import Strings
+from questml.diagnostics import Diagnostic, Location, ReadError
+from questml.expressions.values import name_key
+from questml.loading import CHAPTER_EXTENSIONS
+from questml.model.quest import Chapter, Quest
+from questml.model.steps import Include, Setter
+from questml.web.publishing.neighbours import names_fitting
+
+
+class Chapters:
+    """`references` has, for each chapter, what it calls the others. `words` is the text of all, folded as names are."""
+
+    def __init__(self, quest: Quest) -> None:
+        surveyed = survey(quest)
+        self.quest = quest
+        self.by_name = dict(surveyed.chapters)
+        self.sites = list(surveyed.sites)
+        self.strings = surveyed.strings
+        self.references: dict[str, dict[str, Chapter]] = defaultdict(dict)
+        self.notes: list[Diagnostic] = []
+        # A new chapter's setters may give a computed target more to lead to.
+        while True:
+            count = len(self.by_name)
+            self.words = " ".join(name_key(chapter.source.text) for chapter in self.by_name.values())
+            for (name, shape), location in dict(self._file_shapes()).items():
+                self._follow(shape, self.by_name[name], location)
+            if len(self.by_name) == count:
+                return
+            self.strings = Strings(self.sites, set(self.sites))
+
+    def _file_shapes(self) -> Iterator[tuple[tuple[str, str], Location]]:
+        """The chapter that asks, and what may stand before the colon of one of its targets."""
+        unknown: dict[str, Location] = {}
+        for site in self.sites:
+            for node in (link.node for link in site.links if not isinstance(link.node, Include)):
+                for target in sorted(self.strings.printed(node.target, site)):
+                    if ":" in target and not site.chapter.find(target):
+                        yield (site.chapter.name, target.partition(":")[0].strip()), node.location
+                    elif ANYTHING in target:
+                        unknown.setdefault(site.chapter.name, node.location)
+        # Of a target that cannot be told, the best guess is any string that the quest sets.
+        stored = self._stored_references() if unknown else []
+        yield from (((name, each), location) for name, location in unknown.items() for each in stored)
+
+    def _stored_references(self) -> list[str]:
+        setters = ((node, site) for site in self.sites for node in site.nodes if isinstance(node, Setter))
+        texts = {text for node, site in setters for text in self.strings.printed(node.value, site) if ":" in text}
+        return sorted(each for each in {text.partition(":")[0].strip() for text in texts} if not is_open(each))
+
+    def _follow(self, shape: str, asker: Chapter, location: Location) -> None:
+        if not is_open(shape):
+            self._open(shape.replace(UNSET, "0"), asker)
+        elif root := self.quest.root:
+            for extension in CHAPTER_EXTENSIONS:
+                for name in names_fitting(shape + extension, asker, root, [extension], self.words):
+                    if self._open(name[: -len(extension)], asker):
+                        message = f'"{name}" is in the page, as this target may lead there; if not, move that file away'
+                        self.notes.append(Diagnostic(message, location, "note"))
+
+    def _open(self, reference: str, asker: Chapter) -> bool:
+        """Whether it is a new one."""
+        try:
+            chapter = self.quest.find_chapter(reference, asker) if reference else None
+        except ReadError:
+            return False  # `check` has reported it, unless it is some other file that happens to fit.
+        if chapter is None:
+            return False
+        self.references[asker.name][reference] = chapter
+        if chapter.name in self.by_name:
+            return False
+        self.by_name[chapter.name] = chapter
+        self.sites += [Site(chapter, station) for station in chapter.stations]
+        return True

@@ -1,0 +1,17 @@
+/** @typedef {[seconds: number, time: string, weekday: number]} Moment */
+/** @typedef {() => Moment} Clock */
+
+export const DAYS = {
+  english: ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+  german: ["Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag"],
+};
+
+/** @type {(secondsPlayed: number) => Clock} */
+export function runningClock(secondsPlayed) {
+  const started = performance.now();
+  return () => {
+    const now = new Date();
+    const seconds = secondsPlayed + Math.floor((performance.now() - started) / 1000);
+    return [seconds, now.toTimeString().slice(0, 8), (now.getDay() + 6) % 7];
+  };
+}

@@ -1,0 +1,86 @@
+/** @import { Expression, Value } from "./story.js" */
+/** @import { Run } from "./run.js" */
+import { Fault, STRING_LENGTH } from "./faults.js";
+import { FUNCTIONS } from "./functions.js";
+import { ARITHMETIC, COMPARISONS } from "./operators.js";
+import { lengthOf, nameKey, strip } from "./text.js";
+import { asNumber, asText, checked, checkLength, compare, isTrue, whole } from "./values.js";
+
+/** @typedef {(text: string) => string} Tidy */
+
+/** @type {(run: Run, node: Expression) => Value} */
+function evaluate(run, node) {
+  if (!Array.isArray(node)) return node;
+  const [kind, ...operands] = node;
+  const [first, second] = operands;
+  if (kind in NODES) return NODES[kind](run, ...operands);
+  if (kind in ARITHMETIC) return checked(ARITHMETIC[kind](numberOf(run, first), numberOf(run, second)));
+  if (kind in COMPARISONS) return COMPARISONS[kind].includes(compare(evaluate(run, first), evaluate(run, second)));
+  return FUNCTIONS[kind](...operands.map((each) => evaluate(run, each)));
+}
+
+/** @type {(run: Run, node: Expression) => number} */
+export const numberOf = (run, node) => asNumber(evaluate(run, node));
+
+/**
+ * A missing check is true.
+ * @type {(run: Run, node?: Expression | null) => boolean}
+ */
+export const holds = (run, node) => isTrue(evaluate(run, node ?? true));
+
+/**
+ * `tidy` is applied to each piece of a template on its own.
+ * @type {(run: Run, node?: Expression | null, tidy?: Tidy) => string}
+ */
+export function textOf(run, node, tidy = String) {
+  const parts = Array.isArray(node) && node[0] === "template" ? node.slice(1) : [node ?? ""];
+  let [text, computedLength] = ["", 0];
+  for (const part of parts) {
+    const piece = tidy(asText(evaluate(run, part)));
+    text += piece;
+    // What the author wrote does not count toward the limit.
+    if (Array.isArray(part)) computedLength += lengthOf(piece);
+    checkLength(computedLength);
+  }
+  return text;
+}
+
+/** @type {Record<string, (run: Run, ...operands: Expression[]) => Value>} */
+const NODES = {
+  template: (run, ...parts) => textOf(run, ["template", ...parts]),
+  get: (run, name) => run.memory.get(typeof name === "string" ? name : nameKey(textOf(run, name))),
+  form: (run, named, meaning) => evaluate(run, named) ?? evaluate(run, meaning),
+  builtIn: (run, name) => run.builtIn(String(name)),
+  visits: (run, station) => run.visits(textOf(run, station)),
+  negate: (run, operand) => checked(-numberOf(run, operand)),
+  plus: (run, operand) => checked(numberOf(run, operand)),
+  not: (run, operand) => !holds(run, operand),
+  and: (run, left, right) => holds(run, left) && holds(run, right),
+  or: (run, left, right) => holds(run, left) || holds(run, right),
+  xor: (run, left, right) => holds(run, left) !== holds(run, right),
+  if: (run, check, then, otherwise = "") => evaluate(run, holds(run, check) ? then : otherwise),
+  "&"(run, left, right) {
+    const text = asText(evaluate(run, left)) + asText(evaluate(run, right));
+    if (text.length > STRING_LENGTH.most) checkLength(lengthOf(text));
+    return text;
+  },
+  random(run, ...ends) {
+    const bounds = ends.map((end) => whole(numberOf(run, end)));
+    return run.roll(Math.min(...bounds), Math.max(...bounds));
+  },
+  states(run, prefix) {
+    // The bar keeps a space at the end of the prefix.
+    const start = nameKey(`${textOf(run, prefix)}|`).slice(0, -1);
+    const states = [...run.memory].filter(([name, value]) => value === true && name.startsWith(start));
+    const rests = states.map(([name]) => strip(name.slice(start.length)));
+    return rests.filter(Boolean).join(", ");
+  },
+  onLine(run, line, call) {
+    try {
+      return evaluate(run, call);
+    } catch (error) {
+      if (error instanceof Fault) error.line = Number(line);
+      throw error;
+    }
+  },
+};

@@ -1,0 +1,108 @@
+/** @import { Clock } from "./clock.js" */
+/** @import { Quest } from "./quest.js" */
+/** @import { Offer } from "./steps.js" */
+/** @import { SavedTurn } from "./story.js" */
+/** @import { Threshold } from "./thresholds.js" */
+import { runningClock } from "./clock.js";
+import { Dice } from "./dice.js";
+import { TurnError } from "./faults.js";
+import { Run } from "./run.js";
+import { readSave, SaveError, saveText } from "./saves.js";
+import { thresholdAfter, turnBetween } from "./thresholds.js";
+import { arrive, depart } from "./turn.js";
+
+/**
+ * One player's way through a quest. It is kept as the turns of its save, from which undo shows an earlier one again.
+ * A game never changes: each method that moves gives a new one, or throws.
+ */
+export class Game {
+  /**
+   * @param {SavedTurn[]} turns
+   * @param {Threshold} threshold that of the last turn
+   * @param {Run} scene
+   * @param {Clock} clock
+   */
+  constructor(turns, threshold, scene, clock) {
+    this.turns = turns;
+    this.threshold = threshold;
+    this.scene = scene;
+    this.clock = clock;
+  }
+
+  /** @type {(quest: Quest, dice: Dice, clock?: Clock) => Game} */
+  static start(quest, dice, clock = runningClock(0)) {
+    const run = beforeStart(quest, dice, clock);
+    return crossed([], thresholdAfter([], quest), run, {});
+  }
+
+  /**
+   * `lost` counts the last turns of the save that no longer play.
+   * @type {(quest: Quest, text: string, clockAt?: (seconds: number) => Clock) => {game: Game, lost: number}}
+   */
+  static load(quest, text, clockAt = runningClock) {
+    const { turns, seconds } = readSave(text);
+    const game = resumed(quest, turns, clockAt(seconds));
+    if (!game) throw new SaveError("unplayable");
+    return { game, lost: turns.length - game.turns.length };
+  }
+
+  /** @type {(offer: Offer, typed?: string, dice?: Dice) => Game} */
+  move(offer, typed = "", dice = new Dice(this.scene.dice.state)) {
+    const run = new Run(this.scene.quest, this.scene, dice, this.clock);
+    depart(run, offer, typed);
+    return crossed(this.turns, this.threshold, run, { choice: offer.label, typed: typed || undefined });
+  }
+
+  /** The game a move earlier, if there is one. The same move will roll the same again. */
+  undo() {
+    return resumed(this.scene.quest, this.turns.slice(0, -1), this.clock);
+  }
+
+  save() {
+    return saveText({ title: this.scene.quest.story.about.title, seconds: this.clock()[0], turns: this.turns });
+  }
+}
+
+/** @type {(quest: Quest, dice: Dice, clock: Clock) => Run} */
+export function beforeStart(quest, dice, clock) {
+  const place = quest.main.find("start");
+  if (!place) throw new TurnError(quest.main.whyMissing("start"), quest.main.data.path, 1);
+  return new Run(quest, { place, memory: new Map(), carried: [] }, dice, clock);
+}
+
+/**
+ * Finish a turn whose run stands on the threshold, and note it for the save.
+ * @type {(turns: SavedTurn[], before: Threshold, run: Run, move: Partial<SavedTurn>) => Game}
+ */
+function crossed(turns, before, run, move) {
+  const threshold = { memory: new Map(run.memory), carried: run.carried };
+  const turn = { ...turnBetween(before, run), ...move };
+  const thrown = run.rolls.length;
+  arrive(run);
+  if (run.rolls.length > thrown) turn.rolls = run.rolls.slice(thrown);
+  return new Game([...turns, { ...turn, clock: run.moment, dice: `${run.dice.state}` }], threshold, run, run.clock);
+}
+
+/**
+ * The game at the latest of these turns that still plays.
+ * @type {(quest: Quest, turns: SavedTurn[], clock: Clock, mendsBack?: boolean) => Game | undefined}
+ */
+function resumed(quest, turns, clock, mendsBack = true) {
+  for (let count = turns.length; count > 0; count--) {
+    const turn = turns[count - 1];
+    const place = quest.at(turn.to);
+    if (!place) continue;
+    const kept = turns.slice(0, count);
+    const latestPlace = () => (mendsBack ? resumed(quest, kept.slice(0, -1), clock, false)?.scene.place : place);
+    const last = turn.from && (quest.at(turn.from) ?? latestPlace());
+    const threshold = thresholdAfter(kept, quest);
+    const dice = new Dice(BigInt(turn.dice), turn.rolls);
+    const run = new Run(quest, { place, last, ...threshold }, dice, () => turn.clock ?? clock());
+    try {
+      arrive(run);
+      return new Game(kept, threshold, run, clock);
+    } catch (error) {
+      if (!(error instanceof TurnError)) throw error;
+    }
+  }
+}

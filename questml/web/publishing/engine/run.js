@@ -1,0 +1,120 @@
+/** @import { Clock, Moment } from "./clock.js" */
+/** @import { Dice, Roll } from "./dice.js" */
+/** @import { Medium, Part } from "./layout.js" */
+/** @import { Quest, Station } from "./quest.js" */
+/** @import { Offer } from "./steps.js" */
+/** @import { Value } from "./story.js" */
+import { DAYS } from "./clock.js";
+import { Fault, SCENE_LENGTH, TURN_TEXT } from "./faults.js";
+import { lengthOf, strip } from "./text.js";
+import { asNumber } from "./values.js";
+
+/**
+ * Variables by `nameKey`, with states in the order in which they became true. Other keys start with a space.
+ * @typedef {Map<string, Value>} Memory
+ */
+/** @typedef {{place: Station, last?: Station, memory: Memory, carried: Medium[]}} Position */
+
+export const MINIMUM = " min ";
+export const MAXIMUM = " max ";
+export const VISITS = " visits ";
+export const ALL_VISITS = " all visits";
+
+/** @param {[string, string]} place */
+export const visitsKey = (place) => VISITS + place.join(":");
+
+/** The state of a turn while it runs. It is thrown away if the turn fails, and is the scene if it does not. */
+export class Run {
+  /** @type {Part[]} */
+  parts = [];
+  /** @type {Offer[]} */
+  offers = [];
+  /** @type {Roll[]} */
+  rolls = [];
+  /** @type {Moment | undefined} */
+  moment;
+  /** @type {Station[]} */
+  jumps = [];
+  shownLength = 0;
+  madeLength = 0;
+
+  /**
+   * @param {Quest} quest
+   * @param {Position} position
+   * @param {Dice} dice
+   * @param {Clock} clock
+   */
+  constructor(quest, { place, last, memory, carried }, dice, clock) {
+    this.quest = quest;
+    this.dice = dice;
+    this.clock = clock;
+    this.place = place;
+    this.last = last;
+    this.memory = new Map(memory);
+    this.carried = carried;
+    /** The chapter whose steps are running. */
+    this.chapter = quest.main;
+  }
+
+  /** @type {(key: string, value: boolean) => void} */
+  setState(key, value) {
+    if (value && this.memory.get(key) === true) return;
+    this.memory.delete(key);
+    if (value) this.memory.set(key, true);
+  }
+
+  /** @type {(key: string, number: number) => number} */
+  clamped(key, number) {
+    const low = asNumber(this.memory.get(MINIMUM + key) ?? -Infinity);
+    return Math.min(Math.max(number, low), asNumber(this.memory.get(MAXIMUM + key) ?? Infinity));
+  }
+
+  countVisit() {
+    for (const key of [visitsKey(this.place.place), ALL_VISITS]) {
+      this.memory.set(key, asNumber(this.memory.get(key)) + 1);
+    }
+  }
+
+  /** @param {string} text */
+  made(text) {
+    this.madeLength += lengthOf(text);
+    if (this.madeLength > TURN_TEXT.most) throw new Fault(TURN_TEXT.exceededBy("this turn"));
+    return text;
+  }
+
+  /** @param {string} text */
+  shown(text) {
+    this.shownLength += lengthOf(text);
+    if (this.shownLength > SCENE_LENGTH.most) throw new Fault(SCENE_LENGTH.exceededBy("this scene"));
+    return text;
+  }
+
+  /** @type {(low: number, high: number) => number} */
+  roll(low, high) {
+    const result = this.dice.roll(low, high);
+    this.rolls.push([low, high, result]);
+    return result;
+  }
+
+  /** @param {string} target */
+  visits(target) {
+    if (strip(target) === "*") return asNumber(this.memory.get(ALL_VISITS));
+    const station = this.quest.resolve(target, this.chapter);
+    return asNumber(station && this.memory.get(visitsKey(station.place)));
+  }
+
+  /** @param {string} name */
+  builtIn(name) {
+    const { quest, chapter } = this;
+    if (name === "qmlStation") return quest.targetFor(this.place, chapter);
+    if (name === "qmlLastStation") return this.last ? quest.targetFor(this.last, chapter) : "";
+    if (name === "qmlTitle") return chapter.data.title;
+    if (name === "qmlVersion") return "2.032";
+    if (name === "qmlServer") return "false";
+    this.moment ??= this.clock();
+    const [seconds, time, weekday] = this.moment;
+    if (name === "qmlDay") return DAYS[chapter.data.language][weekday];
+    if (name === "qmlTime") return time;
+    return name === "qmlSeconds" ? seconds : Math.floor(seconds / 60);
+  }
+}

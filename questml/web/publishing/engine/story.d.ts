@@ -1,0 +1,106 @@
+// The data in a published page, as story.py writes it. A list leaves out the empty fields at its end.
+
+/** Undefined is an unset name. */
+export type Value = number | string | boolean | undefined;
+
+/** A literal, or what a node does followed by its operands. */
+export type Expression = number | string | boolean | [string, ...Expression[]];
+type Maybe = Expression | null;
+type Head<Kind> = [kind: Kind, line: number, check?: Maybe];
+
+export type Setter = [
+  ...Head<"state" | "number" | "string">,
+  name?: Expression,
+  value?: Maybe,
+  min?: Maybe,
+  max?: Maybe,
+];
+export type Choice = [
+  ...Head<"choice">,
+  target?: Expression,
+  label?: Content[],
+  setters?: Setter[],
+  inputName?: Maybe,
+  classes?: Maybe,
+  area?: number[],
+];
+export type Jump = [...Head<"jump">, target?: Expression];
+export type Media = [
+  ...Head<"image" | "music" | "embed">,
+  source?: Expression,
+  text?: Maybe,
+  classes?: Maybe,
+  flags?: ("default" | "loop" | "merge")[],
+];
+type MarkupKind = "text" | "emphasis" | "strong" | "display" | "poem" | "link" | "break" | "strong break";
+type TableKind = "table" | "caption" | "tr" | "th" | "td";
+export type Markup = [
+  ...Head<MarkupKind | TableKind>,
+  content?: Content[],
+  classes?: Maybe,
+  attributes?: Record<string, string>,
+];
+export type Branch = [...Head<"branch">, steps?: Step[]];
+export type Chain = [...Head<"chain">, branches?: Branch[]];
+export type Pattern = [...Head<"in">, pattern?: string];
+export type Include = [...Head<"include">, process?: string, patterns?: Pattern[]];
+
+export type Step = Setter | Choice | Jump | Media | Markup | Chain;
+export type Content = string | ["template", ...Expression[]] | Markup | Choice | Media;
+export type StationData = [id: string, steps?: Step[], includes?: Include[], resets?: boolean];
+
+export interface ChapterData {
+  name: string;
+  /** From the root, with its extension. */
+  path: string;
+  title: string;
+  language: "english" | "german";
+  /** Null if the author left the look to us. */
+  style: Record<string, string> | null;
+  classes: [key: string, inherits: string[], css: Expression][];
+  stations: StationData[];
+  /** The path that each known reference to a chapter, or to a medium, leads to. */
+  chapters: [reference: string, path: string][];
+  media: [reference: string, path: string][];
+  /** The message for each known target that leads nowhere. */
+  missing: [target: string, message: string][];
+}
+
+/** An embedded document: text, or an element's tag, attributes and children. */
+export type Tree = string | [string, Record<string, string>, ...Tree[]];
+
+export interface MediaFile {
+  kind: "image" | "audio" | "video" | "document" | "download";
+  url?: string;
+  tree?: Tree;
+}
+
+export interface Story {
+  /** Tells this quest's saves from those of others on the same site. */
+  id: string;
+  about: Record<"title" | "author" | "intro" | "date" | "email" | "homepage" | "cover", string>;
+  debug: boolean;
+  hasMusic: boolean;
+  /** The characters whose case Python changes, as the inside of a character class. */
+  cased: string;
+  chapters: ChapterData[];
+  files: [path: string, file: MediaFile][];
+  /** The URLs that the author wrote; of a computed one, the written start. */
+  urls: [start: string, whole: boolean][];
+}
+
+/** One turn of a save, as docs/saves.md describes it. */
+export interface SavedTurn {
+  to: [string, string];
+  from?: [string, string];
+  choice?: string;
+  typed?: string;
+  set?: [string, Value | null][];
+  min?: [string, Value | null][];
+  max?: [string, Value | null][];
+  visits?: [string, string, number][];
+  media?: import("./layout.js").Medium[];
+  rolls?: import("./dice.js").Roll[];
+  clock?: import("./clock.js").Moment;
+  dice: string;
+}

@@ -1,0 +1,24 @@
+/** @import { Classes } from "./classes.js" */
+/** @import { Words } from "./words.js" */
+import { linkTo, make } from "./dom.js";
+
+/** @type {(address: string, text: string) => Node} */
+function contact(address, text) {
+  const link = linkTo(address);
+  link.append(text);
+  return link;
+}
+
+/** @type {(classes: Classes, words: Words, buttons: HTMLElement[]) => HTMLElement} */
+export function titlePage(classes, words, buttons) {
+  const { title, author, intro, date, email, homepage, cover } = classes.scene.quest.story.about;
+  const page = make("div", { class: "title-page" }, make("h1", {}, title));
+  if (author) page.append(make("p", { class: "author" }, `${words.by} ${author}`));
+  const src = cover && classes.library.find(cover)?.url;
+  if (src) page.append(classes.apply(make("img", { src, alt: "", class: "block" }), "qmlImage"));
+  for (const paragraph of intro.split(/\n{2,}/).filter(Boolean)) page.append(make("p", { class: "intro" }, paragraph));
+  page.append(make("p", { class: "actions" }, ...buttons));
+  const notes = [date, homepage && contact(homepage, homepage), email && contact(`mailto:${email}`, email)];
+  page.append(make("p", { class: "imprint" }, ...notes.filter(Boolean).map((note) => make("span", {}, note))));
+  return page;
+}

@@ -1,0 +1,62 @@
+"""The page for a quest, and the files that go beside it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from questml.diagnostics import Diagnostic
+from questml.model.quest import Quest
+from questml.model.steps import Markup
+from questml.web.page import assemble_page
+from questml.web.publishing.addresses import safe_link
+from questml.web.publishing.chapters import Chapters
+from questml.web.publishing.media import MediaFiles
+from questml.web.publishing.story import story_data
+
+_PLAYER = Path(__file__).parent / "player"
+_WITHOUT_SCRIPT = {
+    "english": {"language": "en", "noscript": "This story needs JavaScript."},
+    "german": {"language": "de", "noscript": "Diese Geschichte braucht JavaScript."},
+}
+_DESCRIPTION_LENGTH = 300
+
+
+class Publication(NamedTuple):
+    """`beside` has the files for the media folder, by name. `sources` are the files that were read."""
+
+    page: str
+    beside: dict[str, bytes]
+    sources: set[Path]
+    findings: list[Diagnostic]
+
+
+def publication_of(quest: Quest, media_folder: str | None = None) -> Publication:
+    """`media_folder` is a path from the page, with `/` between its names. Raises ReadError for unreadable media."""
+    chapters = Chapters(quest)
+    media = MediaFiles(chapters, media_folder)
+    description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
+    fields = {"title": quest.title, "author": quest.author, "description": description}
+    page = assemble_page(
+        _PLAYER / "page.html",
+        styles=[_PLAYER / "page.css"],
+        script=_PLAYER / "main.js",
+        data=story_data(chapters, media),
+        fields=fields | _WITHOUT_SCRIPT[quest.main.language],
+        allow=_allowed(media),
+    )
+    sources = media.paths | {each.source.path for each in chapters.by_name.values() if each.source.path}
+    return Publication(page, media.beside, sources, [*chapters.notes, *media.findings, *_unsafe_links(chapters)])
+
+
+def _allowed(media: MediaFiles) -> dict[str, list[str]]:
+    # Some browsers do not take a file's neighbours for 'self'.
+    own = {"data:", "'self'", "file:"} if media.beside else {"data:"}
+    allowed = {"img-src": own, "media-src": own, "frame-src": set()}
+    return {name: sorted(every) for name, some in allowed.items() if (every := some | media.origins[name])}
+
+
+def _unsafe_links(chapters: Chapters) -> list[Diagnostic]:
+    message = "this link is shown as plain text; a link may lead to https://, http://, mailto:, tel: or a file"
+    links = (node for site in chapters.sites for node in site.nodes if isinstance(node, Markup) and node.kind == "link")
+    return [
+        Diagnostic(message, link.location, "warning") for link in links if not safe_link(dict(link.attributes)["to"])
+    ]

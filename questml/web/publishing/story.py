@@ -1,0 +1,82 @@
+"""A whole quest as the data that engine/story.d.ts describes."""
+
+import hashlib
+from functools import cache
+from itertools import groupby
+from pathlib import PurePosixPath
+
+from questml.analysis import survey
+from questml.engine.run import language_of
+from questml.expressions.values import name_key
+from questml.model.building import _STYLE_DEFAULTS as STYLE_DEFAULTS
+from questml.model.quest import About, Chapter, Quest
+from questml.web.publishing.addresses import safe_link
+from questml.web.publishing.chapters import Chapters
+from questml.web.publishing.encoding import encode_expression, encode_station
+from questml.web.publishing.media import MediaFiles
+from questml.web.publishing.neighbours import path_in_root
+
+# No letter with a case lies beyond the second plane.
+_LAST_CASED = 0x1FFFF
+
+
+def story_data(chapters: Chapters, media: MediaFiles) -> dict[str, object]:
+    quest = chapters.quest
+    about, stem = quest.main.about, PurePosixPath(path_in_root(quest.main, quest.root)).stem
+    homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
+    author = "" if about.author == About().author else about.author
+    missing = _missing_targets(quest)
+    return {
+        "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
+        "about": about._replace(author=author, homepage=safe_link(homepage))._asdict(),
+        "debug": quest.main.debug,
+        "hasMusic": media.has_music,
+        "cased": _cased_characters(),
+        "chapters": [
+            _chapter_data(chapter, chapters, media) | {"missing": sorted(missing.get(name, {}).items())}
+            for name, chapter in chapters.by_name.items()
+        ],
+        "files": sorted(media.files.items()),
+        "urls": sorted(media.urls),
+    }
+
+
+def _chapter_data(chapter: Chapter, chapters: Chapters, media: MediaFiles) -> dict[str, object]:
+    quest = chapters.quest
+    style = quest.main.style | dict(chapter.style.items() - STYLE_DEFAULTS.items())
+    return {
+        "name": chapter.name,
+        "path": path_in_root(chapter, quest.root),
+        "title": quest.title if chapter.about.title == About().title else chapter.about.title,
+        "language": language_of(chapter, quest),
+        "style": None if style == STYLE_DEFAULTS else dict(sorted(style.items())),
+        "classes": [
+            [name_key(each.name), [*map(name_key, each.inherits)], encode_expression(each.css, each.location)]
+            for each in chapter.classes
+        ],
+        "stations": [encode_station(station) for station in chapter.stations],
+        "chapters": sorted(
+            (name, path_in_root(each, quest.root)) for name, each in chapters.references[chapter.name].items()
+        ),
+        "media": sorted(media.references[chapter.name].items()),
+    }
+
+
+def _missing_targets(quest: Quest) -> dict[str, dict[str, str]]:
+    """By chapter and target, the message that the terminal would give, but without the author's own paths."""
+    surveyed = survey(quest)
+    messages: dict[str, dict[str, str]] = {}
+    for site in surveyed.sites:
+        for target in (each for link in site.links if link.how == "written" for each in link.missing):
+            message = quest.why_missing(target, site.chapter)
+            for chapter in surveyed.chapters.values():
+                message = message.replace(f" in {chapter.source.name}", f" in {path_in_root(chapter, quest.root)}")
+            messages.setdefault(site.chapter.name, {})[target] = message
+    return messages
+
+
+@cache
+def _cased_characters() -> str:
+    cased = [code for code in range(_LAST_CASED + 1) if not (each := chr(code)) == each.lower() == each.upper()]
+    runs = ([code for _, code in run] for _, run in groupby(enumerate(cased), lambda pair: pair[1] - pair[0]))
+    return "".join(f"{chr(run[0])}-{chr(run[-1])}" if run[1:] else chr(run[0]) for run in runs)

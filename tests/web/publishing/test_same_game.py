@@ -1,0 +1,245 @@
+"""The page's engine against Python's."""
+
+import importlib.util
+import json
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from xml.sax.saxutils import escape, quoteattr
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import questml
+from questml import limits
+from questml.expressions.values import caseless, name_key
+from questml.folders import bundled
+from tests.playing import ABOUT
+from tests.web.publishing.twins import TYPED, Twins
+
+EXTENSIONS = {".ql", ".qml", ".xml", ".plot", ".gamebook"}
+SAMPLES = Path(__file__).parents[2] / "engine" / "samples"
+
+
+def quest_of(steps, more=""):
+    return questml.loads(f"<quest>{ABOUT}<station id='start'>{steps}</station>{more}</quest>", "qml")
+
+
+def wander_through(runtime, folder):
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in EXTENSIONS)
+    scenes = 0
+    for path in paths:
+        try:
+            twins = Twins(runtime, questml.load(path))
+        except questml.ReadError as error:
+            assert '"start"' in error.message  # A later chapter.
+            continue
+        for seed in (1, -2, 2**64 + 3):
+            twins.wander(seed, 60)
+        scenes += twins.scenes
+    assert scenes > 100 * len(paths) > 0
+
+
+def test_our_quests_play_alike(runtime):
+    wander_through(runtime, bundled("quests"))
+
+
+def test_the_corpus_plays_alike(runtime, shared):
+    wander_through(runtime, shared / "corpus")
+
+
+@pytest.mark.parametrize("suite", ["play", "expressions"])
+def test_conformance(runtime, shared, tmp_path, suite):
+    module = importlib.util.spec_from_file_location("conformance", shared / "tools" / "conformance.py")
+    runner = sys.modules["conformance"] = importlib.util.module_from_spec(module)
+    module.loader.exec_module(runner)
+
+    @dataclass
+    class InNode(runner.Trial):
+        def run(self, command, quest, *flags, stdin=""):
+            return runner.Result(*play_in_node(runtime, self.folder / quest, self.case.get("rolls"), stdin))
+
+    cases, faults = list(runner.cases_of(shared / "conformance", suite)), {}
+    for number, case in enumerate(cases):
+        try:
+            runner.TRIALS[case["command"]](InNode(case, [], tmp_path / str(number)))
+        except runner.Mismatch as mismatch:
+            faults[case["name"]] = str(mismatch)
+    assert cases
+    assert faults == {}
+
+
+def play_in_node(runtime, path, rolls, moves):
+    """The status, output and messages of `questml play --json`."""
+    try:
+        runtime.open(questml.load(path))
+    except questml.ReadError as error:
+        return 2, "", str(error)
+    scenes = [runtime.ask("start", "0", rolls)]
+    for number, _, typed in (move.partition(" ") for move in moves.split("\n")[:-1]):
+        if scenes[-1].get("choices"):
+            scenes.append(runtime.ask("move", int(number) if number.isdecimal() else 0, typed))
+    if "refused" in scenes[-1]:
+        return 2, "", f"error: {scenes[-1]['refused']}"
+    return int("error" in scenes[-1]), "".join(json.dumps(scene) + "\n" for scene in scenes), ""
+
+
+def written(number):
+    return f"({Decimal(number):f})"
+
+
+NUMBERS = st.one_of(
+    st.integers(-20, 20),
+    st.integers(-(2**53), 2**53),
+    st.builds(lambda top, halvings: top / 2**halvings, st.integers(-(2**53), 2**53), st.integers(0, 60)),
+    st.floats(-50, 50).filter(lambda number: not 0 < abs(number) < 1e-30),
+).map(written)
+TEXTS = st.text("aAßẞİıσςΣǆǅ éé\u0301\u00a0\u2003\ufeff\x85🐉\uff5e.-+10", max_size=6) | st.sampled_from(
+    ["FALSE", " 0 "]
+)
+ATOMS = NUMBERS | TEXTS.map("'{}'".format) | st.sampled_from(["true", "false", "[unset]", "[constructor]", "[on]"])
+OPERATORS = ["+", "-", "*", "/", "\\", "mod", "^", "&", "=", "<>", "<", ">", "<=", ">=", "and", "or", "xor"]
+EXPRESSIONS = st.recursive(
+    ATOMS,
+    lambda inner: st.one_of(
+        st.builds("({} {} {})".format, inner, st.sampled_from(OPERATORS), inner),
+        st.builds("({} {})".format, st.sampled_from(["-", "+", "not"]), inner),
+        st.builds("{{{} {}}}".format, st.sampled_from(["lower", "upper", "verbose", "states"]), inner),
+        st.builds("{{{} {}, {}}}".format, st.sampled_from(["contains", "containsWord", "random", "if"]), inner, inner),
+        st.builds("{{repeatString {}, {}}}".format, inner, st.sampled_from(["-1", "2.5", "3"])),
+    ),
+    max_leaves=4,
+)
+
+
+@given(st.lists(EXPRESSIONS, min_size=5, max_size=5))
+@example([written(each) for each in (2.0**-22, 100000000000000.5, 100000000000001.5, 999999999999999.9, 2**51 + 0.5)])
+@example(["2 ^ 0.5", "8 ^ (1 / 3)", "(-2) ^ -3", "0.5 ^ 2000", "0 ^ -1", "(-8) ^ 0.5", "1.5 ^ 34", "9 ^ 99", "0 ^ 0"])
+@example(["'🐉' < '\uff5e'", "2.5 \\ 1", "-7.5 mod 3", "-0.5 mod 2", "{random -9007199254740992, 9007199254740992}"])
+def test_expressions_give_the_same(runtime, expressions):
+    choices = "".join(f"<choice station='{number}'/>" for number in range(len(expressions)))
+    stations = "".join(
+        f"<station id='{number}'><text>({{if true, {escape(each)}}})</text><choice station='start'/>"
+        f"<number name='n' value={quoteattr(each)}/><text>[n format 000] [n verbose]</text></station>"
+        for number, each in enumerate(expressions)
+    )
+    twins = Twins(runtime, quest_of(f"<state name='on'/>{choices}", stations))
+    for number in range(1, len(expressions) + 1):
+        twins.start(number)
+        twins.move(number)
+
+
+def test_every_character_is_treated_alike(runtime):
+    runtime.open(quest_of(""))
+    codes = [code for code in range(0x1F000) if not 0xD800 <= code < 0xE000]
+    # The space keeps marks apart, whose order may differ from one version of Unicode to the next.
+    texts = [" ".join(map(chr, codes[start : start + 64])) for start in range(0, len(codes), 64)]
+    at_the_edges = [*range(0x250), *range(0x2000, 0x2070), 0x1680, 0x3000, 0xFEFF]
+    texts += [f"{chr(code)}aΣ{chr(code)}" for code in at_the_edges]
+    for text, got in zip(texts, runtime.ask("texts", texts), strict=True):
+        assert got == [text.lower(), text.upper(), caseless(text), name_key(text), text.strip()]
+
+
+def test_the_limits_are_the_same(runtime):
+    own = [limits.JUMPS, limits.SCENE_LENGTH, limits.STRING_LENGTH, limits.TURN_TEXT]
+    assert runtime.ask("limits") == [each.exceeded_by("it") for each in own]
+
+
+@pytest.mark.parametrize(
+    ("steps", "plays"),
+    [
+        ("<string name='s' value='{repeatString \"🐉\", 1000000}'/>", True),
+        ("<string name='s' value='{repeatString \"🐉\", 1000000}!'/>", False),
+        ("<string name='s' value='[s][s]x'/><choose station='start'/>", False),
+        ("<string name='s' value='{repeatString \"x\", 1000000}'/>" + "<text>[s]</text>" * 11, False),
+        ("<number name='n' value='[n] + 1'/><choose station='start' check='[n] &lt;= 10000'/>", True),
+        ("<number name='n' value='[n] + 1'/><choose station='start' check='[n] &lt;= 10001'/>", False),
+        ("<text>One\nand\n{random 1, 1 / 0}</text>", False),
+        ("<if check='false'/>\n<if check='1 / 0'/>", False),
+        ("<choose station='back'/>", False),
+    ],
+)
+def test_turns_fail_alike(runtime, steps, plays):
+    assert Twins(runtime, quest_of(steps)).start() is plays
+
+
+def test_names_that_mean_something_to_javascript(runtime):
+    steps = "<input station='go' name='to'/><state name='constructor'/><number name='__proto__' value='2' max='1'/>"
+    more = "<station id='go'><choose station='[to]'/></station>"
+    more += "<station id='__proto__'><text>[__proto__] [toString]</text></station>"
+    twins = Twins(runtime, quest_of(steps, more))
+    twins.start()
+    assert not twins.move(1, "constructor")
+    assert twins.move(1, "__proto__")
+    assert twins.game.scene.text == "1 0"
+
+
+@pytest.mark.parametrize("typed", TYPED)
+def test_typed_text_is_the_same(runtime, typed):
+    echo = "<text>([t]) {upper [t]} {if [t], [t] + 1, 'no'}<poem>[t]\n[t]</poem></text><state name='has [t]'/>"
+    twins = Twins(runtime, quest_of("<input station='echo' name='t'/>", f"<station id='echo'>{echo}</station>"))
+    assert twins.start() and twins.move(1, typed) and twins.swap_saves()
+
+
+def test_chapters_are_found_alike(runtime, write):
+    ways = "".join(f"    --> {each}\n" for each in ["Part[n]:start", "deep\\\\Cellar:hall", "main:start", "[way]"])
+    first = write("game/quest/main.ql", f"start\n    % n = {{random 1, 1000}} mod 2 + 1\n    $ way = top:start\n{ways}")
+    body = "    ---\n        [qmlStation] [qmlLastStation] [qmlVisits(main:start)] [qmlTitle]\n    <--\n"
+    for name in ("quest/part1", "quest/part2", "top"):
+        write(f"game/{name}.ql", f"start\n{body}    --> quest/main:start\n")
+    write("game/quest/deep/cellar.ql", f"hall\n{body}    --> ../part1:start\n    --> top:start\n")
+    twins, seen = Twins(runtime, questml.load(first)), set()
+    for seed in range(40):
+        twins.wander(seed, seed % 8)
+        seen.add(twins.game.scene.station)
+    assert seen == {"start", "part1:start", "part2:start", "deep/cellar:hall", "../top:start"}
+
+
+@pytest.fixture
+def well(runtime):
+    twins = Twins(runtime, questml.load(SAMPLES / "well.ql"))
+    twins.start()
+    return twins
+
+
+def loads_alike(twins, text):
+    assert twins.both(lambda: twins.game.load(text), "load", text)
+    return twins.game.scene.station
+
+
+def test_a_save_of_version_1_loads(well):
+    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8")
+    assert loads_alike(well, text) == "echo"
+    assert loads_alike(well, "\ufeff\r\n" + json.dumps(json.loads(text), indent=2).replace("\n", "\r\n")) == "echo"
+    journal = '{"keep": 2, "turns": [], "seconds": 50}\n'
+    assert loads_alike(well, text + journal) == loads_alike(well, text + journal + '{"keep": 1, "tur') == "well"
+    assert loads_alike(well, text + '{"ke') == loads_alike(well, text + '{"keep": 1, "turns": [{}') == "echo"
+
+
+@pytest.mark.parametrize(("gone", "station"), [("echo", "well"), ("well", "echo")])
+def test_a_save_outlasts_a_station(well, gone, station):
+    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(f'"{gone}"', '"gone"')
+    assert loads_alike(well, text) == station
+    assert well.move(1) and well.undo() and well.undo()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ('"version": 1', '"version": 2', "newer"),
+        ('"questml save"', '"other"', "damaged"),
+        ('"dice": "7"', '"dice": 7', "damaged"),
+        ("[[1, 6, 4]]", "[[1, 6, 7]]", "damaged"),
+        ('["rope", true]', '["rope", {}]', "damaged"),
+        ('"turns": [', '"turns": [null,', "damaged"),
+        ("\n]}", "", "damaged"),
+        ('"to": [""', '"to": ["elsewhere"', "unplayable"),
+    ],
+)
+def test_a_bad_save_is_refused_by_both(well, old, new, reason):
+    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(old, new)
+    assert well.runtime.ask("load", text) == {"refused": reason}
+    with pytest.raises(questml.QuestError):
+        well.game.load(text)
