@@ -9,7 +9,7 @@ from importlib import import_module
 
 from questml import __version__
 from questml.cli.output import Status, report
-from questml.diagnostics import QuestError, TurnError
+from questml.diagnostics import QuestError, TurnError, did_you_mean
 
 COMMANDS = {
     "play": "play a quest",
@@ -23,6 +23,7 @@ COMMANDS = {
     "publish": "write one HTML file that plays a quest",
     "convert": "convert between QL, QML, plot files and gamebooks",
     "game-master": "run a Game-master program",
+    "completion": "print a script with which a shell completes commands and flags",
 }
 
 _EXAMPLES = """examples:
@@ -75,15 +76,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Sequence[str]) -> int:
     parser = build_parser(arguments[:1])
-    options = parser.parse_args(arguments)
-    if "run" not in options:
-        parser.print_help()
-        return Status.OK
     try:
+        if arguments and arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
+            raise QuestError(_no_such_command(arguments[0]))
+        options = parser.parse_args(arguments)
+        if "run" not in options:
+            parser.print_help()
+            return Status.OK
         return int(options.run(options))
     except QuestError as error:
         report(*error.diagnostics)
         return Status.FAULT if isinstance(error, TurnError) else Status.REFUSED
+
+
+def _no_such_command(word: str) -> str:
+    if "." in word:
+        return f'a command comes first, as in "questml play {word}"'
+    return f'there is no command "{word}"{did_you_mean(word, COMMANDS) or "; questml --help lists them"}'
 
 
 def _use_utf8_in_pipes() -> None:
