@@ -140,14 +140,14 @@ def _played(game: Game, sentence: Sentence) -> tuple[Player, Token, Card]:
     return _active(game, sentence), name, _card(game, name)
 
 
-def _card(game: Game, name: Token) -> Card:
+def _card(game: Game, name: Token, consequence: str = "") -> Card:
     if card := game.cards.get(name_key(name.text)):
         return card
     close = nearest(name.text, (card.name for card in game.cards.values()))
     cure = "define it in a CARDS block above this line" if close is None else f"did you mean {quoted(close)}?"
     if close and close.casefold() == name.text.casefold():
         cure += " Capitals count in the name of a card"
-    raise GameError(f"unknown card {quoted(name.text)}; {cure}", name.place)
+    raise GameError(f"unknown card {quoted(name.text)}{consequence}; {cure}", name.place)
 
 
 def _pay(move: Move, player: Player, card: Card, name: Token) -> None:
@@ -183,7 +183,7 @@ def _find(game: Game, name: Token, players: Sequence[Player]) -> Creature:
     for player in players:
         if creature := player.creature(name.text):
             return creature
-    card = _card(game, name)
+    card = _card(game, name, ", so it is on no field")
     holder = next((player for player in game.players if player.creature(name.text)), None)
     if holder:
         cause = f"it is on the field of {holder.name}"

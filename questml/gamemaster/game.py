@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from questml.diagnostics import did_you_mean
 from questml.gamemaster.cards import Card
@@ -79,6 +80,7 @@ def controller_of(subject: Player | Creature) -> Player:
     return subject if isinstance(subject, Player) else subject.controller
 
 
+@lru_cache(maxsize=8)  # The status bar asks at every key, and the largest val takes a noticeable time.
 def in_decimal(val: int) -> str:
     """`str` refuses integers of over 4,300 digits, and lifting that would lift it for the whole process."""
     return str(Decimal(val))

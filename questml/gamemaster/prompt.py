@@ -6,6 +6,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 from prompt_toolkit import PromptSession
+from prompt_toolkit.buffer import CompletionState
+from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.filters import has_completions, is_searching
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -66,8 +68,11 @@ class Prompt:
 
 
 def _complete_at_once(event: KeyPressEvent) -> None:
-    """Tab takes the first offer whether or not the menu has had time to open."""
-    event.current_buffer.start_completion(select_first=True)
+    """Tab takes the first offer even before the menu has opened. The usual binding loses so quick a Tab."""
+    buffer = event.current_buffer
+    if offers := list(buffer.completer.get_completions(buffer.document, CompleteEvent(completion_requested=True))):
+        buffer.complete_state = CompletionState(buffer.document, offers)
+        buffer.go_to_completion(0)
 
 
 def status(game: Game, hint: str) -> str:

@@ -166,6 +166,7 @@ def test_a_mention_is_whole_words_in_a_row_and_the_first_player_wins():
         ('Attack with "Boar" and "Boar"', '"Boar" is not ready'),
         ('Attack "Moth" with "Moth" and "Moth"', "not on the field of IDA"),
         ('Combat "Boar" "Keg"', "not on the field of MAX"),
+        ('Attack with "Baor"', 'unknown card "Baor", so it is on no field; did you mean "Boar"?'),
         ("Turn 1234567890", "limit: number-length"),
         *[(line, "syntax") for line in ("", '"Boar"', "Turn", "Turn -1", "Cast Bolt", 'Cast "Bolt', "Attack Max")],
         *[(line, "syntax") for line in ('Attack "Moth"', 'Combat "Moth"', 'Summon "Moth" and "Moth"')],

@@ -93,6 +93,10 @@ def test_lists_are_one_entry_and_turns_run_line_by_line(typing):
     assert entries == ["players\nIda\n\nMax\n__", "TURN 1", "Ida", "_", "CARDS\nquit"]
 
 
+def test_tab_takes_the_first_offer_and_then_the_next(typing):
+    assert typing("cas\t bo\t\t on m\t\r", Duel().interpreter) == ['> Cast "Bolt" on MAX']
+
+
 def test_undo_takes_back_a_whole_block(typing):
     interpreter = Interpreter()
     typing("PLAYERS\rIda\r_\rPLAYERS\rMax\rZed\r_\rundo\r", interpreter)
