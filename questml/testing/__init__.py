@@ -1,1 +1,17 @@
-"""Testing quests: rules, walks, the search for failures, and strategies for Hypothesis."""
+"""Testing quests. What `__all__` names is public, and is imported when first used, as Hypothesis takes its time."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from questml.testing.machine import QuestMachine
+    from questml.testing.strategies import Playthrough, playthroughs
+
+__all__ = ["Playthrough", "QuestMachine", "playthroughs"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'questml.testing' has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{'machine' if name == 'QuestMachine' else 'strategies'}"), name)

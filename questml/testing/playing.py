@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
@@ -22,7 +21,7 @@ from questml.testing.judging import hidden_choice
 from questml.testing.relevance import Relevance
 from questml.testing.rolling import Faces, FittingDice
 from questml.testing.rules import Rule, Rules
-from questml.testing.witness import Move, Outcome, Witness
+from questml.testing.witness import Move, Outcome, Witness, gist
 
 # A turn costs one move, and one more for each so many steps that it runs and names that it carries.
 _WORK_IN_A_MOVE = 60
@@ -31,7 +30,7 @@ _MOVES_BETWEEN_TICKS = 256
 
 
 class Mark(NamedTuple):
-    """Something that a turn came to: a kind of failure, `goal`, `ending` or `seen`; and which one."""
+    """Something that a turn came to: a kind of failure, a `goal`, an `ending`, or a rule `applied`; and which one."""
 
     kind: str
     which: Hashable
@@ -126,6 +125,7 @@ class Player:
         self.first: dict[int, Spot] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
+        self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
     def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
         offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
@@ -170,13 +170,12 @@ class Player:
 
     def _judge(self, outcome: Outcome) -> list[Mark]:
         if isinstance(outcome, TurnError):
-            # One line can fail with many messages, as when a target is typed.
-            cause = re.sub(r'".*', "", outcome.message.partition(";")[0].partition(", in the loop")[0])
-            return [Mark("error", (str(outcome.location), cause))]
+            return [Mark("error", (str(outcome.location), gist(outcome.message)))]
         marks = []
         if rules := self.rules:
             marks += [Mark("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)]
             marks += [Mark("goal", number) for number, goal in enumerate(rules.goals) if _is_met(goal, outcome)]
+            marks += [Mark("applied", outcome.station)] if outcome.position.place in self._watched_places else []
         if not outcome.choices:
             marks.append(Mark("ending", outcome.station))
             if not rules.endings and hidden_choice(self.quest, outcome):

@@ -17,12 +17,13 @@ from questml.testing.walks import Leg, Walk, as_line, choice_name, choice_names,
 from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, witness_of
 
 _LABELS_SHOWN = 8
+_CHANGED = "the story has changed here; if that is meant, accept it with --update"
 
 
 class Misfit(NamedTuple):
     """A leg, by its index, whose move or rolls no longer fit the quest."""
 
-    index: int  # type: ignore[assignment]
+    leg: int
     message: str
 
 
@@ -37,7 +38,7 @@ def replay(quest: Quest, walk: Walk) -> Witness:
     """The moves and rolls of a walk, up to a turn that fails. Raises MoveError at a line that no longer fits."""
     turns, misfits = follow(quest, walk)
     if misfits:
-        raise MoveError(misfits[0].message, walk[misfits[0].index].location)
+        raise MoveError(misfits[0].message, walk[misfits[0].leg].location)
     return witness_of(turns)
 
 
@@ -50,6 +51,8 @@ def follow(quest: Quest, walk: Walk) -> Followed:
             break
         if scene:
             move, misfit = _move(scene, leg)
+            if misfit and leg.optional:
+                break
             if misfit:
                 followed.misfits.append(Misfit(index, misfit))
             if move is None:
@@ -63,9 +66,14 @@ def follow(quest: Quest, walk: Walk) -> Followed:
             scene = error
         followed.turns.append(Turn(move, tuple(dice.shown), scene))
         # Rolls to spare do no harm: a mended turn may need fewer than the one that failed.
-        if isinstance(scene, Scene) and tuple(dice.shown) != leg.rolls[: len(dice.shown)]:
+        if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != leg.rolls[: len(dice.shown)]:
             followed.misfits.append(Misfit(index, _other_dice(scene, leg)))
     return followed
+
+
+def _is_loose(walk: Walk) -> bool:
+    """A walk that only tries its moves takes the dice as they come."""
+    return walk[-1].optional
 
 
 def _move(scene: Scene, leg: Leg) -> tuple[Move | None, str]:
@@ -111,7 +119,7 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
     expectations = [[condition_rule(quest, "always", words) for words in leg.expectations] for leg in walk]
     turns, misfits = followed
     seen = set()
-    for index, (_, _, scene) in enumerate(turns[: misfits[0].index if misfits else None]):
+    for index, (_, _, scene) in enumerate(turns[: misfits[0].leg if misfits else None]):
         so_far, leg = turns[: index + 1], walk[index]
         failures = list(failures_at(quest, so_far, rules))
         if isinstance(scene, Scene):
@@ -122,11 +130,11 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
             ]
             now = _as_now(leg, scene)
             if diff := diff_lines(leg.scene_lines(), now.scene_lines()):
-                message = "the story has changed here; if that is meant, accept it with --update"
-                failures.append(Failure("walk", message, witness_of(so_far), leg.location, details=diff))
+                failures.append(Failure("walk", _CHANGED, witness_of(so_far), leg.location, details=diff))
         for failure in failures:
-            if (failure.message, failure.details if failure.kind == "walk" else ()) not in seen:
-                seen.add((failure.message, failure.details if failure.kind == "walk" else ()))
+            # A walk that passes one edit ten times tells of it once.
+            if (cause := failure.details if failure.message == _CHANGED else failure.cause) not in seen:
+                seen.add(cause)
                 yield failure
     if misfits:
         index, message = misfits[0]
@@ -136,7 +144,7 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
 
 def updated(walk: Walk, followed: Followed) -> Walk:
     """The walk as the quest plays now, as far as it leads, with its own comments and expectations."""
-    legs, misfits = list[Leg](), {misfit.index for misfit in followed.misfits}
+    legs, misfits = list[Leg](), {misfit.leg for misfit in followed.misfits}
     before: Outcome | None = None
     for index, (leg, (move, rolls, scene)) in enumerate(zip(walk, followed.turns, strict=False)):
         if isinstance(scene, TurnError):
@@ -146,7 +154,7 @@ def updated(walk: Walk, followed: Followed) -> Walk:
             leg = replace(leg, choice=choice, typed=move.typed if move else "", rolls=rolls)
         legs.append(_as_now(leg, scene))
         before = scene
-    return legs
+    return legs if followed.misfits else legs + walk[len(legs) :]
 
 
 def _as_now(leg: Leg, scene: Scene) -> Leg:

@@ -15,7 +15,7 @@ from questml.testing.walker import Walker, play_at_random
 from questml.testing.witness import Witness
 
 MOVES_IN_A_RUN = 50
-DEFAULT_RUNS = 2000
+DEFAULT_RUNS = 1000
 FAILURES = ("error", "rule", "difference", "hidden-choices")
 
 # Where each part stops, as a share of the budget. Shortening has the rest, and a count may be overdrawn for it.
@@ -23,12 +23,13 @@ _BREADTH, _AT_RANDOM, _GUIDED = 0.2, 0.3, 0.85
 _WIDEST = 150_000
 _MOST_RANDOM_GAMES = 1000
 _LONGEST_RANDOM_GAME = 300
-_SHORTENING_MOVES = 60_000
+_AFTERTHOUGHT = 2000
+_SHORTENING_MOVES = 40_000
 
 
 def budget_for(runs: int | None, seconds: float | None, tick: Callable[[float], None] | None = None) -> Budget:
-    runs = runs or (None if seconds else DEFAULT_RUNS)
-    return Budget(runs * MOVES_IN_A_RUN if runs else math.inf, seconds, tick)
+    """So many seconds, or else so many runs, or else the default."""
+    return Budget(math.inf if seconds else (runs or DEFAULT_RUNS) * MOVES_IN_A_RUN, seconds, tick)
 
 
 class Search:
@@ -71,7 +72,7 @@ class Search:
             end = play_at_random(player, _LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
-        last_move = budget.spent + DEFAULT_RUNS if self._searched_depth == math.inf else math.inf
+        last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf
         while budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
@@ -82,10 +83,7 @@ class Search:
     def shorten(self, kinds: Iterable[str] = FAILURES, moves: int = _SHORTENING_MOVES) -> None:
         """Spend about so many moves on the ways to all marks of these kinds."""
         player, done = self.player, set[Mark]()
-        if player.budget.moves < math.inf and player.budget.seconds == math.inf:
-            until = math.inf
-        else:
-            until = max(1, player.budget.used + 0.1)
+        until = math.inf if player.budget.moves < math.inf else max(1, player.budget.used + 0.1)
         last_move = player.budget.spent + moves
         # Shortening one way may come upon another failure.
         while waiting := [mark for mark in player.best if mark.kind in kinds and mark not in done]:
@@ -100,7 +98,7 @@ class Search:
 
 def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None = None) -> Witness | None:
     """A short way to a scene that meets a `reach` rule, though maybe not the shortest; None if none was found."""
-    search = Search(quest, Rules([goal]), None, seed, budget_for(None if seconds else 5 * DEFAULT_RUNS, seconds))
+    search = Search(quest, Rules([goal]), None, seed, budget_for(10 * DEFAULT_RUNS, seconds))
     search.explore(stop_at="goal")
     search.shorten(["goal"])
     found = search.player.best.get(Mark("goal", 0))

@@ -17,6 +17,10 @@ from questml.source import read_source
 GIT = "git:"
 
 
+class NoOldVersion(ReadError):
+    """The old folder or revision is there, and this quest is not in it."""
+
+
 class OldFile(NamedTuple):
     """Where it is, and what messages call it."""
 
@@ -29,10 +33,15 @@ def load_old(old: OldFile) -> Quest:
 
 
 @contextmanager
-def old_file(reference: str, quest_path: Path) -> Iterator[OldFile]:
-    """Raises ReadError. A revision is copied, with its chapters, to a scratch folder that goes with the `with`."""
+def old_file(reference: str, quest_path: Path, top: Path | None = None) -> Iterator[OldFile]:
+    """Raises ReadError. A revision is copied, with its chapters, to a scratch folder that goes with the `with`.
+
+    In an old folder, the quest is looked for where it lies in the folder `top`.
+    """
     if not reference.startswith(GIT):
-        path = Path(reference) / quest_path.name if Path(reference).is_dir() else Path(reference)
+        path = Path(reference)
+        if path.is_dir() and not (path := path / (quest_path.relative_to(top) if top else quest_path.name)).is_file():
+            raise NoOldVersion(f'there is no old version "{path}"')
         yield OldFile(path, str(path))
         return
     revision, root = reference.removeprefix(GIT) or "HEAD", Root(quest_path).path
@@ -41,7 +50,7 @@ def old_file(reference: str, quest_path: Path) -> Iterator[OldFile]:
         copy = Path(scratch, root.name or "root")
         _copy_revision(root, revision, main, copy)
         if not (copy / main).is_file():
-            raise ReadError(f'git has no "{quest_path}" in {revision}; commit it, or name a later revision')
+            raise NoOldVersion(f'git has no "{quest_path}" in {revision}; commit it, or name a later revision')
         yield OldFile(copy / main, f"{GIT}{revision}:{quest_path}")
 
 

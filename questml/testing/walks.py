@@ -19,7 +19,7 @@ from questml.testing.witness import Move, Turn, Witness, play_witness
 
 VERSION = 1
 SUFFIX = ".walk"
-_KEYWORDS = ("choose", "type", "roll", "at", "offer", "end", "expect")
+_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect")
 _ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
 
 
@@ -27,7 +27,8 @@ _ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
 class Leg:
     """One turn of a walk: the move, which the first lacks, its rolls, and what the walk says of the scene after it.
 
-    `text` and `offers` are None where it does not say. No offers mean that the game ends.
+    `text` and `offers` are None where it does not say. No offers mean that the game ends. Where an `optional`
+    move is not on offer, the walk stops and has not failed.
     """
 
     choice: str | None = None
@@ -36,6 +37,7 @@ class Leg:
     station: str | None = None
     text: list[str] | None = None
     offers: list[str] | None = None
+    optional: bool = False
     expectations: list[Words] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
     location: Location | None = field(default=None, compare=False)
@@ -67,11 +69,11 @@ def read_walk(source: Source) -> Walk:
         if keyword.text == COMMENT:
             comments.append(rest.text)
             continue
-        if keyword.text == "choose":
+        if keyword.text in ("choose", "try"):
             # What stands above the first move, and nothing else, speaks of the whole walk.
             if len(walk) == 1 and not walk[0].comments and not (walk[0].scene_lines() or walk[0].rolls):
                 walk[0].comments, comments = comments, []
-            walk.append(Leg(rest.text, location=keyword.location))
+            walk.append(Leg(rest.text, optional=keyword.text == "try", location=keyword.location))
         try:
             _read_line(walk[-1], keyword, rest)
         except ReadError as error:
@@ -86,9 +88,9 @@ def read_walk(source: Source) -> Walk:
 
 def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
     match keyword.text:
-        case "choose" | "at" | "offer" | "expect" if not rest.text:
+        case "choose" | "try" | "at" | "offer" | "expect" if not rest.text:
             raise ReadError(f'something is missing after "{keyword.text}"', rest.location)
-        case "choose":
+        case "choose" | "try":
             pass
         case "type" if leg.choice is None or leg.typed:
             raise ReadError('"type" belongs once below the "choose" of an input', keyword.location)
@@ -118,7 +120,7 @@ def write_walk(walk: Walk) -> str:
     lines = [heading("walk", VERSION)]
     for leg in walk:
         move = [f"{COMMENT} {comment}".rstrip() for comment in leg.comments]
-        move += [] if leg.choice is None else [f"choose {leg.choice}"]
+        move += [] if leg.choice is None else [f"{'try' if leg.optional else 'choose'} {leg.choice}"]
         below = [f"type {_quoted(leg.typed)}"] if leg.typed else []
         below += [f"roll {', '.join(map(str, leg.rolls))}"] if leg.rolls else []
         below += [*leg.scene_lines(), *(f"expect {words.text}" for words in leg.expectations)]

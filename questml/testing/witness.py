@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from questml.diagnostics import Location, MoveError, TurnError
@@ -48,12 +49,23 @@ class Failure(NamedTuple):
     to show below the message, such as a diff. There is no witness for what is wrong because it never happens.
     """
 
-    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "hidden-choices"]
+    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "coverage", "hidden-choices", "idle-rule"]
     message: str
     witness: Witness | None
     location: Location | None = None
     rule: Location | None = None
     details: tuple[str, ...] = ()
+
+    @property
+    def is_warning(self) -> bool:
+        return self.kind in ("hidden-choices", "idle-rule")
+
+    @property
+    def cause(self) -> Hashable:
+        """The same for two failures that one edit would mend."""
+        if self.kind == "error":
+            return self.kind, self.location, gist(self.message)
+        return self.kind, self.message, None if self.kind == "hidden-choices" else self.rule or self.location
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -64,6 +76,11 @@ class Failure(NamedTuple):
             "line": self.location.line if self.location else None,
             "details": list(self.details),
         }
+
+
+def gist(message: str) -> str:
+    """An error without its particulars: one line can fail with many messages, as when its target is typed."""
+    return re.split(r'[";]|, in the loop', message, maxsplit=1)[0]
 
 
 class Turn(NamedTuple):

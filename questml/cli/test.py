@@ -1,0 +1,168 @@
+"""`questml test`."""
+
+import argparse
+import math
+import os
+import random
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeVar
+
+from questml.cli import test_output
+from questml.cli.output import Status, print_json, report
+from questml.cli.progress import Progress
+from questml.cli.rule_flags import add_rule_flags, rule_flags
+from questml.diagnostics import Diagnostic, QuestError
+from questml.formats import quest_files
+from questml.source import write_atomically
+from questml.testing.jobs import search_all
+from questml.testing.junit import junit_xml
+from questml.testing.search import DEFAULT_RUNS, MOVES_IN_A_RUN
+from questml.testing.trial import Findings, Plan, Report, Trial
+from questml.testing.versions import GIT, NoOldVersion, old_file
+from questml.testing.witness import Failure
+
+Number = TypeVar("Number", int, float)
+
+_EPILOG = """examples:
+  questml test cave.ql                          look for turns that fail, and replay cave.walks/
+  questml test cave.ql --always '[gold] >= 0'   check a rule; keep your rules in cave.rules
+  questml test cave.ql --cover                  write walks that show the whole story
+  questml test cave.ql --update                 accept what has changed in those walks
+  questml test cave.ql --against git:HEAD       find the shortest way to see your edit
+  questml test . --seed 1 --junit report.xml    test every quest here and below
+
+exit status: 0 no failure was found, 1 there is one, 2 a file cannot be read"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("quests", nargs="+", type=Path, metavar="QUEST", help="a file, or a folder of them")
+    add_rule_flags(parser)
+
+    effort = parser.add_argument_group("effort")
+    add = effort.add_mutually_exclusive_group().add_argument
+    runs = f"play N times {MOVES_IN_A_RUN} moves (default: {DEFAULT_RUNS}); 0 replays only the walks"
+    add("--runs", type=_between(int, 0, 10**12), metavar="N", help=runs)
+    add("--time", type=_between(float, 0.01, 10**7), metavar="SECONDS", help="search each quest for so long instead")
+    effort.add_argument("--seed", type=int, metavar="N", help="the same seed and flags give the same report")
+    effort.add_argument("--jobs", type=_between(int, 0, 60), default=1, metavar="N", help="use N cores; 0 uses all")
+
+    add = parser.add_argument_group("walks", "They are kept in the folder QUEST.walks.").add_argument
+    add("--save", action="store_true", help="keep each failure as a walk")
+    add("--cover", action="store_true", help="add walks until they show all that the search has reached")
+    add("--update", action="store_true", help="where the story has changed, rewrite the walks to match it")
+
+    add = parser.add_argument_group("reports").add_argument
+    add("--all", action="store_true", help="list every difference, missed line and ending, however many")
+    add("--min-coverage", type=_between(float, 0, 100), default=0, metavar="PERCENT", help="fail if less is covered")
+    add("--json", action="store_true", help="print a line of JSON for each quest")
+    add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
+    add("--lcov", type=Path, metavar="FILE", help="write the coverage as an LCOV file")
+    add("--force", action="store_true", help="let --junit and --lcov replace a file that is no such report")
+    parser.epilog = _EPILOG
+
+
+def _between(kind: type[Number], low: float, high: float) -> Callable[[str], Number]:
+    def number(text: str) -> Number:
+        try:
+            value = kind(text.removesuffix("%"))
+        except ValueError:
+            value = None
+        if value is None or math.isnan(value) or not low <= value <= high:
+            raise argparse.ArgumentTypeError(f"give a {'whole ' * (kind is int)}number from {low:,} to {high:,}")
+        return value
+
+    return number
+
+
+def run(options: argparse.Namespace) -> Status:
+    _check_outputs(options)
+    done: list[tuple[Trial, Report]] = []
+    unreadable: list[tuple[str, QuestError]] = []
+    with ExitStack() as scratch, Progress() as progress:
+        trials = list(_prepare(options, scratch, unreadable))
+
+        def tick(trial: Trial, used: float) -> None:
+            progress.show(f"{trial.plan.path}: {'playing' if used < 0.9 else 'finishing'}", used)
+
+        for trial, searches in search_all(trials, options.jobs or min(os.cpu_count() or 1, 60), tick):
+            result = _conclude(options, trial, searches, progress)
+            progress.clear()
+            if options.json:
+                print_json(test_output.as_json(trial, result))
+            else:
+                test_output.print_report(trial, result, everything=options.all, first=not done)
+            done.append((trial, result))
+    if len(done) + len(unreadable) > 1 and not options.json:
+        test_output.print_total([result for _, result in done], len(unreadable))
+    if options.junit:
+        write_atomically(options.junit, junit_xml(done, unreadable), replace=True)
+    if options.lcov:
+        write_atomically(options.lcov, "".join(result.coverage.as_lcov() for _, result in done), replace=True)
+    if len(done) < len(trials) or any(result.interrupted for _, result in done):
+        return Status.INTERRUPTED
+    return Status.REFUSED if unreadable else Status.FAULT if any(result.errors for _, result in done) else Status.OK
+
+
+def _check_outputs(options: argparse.Namespace) -> None:
+    """An earlier report may be replaced, as CI writes one on every run. Anything else may be somebody's work."""
+    for path, sign in ((options.junit, b"<testsuite"), (options.lcov, b"SF:")):
+        if path and path.is_file() and path.stat().st_size and not options.force:
+            with path.open("rb") as file:
+                if sign not in file.read(200):
+                    raise QuestError(f'"{path}" exists, and is no such report; add --force to replace it')
+
+
+def _prepare(
+    options: argparse.Namespace, scratch: ExitStack, unreadable: list[tuple[str, QuestError]]
+) -> Iterator[Trial]:
+    """Each quest that can be read, with its walks replayed. The others are reported, and noted in `unreadable`."""
+    seed = random.randrange(1, 100_000) if options.seed is None else options.seed
+    flags = rule_flags(options)
+    quests = _quests(options.quests)
+    if len(quests) > 1 and options.against and not (options.against.startswith(GIT) or Path(options.against).is_dir()):
+        raise QuestError("one file cannot be the old version of several quests; give --against a folder or git:REV")
+    for path, folder in quests.items():
+        try:
+            try:
+                old = scratch.enter_context(old_file(options.against, path, folder)) if options.against else None
+            except NoOldVersion as error:
+                if len(quests) == 1:
+                    raise
+                report(Diagnostic(f"{path} is tested alone: {error.message}", None, "note"))
+                old = None
+            plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
+            trial = Trial(plan._replace(cover=options.cover))
+            trial.replay_walks(update=options.update)
+        except QuestError as error:
+            report(*error.diagnostics)
+            unreadable.append((str(path), error))
+        else:
+            yield trial
+
+
+def _quests(paths: list[Path]) -> dict[Path, Path | None]:
+    """Each quest, with the folder in which it was found."""
+    quests: dict[Path, Path | None] = {}
+    for path in paths:
+        found = quest_files(path)
+        if not found:
+            raise QuestError(f'there is no quest in "{path}"; their names end in .ql, .qml, .xml, .plot or .gamebook')
+        quests.update(dict.fromkeys(found, path if path.is_dir() else None))
+    return quests
+
+
+def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> Report:
+    result = trial.report(searches)
+    if result.coverage.percent < options.min_coverage and not result.interrupted:
+        message = f"only {result.coverage.percent:g}% is covered, and --min-coverage asks for {options.min_coverage:g}%"
+        result.failures.append(Failure("coverage", f"{trial.plan.path}: {message}", None))
+    if options.save:
+        result.written += trial.save(result)
+    if options.cover and not result.interrupted:
+        try:
+            result.written += trial.cover(searches, lambda _: progress.show(f"{trial.plan.path}: choosing walks"))
+        except KeyboardInterrupt:
+            result.interrupted = True
+    return result

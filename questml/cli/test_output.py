@@ -1,0 +1,115 @@
+"""What `questml test` prints for a quest: its failures, then what was played, as text or as JSON."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from questml.cli.failures import print_failure
+from questml.cli.output import paint, say
+from questml.testing.coverage import KINDS
+from questml.testing.describing import counted
+from questml.testing.trial import Report, Trial
+
+# One edit can show in hundreds of places, so of these kinds only the first few are printed.
+_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "hidden-choices": 5}
+_MOST_ROWS = 10
+
+
+def as_json(trial: Trial, report: Report) -> dict[str, object]:
+    return {
+        "file": str(trial.plan.path),
+        "seed": trial.plan.seed,
+        "failures": [failure.as_json() for failure in report.errors],
+        "warnings": [failure.as_json() for failure in report.failures if failure.is_warning],
+        "walks": [
+            {"file": str(walk.path), "passed": all(each.is_warning for each in walk.failures), "updated": walk.updated}
+            for walk in trial.walks
+        ],
+        "written": [str(path) for path in report.written],
+        "moves": report.moves,
+        "games": report.games,
+        "endings": {each.station: {"games": each.games, **each.witness.as_json()} for each in report.endings},
+        "coverage": report.coverage.as_json(),
+        "interrupted": report.interrupted,
+    }
+
+
+def print_report(trial: Trial, report: Report, *, everything: bool, first: bool) -> None:
+    if not first:
+        say()
+    room = {} if everything else dict(_MOST_OF_A_KIND)
+    left_out = 0
+    for failure in report.failures:
+        if room.get(failure.kind) == 0:
+            left_out += 1
+            continue
+        if failure.kind in room:
+            room[failure.kind] -= 1
+        print_failure(trial.quest, failure)
+    if left_out:
+        say(f"… and {left_out:,} more like those; --all lists them.\n")
+    print(paint(f"{trial.plan.path}:", "strong", sys.stdout), _verdict(report))
+    for title, rows in _sections(trial, report):
+        if len(rows) > _MOST_ROWS + 1 and not everything:
+            rows = [*rows[:_MOST_ROWS], f"… and {len(rows) - _MOST_ROWS:,} more; --all lists them"]
+        for number, row in enumerate(rows):
+            say(f"  {'' if number else title:9} {row}")
+
+
+def print_total(reports: Sequence[Report], unreadable: int) -> None:
+    failing = sum(bool(report.errors) for report in reports)
+    parts = [f"{failing:,} with failures" if failing else "no failure found"]
+    parts += [f"{unreadable:,} that cannot be read"] if unreadable else []
+    role = "error" if failing or unreadable else "good"
+    print(f"\n{counted(len(reports) + unreadable, 'quest')}: {paint(', '.join(parts), role, sys.stdout)}")
+
+
+def _verdict(report: Report) -> str:
+    errors, warnings = len(report.errors), len(report.failures) - len(report.errors)
+    words = paint(
+        counted(errors, "failure") if errors else "no failure found", "error" if errors else "good", sys.stdout
+    )
+    words += f", {paint(counted(warnings, 'warning'), 'warning', sys.stdout)}" if warnings else ""
+    return f"{words} so far; interrupted" if report.interrupted else words
+
+
+def _sections(trial: Trial, report: Report) -> Iterator[tuple[str, list[str]]]:
+    played = [counted(report.moves, "move"), f"seed {trial.plan.seed}"]
+    played += [counted(len(trial.rules), "rule")] if trial.rules else []
+    played += [f"against {trial.plan.old.name}"] if trial.plan.old else []
+    yield "Played", [", ".join(played)]
+    yield "Walks", list(_walk_rows(trial))
+    tallies = ((report.coverage.tally(kind), kind, plural) for kind, plural in KINDS.items())
+    parts = [f"{covered:,} of {counted(total, kind, plural)}" for (covered, total), kind, plural in tallies if total]
+    yield "Covered", [f"{report.coverage.percent:g}%: {', '.join(parts)}"]
+    yield (
+        "Missed",
+        [f"{item.node.location.file}:{item.node.location.line}: {item}" for item in report.coverage.missed()],
+    )
+    yield "Endings", list(_ending_rows(report))
+    yield "Wrote", [str(path) for path in report.written]
+
+
+def _walk_rows(trial: Trial) -> Iterator[str]:
+    if trial.walks:
+        yield f"{len(trial.walks):,} replayed"
+    for walk in trial.walks:
+        dropped = f", without its last {counted(walk.dropped, 'move')}, which no longer fit" if walk.dropped else ""
+        if walk.updated:
+            yield f"{walk.path} is updated{dropped}"
+        if not all(failure.is_warning for failure in walk.failures):
+            yield f"{walk.path} fails"
+
+
+def _ending_rows(report: Report) -> Iterator[str]:
+    if not report.games:
+        yield from (ending.station for ending in report.endings)
+        return
+    yield f"in {counted(report.games, 'game')} played at random{'' if report.endings else ', none'}"
+    for station, games, _ in report.endings:
+        yield f"{_share(games, report.games):>5}  {station}{'' if games else ' (reached only by the search)'}"
+    if report.endings and (others := report.games - sum(ending.games for ending in report.endings)):
+        yield f"{_share(others, report.games):>5}  (failed, or went on and on)"
+
+
+def _share(part: int, whole: int) -> str:
+    return "<1%" if 0 < part < whole / 100 else f"{part / whole:.0%}"

@@ -1,0 +1,27 @@
+"""Lets pytest collect walks and rules files, if it is asked to. Until then this imports nothing of questml."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("questml")
+    group.addoption("--questml", action="store_true", help="collect the .walk and .rules files of quests")
+    group.addoption("--questml-runs", type=int, metavar="N", help="the effort of the search for each rules file")
+    group.addoption("--questml-seed", type=int, default=0, metavar="N", help="the seed of that search (default: 0)")
+    parser.addini("questml", "collect the .walk and .rules files of quests", type="bool", default=False)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    config = parent.config
+    if file_path.suffix.lower() not in (".walk", ".rules") or not (config.option.questml or config.getini("questml")):
+        return None
+    from questml.testing.collecting import QuestFile
+
+    return QuestFile.from_parent(parent, path=file_path)

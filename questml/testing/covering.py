@@ -1,0 +1,64 @@
+"""A few walks that together show all that a search has covered."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import islice
+
+from questml.testing.breadth import Breadth
+from questml.testing.coverage import covered_by, items_of
+from questml.testing.playing import Player, Spot
+from questml.testing.shortening import shorten
+from questml.testing.witness import Witness
+
+# A walk goes on while something new lies within so many tries, up to a length that a person would still read.
+_REACH = 600
+_LONGEST_WALK = 150
+_SHORTENING_PER_MOVE = 60
+_MOST_SHORTENING = 6000
+
+
+def tours(player: Player, ways: Mapping[int, Witness], walks: Iterable[Witness]) -> list[Witness]:
+    """What these walks lack. `ways` leads to each item that can be covered, by its index among the quest's items."""
+    nodes = [id(item.node) for item in items_of(player.quest)]
+    wanted = set(nodes).difference(*(_covered(player, walk) for walk in walks))
+    left, found = set(wanted), []
+    for index, way in sorted(ways.items(), key=lambda pair: -len(pair[1].moves)):
+        if nodes[index] in left and (tour := _tour(player, way, nodes[index], left)):
+            found.append((tour, _covered(player, tour) & wanted))
+    times = Counter(node for _, covered in found for node in covered)
+    needed = []
+    for tour, covered in sorted(found, key=lambda pair: len(pair[1])):
+        if all(times[node] > 1 for node in covered):
+            times.subtract(covered)
+        else:
+            needed.append(tour)
+    return needed[::-1]
+
+
+def _tour(player: Player, way: Witness, node: int, left: set[int]) -> Witness | None:
+    """A short way to a node, and then on to all that is left and near. None if that way ends in a failed turn."""
+    *_, spot = player.replay(way)
+    if spot.scene is None:
+        return None
+    effort = min(_SHORTENING_PER_MOVE * spot.depth, _MOST_SHORTENING)
+    spot = shorten(player, spot, lambda each: bool(each.scene) and node in covered_by(each), effort, until=math.inf)
+    left -= _covered(player, spot.witness)
+    while spot.offers and spot.depth < _LONGEST_WALK and (onward := _nearest_news(player, spot, left)):
+        left -= covered_by(spot := onward)
+    return spot.witness
+
+
+def _nearest_news(player: Player, origin: Spot, left: set[int]) -> Spot | None:
+    """An ending only if there is nothing else, as the walk stops there."""
+    ending = None
+    for spot in islice(Breadth(player, origin), _REACH if left else 0):
+        if spot.scene and not left.isdisjoint(covered_by(spot)):
+            if spot.offers:
+                return spot
+            ending = ending or spot
+    return ending
+
+
+def _covered(player: Player, witness: Witness) -> set[int]:
+    return set().union(*map(covered_by, player.replay(witness)))

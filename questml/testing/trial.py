@@ -1,0 +1,198 @@
+"""The test of one quest: replay its walks, search, and put what was found into a report."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from questml.loading import load
+from questml.source import write_atomically
+from questml.testing.comparing import Against
+from questml.testing.coverage import Count, Coverage, counts_of, first_way, items_of
+from questml.testing.covering import tours
+from questml.testing.judging import diagnose
+from questml.testing.playing import Budget, Mark, Player
+from questml.testing.replaying import check_walk, follow, updated
+from questml.testing.rules import gather_rules
+from questml.testing.saving import save_failures, save_tours
+from questml.testing.search import FAILURES, Search, budget_for
+from questml.testing.versions import OldFile, load_old
+from questml.testing.walks import SUFFIX, load_walk, walks_folder, write_walk
+from questml.testing.witness import Failure, Witness, witness_of
+
+Tick = Callable[[float], None]
+Key = TypeVar("Key")
+
+_SHORTENING_WHEN_INTERRUPTED = 5000
+
+
+class Plan(NamedTuple):
+    """What to test and how hard, as plain data that another process can take. No `runs` at all leave only the walks."""
+
+    path: Path
+    seed: int = 0
+    runs: int | None = None
+    seconds: float | None = None
+    rules_file: Path | None = None
+    rule_flags: Sequence[tuple[str, str]] = ()
+    old: OldFile | None = None
+    ignore_text: bool = False
+    cover: bool = False
+
+
+class Findings(NamedTuple):
+    """What one search found, as plain data. `covering` leads to each covered item, if the plan asks to cover."""
+
+    ways: dict[Mark, Witness]
+    counts: list[Count]
+    covering: dict[int, Witness]
+    endings: Counter[str | None]
+    moves: int
+    interrupted: bool
+
+
+class Replayed(NamedTuple):
+    """A walk after its replay. `dropped` counts the moves that an update had to leave out."""
+
+    path: Path
+    witness: Witness
+    failures: list[Failure]
+    updated: bool = False
+    dropped: int = 0
+
+
+class Ending(NamedTuple):
+    """How many of the games that were played at random ended at a station, and the shortest way found to it."""
+
+    station: str
+    games: int
+    witness: Witness
+
+
+@dataclass
+class Report:
+    """`failures` holds the warnings too. `games` were played at random."""
+
+    failures: list[Failure]
+    coverage: Coverage
+    endings: list[Ending]
+    games: int
+    moves: int
+    interrupted: bool
+    written: list[Path] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[Failure]:
+        return [failure for failure in self.failures if not failure.is_warning]
+
+
+class Trial:
+    """Raises ReadError if the quest, its rules or its old version cannot be read."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.quest = load(plan.path)
+        self.rules = gather_rules(self.quest, plan.rules_file, plan.rule_flags)
+        self.against = plan.old and Against(load_old(plan.old), ignore_text=plan.ignore_text)
+        self.folder = walks_folder(plan.path)
+        self.walks: list[Replayed] = []
+
+    def replay_walks(self, *, update: bool = False) -> None:
+        """Raises ReadError for a walk that cannot be read."""
+        paths = sorted(path for path in self.folder.rglob("*") if is_walk(path))
+        self.walks = [self.replay(path, update=update) for path in paths]
+
+    def replay(self, path: Path, *, update: bool = False) -> Replayed:
+        walk = before = load_walk(path)
+        followed = follow(self.quest, walk)
+        failures = list(check_walk(self.quest, walk, followed, self.rules))
+        if update and (walk := updated(walk, followed)) != before:
+            write_atomically(path, write_walk(walk), replace=True)
+            return self.replay(path)._replace(updated=True, dropped=len(before) - len(walk))
+        return Replayed(path, witness_of(followed.turns), failures)
+
+    def search(self, known: Sequence[Witness], tick: Tick | None = None) -> Findings:
+        """Go on from the known ways. After Ctrl-C it gives what it has found so far."""
+        plan, interrupted = self.plan, False
+        search = Search(self.quest, self.rules, self.against, plan.seed, budget_for(plan.runs, plan.seconds, tick))
+        player = search.player
+        try:
+            search.go_along(known)
+            if plan.runs != 0:
+                search.explore()
+                search.shorten()
+        except KeyboardInterrupt:
+            interrupted, player.budget = True, Budget(math.inf)
+            search.shorten(moves=_SHORTENING_WHEN_INTERRUPTED)
+        firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover else ()
+        covering = {index: spot.witness for index, spot in enumerate(firsts) if spot}
+        ways = {mark: spot.witness for mark, spot in player.best.items()}
+        return Findings(ways, counts_of(player), covering, search.endings, player.moves, interrupted)
+
+    def report(self, searches: Sequence[Findings]) -> Report:
+        ways = _shortest([findings.ways for findings in searches])
+        interrupted = any(findings.interrupted for findings in searches)
+        failures = [failure for walk in self.walks for failure in walk.failures if failure.kind == "walk"]
+        failures += self._diagnosed([way for mark, way in ways.items() if mark.kind in FAILURES])
+        if self.plan.runs != 0 and not interrupted:
+            failures += self._never_met(ways)
+        games = sum((findings.endings for findings in searches), Counter())
+        endings = [
+            Ending(str(mark.which), games[str(mark.which)], way) for mark, way in ways.items() if mark.kind == "ending"
+        ]
+        return Report(
+            sorted(failures, key=lambda failure: failure.is_warning),
+            Coverage(self.quest, [findings.counts for findings in searches]),
+            sorted(endings, key=lambda ending: (-ending.games, ending.station)),
+            games.total(),
+            sum(findings.moves for findings in searches),
+            interrupted,
+        )
+
+    def save(self, report: Report) -> list[Path]:
+        """Keep each failure as a walk, unless a walk meets it already."""
+        met = {failure.cause for walk in self.walks for failure in walk.failures}
+        fresh = [failure for failure in report.failures if failure.cause not in met]
+        return save_failures(self.quest, fresh, self.folder, self.against, self.rules)
+
+    def cover(self, searches: Sequence[Findings], tick: Tick | None = None) -> list[Path]:
+        """Add walks for all that the searches covered and no walk shows yet."""
+        player = Player(self.quest, self.rules, None, self.plan.seed, Budget(math.inf, None, tick))
+        recorded = [walk.witness for walk in self.walks if any(leg.text for leg in load_walk(walk.path))]
+        found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
+        return save_tours(self.quest, found, self.folder)
+
+    def _diagnosed(self, ways: list[Witness]) -> list[Failure]:
+        failures: dict[object, Failure] = {}
+        for way in sorted(dict.fromkeys(ways), key=lambda way: way.cost):
+            for failure in diagnose(self.quest, way, self.rules, self.against):
+                failures.setdefault(failure.cause, failure)
+        return list(failures.values())
+
+    def _never_met(self, ways: dict[Mark, Witness]) -> Iterator[Failure]:
+        cure = "if it can be, record a walk that gets there, or raise --runs; questml verify tells for certain"
+        for number, goal in enumerate(self.rules.goals):
+            if Mark("goal", number) not in ways:
+                subject = f"`{goal.text}` never came true" if goal.expression else f'"{goal.text}" was never reached'
+                yield Failure("unreached", f"{subject}; {cure}", None, goal.location, goal.location)
+        for rule in self.rules.checks:
+            for place in rule.places if rule.kind == "at" else ():
+                if Mark("applied", str(place)) not in ways:
+                    message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
+                    yield Failure("idle-rule", message, None, rule.location, rule.location)
+
+
+def is_walk(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX and not path.name.startswith(".") and path.is_file()
+
+
+def _shortest(tables: list[dict[Key, Witness]]) -> dict[Key, Witness]:
+    shortest: dict[Key, Witness] = {}
+    for table in tables:
+        for key, way in table.items():
+            shortest[key] = min(shortest.get(key, way), way, key=lambda each: each.cost)
+    return shortest
