@@ -38,6 +38,10 @@ def did_you_mean(name: str, candidates: Iterable[str]) -> str:
     return "" if close is None else f'; did you mean "{close}"?'
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 class Source:
     """The text of one file, with `\\n` for every line end. `name` is what messages call it."""
 

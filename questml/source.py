@@ -28,7 +28,7 @@ def decode(data: bytes) -> str:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, "replace")
-    if b"\0" in data[:200] and len(data) % 2 == 0:
+    if data[:200].count(0) > len(data[:200]) // 5:  # UTF-16 without its mark.
         return data.decode("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le", "replace")
     with suppress(UnicodeError):
         return data.decode()

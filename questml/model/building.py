@@ -28,7 +28,7 @@ from questml.model.white_space import collapse, collapse_poem
 
 _SETTERS: dict[object, OneOf["state", "number", "string"]] = {"state": "state", "number": "number", "string": "string"}
 _MEDIA: dict[object, OneOf["image", "music", "embed"]] = {"image": "image", "music": "music", "embed": "embed"}
-_STYLE_DEFAULTS = {"background.repeat": "no-repeat", "font.links": "underlined", "content.width": "500px"}
+STYLE_DEFAULTS = {"background.repeat": "no-repeat", "font.links": "underlined", "content.width": "500px"}
 # White space never shows at the edges of these, nor beside the last two.
 _BLOCKS = {"text", "table", "caption", "tr", "th", "td", "poem", "break"}
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
@@ -72,7 +72,7 @@ class _Builder:
             _about(root.iterfind("about/*")),
             root.get("language", "english").strip(),
             _flag(root, "debug"),
-            _STYLE_DEFAULTS | style,
+            STYLE_DEFAULTS | style,
             tuple(map(self.style_class, root.iterfind("style/class"))),
             tuple(map(self.station, root.iterchildren("station"))),
             self.document.source,

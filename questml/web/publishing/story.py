@@ -6,9 +6,10 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from questml.analysis import survey
+from questml.analysis.strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
-from questml.model.building import _STYLE_DEFAULTS as STYLE_DEFAULTS
+from questml.model.building import STYLE_DEFAULTS as STYLE_DEFAULTS
 from questml.model.quest import About, Chapter, Quest
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.chapters import Chapters
@@ -44,12 +45,16 @@ def story_data(chapters: Chapters, media: MediaFiles) -> dict[str, object]:
 def _chapter_data(chapter: Chapter, chapters: Chapters, media: MediaFiles) -> dict[str, object]:
     quest = chapters.quest
     style = quest.main.style | dict(chapter.style.items() - STYLE_DEFAULTS.items())
+    css = " ".join(outline(each.css).lower() for each in (*quest.main.classes, *chapter.classes))
+    # Positions count on QML's own content box.
+    is_styled = style != STYLE_DEFAULTS or "absolute" in css
     return {
         "name": chapter.name,
         "path": path_in_root(chapter, quest.root),
         "title": quest.title if chapter.about.title == About().title else chapter.about.title,
         "language": language_of(chapter, quest),
-        "style": None if style == STYLE_DEFAULTS else dict(sorted(style.items())),
+        "style": dict(sorted(style.items())) if is_styled else None,
+        "hasColours": "color" in css or "background" in css,
         "classes": [
             [name_key(each.name), [*map(name_key, each.inherits)], encode_expression(each.css, each.location)]
             for each in chapter.classes

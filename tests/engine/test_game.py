@@ -1,0 +1,65 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from questml import Game, MoveError, TurnError, loads
+from tests.generated import quests
+from tests.playing import ql
+
+DICE = "start\n    % n = {random 1, 1000000}\n    --> start\n    ==> start"
+
+
+def play_on(game, picks):
+    """Everything that can be seen of the game after each pick, failed turns included."""
+    seen = []
+    for pick in picks:
+        if choices := game.scene.choices:
+            index = pick % len(choices)
+            with suppress(TurnError):
+                game.answer(index + 1, str(pick)) if choices[index].input else game.choose(index + 1)
+        seen.append((game.scene.position, game.scene.blocks, game.scene.rolls))
+    return seen
+
+
+picks = st.lists(st.integers(0, 9), min_size=1, max_size=8)
+
+
+@given(quests(), picks, picks)
+def test_undo_and_restore_give_back_the_same_game(qml, first, second):
+    try:
+        game = Game(loads(qml, "qml"), seed=3)
+    except TurnError:
+        assume(False)
+    past, middle = play_on(game, first), game.snapshot()
+    future = play_on(game, second)
+    game.restore(middle)
+    assert play_on(game, second) == future
+    while game.can_undo:
+        game.undo()
+    assert play_on(game, first + second) == past + future
+
+
+def test_games_of_one_quest_do_not_disturb_each_other():
+    one = ql(DICE, 1, seed=1)
+    other = Game(one.quest, seed=2)
+    other.choose(1)
+    one.choose(1)
+    assert one.variables == ql(DICE, 1, 1, seed=1).variables != other.variables
+    other.restore(one.snapshot())
+    assert other.choose(1).position == one.choose(1).position
+
+
+@pytest.mark.parametrize(
+    ("mistake", "says"),
+    [
+        (lambda game: game.choose(0), "from 1 to 2"),
+        (lambda game: game.choose(3), "from 1 to 2"),
+        (lambda game: game.answer(1, "text"), "takes no text"),
+        (lambda game: game.undo(), "no move to undo"),
+    ],
+)
+def test_a_wrong_move_is_refused(mistake, says):
+    with pytest.raises(MoveError, match=says):
+        mistake(ql(DICE))
