@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from questml.analysis.review import Review
+from questml.analysis.review import Review, line_start
 from questml.analysis.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
 from questml.analysis.silencing import Silences
 from questml.diagnostics import Diagnostic, Location, did_you_mean
@@ -26,7 +26,7 @@ def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Dia
         findings = [*review.faults, *review.unreadable]
         for finding, element in _findings(review, ignore):
             is_fatal, places = finding.code in FATAL_CODES, (element, finding.location or element)
-            follows_a_fault = any((each.file, each.line) in review.faulty_lines for each in places)
+            follows_a_fault = any(line_start(each) in review.faulty_lines for each in places)
             if is_fatal or not (silences.covers(finding.code, *places) or follows_a_fault):
                 findings.append(finding)
         if review.is_whole and UNUSED_SILENCE not in ignore:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from itertools import pairwise, product
 from math import ceil, floor, prod
 
@@ -12,6 +14,7 @@ from questml.analysis.strings import Shapes, Strings
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, walk
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Value, as_number, compare, is_true, spelt_number
+from questml.model.steps import Setter, expressions_of
 
 _MOST_CASES = 1024
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "=", "<>": "<>"}
@@ -35,7 +38,7 @@ class Conditions:
 
     def __init__(self, strings: Strings) -> None:
         self.strings = strings
-        self._states: dict[str, bool] = {}
+        self._never_strings: dict[str, bool] = {}
 
     def results(self, check: Expression, site: Site | None, known: Mapping[str, Shapes] | None = None) -> set[bool]:
         """What a check can come to. `known` narrows what some variables hold."""
@@ -63,17 +66,45 @@ class Conditions:
         if len(shapes) > _MOST_CASES or shapes == {UNSET} or any(is_open(each) for each in shapes if each != NUMBER):
             return [None, True, *_numbers_around(constants), *_texts_around(constants)]
         options: list[Value] = [None if each == UNSET else each.replace(UNSET, "0") for each in shapes - {NUMBER}]
+        # Things that print alike may compare differently: unset and '0', or a true state and 'true'.
+        if UNSET in shapes and not self._is_never_string(key):
+            options += ["0", False]
         if "true" in shapes:
-            # A true state prints as the text "true" does, and counts as 1 where that does not.
-            options = [True, *(each for each in options if each != "true" or not self._is_state(key))]
-        return [*options, *_numbers_around(constants)] if NUMBER in shapes else options
+            options = [True, *(each for each in options if each != "true" or not self._is_never_string(key))]
+        if NUMBER in shapes:
+            is_whole = key in self._whole_numbers
+            options += [each for each in _numbers_around(constants) if each.is_integer() or not is_whole]
+        return options
 
-    def _is_state(self, key: str | None) -> bool:
+    @cached_property
+    def _whole_numbers(self) -> set[str]:
+        """The variables that hold nothing but whole numbers, and so nothing between 2 and 3."""
+        written = self.strings.written_setters
+        whole: set[str] = set()
+        feeds: dict[str | None, set[str]] = defaultdict(set)
+        for key, uses in written.items():
+            setters = (use.node for use in uses if isinstance(use.node, Setter) and use.node.kind == "number")
+            given = {id(each): each for setter in setters for each in expressions_of(setter)[1:]}
+            nodes = [node for each in given.values() for node in walk(each)]
+            is_plain = self._is_never_string(key) and len(self.strings.possible_setters(key)) == len(uses)
+            if is_plain and all(map(_keeps_whole, nodes)):
+                whole.add(key)
+            for node in nodes:
+                if isinstance(node, Variable):
+                    feeds[node.key].add(key)
+        waiting = list(feeds.keys() - whole)
+        while waiting:
+            spoilt = feeds[waiting.pop()] & whole
+            whole -= spoilt
+            waiting += spoilt
+        return whole
+
+    def _is_never_string(self, key: str | None) -> bool:
         if key is None:
             return False
-        if key not in self._states:
-            self._states[key] = all(kind_of(use) != "string" for use in self.strings.possible_setters(key))
-        return self._states[key]
+        if key not in self._never_strings:
+            self._never_strings[key] = all(kind_of(use) != "string" for use in self.strings.possible_setters(key))
+        return self._never_strings[key]
 
 
 class _Formula:
@@ -121,6 +152,17 @@ class _Formula:
             self.subjects.append((subject, []))
         self.subjects[slot][1].append(constant)
         return slot
+
+
+def _keeps_whole(node: Expression) -> bool:
+    match node:
+        case Literal():
+            return as_number(node.value).is_integer()
+        case Binary():
+            return node.operator not in ("/", "^", "&")
+        case Call():
+            return node.function in ("random", "if")
+    return isinstance(node, Variable | Unary | Visits)
 
 
 def _rolls(node: Expression) -> bool:

@@ -31,6 +31,12 @@ def outcomes(steps: Iterable[object]) -> Outcome:
     return result
 
 
+def always_jumps(step: Node) -> bool:
+    if isinstance(step, Chain):
+        return step.branches[-1].check is None and all(any(map(always_jumps, each.steps)) for each in step.branches)
+    return isinstance(step, Jump) and step.check is None
+
+
 def outcomes_of(step: Node) -> Outcome:
     result = _NONE
     if isinstance(step, Chain):
@@ -47,7 +53,7 @@ def outcomes_of(step: Node) -> Outcome:
 
 
 def _followed_by(first: Outcome, second: Outcome) -> Outcome:
-    if second is Outcome.NO_OFFER or first is Outcome.JUMP:
+    if second is Outcome.NO_OFFER or first is second or first is Outcome.JUMP:
         return first
     if first is Outcome.NO_OFFER or second is Outcome.JUMP:
         return second

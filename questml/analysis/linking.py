@@ -88,15 +88,18 @@ class Linker:
         return guests
 
     def _link_computed(self) -> None:
-        by_chapter: dict[str, dict[Shapes, list[Link]]] = defaultdict(lambda: defaultdict(list))
+        by_chapter: dict[str, dict[int, tuple[Shapes, list[Link]]]] = defaultdict(dict)
         for site in self.sites:
             for link in site.links:
                 if link.how == "computed" and not isinstance(link.node, Include):
-                    by_chapter[site.chapter.name][self.strings.printed(link.node.target, site)].append(link)
+                    shapes = self.strings.printed(link.node.target, site)
+                    by_chapter[site.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
         for name, groups in by_chapter.items():
             asker = self.chapters[name]
-            fitting = self._fitting({each for shapes in groups for each in shapes if is_open(each)} - {VISITED}, asker)
-            for shapes, links in groups.items():
+            fitting = self._fitting(
+                {each for shapes, _ in groups.values() for each in shapes if is_open(each)} - {VISITED}, asker
+            )
+            for shapes, links in groups.values():
                 ends = _merged([self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)])
                 for link in links:
                     link.targets, link.missing, link.returns, link.unknown = ends

@@ -38,6 +38,10 @@ def line_of(other: Location, here: Location) -> str:
     return f"line {other.line}" if other.file == here.file else f"line {other.line} of {other.file}"
 
 
+def line_start(location: Location) -> Location:
+    return Location(location.source, location.line)
+
+
 class Review:
     """A quest under review. `faults` are the errors that its reading passed over, leaving a part of it out."""
 
@@ -47,7 +51,7 @@ class Review:
         self.faults = list(faults)
         self.unreadable = [each for error in self.survey.unreadable.values() for each in error.diagnostics]
         self.is_whole = not (self.faults or self.unreadable)
-        self.faulty_lines = {(each.file, each.line): each for fault in faults for each in _lines_under(fault.location)}
+        self.faulty_lines = self._find_faulty_lines() if faults else set()
 
     def all(self, kind: type[SomeNode]) -> list[tuple[Site, SomeNode]]:
         """Every node of a kind, with the site that holds it."""
@@ -55,11 +59,11 @@ class Review:
 
     def may_be_unread(self, name: str) -> bool:
         """Whether a name stands in a part that could not be read, so that its absence elsewhere proves nothing."""
-        return not self.is_whole and name_key(name) in self._unread_text
+        return not self.is_whole and _mentions(self._unread_text, name)
 
     def may_be_left_out(self, station_id: str) -> bool:
         """Whether a station may be in the lines that a reader passed over, or its id is itself at fault."""
-        return bool(self.faults) and name_key(station_id.rpartition(":")[2]) in self._faulty_text
+        return bool(self.faults) and _mentions(self._faulty_text, station_id.rpartition(":")[2])
 
     @property
     def may_have_lost_a_way(self) -> bool:
@@ -69,6 +73,12 @@ class Review:
     @cached_property
     def sample(self) -> Sample:
         return Sample(self.survey)
+
+    def _find_faulty_lines(self) -> set[Location]:
+        """The start of each line with a fault, and of each deeper one below it that gave no node."""
+        own = {line_start(fault.location) for fault in self.faults if fault.location}
+        read = {line_start(node.location) for site in self.survey.sites for node in site.nodes}
+        return own | ({each for line in own for each in _lines_under(line)} - read)
 
     @cached_property
     def _by_kind(self) -> dict[type, list[tuple[Site, Node]]]:
@@ -80,13 +90,13 @@ class Review:
 
     @cached_property
     def _faulty_text(self) -> str:
-        return name_key(" | ".join(each.source.line(each.line) for each in self.faulty_lines.values()))
+        return name_key(" | ".join(each.source.line(each.line) for each in self.faulty_lines))
 
     @cached_property
     def _unread_text(self) -> str:
         pieces = [self._faulty_text]
         pieces += {fault.location.source.text for fault in self.unreadable if fault.location}
-        faulty_files = {file for file, _ in self.faulty_lines}
+        faulty_files = {each.file for each in self.faulty_lines}
         for site in self.survey.sites:
             if site.chapter.source.name in faulty_files:
                 # A text with a faulty call in it is kept as plain text, its names and all.
@@ -95,10 +105,12 @@ class Review:
         return name_key(" | ".join(pieces))
 
 
-def _lines_under(location: Location | None) -> list[Location]:
-    """A fault's line and the deeper ones after it, which a reader may have dropped along with it."""
-    if location is None:
-        return []
+def _mentions(text: str, name: str) -> bool:
+    key = name_key(name)
+    return key in text and re.search(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z0-9])", text) is not None
+
+
+def _lines_under(location: Location) -> list[Location]:
     source = location.source
 
     def depth(number: int) -> int:

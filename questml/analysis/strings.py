@@ -67,6 +67,11 @@ class Strings:
             self._held[key], self._asked_where = _UNSET.union(*values), asked_where
         return self._held[key]
 
+    def held_while_set(self, key: str) -> Shapes:
+        """A string that copies an unset name holds a 0 of its own."""
+        copies = (self.stored(use) for use in self.possible_setters(key) if kind_of(use) == "string")
+        return self.held(key) if any(UNSET in each for each in copies) else self.held(key) - _UNSET
+
     def possible_setters(self, key: str) -> list[Use]:
         """Those that write this name, and those whose computed name has its outline."""
         computed = [use for each in self._outlines.fitting(key) for use in self.computed_setters[each]]
@@ -119,7 +124,7 @@ class Strings:
             case Binary("&"):
                 return _joined([self.printed(node.left, site), self.printed(node.right, site)])
             case Form():
-                return (self.printed(node.whole, site) - _UNSET) | self.printed(node.meaning, site)
+                return self._form(node, site)
             case BuiltIn():
                 return self._built_in(node.name, site)
             case Call():
@@ -137,6 +142,12 @@ class Strings:
         if any(map(is_open, keys)):
             return _ANYTHING
         return frozenset().union(*(self.held(key.replace(UNSET, "0")) for key in keys))
+
+    def _form(self, node: Form, site: Site | None) -> Shapes:
+        key = node.whole.key
+        return (self.printed(node.whole, site) if key is None else self.held_while_set(key)) | self.printed(
+            node.meaning, site
+        )
 
     def _built_in(self, name: str, site: Site | None) -> Shapes:
         if name == "qmlStation":

@@ -68,7 +68,7 @@ class Survey:
 
     def values(self, name: str) -> frozenset[str] | None:
         """All that a variable can print while it is set; None if that cannot be listed, being typed or counted."""
-        shapes = self.strings.held(name_key(name)) - {UNSET}
+        shapes = self.strings.held_while_set(name_key(name))
         return None if any(map(is_open, shapes)) else frozenset(shape.replace(UNSET, "0") for shape in shapes)
 
     @cached_property

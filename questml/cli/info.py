@@ -106,7 +106,8 @@ def _figures(sites: list[Site]) -> list[str]:
 
 
 def _named(site: Site) -> str:
-    return f"{brief(str(site.place))} (line {site.station.location.line})"
+    file = f"{site.chapter.source.name}, " if site.chapter.name else ""
+    return f"{brief(str(site.place))} ({file}line {site.station.location.line})"
 
 
 def _print_list(heading: str, items: Sequence[Item], describe: Callable[[Item], str], *, shorten: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from questml.analysis.flow import Outcome, outcomes
+from questml.analysis.flow import always_jumps
 from questml.analysis.review import Finding, Review, brief
 from questml.analysis.sites import Link, Site, written_text
 from questml.analysis.spelling import Speller, is_slip
@@ -209,7 +209,7 @@ def _stays(link: Link, site: Site) -> bool:
         return False
     if (target := link.targets[0]) is site:
         return True
-    if len(target.links) > _FEW_LINKS or outcomes(target.station.steps) is not Outcome.JUMP:
+    if len(target.links) > _FEW_LINKS or not any(map(always_jumps, target.station.steps)):
         return False
     return all(each.how == "back" or each.targets == (site,) for each in target.links if each.kind == "jump")
 

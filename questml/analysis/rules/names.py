@@ -72,24 +72,25 @@ def _parts_are_set(read: Variable, review: Review) -> bool:
 
 def never_read(review: Review) -> Iterator[Finding]:
     names = review.survey.names
-    unread = [name for name in names.values() if name.written_setters and not name.is_read]
+    unread = [name for name in names.values() if name.written_setters and not _is_used(name)]
     if not unread:
         return
     unset = Speller(name.spelling for name in names.values() if not name.is_set)
-    read = Speller(name.spelling for name in names.values() if name.is_read)
+    read = Speller(name.spelling for name in names.values() if _is_used(name))
     for name in unread:
         use = name.written_setters[0]
         is_reported = name.key in _BUILT_INS or _negated(name) or _slip_for(name, unset)
         if not is_reported and not review.may_be_unread(name.key):
-            close = _slip_for(name, read)
-            cure = (
-                f'did you mean "{close}"?'
-                if close
-                else f"use [{brief(name.spelling)}] in a check or a text, or delete it"
-            )
-            yield Finding(
-                use.node.location, f'"{brief(name.spelling)}" is set, but nothing reads it; {cure}', name.spelling
-            )
+            close, spelling = _slip_for(name, read), brief(name.spelling)
+            cure = f'did you mean "{close}"?' if close else f"use [{spelling}] in a check or a text, or delete it"
+            nothing = "nothing else" if name.is_read else "nothing"
+            yield Finding(use.node.location, f'"{spelling}" is set, but {nothing} reads it; {cure}', name.spelling)
+
+
+def _is_used(name: Name) -> bool:
+    """Whether it is read other than to work out its own next value."""
+    own = {id(use.node) for use in name.written_setters if isinstance(use.node, Setter)}
+    return bool(name.computed_readers) or any(id(use.node) not in own for use in name.written_readers)
 
 
 def _slip_for(name: Name, speller: Speller) -> str | None:
@@ -99,7 +100,7 @@ def _slip_for(name: Name, speller: Speller) -> str | None:
 
 def similar_names(review: Review) -> Iterator[Finding]:
     """A name that is only set or only read has its own finding, which names the other."""
-    names = {key: name for key, name in review.survey.names.items() if name.written_setters and name.is_read}
+    names = {key: name for key, name in review.survey.names.items() if name.written_setters and _is_used(name)}
     reported = set()
     for pair in near_pairs(names):
         if is_slip(*pair, surely=True):

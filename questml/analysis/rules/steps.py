@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from questml.analysis.conditions import all_of, negated
-from questml.analysis.flow import Outcome, outcomes_of
+from questml.analysis.flow import always_jumps
 from questml.analysis.review import Finding, Review, brief
 from questml.analysis.sites import Site, written_text
 from questml.analysis.spelling import Speller
@@ -21,10 +21,7 @@ def _jumping_sites(review: Review) -> list[Site]:
 
 
 def _first_sure_jump(steps: Sequence[Step]) -> int | None:
-    jumping = (
-        at for at, step in enumerate(steps) if isinstance(step, Jump | Chain) and outcomes_of(step) is Outcome.JUMP
-    )
-    return next(jumping, None)
+    return next((at for at, step in enumerate(steps) if always_jumps(step)), None)
 
 
 def dead_step(review: Review) -> Iterator[Finding]:
@@ -82,13 +79,15 @@ def _only_shows(step: Markup | Choice | Media) -> bool:
 
 def constant_check(review: Review) -> Iterator[Finding]:
     results: dict[int, set[bool]] = {}
+    # The last of several branches often spells out "all the rest" where an else would do.
+    last_branches = {id(chain.branches[-1]) for _, chain in review.all(Chain) if len(chain.branches) > 1}
     for site in review.survey.sites:
         for node in site.nodes:
             if (check := getattr(node, "check", None)) is None:
                 continue
             if id(check) not in results:
                 results[id(check)] = review.survey.conditions.results(check, None)
-            if len(results[id(check)]) == 1:
+            if results[id(check)] == {False} or (results[id(check)] == {True} and id(node) not in last_branches):
                 result = "true" if True in results[id(check)] else "false"
                 yield Finding(node.location, f"this check is always {result}{_why_constant(check, review)}")
 
@@ -131,16 +130,19 @@ def shadowed_branch(review: Review) -> Iterator[Finding]:
 
 
 def hidden_choices(review: Review) -> Iterator[Finding]:
-    suspects = {site for site, is_sure in review.survey.endings.items() if not is_sure and _may_fall_silent(site)}
-    for site in review.sample.silent_endings(suspects):
-        cause = (
-            f'checks can hide every choice of "{brief(site.station.id)}", and the game then stops without a word on why'
-        )
-        yield Finding(site.station.location, f"{cause}; add a choice without a check, or a text for that case")
+    for site in review.sample.silent_endings(set(filter(_should_lead_on, review.survey.endings))):
+        what = "choice" if _has_choices(site) else "jump"
+        cause = f'checks can hide every {what} of "{brief(site.station.id)}", and the game then just stops'
+        yield Finding(site.station.location, f"{cause}; add a {what} without a check, or a text for that case")
 
 
-def _may_fall_silent(site: Site) -> bool:
-    return any(link.kind != "jump" for link in site.links) or not any(isinstance(each, Markup) for each in site.nodes)
+def _should_lead_on(site: Site) -> bool:
+    """A text with jumps under checks is how an ending leads to its variants."""
+    return _has_choices(site) or (bool(site.links) and not any(isinstance(each, Markup) for each in site.nodes))
+
+
+def _has_choices(site: Site) -> bool:
+    return any(link.kind != "jump" for link in site.links)
 
 
 def duplicate_label(review: Review) -> Iterator[Finding]:

@@ -1,0 +1,153 @@
+"""In these quests, `|` ends a line. docs/check.md has the plain case of each rule; here are the edges."""
+
+import pytest
+
+from questml.analysis import spelling
+from questml.analysis.checking import check_quest
+from questml.analysis.spelling import Speller, is_slip
+from questml.loading import load, loads
+
+FOUND = [
+    ("never-set", "start|  ---|    a|    b [sic]", 4, "write [["),
+    ("never-set", "start|  ---|    [number of coins]", 3, "[number of coins] is read"),
+    ("never-set", "start|  _ a|  --- ? [not a]|    b", 3, "put the operator outside"),
+    ("never-set", "start|  ---|    [qmlStaton]", 3, '"qmlStation"'),
+    ("never-set", "start|  $ i = a|  % price of a = 1|  ---|    [prise of [i]]", 4, "[prise of …]"),
+    ("never-read", "start|  % gold = 1|  % gald = [gald] + 1|  ---|    [gold]", 3, 'did you mean "gold"'),
+    ("similar-names", "start|  _ has key|  _ hasKey|  ---|    [has key] [haskey] [has key]", 3, "spacing"),
+    ("negated-state", 'start|  <state name="not wet"/>', 2, '<state name="wet" value="false"/>'),
+    ("mixed-kinds", "start|  _ a|  ==> start|    @ name = a", 3, "as a state on line 2"),
+    ("missing-target", "start|  --> room {random 1, 2}|room 1", 2, '"room 2"'),
+    ("missing-target", "start|  $ a = start|  $ a = strat|  --> [a] ? [b]", 4, '"strat"'),
+    ("missing-station", "start|  --> two:gate", 2, 'no chapter "two"'),
+    ("unreachable-station", "start|a|  --> b|b", 4, 'such as "a"'),
+    ("unreachable-station", "start|  $ to = a|  --> [to]|a|b", 5, 'nothing leads to "b"'),
+    ("unreachable-station", "start|  $ to = [qmlLastStation]|  --> [to]|b", 4, '"b"'),
+    ("unmatched-include", "start|bar|  +++|    bar|    start", 4, "never included in itself"),
+    ("unmatched-include", "start|bar|  +++|    st*rt", 4, "only at the start or the end"),
+    ("endless-jumps", "start|  --> a|a|  ->> a", 4, "a → a"),
+    ("back-from-start", "start|  ->> a|a|  ->> back", 4, "nowhere to go back"),
+    ("back-from-start", "start|bar|  +++|    *|  <--", 5, "nowhere to go back"),
+    ("back-loop", "start|  --> a|a|  --> take|  <--|take|  ->> a", 5, "to itself"),
+    ("back-loop", "start|  --> a|a|  --> [qmlStation]|  <--", 5, "to itself"),
+    ("back-loop", "start|  --> a|a|  --> b|  <--|b|  <--", 5, "never out"),
+    ("dropped-text", "start|  ? [a]|    ---|      x|  ->> b|b", 3, "line 5"),
+    ("dropped-text", "start|  --> b|  ? [a]|    ->> b|  ...|    ->> b|b", 2, "this choice"),
+    ("dead-step", "start|  ? [a]|    ->> b|  ...|    ->> b|  _ a|b", 6, "every branch"),
+    ("dead-step", "start|  ? [a]|    ->> b|    _ a|b", 4, "line 3"),
+    ("constant-check", "start|  --> start ? [a] and not [a]", 2, "always false"),
+    ("constant-check", "start|  --> start ? [a] > 5 and [a] < 3", 2, "always false"),
+    ("constant-check", "start|  --> start ? [a] = 1 or 2", 2, "two whole checks"),
+    ("constant-check", "start|  --> start ? 'has key'", 2, "write [has key]"),
+    ("constant-check", "start|  --> start ? {random 1, 6} + {random 1, 6} > 12", 2, "always false"),
+    ("constant-check", "start|  --> start ? [a] = [a]", 2, "always true"),
+    ("constant-check", "start|  --> start ? [qmlVisits(start)] >= 0", 2, "always true"),
+    ("shadowed-branch", "start|  ? [a]|    _ b|  ? [a] and [b]|    _ c", 4, "never runs"),
+    ("hidden-choices", "start|  --> a|a|  --> start ? [key]", 3, '"a"'),
+    ("hidden-choices", "start|  --- ? [x]|    Lit.|  _ x|  --> start ? {random 1, 9} > 1", 1, '"start"'),
+    ("hidden-choices", "start|  ->> a ? {random 1, 2} = 1|  ->> a ? {random 1, 2} = 2|a", 1, '"start"'),
+    ("duplicate-label", "start|  --> a|  --> start ? [x]|a", 3, "has a label"),
+    ("duplicate-label", "start|  ? [x]|    --> a|      *Go*|  --> start|    go|a", 5, "line 3"),
+    ("unknown-class", '<style><class name="hint" style=""/></style>|start|  --- hnt|    a', 3, '"hint"'),
+    ("unknown-class", '<style><class name="a" inherits="b" style=""/></style>|start', 1, '"b"'),
+    ("misspelt-function", "start|  $ a = {uper [b]}", 2, "{upper [name]}"),
+]
+
+NOT_FOUND = [
+    ("never-set", "start|  ==> start|  _ [qmlInput] seen|  ---|    [rope seen] [ [qmlInput] seen]"),
+    ("never-set", "start|  % n = 1|  ---|    [n verbose] [number n] [n format 00] [[plain]"),
+    ("never-read", "start|  _ has a|  ---|    {states 'has'}"),
+    ("never-read", "start|  $ i = a|  % price of a = 1|  ---|    [price of [i]]"),
+    ("never-read", "start|  _ hasKey|  ---|    [has key]"),
+    ("similar-names", "start|  _ has cat|  _ has hat|  _ door 1|  _ door 2|  ---|    {states ''}"),
+    ("negated-state", "start|  _ not hungry|  --- ? [not hungry]|    a"),
+    ("mixed-kinds", "start|  $ a = x|  _ a = false"),
+    ("mixed-kinds", "start|  % age = 0|  ==> start|    @ name = age"),
+    ("plus-sign", "start|  % a = -5|  % a = [a] + 5"),
+    ("missing-target", "start|  $ to = none|  $ to = start|  --> [to]"),
+    ("missing-target", "start|  % n = {random 1, 9}|  --> room [n] ? [n] < 2|room 1"),
+    ("unreachable-station", "start|  ==> [qmlInput]|a|b"),
+    ("unreachable-station", "start|  --> A  b|a b"),
+    ("unreachable-station", "start|  % n = [n] + 1|  --> day [n]|day 1|day 20"),
+    ("endless-jumps", "start|  ->> a ? {random 1, 2} = 1|  ->> start|a"),
+    ("back-from-start", "start|  <-- ? [qmlLastStation] <> ''|  --> start"),
+    ("back-loop", "start|  --> a|a|  --> b|  <--|b|  --> start"),
+    ("dropped-text", "start|  ---|    a|  ->> b ? [x]|b"),
+    ("dropped-text", "start|  ( a.ogg )|    @ default = true|  ->> b|b"),
+    ("constant-check", "start|  --> start ? [never set] > 3"),
+    ("constant-check", "start|  --> start ? {random 1, 6} > {random 1, 6}"),
+    ("constant-check", "start|  % a = [a] + 0.5|  --> start ? [a] > 2 and [a] < 3"),
+    ("constant-check", "start|  ==> start ? [qmlInput] = 'open'"),
+    ("constant-check", "start|  % d = {random 1, 6}|  ? [d] = 1|    _ a|  ? [d] < 7|    _ b"),
+    ("shadowed-branch", "start|  ? [a] > 5|    _ b|  ? [a] > 2|    _ c|  ? [a] <= 2|    _ d|  ...|    _ e"),
+    ("hidden-choices", "start|  _ key|  --> a|a|  --> start ? [key]"),
+    ("hidden-choices", "start|  ? {random 1, 2} = 1|    --> start|  ...|    ---|      You die."),
+    ("hidden-choices", "start|  % d = {random 0, 1}|  --- ? [d] = 0|    You die.|  --> start ? [d]"),
+    ("duplicate-label", "start|  --> a ? [x]|    Go|  --> start ? [y]|    Go|a"),
+    ("duplicate-label", "start|  ? [x]|    --> a|  ...|    --> start|a"),
+    ("unknown-class", "start|  --- qmlDisplay mood[x]|    a"),
+    ("misspelt-function", "start|  ---|    {sigh} {a long aside} {{randon 1, 6}"),
+    ("missing-media", "start|  ( https://example.org/a.png )|  ( [picture].png )"),
+]
+
+
+def findings(text, code):
+    return [each for each in check_quest(loads(text.replace("|", "\n"), "ql")) if each.code == code]
+
+
+@pytest.mark.parametrize(("code", "text", "line", "words"), FOUND)
+def test_found(code, text, line, words):
+    assert any(each.location.line == line and words in each.message for each in findings(text, code))
+
+
+@pytest.mark.parametrize(("code", "text"), NOT_FOUND)
+def test_no_false_alarm(write, code, text):
+    quest = load(write("cave.ql", text.replace("|", "\n")))
+    assert [each.message for each in check_quest(quest) if each.code == code] == []
+
+
+def test_a_name_is_reported_once():
+    text = "start|  _ b|  % b = [a]|  $ b = [a]|  _ b = [a]"
+    assert [len(findings(text, code)) for code in ("never-set", "never-read", "mixed-kinds")] == [1, 1, 1]
+
+
+def test_missing_media_names_a_near_file(write):
+    write("media/map.jpg", "")
+    write("media/Here.PNG", "")
+    quest = load(write("cave.ql", '"T", A\n  @ cover = front.png\nstart\n  ( map.png )\n  ( here.png )\n'))
+    cover, picture = check_quest(quest)
+    assert (cover.code, cover.location.line) == ("missing-media", 2)
+    assert 'did you mean "media/map.jpg"?' in picture.message
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "maybe", "surely"),
+    [
+        ("has key", "has_key", True, True),
+        ("gold", "glod", True, True),
+        ("strength", "strenght", True, True),
+        ("stamina", "stamena", True, True),
+        ("has cat", "has hat", True, False),
+        ("planet", "plane", True, False),
+        ("player a", "player b", False, False),
+        ("hp", "mp", False, False),
+        ("flag 12", "flag 13", False, False),
+        ("cell 1 12", "cell 11 2", False, False),
+    ],
+)
+def test_slips(one, other, maybe, surely):
+    assert (is_slip(one, other), is_slip(one, other, surely=True)) == (maybe, surely)
+
+
+def test_suggestions_stay_cheap_and_right_for_thousands_of_names(monkeypatch):
+    compared = []
+
+    def nearest(name, candidates):
+        compared.extend(candidates := list(candidates))
+        return real(name, candidates)
+
+    real = spelling.nearest
+    monkeypatch.setattr(spelling, "nearest", nearest)
+    speller = Speller(f"the room {number}" for number in range(3000))
+    assert all(speller.nearest(f"the rom {number}") == f"the room {number}" for number in range(3000))
+    assert len(compared) < 3000 * 3000 / 20
