@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from questml.diagnostics import ReadError, TurnError
+from questml.diagnostics import ReadError, TurnError, counted
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Roll, SeededDice
 from questml.engine.parts import Medium
@@ -102,7 +102,7 @@ def _why_back(save: Save, quest: Quest, now: Snapshot, lost: list[TurnError]) ->
     place = Place(*save.turns[-1]["to"])
     cause = f"fails ({lost[-1].message})" if _find(quest, place) else "is gone"
     edit = "The quest has changed" if save.title in ("", quest.title) else f'This game was saved in "{save.title}"'
-    moves = "1 move" if len(lost) == 1 else f"{len(lost):,} moves"
+    moves = counted(len(lost), "move")
     return f'{edit}, and the station "{place}" {cause}. You are {moves} back, at "{now.scene.station}".'
 
 

@@ -52,7 +52,3 @@ def move_text(label: str, typed: str) -> str:
 def medium_text(medium: Medium) -> str:
     name = medium.text or re.split(r"[/\\]", medium.source.rstrip("/"))[-1]
     return f"{'File' if medium.kind == 'embed' else medium.kind.title()}: {name}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 
-from questml.diagnostics import Diagnostic, printable
+from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.layout import Block, Line
 from questml.engine.parts import Medium
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.expressions.values import Value, as_text
-from questml.terminal.lines import choices_text, counted, medium_text, move_text
+from questml.terminal.lines import choices_text, medium_text, move_text
 
 # The code of a notice that gives the value of an expression.
 VALUE = "value"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError
+from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError, counted
 from questml.engine.clock import running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.game import Game, fresh_seed
@@ -13,7 +13,6 @@ from questml.engine.thresholds import BEGINNING, RepeatingDice, Threshold, cross
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.model.quest import Place, Quest
-from questml.terminal.lines import counted
 
 _SEED_BITS = 64
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError
+from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError, counted
 from questml.engine.dice import Dice
 from questml.engine.position import Memory, Position
 from questml.engine.saves_format import Save
@@ -14,7 +14,7 @@ from questml.loading import load
 from questml.model.quest import Quest
 from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
-from questml.terminal.lines import counted, make_move
+from questml.terminal.lines import make_move
 from questml.terminal.narration import VALUE, how_reached
 from questml.terminal.playthrough import Playthrough, make_dice
 from questml.terminal.storage import Slot, read_save_file

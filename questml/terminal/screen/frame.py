@@ -21,6 +21,7 @@ from prompt_toolkit.layout import (
     Window,
 )
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth
 
 from questml.diagnostics import Diagnostic, printable
 from questml.terminal.narration import notice_text
@@ -65,6 +66,7 @@ class Frame:
             key_bindings=self.chooser.bindings(),
             full_screen=True,
             mouse_support=True,
+            color_depth=ColorDepth.from_env(),  # That honours NO_COLOR.
             before_render=lambda app: self._draw(),
         )
         self.app.ttimeoutlen = 0.05

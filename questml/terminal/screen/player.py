@@ -116,7 +116,9 @@ class Player(Frame):
         for number, offer in enumerate(now.scene.choices, 1):
             label = artist.pieces(label_line([Box("text", offer.classes or "qmlChoice", offer.content)]))
             move = partial(session.attempt, session.move, number)
-            options.append(Option([*label, Piece(" …")], typed=move) if offer.input else Option(label, move))
+            options.append(
+                Option([*label, Piece(" (type)", "class:faint")], typed=move) if offer.input else Option(label, move)
+            )
         return Page(artist.rows, options, earlier=partial(self._earlier_rows, now))
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:

@@ -50,7 +50,7 @@ def _lines(text: str, width: int) -> Iterator[tuple[int, int]]:
     start = end = at = used = 0
     for word in _words(text, width):
         bare = word.rstrip(" ")
-        if end > start and used + get_cwidth(bare) > width:
+        if at > start and used + get_cwidth(bare) > width:
             yield start, end
             start, used = at, 0
         end, at, used = at + len(bare), at + len(word), used + get_cwidth(word)
