@@ -1,0 +1,52 @@
+"""`questml solve`."""
+
+import argparse
+
+from questml.cli.budget_flags import add_budget_flags, budget_from
+from questml.cli.failures import counted, print_way
+from questml.cli.output import Status, print_json, say
+from questml.cli.progress import Progress
+from questml.loading import load
+from questml.testing.rules import parse_rule
+from questml.testing.witness import Witness
+from questml.verifying.solving import solve
+
+_EXAMPLES = """examples:
+  questml solve cave.ql vault             the shortest way to a station
+  questml solve cave.ql "[gold] > 20"     or to a scene at which a check is true
+
+exit status: 0 there is a way, 1 there is none, 3 none was found but not all was covered"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
+    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("goal", metavar="STATION", help="a station, or a check")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for guessing, if the quest is too large")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    add_budget_flags(parser)
+
+
+def run(options: argparse.Namespace) -> Status:
+    quest = load(options.quest)
+    goal = parse_rule(quest, "reach", options.goal, name="solve")
+    with Progress() as progress:
+        witness, is_proved, states = solve(
+            quest, goal, budget=budget_from(options), seed=options.seed, watcher=progress.show
+        )
+    there = f"a scene with `{goal.text}`" if goal.expression else f'"{goal.text}"'
+    if options.json:
+        way = (witness or Witness()).as_json()
+        print_json({"found": witness is not None, "proved": is_proved, "states": states, **way})
+    elif witness is not None:
+        moves = counted(len(witness.moves), "move")
+        if is_proved:
+            say(f"The shortest way to {there} takes {moves}.")
+        else:
+            say(f"This way to {there} takes {moves}. Not all could be searched, so there may be a shorter one.")
+        print_way(quest, witness)
+    elif is_proved:
+        say(f"There is no way to {there}, however the game is played.")
+    else:
+        say(f"No way to {there} was found, but not all could be searched; `questml verify` says why.")
+    return Status.OK if witness is not None else Status.FAULT if is_proved else Status.INCOMPLETE

@@ -1,0 +1,147 @@
+"""`questml verify`."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
+from questml.cli.failures import counted, print_failure, way_lines
+from questml.cli.output import Status, paint, print_json, render, say
+from questml.cli.progress import Progress
+from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
+from questml.expressions.values import as_text
+from questml.loading import load
+from questml.model.quest import Quest
+from questml.verifying.report import Report
+
+_EXAMPLES = """examples:
+  questml verify cave.ql                           prove it, and give the odds of its endings
+  questml verify cave.ql --always "[gold] >= 0"    prove a rule too
+  questml verify cave.ql --against git:HEAD        prove that an edit changed nothing
+  questml verify cave.ql --walkthroughs            print the shortest way to each ending
+
+exit status: 0 proved, 1 a fault was found, 3 none was found but not all was covered"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
+    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("--endless", action="store_true", help="it is no fault if a player can no longer finish")
+    parser.add_argument("--walkthroughs", action="store_true", help="print the shortest way to each ending")
+    parser.add_argument("--save", action="store_true", help="keep the way to each fault as a walk, in QUEST.walks")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    add_rule_flags(parser)
+    add_budget_flags(parser)
+
+
+def run(options: argparse.Namespace) -> Status:
+    quest = load(options.quest)
+    rules = rules_from(options, quest)
+    with against_from(options, options.quest) as against:
+        from questml.verifying.proving import verify
+
+        with Progress() as progress:
+            budget = budget_from(options)
+            report = verify(quest, rules, against, endless=options.endless, budget=budget, watcher=progress.show)
+        if options.json:
+            print_json({"file": quest.main.source.name, **report.as_json()})
+        else:
+            _print_report(quest, report, options, len(rules))
+        if options.save and report.failures:
+            from questml.testing.saving import save_failures
+            from questml.testing.walks import walks_folder
+
+            for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against):
+                print(paint(f"Saved {path}", "faint", sys.stderr), file=sys.stderr)
+    if report.shortage == "patience":
+        return Status.INTERRUPTED
+    return Status.FAULT if report.failures else Status.OK if report.complete else Status.INCOMPLETE
+
+
+def _print_report(quest: Quest, report: Report, options: argparse.Namespace, rule_count: int) -> None:
+    for failure in report.failures:
+        print_failure(quest, failure)
+    for finding in (*report.unseen, *report.notes):
+        print(render(finding, sys.stdout), end="\n\n")
+    for station, ending in report.endings.items() if options.walkthroughs else ():
+        say("\n    ".join([f'The shortest way to "{station}":', *way_lines(quest, ending.witness)]) + "\n")
+    _print_endings(report)
+    ranges = [
+        (
+            name,
+            f"{as_text(low)} to {as_text(high)}" if low < high else as_text(low),
+            "" if exact else "and maybe beyond",
+        )
+        for name, (low, high, exact) in report.ranges.items()
+    ]
+    _print_table(("Number", "Range", ""), ranges, "<<<")
+    role = "error" if report.failures else "good" if report.complete else "warning"
+    heading, rest = _verdict(report, options, rule_count)
+    print(paint(heading, role, sys.stdout), rest)
+
+
+def _print_endings(report: Report) -> None:
+    rows = [
+        (station, f"{len(witness.moves):,}", *(map(_percent, chances) if report.complete else ()))
+        for station, (witness, *chances) in report.endings.items()
+    ]
+    known = [ending.odds for ending in report.endings.values() if ending.odds is not None]
+    if report.complete and rows and len(known) == len(rows) and sum(known) < 1 - 1e-6:
+        rows.append(("(none)", "", _percent(1 - sum(known)), ""))
+    heading = ("Ending", "Fewest moves", "At random", "At best") if report.complete else ("Ending found", "Moves")
+    _print_table(heading, rows, "<>>>")
+
+
+def _percent(chance: float | None) -> str:
+    """Only what is sure shows as 0% or 100%."""
+    if chance is None:
+        return "?"
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    if chance < 0.001:
+        return f"1 in {1 / chance:,.0f}" if chance > 1e-9 else f"1 in {1 / chance:.0e}".replace("e+", "e")
+    return f"{chance:.1%}" if chance < 0.9995 else ">99.9%"
+
+
+def _print_table(heading: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> None:
+    from wcwidth import wcswidth
+
+    def width(cell: str) -> int:
+        return max(wcswidth(cell), len(cell))
+
+    if not rows:
+        return
+    widths = [max(map(width, column)) for column in zip(heading, *rows, strict=True)]
+    for row in (heading, *rows):
+        cells = (
+            f"{cell:{side}{room - width(cell) + len(cell)}}"
+            for cell, side, room in zip(row, sides, widths, strict=False)
+        )
+        line = "  ".join(cells).rstrip()
+        print(paint(line, "strong", sys.stdout)) if row is heading else say(line)
+    say()
+
+
+def _verdict(report: Report, options: argparse.Namespace, rule_count: int) -> tuple[str, str]:
+    positions = counted(report.states, "position")
+    if report.shortage == "patience":
+        limit = f"Stopped after {positions}."
+    elif report.shortage:
+        limit = f"The search gave up after {positions}; a larger {FLAGS[report.shortage]} takes it further."
+    else:
+        limit = f"{positions} {'was' if report.states == 1 else 'were'} searched, but see the notes above."
+    if report.failures:
+        rest = f"All was covered, in {positions}." if report.complete else f"There may be more. {limit}"
+        return f"{counted(len(report.failures), 'fault')}.", rest
+    if not report.complete:
+        within = f"No fault within {counted(report.depth, 'move')}" if report.shortage else "No fault"
+        tried = ", among all that was tried" if any(note.code == "not-covered" for note in report.notes) else ""
+        return "Not proved.", f"{within}{tried}. {limit}" if report.depth >= 0 else limit
+    claims = ["no turn can fail"]
+    claims += [] if options.endless else ["every game can be finished"]
+    claims += ["the rule holds" if rule_count == 1 else f"all {rule_count} rules hold"] if rule_count else []
+    apart = ", apart from its words" if options.ignore_text else ""
+    claims += [f"it plays as the old version did{apart}"] if report.same else []
+    listed = " and ".join(filter(None, (", ".join(claims[:-1]), claims[-1])))
+    return "Proved:", f"{listed} ({positions})."

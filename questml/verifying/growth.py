@@ -1,0 +1,53 @@
+"""Why a search did not finish: what made its positions so many, and what the writer can do about that."""
+
+from collections.abc import Iterator
+
+from questml.diagnostics import Diagnostic, Location
+from questml.engine.position import ALL_VISITS, VISITS
+from questml.model.steps import Setter
+from questml.verifying.names import ORDER
+from questml.verifying.search import Search
+from questml.verifying.spans import counting_terms
+
+_MOST_NAMED = 5
+_MANY_VALUES = 12
+_MANY_NAMES = 8
+_MANY_FALLS = 5000
+
+
+def explain_growth(search: Search) -> Iterator[Diagnostic]:
+    slots = search.version.slots
+    counts = {key: len(slot.values) - 1 for key, slot in slots.items() if slot and slot.mask}
+    largest = [key for key in sorted(counts, key=lambda key: -counts[key]) if counts[key] >= _MANY_VALUES]
+    for key in largest[:_MOST_NAMED]:
+        yield _note(*_blame(search, key, counts[key]))
+    names = [key for key in counts if not key.startswith(" ")]
+    if len(names) >= _MANY_NAMES and not largest:
+        listed = ", ".join(f"[{name}]" for name in names[:_MOST_NAMED])
+        cure = "where one has done its work, set it to the same value for all players"
+        yield _note(f"{len(names)} variables can matter, such as {listed}, and each multiplies the positions; {cure}")
+    if search.unfinished_falls > _MANY_FALLS:
+        place = search.stepper.stop_at(search.packed[min(search.done, len(search.packed) - 1)]).place
+        site = search.version.survey.at(place) if place else search.version.survey.start
+        turn = f'a turn from "{place}"' if place else "the first turn"
+        cure = "roll fewer or smaller dice, or put a jump between them"
+        yield _note(f"the dice of {turn} can fall in too many ways; {cure}", site.station.location if site else None)
+
+
+def _note(message: str, location: Location | None = None) -> Diagnostic:
+    return Diagnostic(message, location, "note", "growth")
+
+
+def _blame(search: Search, key: str, count: int) -> tuple[str, Location | None]:
+    if key == ORDER:
+        return f"states came true in {count:,} different orders; use {{states …}} only in text", None
+    if key.startswith((VISITS, ALL_VISITS)):
+        station = "*" if key == ALL_VISITS else key.removeprefix(VISITS).lstrip(":")
+        return f"[qmlVisits({station})] took {count:,} values; compare it only with small, written numbers", None
+    name = search.version.survey.names.get(key)
+    setters = [use.node for use in name.setters] if name else []
+    counting = [each for each in setters if isinstance(each, Setter) and counting_terms(each)]
+    is_number = all(isinstance(each, Setter) and each.kind == "number" for each in setters)
+    cure = 'bound it with "@ min" and "@ max" under a setter' if is_number else "keep it to a few written texts"
+    location = (counting or setters)[0].location if setters else None
+    return f"[{name.spelling if name else key.strip()}] took {count:,} values; {cure}", location

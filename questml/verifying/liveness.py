@@ -1,0 +1,315 @@
+"""Which facts can still matter on the way into each station, worked out backward from the steps that ask for them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from questml.analysis import Link, Site, survey
+from questml.analysis.shapes import fits
+from questml.engine.position import MAXIMUM, MINIMUM
+from questml.expressions.nodes import Call, Expression, Literal
+from questml.expressions.values import name_key
+from questml.model.quest import BACK, Quest
+from questml.model.steps import Chain, Choice, Include, Jump, Markup, Media, Node, Setter, Step, children
+from questml.testing.rules import Rules
+from questml.verifying.budget import Meter
+from questml.verifying.names import LAST, RETURN, shape_of
+from questml.verifying.spans import Spans, counting_terms
+from questml.verifying.uses import CLOCK, EXACTLY, FALLS, RISES, TRUTH, DiceUses, Question, Reader
+
+# A stored roll of a die with no more faces than this is tried face by face, which keeps its range known.
+_FEW_FACES = 100
+
+
+class Focus(NamedTuple):
+    """What a search must get right besides choices, dice and failed turns.
+
+    `text`: the words of every scene. `numbers`: the values of these shapes. `branches`: whether these run, by `id()`.
+    """
+
+    rules: Rules = Rules()
+    text: bool = False
+    numbers: frozenset[str] = frozenset()
+    branches: frozenset[int] = frozenset()
+
+
+# A station, or None for any; and, where it may go back, the station shown before it.
+_Visit = tuple[Site | None, Site | None]
+# What matters where a jump leads.
+_Landing = Callable[[Link], int]
+
+
+class Liveness:
+    """`kept` has the `id()` of each node that has a part in what matters; the search can do without the others.
+
+    `blurred` has those of the setters that may store a wrong value, because nothing asks for the right one, and
+    `timed` has the nodes that ask the clock for something that matters.
+    """
+
+    def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
+        self.survey = survey(quest)
+        self.focus = focus
+        if Spans not in quest.derived:
+            quest.derived[Spans] = Spans(self.survey.sites)
+        self.spans: Spans = quest.derived[Spans]  # type: ignore[assignment]
+        self.reader = Reader(quest, self.spans, dice)
+        self.facts = self.reader.facts
+        self.links = {id(link.node): link for site in self.survey.sites for link in site.links}
+        self.holders = {id(link.node): site for site in self.survey.sites for link in site.links}
+        self.kept: set[int] = set()
+        self.blurred: set[int] = set()
+        self.timed: dict[int, Node] = {}
+        self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
+        self._last = self.facts.fact(LAST) | self._return
+        self._live: dict[_Visit, int] = {}
+        self._visits: list[_Visit] = []
+        self._askers: dict[_Visit, set[_Visit]] = defaultdict(set)
+        self._stale: set[_Visit] = set()
+        self._asker: _Visit | None = None
+        self._read_rules()
+        self._settle(meter)
+
+    def entering(self, site: Site | None, last: Site | None) -> int:
+        """What matters as a visit begins."""
+        facts = self._look_up((site, None))
+        return facts | self._look_up((site, last)) if facts & self._return and last else facts
+
+    def leaving(self, choice: Choice, ahead: int) -> int:
+        """What matters as a choice is taken, given what does at its target."""
+        live = ahead & ~self._last
+        if choice.input_name:
+            live &= ~self.facts.only_about(shape_of(choice.input_name))
+        for setter in reversed(choice.setters):
+            live = self._setter(setter, self.holders[id(choice)], live)
+        return live
+
+    def foresees(self, node: Choice | Jump, target: Site, last: Site | None) -> bool:
+        """Whether this way was reckoned with."""
+        link = self.links[id(node)]
+        return _goes_anywhere(link) or target in link.targets or (target is last and id(node) in self._going_back)
+
+    def _read_rules(self) -> None:
+        self._at_scenes: dict[Site | None, int] = defaultdict(int)
+        self.timed_rules = []
+        for rule in self.focus.rules:
+            facts = self.reader.read(rule.expression, TRUTH, self.survey.quest.main, rule.location)
+            self._at_scenes[self.survey.site(rule.station) if rule.station else None] |= facts & ~self._clock
+            self.timed_rules += [rule] if facts & self._clock else []
+        for shape in self.focus.numbers:
+            self._at_scenes[None] |= self.facts.fact(shape)
+
+    def _settle(self, meter: Meter) -> None:
+        self._going_back = {
+            id(link.node) for site in self.survey.sites for link in site.links if self._may_go_back(link, site)
+        }
+        self._note((self.survey.start, None))
+        # The last round changes nothing, so what it finds to be blurred is so for good.
+        before = None
+        while before != (len(self.kept), self._live):
+            before = len(self.kept), self._live.copy()
+            self.blurred.clear()
+            self._stale.update(self._visits)
+            self._sweep(self._visits, meter)
+            while self._stale:
+                self._sweep(reversed(self._visits), meter)
+        self._asker = None
+
+    def _sweep(self, visits: Iterable[_Visit], meter: Meter) -> None:
+        for visit in filter(self._stale.__contains__, visits):
+            meter.check()
+            self._stale.discard(visit)
+            self._asker = visit
+            if (facts := self._live[visit] | self._visit(*visit)) != self._live[visit]:
+                self._live[visit] = facts
+                self._stale |= self._askers[visit]
+
+    def _note(self, visit: _Visit) -> None:
+        if visit not in self._live:
+            self._live[visit] = 0
+            self._visits.append(visit)
+            self._stale.add(visit)
+
+    def _look_up(self, visit: _Visit) -> int:
+        if self._asker:
+            self._note(visit)
+            self._askers[visit].add(self._asker)
+        return self._live[visit]
+
+    def _may_go_back(self, link: Link, site: Site) -> bool:
+        if not link.unknown or isinstance(link.node, Include):
+            return link.returns
+        return link.returns or any(
+            fits(name_key(shape), BACK) for shape in self.survey.strings.printed(link.node.target, site)
+        )
+
+    def _ahead(self, link: Link, back: Site | None, enter: Callable[[Site | None], int]) -> tuple[int, int]:
+        """What matters wherever a link leads, and what does in order to get there."""
+        targets: Iterable[Site | None] = [None] if _goes_anywhere(link) else link.targets
+        facts = _union(map(enter, targets))
+        if id(link.node) not in self._going_back:
+            return facts, 0
+        return facts | (enter(back) if back else 0), self._last
+
+    def _visit(self, site: Site | None, last: Site | None) -> int:
+        if site is None:
+            return _union(self.entering(each, last) for each in self.survey.sites)
+        includes = self.survey.includes_at(site)
+        guests = [self._guests(link.targets[0], last) for link in includes]
+        live = self._at_scenes[None] | self._at_scenes[site]
+        for holder in dict.fromkeys([site, *(guest for group in guests for guest in group)]):
+            for link in holder.links:
+                if isinstance(link.node, Choice):
+                    ahead, to_go = self._ahead(link, last, partial(self.entering, last=site))
+                    live |= self.leaving(link.node, ahead) | to_go
+        for link, group in reversed(list(zip(includes, guests, strict=True))):
+            live |= self._include(link, group, last, live)
+        enter = partial(self.entering, last=last)
+        live = self._block(site.station.steps, site, live, lambda link: _union(self._ahead(link, last, enter)))
+        return live & self._last if site.station.resets else live
+
+    def _guests(self, holder: Site, last: Site | None) -> list[Site]:
+        """The stations that may run for an include: its own, and those that it jumps to."""
+        guests = [holder]
+        for guest in guests:
+            for link in guest.links:
+                if link.kind == "jump":
+                    if _goes_anywhere(link):
+                        return self.survey.sites
+                    targets = [*link.targets, *([last] if last and id(link.node) in self._going_back else [])]
+                    guests += [target for target in dict.fromkeys(targets) if target not in guests]
+        return guests
+
+    def _include(self, link: Link, guests: list[Site], last: Site | None, after: int) -> int:
+        live = dict.fromkeys(guests, 0)
+
+        def landing(jump: Link) -> int:
+            return _union(self._ahead(jump, last, lambda site: live[site] if site else _union(live.values())))
+
+        before = None
+        while before != live:
+            before = live.copy()
+            for guest in reversed(guests):
+                live[guest] |= self._block(guest.station.steps, guest, after, landing)
+        include, holder = link.node, link.targets[0]
+        assert isinstance(include, Include)
+        return live[holder] | _union(
+            self._read(each.check, TRUTH, holder, each) for each in (include, *include.patterns)
+        )
+
+    def _read(self, expression: Expression | None, question: Question | None, site: Site, node: Node) -> int:
+        facts = self.reader.read(expression, question, site.chapter, node.location)
+        if facts & self._clock:
+            self.timed[id(node)] = node
+        return facts & ~self._clock
+
+    def _block(self, steps: Sequence[Step], site: Site, live: int, landing: _Landing) -> int:
+        for step in reversed(steps):
+            if isinstance(step, Setter):
+                live = self._setter(step, site, live)
+            elif isinstance(step, Chain):
+                live = self._chain(step, site, live, landing)
+            elif isinstance(step, Jump):
+                self.kept.add(id(step))
+                live = (live if step.check else 0) | landing(self.links[id(step)])
+                live |= self._read(step.check, TRUTH, site, step) | self._read(step.target, EXACTLY, site, step)
+            else:
+                live |= self._shown(step, site, step)
+        return live
+
+    def _chain(self, chain: Chain, site: Site, after: int, landing: _Landing) -> int:
+        live, decides = after, False
+        for branch in reversed(chain.branches):
+            inside = self._block(branch.steps, site, after, landing)
+            decides = decides or id(branch) in self.focus.branches or self.reader.acts(branch.check)
+            decides = decides or any(id(step) in self.kept for step in branch.steps)
+            if decides:
+                self.kept.update((id(branch), id(chain)))
+                live = inside | self._read(branch.check, TRUTH, site, branch) | (live if branch.check else 0)
+        return live
+
+    def _shown(self, node: Markup | Choice | Media, site: Site, step: Node) -> int:
+        """What is read as this is added to a scene. `step` is the one that holds it."""
+        course = (node.target, node.input_name) if isinstance(node, Choice) else ()
+        facts = _union(self._read(each, EXACTLY, site, step) for each in course)
+        words = () if isinstance(node, Media) else node.label if isinstance(node, Choice) else node.content
+        decides = isinstance(node, Choice) or (self.focus.text and isinstance(node, Markup))
+        for child in children(node)[node.check is not None :]:
+            if isinstance(child, Markup | Choice | Media):
+                facts |= self._shown(child, site, step)
+                decides = decides or id(child) in self.kept
+            elif not isinstance(child, Node):
+                is_seen = self.focus.text and any(child is each for each in words)
+                facts |= self._read(child, EXACTLY if is_seen else None, site, step)
+                decides = decides or self.reader.acts(child)
+        if decides or self.reader.acts(node.check):
+            self.kept.add(id(node))
+        return facts | self._read(node.check, TRUTH if decides else None, site, step)
+
+    def _setter(self, setter: Setter, site: Site, live: int) -> int:
+        shape = shape_of(setter.name)
+        asked = live & self.facts.about(shape)
+        live &= ~self.facts.only_about(shape)
+        reads = self._value(setter, site, asked)
+        is_needed = bool(asked)
+        if setter.kind == "number" and self.spans.is_bounded(shape):
+            for prefix, bound in ((MINIMUM, setter.minimum), (MAXIMUM, setter.maximum)):
+                live |= self.facts.fact(prefix + shape) if asked else 0
+                if bound:
+                    is_asked = bool(live & self.facts.about(prefix + shape))
+                    live &= ~self.facts.only_about(prefix + shape)
+                    reads |= self._read(bound, EXACTLY if is_asked else None, site, setter)
+                    is_needed = is_needed or is_asked
+        if not asked and (self.spans.is_bounded(shape) or not isinstance(setter.value, Literal)):
+            self.blurred.add(id(setter))
+        if not is_needed and not isinstance(setter.name, Literal):
+            self.blurred.add(id(setter))
+        if is_needed or self._overflows(setter) or any(map(self.reader.acts, children(setter))):  # type: ignore[arg-type]
+            self.kept.add(id(setter))
+        return live | reads | self._read(setter.name, EXACTLY if is_needed else None, site, setter)
+
+    def _overflows(self, setter: Setter) -> bool:
+        return setter.kind == "number" and self.spans.is_large(setter.value)
+
+    def _value(self, setter: Setter, site: Site, asked: int) -> int:
+        """What a setter's value depends on, as far as these facts about its name go."""
+        read = partial(self._read, site=site, node=setter)
+        if self._overflows(setter):
+            return read(setter.value, EXACTLY)
+        if not asked:
+            return read(setter.value, None)
+        if setter.kind == "state":
+            return read(setter.value, TRUTH)
+        if setter.kind == "string":
+            return _union(read(setter.value, question.of_print()) for question, _ in self.facts.questions(asked))
+        if terms := counting_terms(setter):
+            reads = _union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
+            return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
+        if self._stores_large_die(setter):
+            self.blurred.add(id(setter))
+            return _union(read(setter.value, question) for question, _ in self.facts.questions(asked))
+        return read(setter.value, EXACTLY)
+
+    def _trend(self, setter: Setter) -> Question:
+        terms = counting_terms(setter)
+        step = self.spans.sum_of(terms)
+        if len(terms) > 1 and not self.spans.of(setter.value).whole:
+            return EXACTLY  # Adding and taking away again may round either way.
+        return RISES if step.low >= 0 else FALLS if step.high <= 0 else EXACTLY
+
+    def _stores_large_die(self, setter: Setter) -> bool:
+        span = self.spans.of(setter.value)
+        is_die = isinstance(setter.value, Call) and setter.value.function == "random"
+        return is_die and span.high - span.low > _FEW_FACES and not self.spans.is_bounded(shape_of(setter.name))
+
+
+def _goes_anywhere(link: Link) -> bool:
+    """A target such as `[qmlLastStation]`, kept in a variable, may be any station where the player has been."""
+    return link.returns and link.how == "computed"
+
+
+def _union(sets: Iterable[int]) -> int:
+    facts = 0
+    for each in sets:
+        facts |= each
+    return facts

@@ -1,0 +1,84 @@
+"""Between the engine's memory of a game and the slots of a packed position."""
+
+import sys
+from typing import Any
+
+from questml.engine.position import Memory, Position, merged
+from questml.expressions.values import Value
+from questml.verifying.names import ORDER
+from questml.verifying.packing import Layout, Slot
+from questml.verifying.uses import Reader
+
+# Whether a turn forgot all that was before, and the pattern that it left in each slot that it set.
+Changes = tuple[bool, frozenset[tuple[Slot, int]]]
+
+
+class Slots(dict[str, Slot | None]):
+    """The slot of each key, made when it first comes up; None for a key that never matters."""
+
+    def __init__(self, layout: Layout, reader: Reader) -> None:
+        self._layout = layout
+        self._facts = reader.facts
+        self._ordered = reader.ordered
+
+    def __missing__(self, key: str) -> Slot | None:
+        facts = self._facts.about(key)
+        questions = [question for question, _ in self._facts.questions(facts)]
+        slot = self[key] = Slot(self._layout, facts, questions) if facts else None
+        return slot
+
+    def mask(self, facts: int) -> int:
+        """The bits of all that these facts are about."""
+        return sum(slot.mask for slot in self.values() if slot and slot.facts & facts)
+
+    def changes(self, position: Position, facts: int) -> Changes:
+        """What a turn that began on a PackedMemory has done to what these facts are about."""
+        older: Any = position.older
+        has_forgotten = not isinstance(older, PackedMemory)
+        written: dict[str, Any] = position.memory() if has_forgotten else position.recent
+        if (order := self[ORDER]) and order.facts & facts:
+            states = {key: value for key, value in written.items() if self._ordered.overlapping(key)}
+            if states:
+                before: Memory = dict.fromkeys(older.get(ORDER) or (), True)
+                after = tuple(key for key, value in merged(before, states).items() if value is True)
+                written = {**written, ORDER: after or None}
+        return has_forgotten, frozenset(
+            [
+                (slot, slot.pattern(value))
+                for key, value in written.items()
+                if (slot := self[key]) and slot.facts & facts
+            ]
+        )
+
+
+class PackedMemory:
+    """Serves the engine as the `older` part of a position, and notes in `reads` which slots it is asked for.
+
+    A turn does the same at every position that has the same in those slots. None among them stands for all.
+    """
+
+    __slots__ = ("_packed", "_reads", "_slots")
+
+    def __init__(self, packed: int, slots: Slots, reads: dict[Slot | None, None]) -> None:
+        self._packed = packed
+        self._slots = slots
+        self._reads = reads
+
+    def get(self, key: str, default: Value = None) -> Any:
+        if (slot := self._slots[key]) is None:
+            return default
+        self._reads[slot] = None
+        return default if (value := slot.values[self._packed & slot.mask]) is None else value
+
+    __getitem__ = get
+
+    def __contains__(self, key: str) -> bool:
+        return self.get(key) is not None
+
+    def __len__(self) -> int:
+        return sys.maxsize  # So that the engine never finds it worth merging its changes into a copy.
+
+    def copy(self) -> Memory:
+        self._reads[None] = None
+        keys = [*(self.get(ORDER) or ()), *(key for key in self._slots if key != ORDER)]
+        return {key: value for key in keys if (value := self.get(key)) is not None}

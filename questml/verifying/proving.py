@@ -1,0 +1,139 @@
+"""`verify`: one search through a quest, and all that can be drawn from it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from questml.diagnostics import Diagnostic
+from questml.model.quest import Quest
+from questml.testing.comparing import Against
+from questml.testing.judging import diagnose
+from questml.testing.rules import Rules
+from questml.testing.witness import Failure
+from questml.verifying.budget import Budget, Meter, OutOfBudgetError, Watcher
+from questml.verifying.copies import is_copy
+from questml.verifying.details import Details
+from questml.verifying.graph import Graph
+from questml.verifying.growth import explain_growth
+from questml.verifying.liveness import Focus
+from questml.verifying.odds import Odds
+from questml.verifying.report import Ending, Report
+from questml.verifying.search import Search
+from questml.verifying.traps import find_traps
+
+# Details may take as long as all before them did, and at least this many seconds.
+_SECONDS_FOR_DETAILS = 5.0
+
+
+def verify(
+    quest: Quest,
+    rules: Rules | None = None,
+    against: Against | None = None,
+    *,
+    endless: bool = False,
+    budget: Budget | None = None,
+    watcher: Watcher | None = None,
+) -> Report:
+    """With `endless`, it is no fault if a player can no longer finish. Ctrl-C ends it with what is known so far."""
+    meter, report = Meter(budget or Budget(), watcher), Report()
+    try:
+        if against:
+            _compare(quest, against, meter.part(meter.left / 2), report)
+        _examine(quest, rules or Rules(), meter, report, endless=endless)
+    except OutOfBudgetError as error:
+        report.shortage = error.resource
+    except KeyboardInterrupt:
+        report.shortage = "patience"
+    report.complete = report.complete and (against is None or report.same is not None)
+    report.failures.sort(
+        key=lambda failure: (failure.witness is None, len(failure.witness.moves if failure.witness else ()))
+    )
+    report.notes = list(dict.fromkeys(report.notes))
+    return report
+
+
+def _examine(quest: Quest, rules: Rules, meter: Meter, report: Report, *, endless: bool) -> None:
+    search = Search(quest, Focus(rules), meter.part(meter.left))
+    search.run("searching")
+    report.states = search.explored
+    report.failures += _faults(quest, search, rules)
+    report.endings = {str(place): Ending(search.witness(at)) for place, at in search.sightings.of("ending").items()}
+    _note_limits(search, report)
+    graph = Graph(search)
+    report.failures += [] if endless else find_traps(search, graph)
+    if not search.is_complete:
+        return
+    report.failures += _unreached(search, rules)
+    details = Details(quest, search)
+    report.unreachable = [str(site.place) for site in details.unreachable()]
+    report.complete = True
+    _add_odds(search, graph, meter.part(max(meter.left, meter.budget.seconds / 4)), report)
+    seconds = min(max(meter.left, meter.budget.seconds / 10), max(_SECONDS_FOR_DETAILS, meter.spent))
+    for finding in details.unseen(meter.part(seconds / 2)):
+        (report.notes if finding.severity == "note" else report.unseen).append(finding)
+    report.ranges = details.ranges(meter.part(seconds / 2))
+
+
+def _note_limits(search: Search, report: Report) -> None:
+    """Of two searches that fall short, the shallower says how far the report goes."""
+    if not report.shortage:
+        report.depth = search.depth
+    elif search.shortage:
+        report.depth = min(report.depth, search.depth)
+    report.notes += search.sightings.doubts
+    if search.shortage:
+        report.shortage = search.shortage
+        report.notes += explain_growth(search)
+
+
+def _faults(quest: Quest, search: Search, rules: Rules, against: Against | None = None) -> list[Failure]:
+    """Each is played again in the whole quest, so it is the engine that words it, and bears it out."""
+    kinds = ("difference",) if against else ("error", "rule")
+    found: dict[object, Failure] = {}
+    for sighting in sorted(search.sightings.faults(), key=lambda sighting: sighting.position):
+        failures = [each for each in diagnose(quest, search.witness(sighting), rules, against) if each.kind in kinds]
+        for failure in failures:
+            found.setdefault((failure.message, failure.rule or failure.location), failure)
+        if not failures:
+            message = "the search met a fault that play does not bear out, so it cannot vouch for this quest"
+            search.sightings.doubt(message, None)
+    return list(found.values())
+
+
+def _unreached(search: Search, rules: Rules) -> Iterator[Failure]:
+    for goal in rules.goals:
+        if goal.location not in search.sightings.of("goal"):
+            never = f"`{goal.text}` can never come true" if goal.expression else f'"{goal.text}" can never be reached'
+            yield Failure("unreached", f"{never}, however the game is played", None, goal.location, goal.location)
+
+
+def _add_odds(search: Search, graph: Graph, meter: Meter, report: Report) -> None:
+    odds, meter.activity = Odds(graph, meter), "working out the odds"
+    numbers = {str(search.stepper.stop_at(search.packed[number]).place): number for number in graph.endings.tolist()}
+    with suppress(OutOfBudgetError):
+        for field, chance in (("odds", odds.at_random), ("best_odds", odds.at_best)):
+            for station, number in numbers.items():
+                meter.check()
+                report.endings[station] = report.endings[station]._replace(**{field: float(f"{chance(number):.10g}")})  # type: ignore[arg-type]
+        return
+    message = "the budget ran out before all the odds were worked out; give more with --time or --memory"
+    report.notes.append(Diagnostic(message, None, "note", "not-settled"))
+
+
+def _compare(quest: Quest, against: Against, meter: Meter, report: Report) -> None:
+    if is_copy(quest, against.old):
+        report.same = True
+        return
+    try:
+        search = Search(quest, Focus(text=not against.ignore_text), meter, against)
+    except OutOfBudgetError as error:
+        report.shortage = error.resource
+        return
+    search.run("comparing", until=lambda: search.sightings.of("difference"))
+    if differences := _faults(quest, search, Rules(), against):
+        report.same, report.failures = False, differences
+    elif search.is_complete:
+        report.same = True
+    else:
+        _note_limits(search, report)
+    if search.shortage == "patience":
+        raise KeyboardInterrupt

@@ -1,0 +1,141 @@
+"""Breadth-first search through packed positions, which leaves their graph in flat arrays."""
+
+import sys
+from array import array
+from collections.abc import Callable
+from itertools import pairwise
+
+from questml.loading import collector_paused
+from questml.model.quest import Quest
+from questml.testing.comparing import Against
+from questml.testing.witness import Move, Witness
+from questml.verifying.budget import Meter, OutOfBudgetError
+from questml.verifying.liveness import Focus
+from questml.verifying.packing import Layout
+from questml.verifying.rolling import GroupedDice
+from questml.verifying.sightings import Sighting, Sightings
+from questml.verifying.stepping import FAILED, UNBEGUN, UNKNOWN, Fork, Stepper
+from questml.verifying.turns import CLOCK_DOUBT, PairedTurns, Turns
+from questml.verifying.uses import DiceUses
+from questml.verifying.version import Version
+
+# The numbers of the three that are no positions.
+FAILURE, BEYOND, ROOT = range(3)
+
+_BATCH = 256
+# Besides the packed number. They include what finding traps and odds will need.
+_BYTES_A_POSITION = 130
+_BYTES_AN_EDGE = 50
+
+
+class Search:
+    """Positions are numbered as they are found, and the first `done` have had their moves tried.
+
+    The moves of position `n` end at `move_ends[n]`. Each has a spread in `spreads`, and for each chance of that, the
+    next of `targets`. `depth` moves from the start, all is covered. `shortage` is what stopped the search, if anything.
+    Raises OutOfBudgetError if even reading the quest takes too long.
+    """
+
+    def __init__(self, quest: Quest, focus: Focus, meter: Meter, against: Against | None = None) -> None:
+        layout, uses = Layout(), DiceUses()
+        self.sightings = Sightings()
+        self.version = Version(quest, focus, layout, uses, meter)
+        if against:
+            versions = self.version, Version(against.old, focus, layout, uses, meter)
+            turns: Turns = PairedTurns(versions, against, GroupedDice(uses), self.sightings, meter)
+        else:
+            turns = Turns(self.version, GroupedDice(uses), self.sightings, meter)
+        for rule in self.version.liveness.timed_rules:
+            self.sightings.doubt(CLOCK_DOUBT, rule.location)
+        self.stepper = Stepper(turns, layout)
+        self.packed = [FAILED, UNKNOWN, UNBEGUN]
+        self.parents = array("i", [ROOT] * 3)
+        self.move_ends = array("i", [0, 0])
+        self.spreads = array("i")
+        self.targets = array("i")
+        self.depth = -1
+        self.shortage: str | None = None
+        self.unfinished_falls = 0
+        self._meter = meter
+        self._steps: dict[tuple[int, int], Sighting] = {}
+
+    @property
+    def done(self) -> int:
+        return len(self.move_ends)
+
+    @property
+    def explored(self) -> int:
+        return max(0, self.done - ROOT - 1)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.done == len(self.packed) and not self.sightings.doubts
+
+    def run(self, activity: str, until: Callable[[], object] = lambda: False) -> None:
+        """Go on until all is covered, the budget is spent or `until` holds."""
+        numbers = {packed: number for number, packed in enumerate(self.packed)}
+        layer_end = len(self.packed)
+        try:
+            with collector_paused():
+                while self.done < len(self.packed) and not until():
+                    self._meter.activity = f"{activity}: {self.explored:,} positions, {max(self.depth, 0)} moves deep"
+                    self._check()
+                    allowed = min(_BATCH, self._meter.most_positions - self.explored)
+                    self._expand(min(layer_end, self.done + int(allowed)), numbers)
+                    if self.done == layer_end:
+                        self.depth, layer_end = self.depth + 1, len(self.packed)
+        except OutOfBudgetError as error:
+            self.shortage = error.resource
+        except KeyboardInterrupt:
+            self.shortage = "patience"
+        self.unfinished_falls = self.stepper.turns.falls
+        # Ways to what was found are worked out again when asked for, and that must not run out.
+        self.stepper.turns.meter = self._meter.part(float("inf"))
+
+    def _check(self) -> None:
+        if self.explored >= self._meter.most_positions:
+            raise OutOfBudgetError("positions")
+        positions = len(self.packed) * (_BYTES_A_POSITION + sys.getsizeof(1 << self.stepper.layout.width))
+        self._meter.check(positions + len(self.targets) * _BYTES_AN_EDGE + self.stepper.bytes_held)
+
+    def _expand(self, end: int, numbers: dict[int, int]) -> None:
+        """Nearly all the time goes here, so `Stepper.effect` is written out, and what is used is looked up first."""
+        stops, play, positions = self.stepper.stops, self.stepper.play, self.packed
+        add_parent, add_spread, add_target = self.parents.append, self.spreads.append, self.targets.append
+        stop_at, number_of, spreads, end_moves = stops.values, numbers.get, self.spreads, self.move_ends.append
+        for number, packed in enumerate(positions[self.done : end], self.done):
+            for action in stop_at[packed & stops.mask].actions:
+                known = action.known
+                while type(known) is Fork:
+                    known = known.get(packed & known.mask)
+                spread, changes, _ = known or play(action, packed, number)
+                add_spread(spread)
+                for keep, put in changes:
+                    if (target := number_of(after := packed & keep | put)) is None:
+                        target = numbers[after] = len(positions)
+                        add_parent(number)
+                        positions.append(after)
+                    add_target(target)
+            end_moves(len(spreads))
+
+    def witness(self, last: Sighting) -> Witness:
+        """The shortest way to the position where a turn begins, and that turn."""
+        path = [last.position]
+        while path[-1] != ROOT:
+            path.append(self.parents[path[-1]])
+        turns = [*(self.step(*pair) for pair in pairwise(reversed(path))), last]
+        moves: list[Move] = [turn.move for turn in turns if turn.move]
+        return Witness(tuple(moves), tuple(roll for turn in turns for roll in turn.trail.all_rolls()))
+
+    def step(self, source: int, target: int) -> Sighting:
+        """The first turn that leads from one position to another."""
+        if (source, target) not in self._steps:
+            packed, stop = self.packed[source], self.stepper.stop_at(self.packed[source])
+            self._steps[source, target] = next(
+                Sighting(source, stop.move(action), trail)
+                for action in stop.actions
+                for effect in [self.stepper.effect(action, packed, source)]
+                for (keep, put), trail in zip(effect.changes, effect.trails, strict=True)
+                if packed & keep | put == self.packed[target]
+            )
+        return self._steps[source, target]

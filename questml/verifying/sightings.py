@@ -1,0 +1,98 @@
+"""What a search has seen: the first time of each thing worth reporting, what has run, and what it cannot vouch for."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from typing import Literal, NamedTuple, Optional
+
+from questml.diagnostics import Diagnostic, Location, TurnError
+from questml.engine.scene import Scene
+from questml.expressions.values import Fault
+from questml.testing.rules import Rules
+from questml.testing.witness import Move
+
+Kind = Literal["error", "rule", "difference", "ending", "goal"]
+
+# A computed target can go wrong in endless ways, which all have one cure.
+_ERRORS_A_LINE = 3
+
+
+class Trail(NamedTuple):
+    """The rolls of a turn, which share those before its last pause with other ways for it to go."""
+
+    rolls: tuple[int, ...] = ()
+    before: Optional["Trail"] = None
+
+    def all_rolls(self) -> tuple[int, ...]:
+        pieces, trail = [self.rolls], self.before
+        while trail:
+            pieces.append(trail.rolls)
+            trail = trail.before
+        return tuple(roll for piece in reversed(pieces) for roll in piece)
+
+
+class Sighting(NamedTuple):
+    """A turn, from the position with this number. The first turn of a game has no move."""
+
+    position: int
+    move: Move | None
+    trail: Trail
+
+
+class Sightings:
+    """The search is breadth-first, so the first sighting of a thing is among the nearest.
+
+    `ran` has the `id()` of each node of the slice that ran, and `offered` that of each choice in a finished scene.
+    """
+
+    def __init__(self) -> None:
+        self.ran: set[int] = set()
+        self.offered: set[int] = set()
+        self.ranges: dict[str, tuple[float, float]] = {}
+        self.blurred_numbers: set[str] = set()
+        self.doubts: dict[Diagnostic, None] = {}
+        self.position = 0
+        self.move: Move | None = None
+        self._first: dict[Kind, dict[Hashable, Sighting]] = {}
+        self._errors: Counter[Location | None] = Counter()
+
+    def of(self, kind: Kind) -> dict[Hashable, Sighting]:
+        return self._first.setdefault(kind, {})
+
+    def faults(self) -> Iterator[Sighting]:
+        for kind in ("error", "rule", "difference"):
+            yield from self.of(kind).values()
+
+    def note(self, kind: Kind, cause: Hashable, trail: Trail) -> None:
+        """The turn in hand, which `position` and `move` tell, shows this."""
+        if cause not in (first := self.of(kind)):
+            first[cause] = Sighting(self.position, self.move, trail)
+
+    def note_error(self, error: TurnError, trail: Trail) -> None:
+        cause = error.location, error.message
+        if cause not in self.of("error") and self._errors[error.location] < _ERRORS_A_LINE:
+            self._errors[error.location] += 1
+            self.note("error", cause, trail)
+
+    def note_scene(self, scene: Scene, rules: Rules, trail: Trail) -> None:
+        self.offered.update([id(offer.step) for offer in scene.choices])
+        if scene.ended:
+            self.note("ending", scene.position.place, trail)
+        for key, value in scene.position.recent.items():
+            if type(value) is float and key[:1] != " ":
+                low, high = self.ranges.setdefault(key, (value, value))
+                if not low <= value <= high:
+                    self.ranges[key] = min(low, value), max(high, value)
+        if rules:
+            self._judge(scene, rules, trail)
+
+    def _judge(self, scene: Scene, rules: Rules, trail: Trail) -> None:
+        for rule, message in rules.broken_at(scene):
+            self.note("rule", (rule.location, message), trail)
+        for goal in rules.goals:
+            with suppress(Fault):
+                if goal.is_met(scene):
+                    self.note("goal", goal.location, trail)
+
+    def doubt(self, message: str, location: Location | None) -> None:
+        self.doubts[Diagnostic(message, location, "note", "not-covered")] = None

@@ -1,0 +1,243 @@
+"""All that one move can come to, each with its chance.
+
+Dice that are rolled before a jump would multiply with those after it, and without end in a loop. So a turn is
+paused at such a jump, the pauses that agree in all that matters are merged, and each goes on only once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
+from functools import partial
+from typing import NamedTuple
+
+from questml import limits
+from questml.diagnostics import TurnError
+from questml.engine.position import Position
+from questml.engine.scene import Event, Scene
+from questml.model.quest import Place
+from questml.model.steps import Node
+from questml.testing.comparing import Against
+from questml.testing.rolling import FittingDice
+from questml.verifying.budget import Meter
+from questml.verifying.memory import Changes, PackedMemory
+from questml.verifying.rolling import GroupedDice
+from questml.verifying.sightings import Sightings, Trail
+from questml.verifying.version import Played, Version, Way
+
+CLOCK_DOUBT = "this depends on the clock, and was tried only at noon on a Monday, after 0 seconds of play"
+
+# Dice may keep any loop going up to the limit on jumps. That is a fault only if it has a greater chance than this.
+_NEVER = 1e-15
+_NEGLIGIBLE = _NEVER / 1000
+_BYTES_AN_OUTCOME = 1500
+
+
+class Dead(Enum):
+    """A turn that leads to no position."""
+
+    FAILED = "it fails, or differs from the old version's"
+    UNKNOWN = "the search cannot tell what else it may come to"
+    ENDLESS = "it passes the limit on jumps"
+
+
+class Arrival(NamedTuple):
+    """A scene, in one version of the quest."""
+
+    place: Place
+    ways: tuple[Way, ...]
+    changes: Changes
+
+
+class _Pause(NamedTuple):
+    """`watched` has the `id()` of each station that has run in this turn, and that a rule asks about."""
+
+    place: Place
+    changes: Changes
+    watched: frozenset[int]
+
+
+Result = tuple[Arrival, ...] | Dead
+
+
+class Share:
+    """How likely something is, and one way to it."""
+
+    __slots__ = ("chance", "trail")
+
+    def __init__(self, trail: Trail) -> None:
+        self.chance = 0.0
+        self.trail = trail
+
+
+def _add(shares: dict[Hashable, Share], key: Hashable, chance: float, trail: Trail) -> None:
+    if key not in shares:
+        shares[key] = Share(trail)
+    shares[key].chance += chance
+
+
+def facts_of(ways: Sequence[Way]) -> int:
+    facts = 0
+    for way in ways:
+        facts |= way.facts
+    return facts
+
+
+class Turns:
+    """Plays the moves of one version, and notes what they show. `falls` counts the tries of the latest move."""
+
+    def __init__(self, version: Version, dice: GroupedDice, sightings: Sightings, meter: Meter) -> None:
+        self.versions = [version]
+        self.dice = dice
+        self.sightings = sightings
+        self.meter = meter
+        self.falls = 0
+        self._version = version
+        self._watched = {id(rule.station): Event(rule.station, True) for rule in version.rules if rule.station}
+        self._thresholds: dict[_Pause, Position] = {}
+        self._last: Place | None = None
+        self._is_doubtful = False
+
+    def results(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> dict[Result, Share]:
+        """`ways` and `memories` have one for each version."""
+        self.falls, self._is_doubtful = 0, False
+        for version, way in zip(self.versions, ways, strict=True):
+            if way and not way.foreseen:
+                self._lose_track(way.choice)
+                return {Dead.UNKNOWN: Share(Trail())}
+            for setter in way.choice.setters if way else ():
+                self._doubt_clock(version, setter)
+        self._last = ways[0].place if ways[0] else None
+        results = self._spread(partial(self._play, ways, typed, memories))
+        endless = results.pop(Dead.ENDLESS, None)
+        if endless and endless.chance >= _NEVER:
+            self._note_endless(endless.trail)
+            _add(results, Dead.FAILED, endless.chance, endless.trail)
+        if self._is_doubtful:
+            _add(results, Dead.UNKNOWN, 0, Trail())
+        return results  # type: ignore[return-value]
+
+    def _spread(self, begin: Callable[[], list[Played]]) -> dict[Hashable, Share]:
+        """Go on from the pauses that have made the fewest jumps, until none is left."""
+        results: dict[Hashable, Share] = {}
+        stretches: dict[Hashable, dict[Hashable, Share]] = {}
+        waiting: dict[int, dict[Hashable, Share]] = defaultdict(dict)
+        self._thresholds.clear()
+        _add(waiting[0], None, 1.0, Trail())
+        while waiting:
+            self.meter.check(len(stretches) * _BYTES_AN_OUTCOME)
+            for pause, share in waiting.pop(jumps := min(waiting)).items():
+                if pause not in stretches:
+                    play = partial(self._resume, pause) if isinstance(pause, _Pause) else begin
+                    stretches[pause] = self._stretch(play, pause, jumps, share.trail)
+                elif share.chance < _NEGLIGIBLE:
+                    continue
+                for (end, more), part in stretches[pause].items():  # type: ignore[misc]
+                    end = Dead.ENDLESS if jumps + more > limits.JUMPS.most else end  # type: ignore[has-type]
+                    shares = waiting[jumps + more] if isinstance(end, _Pause) else results  # type: ignore[has-type]
+                    _add(shares, end, share.chance * part.chance, Trail(part.trail.rolls, share.trail))
+        return results
+
+    def _stretch(
+        self, play: Callable[[], list[Played]], start: Hashable, jumps: int, before: Trail
+    ) -> dict[Hashable, Share]:
+        """Where a turn gets to before it ends or pauses, and in how many jumps."""
+        ends: dict[Hashable, Share] = {}
+        watched = start.watched if isinstance(start, _Pause) else frozenset()
+        for played in self.dice.every_fall(play):
+            self.falls += 1
+            if self.falls % 32 == 0 or played[0].jumps > 100:
+                self.meter.check(len(ends) * _BYTES_AN_OUTCOME)
+            trail = Trail(tuple(self.dice.results), before)
+            end = self._end(played, watched, jumps, trail)
+            _add(ends, (end, played[0].jumps), self.dice.chance, trail)
+        return ends
+
+    def _play(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
+        return [self._version.play(ways[0], typed, memories[0], self.dice)]
+
+    def _resume(self, pause: _Pause) -> list[Played]:
+        return [self._version.resume(self._thresholds[pause], self.dice)]
+
+    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, trail: Trail) -> Result | _Pause:
+        outcome, trace, more, _ = played[0]
+        if not self._is_followed(self._version, played[0], self._last):
+            return Dead.UNKNOWN
+        self.sightings.ran.update([id(node) for node, ran in trace if ran])
+        if jumps + more > limits.JUMPS.most:
+            return Dead.ENDLESS
+        if isinstance(outcome, TurnError):
+            self.sightings.note_error(outcome, trail)
+            return Dead.FAILED
+        if isinstance(outcome, Position):
+            return self._pause(outcome, watched.union(id(node) for node, _ in trace if id(node) in self._watched))
+        if watched:
+            outcome.trace = [*map(self._watched.__getitem__, watched), *trace]
+        self.sightings.note_scene(outcome, self._version.rules, trail)
+        return (self._arrival(self._version, outcome),)
+
+    def _pause(self, threshold: Position, watched: frozenset[int]) -> _Pause:
+        slots, facts = self._version.slots, self._version.facts_at(threshold)
+        pause = _Pause(threshold.place, slots.changes(threshold, facts), watched)
+        kept = self._thresholds.setdefault(pause, threshold).recent
+        if kept is not threshold.recent:
+            lost = (key for key, _ in kept.items() ^ threshold.recent.items())
+            self.sightings.blurred_numbers.update(lost)
+        return pause
+
+    def _arrival(self, version: Version, scene: Scene) -> Arrival:
+        ways = version.ways(scene)
+        return Arrival(scene.position.place, ways, version.slots.changes(scene.position, facts_of(ways)))
+
+    def _note_endless(self, trail: Trail) -> None:
+        self.sightings.note("error", (Dead.ENDLESS, self._last), trail)
+
+    def _is_followed(self, version: Version, played: Played, last: Place | None) -> bool:
+        if played.saw_clock:
+            for node, _ in played.trace:
+                self._doubt_clock(version, version.slice.original(node))
+        if jump := version.unforeseen_jump(played, last):
+            self._lose_track(jump)
+        return jump is None
+
+    def _doubt_clock(self, version: Version, node: Node) -> None:
+        if id(node) in version.liveness.timed:
+            self._is_doubtful = True
+            self.sightings.doubt(CLOCK_DOUBT, node.location)
+
+    def _lose_track(self, link: Node) -> None:
+        message = "this target is put together in a way that cannot be followed; write its stations out, with checks"
+        self.sightings.doubt(message, link.location)
+
+
+class PairedTurns(Turns):
+    """Plays each move in a quest and in its old version, with the same rolls, and notes only where they differ."""
+
+    def __init__(
+        self, versions: Sequence[Version], against: Against, dice: GroupedDice, sightings: Sightings, meter: Meter
+    ) -> None:
+        super().__init__(versions[0], dice, sightings, meter)
+        self.versions = list(versions)
+        self._against = against
+        self._lasts: list[Place | None] = []
+        for version in versions:
+            version.engine.pauses = False  # The two need not jump at the same moments.
+
+    def _play(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
+        self._lasts = [way.place if way else None for way in ways]
+        new = self.versions[0].play(ways[0], typed, memories[0], self.dice)
+        return [new, self.versions[1].play(ways[1], typed, memories[1], FittingDice(self.dice.results))]
+
+    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, trail: Trail) -> Result:
+        if not all(map(self._is_followed, self.versions, played, self._lasts)):
+            return Dead.UNKNOWN
+        new, old = (each.outcome for each in played)
+        assert not isinstance(new, Position) and not isinstance(old, Position)
+        if self._against.difference(new, old):
+            self.sightings.note("difference", None, trail)
+            return Dead.FAILED
+        if isinstance(new, TurnError) or isinstance(old, TurnError):
+            return Dead.FAILED
+        return tuple(map(self._arrival, self.versions, (new, old)))
+
+    def _note_endless(self, trail: Trail) -> None:
+        """That is a fault of the quest, and no difference."""

@@ -1,0 +1,245 @@
+"""What a quest asks of its values. Two values that answer every question alike need not be told apart.
+
+A question and the name that it is asked of make a fact. Each fact has a bit, so a set of them is a whole number.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal as OneOf
+from typing import NamedTuple
+
+from questml.analysis.shapes import ANYTHING
+from questml.diagnostics import Location, ReadError
+from questml.engine.position import ALL_VISITS, VISITS, visits_key
+from questml.expressions import nodes
+from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
+from questml.expressions.operators import COMPARISONS
+from questml.expressions.values import Value, as_text, name_key, spelt_number
+from questml.model.quest import Chapter, Place, Quest
+from questml.verifying.names import LAST, ORDER, Shapes, shape_of
+from questml.verifying.spans import DIVISIONS, INFINITY, Spans
+
+CLOCK = " clock"
+
+
+class Question(NamedTuple):
+    """What is asked of a value: how it compares with `constants`, whether it is true, or something `other`.
+
+    All numbers below `low` answer alike. So do all above `high` that leave one remainder when divided by `period`.
+    """
+
+    kind: OneOf["equal", "order", "truth", "contains", "containsWord", "other"] = "other"
+    constants: tuple[Value, ...] = ()
+    low: float = -INFINITY
+    high: float = INFINITY
+    period: int = 1
+
+    def of_print(self) -> "Question":
+        """The same, asked of a value as it prints. Printing rounds, so no two numbers are sure to answer alike."""
+        return Question(self.kind, self.constants)
+
+
+EXACTLY = Question()
+TRUTH = Question("truth", low=0, high=0)
+# A counter that goes up keeps large numbers alike, but takes small ones past the constants at different times.
+RISES = Question(high=-INFINITY)
+FALLS = Question(low=INFINITY)
+_NEAR_ZERO = Question(low=-1, high=1)
+
+
+class Facts:
+    def __init__(self) -> None:
+        self._bits: dict[tuple[str, Question], int] = {}
+        self._by_shape: dict[str, int] = defaultdict(int)
+        self._shapes = Shapes()
+        self._questions: list[tuple[Question, Location | None]] = []
+
+    def fact(self, shape: str, question: Question = EXACTLY, location: Location | None = None) -> int:
+        if (shape, question) not in self._bits:
+            bit = self._bits[shape, question] = 1 << len(self._bits)
+            self._by_shape[shape] |= bit
+            self._shapes.add(shape)
+            self._questions.append((question, location))
+        return self._bits[shape, question]
+
+    def about(self, shape: str) -> int:
+        """Those that may concern a name of this shape."""
+        return sum(self._by_shape[each] for each in self._shapes.overlapping(shape))
+
+    def only_about(self, shape: str) -> int:
+        """Those that are surely settled when a name of this shape is set."""
+        return 0 if ANYTHING in shape else self._by_shape.get(shape, 0)
+
+    def questions(self, facts: int) -> Iterator[tuple[Question, Location | None]]:
+        """Each with a place where it is asked."""
+        while facts:
+            last = facts.bit_length() - 1
+            facts ^= 1 << last
+            yield self._questions[last]
+
+
+class DiceUses:
+    """What is asked of rolls: of dice with written bounds by those, and of any die within the `computed` ranges."""
+
+    def __init__(self) -> None:
+        self.written: dict[tuple[int, int], set[Question]] = defaultdict(set)
+        self.computed: set[tuple[float, float]] = set()
+
+
+class Reader:
+    """Turns the expressions of one quest into facts."""
+
+    def __init__(self, quest: Quest, spans: Spans, dice: DiceUses) -> None:
+        self.quest = quest
+        self.spans = spans
+        self.dice = dice
+        self.facts = Facts()
+        self.ordered = Shapes()  # The states whose order `{states …}` shows.
+        self._read: dict[tuple[int, Question | None, str], int] = {}
+        self._acts: dict[int, bool] = {}
+        self._chapter = quest.main
+        self._location: Location | None = None
+
+    def read(self, node: Expression | None, question: Question | None, chapter: Chapter, location: Location) -> int:
+        """What the answer depends on. So, even without a question, do the dice that fall and whether it fails."""
+        if node is None:
+            return 0
+        if (key := (id(node), question, chapter.name)) not in self._read:
+            self._chapter, self._location = chapter, location
+            self._read[key] = self._ask(node, question)
+        return self._read[key]
+
+    def acts(self, node: Expression | None) -> bool:
+        """Whether working it out may roll a die or fail."""
+        if node is None:
+            return False
+        if id(node) not in self._acts:
+            rolls = isinstance(node, Call) and node.function == "random"
+            fails = self.spans.may_overflow(node) or self.spans.may_divide_by_zero(node)
+            self._acts[id(node)] = rolls or fails or any(map(self.acts, nodes.operands(node)))
+        return self._acts[id(node)]
+
+    def _fact(self, shape: str, question: Question = EXACTLY) -> int:
+        return self.facts.fact(shape, question, self._location)
+
+    def _ask_all(self, node: Expression, question: Question | None) -> int:
+        facts = 0
+        for operand in nodes.operands(node):
+            facts |= self._ask(operand, question)
+        return facts
+
+    def _ask(self, node: Expression, question: Question | None) -> int:
+        if question is None and not self.acts(node):
+            return 0
+        if self.spans.may_overflow(node):
+            question = EXACTLY
+        match node:
+            case Variable(name):
+                return self._ask(name, question and EXACTLY) | (self._fact(shape_of(name), question) if question else 0)
+            case Form(whole, meaning):
+                may_be_set = self.spans.is_set(shape_of(whole.name))
+                return self._ask(whole, EXACTLY if may_be_set else None) | self._ask(meaning, question)
+            case BuiltIn(name):
+                return self._fact(CLOCK) if name in nodes.CLOCK_BUILT_INS else self._last(name)
+            case nodes.Visits(station):
+                return self._ask(station, question and EXACTLY) | (self._visits(station, question) if question else 0)
+            case Template((only,)):
+                return self._ask(only, question and question.of_print())
+            case Unary("not"):
+                return self._ask(node.operand, question and TRUTH)
+            case Binary():
+                return self._binary(node, question)
+            case Call():
+                return self._call(node, question)
+        return self._ask_all(node, question and EXACTLY)
+
+    def _last(self, built_in: str) -> int:
+        return self._fact(LAST) if built_in == "qmlLastStation" else 0
+
+    def _visits(self, station: Expression, question: Question) -> int:
+        if not isinstance(station, Literal):
+            shapes = [VISITS + ANYTHING, ALL_VISITS]
+        elif (target := as_text(station.value)).strip() == "*":
+            shapes = [ALL_VISITS]
+        else:
+            try:
+                found = self.quest.resolve(target, self._chapter)
+            except ReadError:
+                found = None
+            shapes = [visits_key(Place(found[0].name, found[1].id))] if found else []
+        return sum(self._fact(shape, question) | self._fact(shape, RISES) for shape in shapes)
+
+    def _binary(self, node: Binary, question: Question | None) -> int:
+        operator, left, right = node.operator, node.left, node.right
+        of_left = of_right = question and EXACTLY
+        if operator in ("and", "or", "xor"):
+            of_right = question and TRUTH
+            of_left = TRUTH if self.acts(right) and operator != "xor" else of_right
+        elif operator in COMPARISONS and question:
+            of_left, of_right = self._comparing(operator, right), self._comparing(operator, left)
+        elif operator in ("+", "-") and question and question.period == 1:
+            of_left, of_right = self._adding(node, question)
+        elif operator in DIVISIONS and not self.spans.may_overflow(node):
+            of_left = question and self._dividing(node)
+            of_right = of_right or (_NEAR_ZERO if self.spans.may_divide_by_zero(node) else None)
+        return self._ask(left, of_left) | self._ask(right, of_right)
+
+    def _comparing(self, operator: str, other: Expression) -> Question:
+        span, constants = self.spans.of(other), self.spans.values(other)
+        is_order = operator not in ("=", "<>")
+        # Against a word, a number is put in order as it prints. It is never equal to one.
+        meets_words = is_order and (span.texts is None or any(spelt_number(text) is None for text in span.texts))
+        low, high = (-INFINITY, INFINITY) if meets_words else span[:2]
+        if constants is None:
+            return Question(low=low, high=high)
+        return Question("order" if is_order else "equal", constants, low, high)
+
+    def _adding(self, node: Binary, question: Question) -> tuple[Question, Question]:
+        """A term that is far enough out takes the sum past the constants, whatever the other one is."""
+        left, right = self.spans.of(node.left), self.spans.of(node.right)
+        margin = 0 if left.whole and right.whole else 1
+        low, high = question.low - margin, question.high + margin
+        if node.operator == "+":
+            of_left, of_right = (Question(low=low - other.high, high=high - other.low) for other in (right, left))
+            return of_left, of_right
+        return Question(low=low + right.low, high=high + right.high), Question(
+            low=left.low - high, high=left.high - low
+        )
+
+    def _dividing(self, node: Binary) -> Question:
+        """A remainder comes round again, unless a bound stops the count."""
+        left, right = self.spans.of(node.left), self.spans.of(node.right)
+        is_free = isinstance(node.left, nodes.Visits) or (
+            isinstance(node.left, Variable) and not self.spans.is_bounded(shape_of(node.left.name))
+        )
+        if node.operator == "mod" and is_free and left.whole and right.whole and right.low == right.high >= 1:
+            return Question(high=0, period=int(right.low))
+        return EXACTLY
+
+    def _call(self, node: Call, question: Question | None) -> int:
+        first, *others = node.arguments
+        match node.function:
+            case "random":
+                self._note_die(node, question)
+                return self._ask_all(node, EXACTLY)
+            case "if":
+                facts = self._ask(first, TRUTH if question or any(map(self.acts, others)) else None)
+                return facts | self._ask(others[0], question) | self._ask(others[-1], question)
+            case "lower" | "upper":
+                return self._ask(first, question and question.of_print())
+            case "contains" | "containsWord" as kind if question and (parts := self.spans.values(others[0])):
+                return self._ask(first, Question(kind, parts)) | self._ask(others[0], EXACTLY)
+            case "states" if question:
+                start = name_key(as_text(first.value) + "|")[:-1] if isinstance(first, Literal) else ""
+                self.ordered.add(start + ANYTHING)
+                return self._ask(first, EXACTLY) | self._fact(start + ANYTHING) | self._fact(ORDER)
+        return self._ask_all(node, question and EXACTLY)
+
+    def _note_die(self, node: Call, question: Question | None) -> None:
+        if question is None:
+            return
+        span = self.spans.of(node)
+        if all(isinstance(each, Literal) and self.spans.of(each).whole for each in node.arguments):
+            self.dice.written[int(span.low), int(span.high)].add(question)
+        else:
+            self.dice.computed.add(span[:2])

@@ -1,0 +1,169 @@
+"""One version of a quest as a search plays it: sliced, on packed memory, and with offers that lead alike as one."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from questml.analysis import Site
+from questml.diagnostics import ReadError, TurnError
+from questml.engine.dice import Dice
+from questml.engine.position import Position
+from questml.engine.run import Run
+from questml.engine.scene import Event, Offer, Scene
+from questml.engine.turn import Engine
+from questml.model.quest import START, Place, Quest
+from questml.model.steps import Choice, Jump, Node, Station
+from questml.testing.rules import Rules
+from questml.verifying.budget import Meter
+from questml.verifying.liveness import Focus, Liveness
+from questml.verifying.memory import PackedMemory, Slots
+from questml.verifying.names import LAST
+from questml.verifying.packing import Layout
+from questml.verifying.slicing import Slice
+from questml.verifying.uses import DiceUses
+
+
+@dataclass(eq=False, frozen=True, slots=True)
+class Way:
+    """An offer, standing for all at its station that do the same. `choice` is its step in the whole quest.
+
+    `facts` matter as it is taken, and `ahead` at its target. It is not `foreseen` if reading missed that target.
+    """
+
+    offer: Offer
+    choice: Choice
+    place: Place
+    last: Place | None
+    facts: int
+    ahead: int
+    foreseen: bool
+
+
+class Played(NamedTuple):
+    """A turn, or as much of one as came before a pause, whose `outcome` is then the threshold of the next station."""
+
+    outcome: Scene | TurnError | Position
+    trace: Sequence[Event] = ()
+    jumps: int = 0
+    saw_clock: bool = False
+
+
+class _PausedError(Exception):
+    pass
+
+
+class _PausingEngine(Engine):
+    """Stops a turn at the first jump after a roll, so that the ways in which dice fall can be merged there."""
+
+    pauses = True
+    run: Run | None = None
+
+    def _visit(self, run: Run, room: Any) -> Scene:
+        self.run = run  # A failed turn gives no scene, but it counts what ran in it.
+        return super()._visit(run, room)
+
+    def jumped(self, run: Run, place: Place | None) -> None:
+        if place and run.rolls and self.pauses:
+            raise _PausedError(Position(place, run.last, run.recent, run.older))
+
+
+class Version:
+    """`rules` are those of the focus, fitted to the slice."""
+
+    def __init__(self, quest: Quest, focus: Focus, layout: Layout, dice: DiceUses, meter: Meter) -> None:
+        self.liveness = Liveness(quest, focus, dice, meter)
+        self.survey = self.liveness.survey
+        self.slice = Slice(self.liveness)
+        self.slots = Slots(layout, self.liveness.reader)
+        self.rules = Rules(
+            replace(rule, station=rule.station and self.slice.copy(rule.station)) for rule in focus.rules
+        )
+        self.engine = _PausingEngine(self.slice.quest, traced=True)
+        self._computed_jumps = {
+            id(link.node) for link in self.liveness.links.values() if link.kind == "jump" and link.how == "computed"
+        }
+        self._ways: dict[Hashable, Way] = {}
+        self._alike: dict[Hashable, Way] = {}
+
+    def play(self, way: Way | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
+        """Without a way, the first turn."""
+        older: Any = memory
+        if way is None:
+            return self.resume(Position(Place("", START), None, {}, older), dice)
+        return self._played(self.engine.turn, Position(way.place, way.last, {}, older), way.offer, typed, dice)
+
+    def resume(self, threshold: Position, dice: Dice) -> Played:
+        return self._played(self.engine.arrive, threshold, dice)
+
+    def _played(self, turn: Any, *arguments: object) -> Played:
+        outcome: Scene | TurnError | Position
+        self.engine.run = None
+        try:
+            outcome = turn(*arguments)
+        except TurnError as error:
+            outcome = error
+        except _PausedError as paused:
+            outcome = paused.args[0]
+        run: Run | None = self.engine.run
+        return Played(outcome, run.trace, run.jumps, run.moment is not None) if run else Played(outcome)
+
+    def facts_at(self, threshold: Position) -> int:
+        return self.liveness.entering(self.survey.at(threshold.place), self._site(threshold.last))
+
+    def ways(self, scene: Scene) -> tuple[Way, ...]:
+        place, last, known = scene.position.place, scene.position.last, self._ways
+        return tuple(
+            [
+                known.get(key := (id(offer.step), offer.target, offer.input_key, place, last))
+                or known.setdefault(key, self._way(offer, place, last))
+                for offer in scene.choices
+            ]
+        )
+
+    def unforeseen_jump(self, played: Played, last: Place | None) -> Node | None:
+        """A jump to a station that reading the quest missed. What followed it cannot be trusted."""
+        if self._computed_jumps:
+            for (jump, _), target in pairwise(self._stops(played)):
+                if id(jump) in self._computed_jumps and isinstance(jump, Jump):
+                    site = target[1]
+                    if site is None or not self.liveness.foresees(jump, site, self._site(last)):
+                        return jump
+        return None
+
+    def _stops(self, played: Played) -> Iterator[tuple[Node | None, Site | None]]:
+        """Each jump that fired, and each station that was entered with its site."""
+        for node, ran in played.trace:
+            if ran and isinstance(node, Jump):
+                yield node, None
+            elif isinstance(node, Station):
+                original = self.slice.original(node)
+                yield node, None if original is node else self.survey.site(original)
+        if isinstance(played.outcome, Position):
+            yield None, self.survey.at(played.outcome.place)
+
+    def _site(self, place: Place | None) -> Site | None:
+        return self.survey.at(place) if place else None
+
+    def _way(self, offer: Offer, place: Place, last: Place | None) -> Way:
+        choice, liveness = self.slice.original(offer.step), self.liveness
+        target = self._target(offer, last)
+        site = self._site(target)
+        foreseen = target is None or (site is not None and liveness.foresees(choice, site, self._site(last)))
+        ahead = liveness.entering(site, self._site(place)) if site and foreseen else 0
+        facts = liveness.leaving(choice, ahead)
+        is_plain = target and foreseen and not choice.setters and offer.input_key is None
+        own = () if is_plain else (id(choice), target or offer.target, offer.input_key)
+        effect = place, target, *own, last if facts & liveness.facts.about(LAST) else None
+        return self._alike.setdefault(effect, Way(offer, choice, place, last, facts, ahead, foreseen))
+
+    def _target(self, offer: Offer, last: Place | None) -> Place | None:
+        """None where the turn will fail."""
+        asker = self.survey.chapters[offer.chapter]
+        if asker.means_back(offer.target):
+            return last
+        try:
+            found = self.survey.quest.resolve(offer.target, asker)
+        except ReadError:
+            return None
+        return Place(found[0].name, found[1].id) if found else None
