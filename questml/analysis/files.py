@@ -2,10 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from questml.analysis.checking import check_quest
 from questml.analysis.surveying import Survey, survey
@@ -15,6 +15,8 @@ from questml.loading import CHAPTER_EXTENSIONS, open_quest
 from questml.model import Chapter, Quest, build_leniently
 from questml.model.quest import START, About, Place
 from questml.source import read_source
+
+Result = TypeVar("Result")
 
 # In a chapter that several quests share, these are true only if they are true for each.
 _UNUSED = ("unreachable-station", "never-read", "unused-silence")
@@ -47,21 +49,32 @@ class _Opened(NamedTuple):
 
 def check_files(paths: Iterable[Path], ignore: Collection[str] = ()) -> Report:
     """Check each quest among these files and folders with its chapters, and no chapter as a quest of its own."""
+    reports = _for_each_quest(paths, lambda opened: opened.report(ignore), lambda path: _report_on_stray(path, ignore))
+    return _joined(reports)
+
+
+def quests_among(paths: Iterable[Path]) -> list[Path]:
+    """The files here that are no chapter of another here, whether or not they can be loaded."""
+    return _for_each_quest(paths, lambda opened: opened.path, lambda path: path)
+
+
+def _for_each_quest(
+    paths: Iterable[Path], playable: Callable[[_Opened], Result], stray: Callable[[Path], Result]
+) -> list[Result]:
+    """In the order of the files. Only the results are kept, so one quest at a time is in memory."""
     files = {file.resolve(): file for path in paths for file in quest_files(path)}
-    reports: dict[Path, Report] = {}
+    results: dict[Path, Result] = {}
     covered: set[Path] = set()
     for real, file in files.items():
         if real not in covered and (opened := _open_if_playable(file)):
             opened = _first_chapter(opened, files)
             # What was taken for a quest may turn out to be a chapter of this one.
             for chapter in opened.files:
-                reports.pop(chapter, None)
-            reports[opened.path.resolve()] = opened.report(ignore)
-            covered |= opened.files
-    for real, file in files.items():
-        if real not in covered:
-            reports[real] = _report_on_stray(file, ignore)
-    return _joined(list(reports.values()))
+                results.pop(chapter, None)
+                covered.add(chapter)
+            results[opened.path.resolve()] = playable(opened)
+    results |= {real: stray(file) for real, file in files.items() if real not in covered}
+    return [results[real] for real in files if real in results]
 
 
 def _open(path: Path) -> _Opened:
@@ -112,23 +125,41 @@ def _entered_at_start(found: Survey) -> set[str]:
 
 def _report_on_stray(path: Path, ignore: Collection[str]) -> Report:
     """A file that is no quest on its own. If it is a chapter of one near it, its share of that one's findings."""
-    real = path.resolve()
-    for other in _files_naming(path):
-        if (opened := _open_if_playable(other)) and real in opened.files:
+    real, may_be_chapter = path.resolve(), False
+    for other in _files_leading_to(path):
+        try:
+            opened = _open(other)
+        except ReadError:
+            may_be_chapter = True
+            continue
+        if opened.quest.main.find(START) and real in opened.files:
             return Report([each for each in opened.report(ignore).findings if _file_of(each) == real], {real})
+        may_be_chapter |= bool(opened.faults)
     try:
-        return _open(path).report(ignore)
+        opened = _open(path)
     except ReadError as error:
         return Report(list(error.diagnostics), {real})
+    # Until the other file can be read, nothing but this one's syntax can be judged.
+    return Report(opened.faults, {real}) if may_be_chapter else opened.report(ignore)
 
 
-def _files_naming(path: Path) -> Iterator[Path]:
-    """The quest files in its folder and the one above that may have a target in this file."""
-    folders = [path.parent, Path(os.path.normpath(path.parent / ".."))] if path.is_file() else []
+def _files_leading_to(path: Path) -> Iterator[Path]:
+    seen, waiting = {path.resolve()}, [path]
+    while waiting:
+        for other in _files_naming(waiting.pop(), path):
+            if other.resolve() not in seen:
+                seen.add(other.resolve())
+                waiting.append(other)
+                yield other
+
+
+def _files_naming(path: Path, origin: Path) -> Iterator[Path]:
+    """The files in the origin's folder and the one above that may have a target in this file."""
+    folders = [origin.parent, Path(os.path.normpath(origin.parent / ".."))] if path.is_file() else []
     near = sorted(each for folder in folders for each in folder.glob("*") if each.suffix.lower() in CHAPTER_EXTENSIONS)
     for other in near:
         with suppress(ReadError):
-            if other.is_file() and other != path and f"{path.stem.lower()}:" in read_source(other).text.lower():
+            if other.is_file() and f"{path.stem.lower()}:" in read_source(other).text.lower():
                 yield other
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from questml.analysis.files import check_files
 from questml.analysis.rules import CODES, FATAL_CODES
-from questml.cli.failures import counted
 from questml.cli.output import Status, paint, print_json, render
-from questml.diagnostics import Diagnostic, QuestError, did_you_mean, printable
+from questml.diagnostics import Diagnostic, QuestError, counted, did_you_mean, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -11,9 +11,8 @@ from questml.analysis import Name, Site, Survey, Use, survey
 from questml.analysis.overview import count
 from questml.analysis.review import brief
 from questml.analysis.sites import kind_of
-from questml.cli.failures import counted
 from questml.cli.output import Status, paint, print_json, report, say
-from questml.diagnostics import Location, QuestError, did_you_mean
+from questml.diagnostics import Location, QuestError, counted, did_you_mean
 from questml.expressions.values import name_key
 from questml.loading import load
 

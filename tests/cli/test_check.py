@@ -2,9 +2,11 @@ import json
 import random
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from questml.analysis.files import quests_among
 from questml.analysis.rules import CODES
 from questml.folders import bundled
 
@@ -73,7 +75,7 @@ def test_a_wrong_code_gets_the_nearest(cli):
 
 
 def test_a_missing_file_does_not_stop_the_others(found, write):
-    assert found("gone.ql", write("a.ql", "start\nb\n")) == ["a.ql:2 unreachable-station", ":None syntax"]
+    assert found("gone.ql", write("a.ql", "start\nb\n")) == [":None syntax", "a.ql:2 unreachable-station"]
 
 
 def test_a_folder_without_quests_is_refused(cli):
@@ -145,6 +147,19 @@ def test_the_first_chapter_is_told_from_one_with_a_start_of_its_own(found, write
     write("a.ql", "start\n  <--\n    Back\n  --> story:home\n")
     write("story.ql", "start\n  --> a:start\nhome\n")
     assert found(".") == []
+
+
+def test_a_chapter_alone_is_traced_back_to_its_quest(found, write):
+    write("one.ql", "start\n  _ a\n  --> two:x\n")
+    write("two.ql", "x\n  --> three:y\n")
+    assert found(write("three.ql", "y\n  ---\n    [a] [b]\n")) == ["three.ql:3 never-set"]
+    assert quests_among([Path()]) == [Path("one.ql")]
+
+
+def test_the_chapter_of_an_unreadable_quest_needs_no_start(found, write):
+    write("one.qml", '<quest><station id="start"><choice station="two:x">Go</station>')
+    write("two.ql", "x\n  ---\n    [a]\n")
+    assert found(".") == ["one.qml:1 syntax"]
 
 
 def test_a_shared_chapter_is_reported_once_and_on_what_no_quest_uses(found, write):
