@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from questml.analysis import Site, survey
 from questml.analysis.shapes import ANYTHING, UNSET, is_open
 from questml.analysis.strings import Strings
 from questml.diagnostics import Diagnostic, Location, ReadError
-from questml.expressions.values import name_key
 from questml.loading import CHAPTER_EXTENSIONS
 from questml.model.quest import Chapter, Quest
 from questml.model.steps import Include, Setter
@@ -15,7 +15,7 @@ from questml.web.publishing.neighbours import names_fitting
 
 
 class Chapters:
-    """`references` has, for each chapter, what it calls the others. `words` is the text of all, folded as names are."""
+    """`references` has, for each chapter, what it calls the others."""
 
     def __init__(self, quest: Quest) -> None:
         surveyed = survey(quest)
@@ -24,16 +24,19 @@ class Chapters:
         self.sites = list(surveyed.sites)
         self.strings = surveyed.strings
         self.references: dict[str, dict[str, Chapter]] = defaultdict(dict)
-        self.notes: list[Diagnostic] = []
+        self.findings: list[Diagnostic] = []
         # A new chapter's setters may give a computed target more to lead to.
         while True:
             count = len(self.by_name)
-            self.words = " ".join(name_key(chapter.source.text) for chapter in self.by_name.values())
             for (name, shape), location in dict(self._file_shapes()).items():
                 self._follow(shape, self.by_name[name], location)
             if len(self.by_name) == count:
                 return
             self.strings = Strings(self.sites, set(self.sites))
+
+    def words(self) -> str:
+        """The text of all chapters, in lower case."""
+        return " ".join(chapter.source.text for chapter in self.by_name.values()).lower()
 
     def _file_shapes(self) -> Iterator[tuple[tuple[str, str], Location]]:
         """The chapter that asks, and what may stand before the colon of one of its targets."""
@@ -56,25 +59,30 @@ class Chapters:
 
     def _follow(self, shape: str, asker: Chapter, location: Location) -> None:
         if not is_open(shape):
-            self._open(shape.replace(UNSET, "0"), asker)
+            with suppress(ReadError):  # `check` reports it.
+                self._open(shape.replace(UNSET, "0"), asker)
         elif root := self.quest.root:
             for extension in CHAPTER_EXTENSIONS:
-                for name in names_fitting(shape + extension, asker, root, [extension], self.words):
-                    if self._open(name[: -len(extension)], asker):
-                        message = f'"{name}" is in the page, as this target may lead there; if not, move that file away'
-                        self.notes.append(Diagnostic(message, location, "note"))
+                for name in names_fitting(shape + extension, asker, root, [extension], self.words()):
+                    self._open_fitting(name[: -len(extension)], asker, location)
 
-    def _open(self, reference: str, asker: Chapter) -> bool:
-        """Whether it is a new one."""
+    def _open_fitting(self, reference: str, asker: Chapter, location: Location) -> None:
         try:
-            chapter = self.quest.find_chapter(reference, asker) if reference else None
-        except ReadError:
-            return False  # `check` has reported it, unless it is some other file that happens to fit.
+            if chapter := self._open(reference, asker):
+                message = f"this target may lead into {chapter.source.name}, so that file is in the page"
+                self.findings.append(Diagnostic(message, location, "note"))
+        except ReadError as error:
+            message = f"{error.message}; a computed target may lead into this file, which is left out"
+            self.findings.append(Diagnostic(message, error.location or location, "warning"))
+
+    def _open(self, reference: str, asker: Chapter) -> Chapter | None:
+        """The chapter, if it is a new one."""
+        chapter = self.quest.find_chapter(reference, asker) if reference else None
         if chapter is None:
-            return False
+            return None
         self.references[asker.name][reference] = chapter
         if chapter.name in self.by_name:
-            return False
+            return None
         self.by_name[chapter.name] = chapter
         self.sites += [Site(chapter, station) for station in chapter.stations]
-        return True
+        return chapter

@@ -118,7 +118,7 @@ class MediaFiles:
                 )
         elif root := self.quest.root:
             extensions = [*_USES[asker.kind].extensions, *(_MIDI if asker.kind == "music" else ())]
-            names = names_fitting(shape, asker.chapter, root, extensions, self.chapters.words)
+            names = names_fitting(shape, asker.chapter, root, extensions, self.chapters.words())
             names = [name for name in names if self._add_file(name, asker)]
             listed = ", ".join(names[:_FILES_NAMED]) + (
                 f" and {len(names[_FILES_NAMED:])} more" * (len(names) > _FILES_NAMED)

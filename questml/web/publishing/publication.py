@@ -44,7 +44,8 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
         allow=_allowed(media),
     )
     sources = media.paths | {each.source.path for each in chapters.by_name.values() if each.source.path}
-    return Publication(page, media.beside, sources, [*chapters.notes, *media.findings, *_unsafe_links(chapters)])
+    findings = dict.fromkeys([*chapters.findings, *media.findings, *_unsafe_links(chapters)])
+    return Publication(page, media.beside, sources, list(findings))
 
 
 def _allowed(media: MediaFiles) -> dict[str, list[str]]:

@@ -16,6 +16,7 @@ import questml
 from questml import limits
 from questml.expressions.values import caseless, name_key
 from questml.folders import bundled
+from tests.generated import quests
 from tests.playing import ABOUT
 from tests.web.publishing.twins import TYPED, Twins
 
@@ -48,6 +49,11 @@ def test_our_quests_play_alike(runtime):
 
 def test_the_corpus_plays_alike(runtime, shared):
     wander_through(runtime, shared / "corpus")
+
+
+@given(quests(), st.integers(0, 2**64))
+def test_generated_quests_play_alike(runtime, source, seed):
+    Twins(runtime, questml.loads(source, "qml")).wander(seed, 25)
 
 
 @pytest.mark.parametrize("suite", ["play", "expressions"])

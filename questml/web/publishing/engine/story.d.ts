@@ -57,6 +57,8 @@ export interface ChapterData {
   language: "english" | "german";
   /** Null if the author left the look to us. */
   style: Record<string, string> | null;
+  /** Whether its classes set colours, which are then meant for a light page. */
+  hasColours: boolean;
   classes: [key: string, inherits: string[], css: Expression][];
   stations: StationData[];
   /** The path that each known reference to a chapter, or to a medium, leads to. */

@@ -28,6 +28,8 @@ export function applyLook(chapter, library) {
   const style = chapter.data.style ?? {};
   root.style.cssText = "";
   root.classList.toggle("styled", Boolean(chapter.data.style));
+  const coloured = ["background.color", "background.image", "font.color"].some((key) => key in style);
+  root.classList.toggle("coloured", coloured);
   root.classList.toggle("leftward", "content.left" in style);
   root.classList.toggle("bare-links", style["font.links"] === "normal");
   for (const [key, property] of Object.entries(STYLE_PROPERTIES)) {
@@ -39,7 +41,7 @@ export function applyLook(chapter, library) {
   // Where the author chose one colour, the other must go with it.
   const { backgroundColor, color } = getComputedStyle(root);
   const dark = root.style.backgroundColor ? isDark(backgroundColor) : root.style.color && !isDark(color);
-  if (chapter.data.style) root.style.colorScheme = dark ? "dark" : "light";
+  if (coloured || chapter.data.hasColours) root.style.colorScheme = dark ? "dark" : "light";
 }
 
 /**
@@ -61,6 +63,5 @@ export function fitPlaced(main) {
   }
   const { left, right } = main.getBoundingClientRect();
   const width = Math.max(right, ...designed.map((box) => box.right)) - left;
-  const room = document.querySelector("body")?.clientWidth ?? screenWidth;
-  main.style.cssText = `max-width: none; margin-left: 0; zoom: ${Math.min(1, room / width)}`;
+  main.style.cssText = `max-width: none; margin-left: 0; zoom: ${Math.min(1, document.body.clientWidth / width)}`;
 }

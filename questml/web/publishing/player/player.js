@@ -21,6 +21,7 @@ import { WORDS } from "./words.js";
 export class Player {
   /** @type {Game | undefined} */
   game;
+  shownAt = 0;
   main = make("main");
   notice = make("p", { class: "notice", role: "alert" });
   storageNotice = make("p", { class: "notice", role: "status" });
@@ -33,17 +34,19 @@ export class Player {
     this.music = new Music(this.library);
     this.shelf = new Shelf(quest.story.id);
     this.undoButton = button(this.words.undo, () => this.undo());
-    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.about.title), this.controls());
+    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.about.title), ...this.controls());
     document.body.prepend(make("header", {}, this.bar, this.storageNotice, this.notice), this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
     this.main.addEventListener("load", () => fitPlaced(this.main), true);
-    // The second click of a double click would land on a choice that the player has not seen.
-    this.main.addEventListener("click", (event) => event.detail > 1 && this.isFresh() && event.stopPropagation(), true);
-    this.shownAt = 0;
+    this.main.addEventListener("click", (event) => this.ignoreDoubleClick(event), true);
   }
 
-  isFresh() {
-    return performance.now() - this.shownAt < 250;
+  /**
+   * Its second click would land on a choice that the player has not seen.
+   * @param {MouseEvent} event
+   */
+  ignoreDoubleClick(event) {
+    if (event.detail > 1 && performance.now() - this.shownAt < 250) event.stopPropagation();
   }
 
   controls() {
@@ -54,11 +57,10 @@ export class Player {
       sound.setAttribute("aria-pressed", `${!music.muted}`);
     });
     sound.setAttribute("aria-pressed", "true");
-    const controls = make("div", {}, this.undoButton);
-    controls.append(button(words.saves, () => new SavesDialog(this)));
-    controls.append(button(words.restart, () => this.start()));
-    if (hasMusic) controls.append(sound);
-    if (debug) controls.append(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
+    const saves = button(words.saves, () => new SavesDialog(this));
+    const controls = [this.undoButton, saves, button(words.restart, () => this.start())];
+    if (hasMusic) controls.push(sound);
+    if (debug) controls.push(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
     return controls;
   }
 
@@ -97,12 +99,12 @@ export class Player {
   }
 
   /**
-   * The game that gives way stays among the saves, unless it had not begun.
+   * The game that gives way stays among the saves, if a move was made in it.
    * @param {Game} game
    */
   replaceGame(game) {
-    const earlier = this.game ? this.game.turns.length > 1 && this.game.save() : this.shelf.get(AUTOSAVE);
-    if (earlier) this.shelf.put(EARLIER, earlier);
+    const earlier = this.game?.save() ?? this.shelf.get(AUTOSAVE);
+    if (earlier?.includes('"from":')) this.shelf.put(EARLIER, earlier);
     this.show(game);
   }
 

@@ -12,8 +12,10 @@ export class Shelf {
     this.prefix = `questml:${id}:`;
   }
 
-  /** Even asking for `localStorage` throws where it is blocked. */
-  /** @type {<Result>(action: (storage: Storage) => Result) => Result | undefined} */
+  /**
+   * Even asking for `localStorage` throws where it is blocked.
+   * @type {<Result>(action: (storage: Storage) => Result) => Result | undefined}
+   */
   attempt(action) {
     try {
       return action(localStorage);

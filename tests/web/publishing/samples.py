@@ -1,0 +1,29 @@
+"""Small media, and reading a published page back."""
+
+import io
+import json
+import re
+import wave
+
+LOOP = "<station id='start'><text>Visit [qmlVisits(start)]</text><choice station='start'>Again</choice></station>"
+
+
+def picture(width=800, height=400, note=""):
+    size = f'width="{width}" height="{height}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><desc>{note}</desc><rect {size} fill="teal"/></svg>'
+
+
+def silence(seconds=1):
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(b"\x80" * 8000 * seconds)
+    return data.getvalue()
+
+
+def story_in(page):
+    return json.loads(re.search('id="data">(.*?)</script>', page.read_text(encoding="utf-8"))[1])
+
+
+def files_in(page):
+    return [path for path, _ in story_in(page)["files"]]
