@@ -9,12 +9,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
+from questml.analysis.files import quests_among
 from questml.cli import test_output
 from questml.cli.output import Status, print_json, report
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
 from questml.diagnostics import Diagnostic, QuestError
-from questml.formats import quest_files
 from questml.source import write_atomically
 from questml.testing.jobs import search_all
 from questml.testing.junit import junit_xml
@@ -146,7 +146,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
     """Each quest, with the folder in which it was found."""
     quests: dict[Path, Path | None] = {}
     for path in paths:
-        found = quest_files(path)
+        found = quests_among([path]) if path.is_dir() else [path]
         if not found:
             raise QuestError(f'there is no quest in "{path}"; their names end in .ql, .qml, .xml, .plot or .gamebook')
         quests.update(dict.fromkeys(found, path if path.is_dir() else None))

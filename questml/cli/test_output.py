@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from questml.cli.failures import print_failure
 from questml.cli.output import paint, say
+from questml.diagnostics import counted
 from questml.testing.coverage import KINDS
-from questml.testing.describing import counted
 from questml.testing.trial import Report, Trial
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
@@ -79,7 +79,11 @@ def _sections(trial: Trial, report: Report) -> Iterator[tuple[str, list[str]]]:
     yield "Played", [", ".join(played)]
     yield "Walks", list(_walk_rows(trial))
     tallies = ((report.coverage.tally(kind), kind, plural) for kind, plural in KINDS.items())
-    parts = [f"{covered:,} of {counted(total, kind, plural)}" for (covered, total), kind, plural in tallies if total]
+    parts = [
+        f"{covered:,} of {total:,} {kind if total == 1 else plural}"
+        for (covered, total), kind, plural in tallies
+        if total
+    ]
     yield "Covered", [f"{report.coverage.percent:g}%: {', '.join(parts)}"]
     yield (
         "Missed",

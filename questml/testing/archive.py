@@ -27,14 +27,14 @@ class Pool:
     def __bool__(self) -> bool:
         return bool(self._spots)
 
-    def offer(self, feature: Hashable, spot: Spot) -> bool:
-        """Whether the feature is new."""
+    def offer(self, feature: Hashable, spot: Spot, *, anew: bool = False) -> bool:
+        """Whether the feature is new. A known one keeps its nearest spot, unless it is offered `anew`."""
         known = self._spots.get(feature)
         if known is None:
             if len(self._spots) >= _MOST_IN_A_POOL:
                 del self._spots[self._turns.pop()[2]]
             heappush(self._turns, (0, self._random.random(), feature))
-        if known is None or spot.depth < known.depth:
+        if known is None or anew or spot.depth < known.depth:
             self._spots[feature] = spot
         return known is None
 
@@ -68,9 +68,9 @@ class Ladder:
             del self._spots[self._worst], self._tries[self._worst]
         return known is None
 
-    def pick(self) -> Spot:
+    def pick(self, *, evenly: bool = False) -> Spot:
         scores = sorted(self._spots)
-        score = scores[int(len(scores) * self._random.random() ** 4)]
+        score = scores[int(len(scores) * self._random.random() ** (1 if evenly else 4))]
         self._tries[score] += 1
         return self._spots[score]
 
@@ -82,14 +82,15 @@ class Archive:
         self._player = player
         self._random = random = player.random
         self._events, self._paths, self._states = Pool(random), Pool(random), Pool(random)
-        self._drifts = Pool(random)
+        self._richest, self._drifts = Pool(random), Pool(random)
+        self._most_states: dict[tuple[bool, Place], int] = {}
         self._values: dict[str, Pool] = defaultdict(lambda: Pool(random))
         self._extremes: dict[tuple[str, int], Ladder] = defaultdict(lambda: Ladder(random))
         self._seen: dict[tuple[Place, bool], set[tuple[str, Value]]] = defaultdict(set)
         self._seen_count = 0
 
     def note(self, spot: Spot) -> bool:
-        """Whether play has come to a step, or to a set of states at a station, that it had not come to before."""
+        """Whether play has come to a step, or to a station with more states, as it had not before."""
         scene = spot.scene
         if scene is None or not scene.choices:
             return False
@@ -100,9 +101,13 @@ class Archive:
             for event in scene.trace:
                 is_new |= self._events.offer((alone, id(event)), spot)
         states = [key for key, value in memory.items() if value is True]
-        if self._states.offer((alone, place, hash(frozenset(states))), spot) and states:
-            self._extremes[" states", -1].offer((-len(states), self._random.randrange(4)), spot)
-            is_new = True
+        if self._states.offer((alone, place, hash(frozenset(states))), spot):
+            # Who has gathered the most at a station is likeliest to open what is still shut further on.
+            most = self._most_states.get((alone, place), 0)
+            if states and len(states) >= most:
+                self._most_states[alone, place] = len(states)
+                self._richest.offer((alone, place), spot, anew=True)
+                is_new |= len(states) > most
         self._note_values(spot, place, memory)
         if spot.old and self._player.old_relevance:
             # Where the versions hold other values and no player could tell yet, a difference is near.
@@ -115,6 +120,8 @@ class Archive:
         luck, random = self._random.random(), self._random
         if luck < 0.25 and self._drifts:
             return self._drifts.pick()
+        if random.random() < 0.35 and self._richest:
+            return self._richest.pick()
         luck = random.random()
         if luck < 0.25 and self._extremes:
             return random.choice(list(self._extremes.values())).pick()

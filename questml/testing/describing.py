@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from itertools import groupby
 
-from questml.diagnostics import Diagnostic, printable
+from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.testing.witness import Failure, Witness, play_witness
@@ -13,10 +13,6 @@ from questml.testing.witness import Failure, Witness, play_witness
 _LABEL_WIDTH = 70
 _STATION_WIDTH = 24
 _MOST_LINES = 40
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def as_diagnostic(failure: Failure) -> Diagnostic:

@@ -58,6 +58,13 @@ class Spot(NamedTuple):
     def offers(self) -> tuple[Offer, ...]:
         return self.scene.choices if self.scene else ()
 
+    def move_like(self, stride: Stride) -> Move | None:
+        """The same choice as was taken in another place of the search, if it is on offer here."""
+        for number, offer in enumerate(self.offers, 1):
+            if id(offer.step) == stride.choice and stride.move:
+                return Move(number, stride.move.typed)
+        return None
+
     @property
     def strides(self) -> list[Stride]:
         strides, stride = [], self.last
@@ -80,18 +87,25 @@ OUTSET = Spot(None, None, None, -1, [])
 class Budget:
     """So many moves or so many seconds, whichever runs out first. `tick` hears now and then how much is used."""
 
-    def __init__(self, moves: float, seconds: float | None = None, tick: Callable[[float], None] | None = None) -> None:
+    def __init__(
+        self,
+        moves: float,
+        seconds: float | None = None,
+        tick: Callable[[float], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.moves = moves
         self.seconds = seconds or math.inf
         self.spent = 0
-        self._started = time.monotonic()
+        self._clock = clock
+        self._started = clock()
         self._tick = tick
         self._next_tick = 0
 
     @property
     def used(self) -> float:
         """The share that is gone."""
-        return max(self.spent / self.moves, (time.monotonic() - self._started) / self.seconds)
+        return max(self.spent / self.moves, (self._clock() - self._started) / self.seconds)
 
     def spend(self, moves: int) -> None:
         self.spent += moves

@@ -19,7 +19,7 @@ DEFAULT_RUNS = 1000
 FAILURES = ("error", "rule", "difference", "hidden-choices")
 
 # Where each part stops, as a share of the budget. Shortening has the rest, and a count may be overdrawn for it.
-_BREADTH, _AT_RANDOM, _GUIDED = 0.2, 0.3, 0.85
+_BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
 _WIDEST = 150_000
 _MOST_RANDOM_GAMES = 1000
 _LONGEST_RANDOM_GAME = 300

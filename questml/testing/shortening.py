@@ -1,8 +1,8 @@
 """Making a way shorter and plainer while it still leads to the same thing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 from questml.model.quest import Place
 from questml.testing.breadth import Breadth
@@ -13,13 +13,20 @@ from questml.testing.witness import Move
 # How many turns are played around each point of the way, in rounds that look further and further.
 _REACHES = (12, 100, 1000)
 _MOST_SKIPPED = 6
+_MOST_CHOICES = 24
 
 
 def shorten(player: Player, spot: Spot, arrives: Callable[[Spot], bool], moves: int, *, until: float) -> Spot:
     """The best way that so many moves can find, or as many as leave the budget used to less than `until`."""
     last_move = player.budget.spent + moves
+    if spot.depth == 0:
+        return spot
     way = _Way(player, spot, arrives, lambda: player.budget.spent < last_move and player.budget.used < until)
+    way.cut_circles()
+    way.drop_choices()
+    way.cut_circles()
     way.cut_loops()
+    way.drop_choices()
     for reach in _REACHES:
         while way.take_shortcuts(reach):
             way.cut_loops()
@@ -40,6 +47,31 @@ class _Way:
         self._strides: list[Stride] = []
         self._visits: dict[Place | None, list[int]] = {}
         self._adopt(end)
+
+    def cut_circles(self) -> None:
+        """Leave out all that lies between two equal positions, in one go."""
+        keys = [self._player.key(spot) for spot in self.spots[:-1]]
+        last_time = {key: index for index, key in enumerate(keys)}
+        kept, index = [], 0
+        while index < len(keys):
+            index = last_time[keys[index]] + 1
+            kept.append(self._strides[index])
+        self._try_strides(self.spots[0], kept)
+
+    def drop_choices(self) -> None:
+        """Leave out many takings of one choice, which may be idle, or as many each of two, which may cancel out."""
+        often = [choice for choice, times in self._takings().most_common(_MOST_CHOICES) if times > 1]
+        for group in (*combinations(often, 1), *combinations(often[: _MOST_CHOICES // 3], 2)):
+            times = len(self.spots)
+            while (times := min(times, *(self._takings()[choice] for choice in group))) and self._may_go_on():
+                left, kept = dict.fromkeys(group, times), []
+                for stride in self._strides[1:]:
+                    if left.get(stride.choice):
+                        left[stride.choice] -= 1
+                    else:
+                        kept.append(stride)
+                if not self._try_strides(self.spots[0], kept):
+                    times //= 4
 
     def cut_loops(self) -> None:
         """Leave out what lies between two visits to one station, the longest stretches first."""
@@ -86,9 +118,15 @@ class _Way:
                         self._adopt(end)
                         break
 
+    def _takings(self) -> Counter[int]:
+        return Counter(stride.choice for stride in self._strides[1:])
+
     def _try(self, spot: Spot, index: int) -> bool:
         """Go on from a spot as the way does from its point `index`, and keep that if it arrives sooner."""
-        end = self._follow(spot, self._strides[index + 1 :], len(self.spots) - 2)
+        return self._try_strides(spot, self._strides[index + 1 :])
+
+    def _try_strides(self, spot: Spot, strides: Sequence[Stride]) -> bool:
+        end = self._follow(spot, strides, len(self.spots) - 2)
         if end:
             self._adopt(end)
         return end is not None
@@ -99,10 +137,8 @@ class _Way:
         for stride in strides:
             if self._arrives(spot) or spot.depth >= deepest or skipped > _MOST_SKIPPED:
                 break
-            steps = [id(offer.step) for offer in spot.offers]
-            if stride.move and stride.choice in steps:
-                move, skipped = Move(steps.index(stride.choice) + 1, stride.move.typed), 0
-                spot = self._player.turn(spot, move, FittingDice(stride.rolls))
+            if move := spot.move_like(stride):
+                spot, skipped = self._player.turn(spot, move, FittingDice(stride.rolls)), 0
             else:
                 skipped += 1
         return spot if self._arrives(spot) and spot.depth <= deepest else None

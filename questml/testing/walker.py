@@ -1,6 +1,6 @@
 """The guided walker: short runs from rare positions, toward what has not been seen."""
 
-from questml.analysis import survey
+from questml.analysis import Site, survey
 from questml.model.quest import Place
 from questml.testing.aims import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
 from questml.testing.archive import Archive, Ladder
@@ -27,7 +27,32 @@ def _with_answer(player: Player, spot: Spot, number: int) -> Move:
     return Move(number, player.random.choice(player.answers(spot, number)) if spot.offers[number - 1].input else "")
 
 
+class _Route:
+    """A way that has led somewhere, to follow from another spot. It may lead there again with more in hand."""
+
+    def __init__(self, end: Spot, *, direct: bool) -> None:
+        self._strides = end.strides[-_LONGEST_RUN:]
+        self._direct = direct
+        self._moves_left = len(self._strides)
+
+    def next_from(self, spot: Spot) -> Stride | None:
+        """The first move still to come that is on offer; or, to go direct, the last one."""
+        offered = {id(offer.step) for offer in spot.offers}
+        indexes = [index for index, stride in enumerate(self._strides) if stride.choice in offered]
+        if not indexes or not self._moves_left:
+            return None
+        self._moves_left -= 1
+        stride = self._strides[indexes[-1 if self._direct else 0]]
+        if stride is self._strides[-1]:
+            self._moves_left = 0
+        elif not self._direct:
+            del self._strides[: indexes[0] + 1]
+        return stride
+
+
 class Walker:
+    """Each `run` goes on from a spot of the archive, or from one that is near to an aim."""
+
     def __init__(self, player: Player) -> None:
         self.archive = Archive(player)
         self._player = player
@@ -39,19 +64,27 @@ class Walker:
         self._asked += aims_of_edits(player.quest, player.against.old) if player.against else ()
         self._checks: list[Aim] = []
         self._sites = {id(site.station): site for site in survey(player.quest).sites}
+        self._sites_run: list[Site] = []
         self._events_known = 0
 
     def run(self) -> None:
         random = self._random
         aim = self._pick_aim() if random.random() < 0.6 else None
         ladder = aim and self._ladders.setdefault(aim, Ladder(random))
-        spot = ladder.pick() if ladder and random.random() < 0.85 else self.archive.pick()
+        route = self._route(aim) if random.random() < 0.4 else None
+        spot = ladder.pick(evenly=bool(route)) if ladder and random.random() < 0.7 else self.archive.pick()
         if spot is None or spot.depth > _DEEPEST or random.random() < 0.03:
             spot = self._player.turn(OUTSET, None, FittingDice((), self._player.faces.loaded))
             self.archive.note(spot)
-        self._walk(spot, aim)
+        self._walk(spot, aim, route)
 
-    def _walk(self, spot: Spot, aim: Aim | None) -> None:
+    def _route(self, aim: Aim | None) -> _Route | None:
+        """To the aim's station, or else to any that has run."""
+        site = aim.site if aim else self._random.choice(self._sites_run) if self._sites_run else None
+        event = site and self._player.events.get((id(site.station), True))
+        return _Route(self._player.first[id(event)], direct=self._random.random() < 0.6) if event else None
+
+    def _walk(self, spot: Spot, aim: Aim | None, route: _Route | None) -> None:
         player, random = self._player, self._random
         # A run with habits does at each station what it did there before, which is how loops get ground out.
         habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, Stride]()
@@ -61,10 +94,12 @@ class Walker:
         for _ in range(_LONGEST_RUN):
             if not (patience and spot.scene and spot.offers):
                 return
-            patience -= 1
             place = spot.scene.position.place
-            habit = habits.pop(place, None) if random.random() < habit_strength else None
-            move, rolls = self._move(spot, habit)
+            model = route.next_from(spot) if route else None
+            if model is None:
+                patience -= 1
+                model = habits.pop(place, None) if random.random() < habit_strength else None
+            move, rolls = self._move(spot, model)
             reached = player.turn(spot, move, FittingDice(rolls, pick_face))
             if self.archive.note(reached):
                 patience = _PATIENCE
@@ -79,15 +114,12 @@ class Walker:
                 distance = after
             spot, habits[place] = reached, reached.last
 
-    def _move(self, spot: Spot, habit: Stride | None) -> tuple[Move, tuple[int, ...]]:
-        steps = [id(offer.step) for offer in spot.offers]
-        if habit and habit.move and habit.choice in steps:
-            return Move(steps.index(habit.choice) + 1, habit.move.typed), habit.rolls
-        hits = self._player.hits
-        index = self._random.randrange(len(steps))
-        rarest = min(range(len(steps)), key=lambda each: hits[steps[each]])
-        if not hits[steps[rarest]] or self._random.random() < 0.2:
-            index = rarest
+    def _move(self, spot: Spot, model: Stride | None) -> tuple[Move, tuple[int, ...]]:
+        if model and (move := spot.move_like(model)):
+            return move, model.rolls
+        hits = [self._player.hits[id(offer.step)] for offer in spot.offers]
+        fewest = min(hits)
+        index = hits.index(fewest) if not fewest or self._random.random() < 0.2 else self._random.randrange(len(hits))
         return _with_answer(self._player, spot, index + 1), ()
 
     def _pick_aim(self) -> Aim | None:
@@ -107,5 +139,6 @@ class Walker:
         events = self._player.events
         for (node, _), _ in zip(reversed(events), range(len(events) - self._events_known), strict=False):
             if site := self._sites.pop(node, None):
+                self._sites_run.append(site)
                 self._checks += aims_of_checks(self._player, site)
         self._events_known = len(events)
