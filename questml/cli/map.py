@@ -1,0 +1,172 @@
+"""`questml map`: a picture of a quest, and the numbers of a book club."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from questml.cli.failures import counted
+from questml.cli.output import Status, paint, print_json, report, say
+from questml.diagnostics import Diagnostic, Location, QuestError, WriteError
+from questml.source import read_source, write_atomically
+
+if TYPE_CHECKING:
+    from questml.web.mapping.chart import Chart
+    from questml.web.mapping.coverage import Coverage
+    from questml.web.mapping.following import Journey
+    from questml.web.mapping.paths import Reader
+    from questml.web.mapping.tally import Tally
+
+_FORMATS = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
+_WIDEST_COLUMN = 40
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("quest", metavar="QUEST", help="a quest in any format")
+    add("--paths", action="append", default=[], metavar="FILE", help='lines like "Ann: ABBA", or a spreadsheet as CSV')
+    add("--path", action="append", default=[], metavar="LETTERS", help='one more reader: ABBA, or "Ann: ABBA"')
+    add("--to", type=Path, metavar="PATH", help="a .html, .svg or .dot file to write (default: QUEST-map.html)")
+    add("--force", action="store_true", help="replace the file if it exists")
+    add("--coverage", action="store_true", help="shade each station by how often random play comes by")
+    add("--seed", type=int, default=0, metavar="N", help="the dice for paths and for --coverage (default: 0)")
+    add("--plain-layout", action="store_true", help="lay the map out without Graphviz")
+    style = parser.add_mutually_exclusive_group()
+    style.add_argument("--table", action="store_true", help="print the readers' numbers; write a map only with --to")
+    style.add_argument("--json", action="store_true", help="the same as one JSON object")
+    parser.epilog = """examples:
+  questml map cave.ql                             write cave-map.html, to open in a browser
+  questml map cave.ql --coverage --to cave.svg    a picture of where random play gets to
+  questml map book.gamebook --paths club.txt      with a line for each reader
+  questml map book.gamebook --path ABBA --table   where these letters lead"""
+
+
+def run(options: argparse.Namespace) -> Status:
+    from questml.loading import collector_paused, load
+    from questml.web.mapping.chart import Chart
+    from questml.web.mapping.following import follow
+    from questml.web.mapping.tally import Tally
+
+    quest, readers = load(options.quest), _readers(options)
+    if options.table and not readers:
+        raise QuestError("there are no readers to make a table of; add --paths FILE or --path LETTERS")
+    target = _target(options)
+    with collector_paused():
+        chart = Chart(quest)
+    tally = Tally(chart, [follow(chart, reader, options.seed) for reader in readers])
+    coverage = _coverage(chart, options)
+    if target:
+        with collector_paused():
+            content = _content(_FORMATS[target.suffix.lower()], chart, tally, coverage, options)
+        write_atomically(target, content, replace=options.force)
+    _report_problems(chart, tally)
+    if options.json:
+        shares = coverage and {stop.id: coverage.visits[stop] for stop in reversed(chart.stops)}
+        print_json(tally.as_json() | ({"coverage": {"games": coverage.games, "stations": shares}} if coverage else {}))
+    else:
+        _print_results(chart, tally, target)
+    if chart.survey.unreadable:
+        return Status.REFUSED
+    return Status.FAULT if any(journey.fault for journey in tally.journeys) else Status.OK
+
+
+def _readers(options: argparse.Namespace) -> list[Reader]:
+    from questml.web.mapping.paths import read_path, read_paths, with_names
+
+    readers = []
+    for name in options.paths:
+        source = read_source(name)
+        if "\0" in source.text or source.text.startswith(("PK\3\4", "%PDF", "{\\rtf")):
+            raise QuestError(f'"{name}" is not plain text; save it as CSV or as text, and give that file')
+        readers += (found := read_paths(source))
+        if not found:
+            report(
+                Diagnostic('there is no path here; write one a line, as in "Ann: ABBA"', Location(source), "warning")
+            )
+    return with_names(readers + [read_path(text) for text in options.path])
+
+
+def _target(options: argparse.Namespace) -> Path | None:
+    """Checked before the work that would be lost."""
+    if options.to is None and (options.json or options.table):
+        return None
+    quest = Path(options.quest)
+    usual = quest.with_name(f"{quest.stem}-map.html")
+    target: Path = usual if options.to is None else options.to / usual.name if options.to.is_dir() else options.to
+    if target.suffix.lower() not in _FORMATS:
+        raise WriteError(f'cannot tell what to write into "{target}"; end its name with .html, .svg or .dot')
+    if target.exists() and any(map(target.samefile, [quest, *options.paths])):
+        raise WriteError(f'the map is made from "{target}"; give it another name with --to')
+    if os.path.lexists(target) and not options.force:
+        raise WriteError(f'"{target}" exists; add --force to replace it')
+    return target
+
+
+def _coverage(chart: Chart, options: argparse.Namespace) -> Coverage | None:
+    if not options.coverage:
+        return None
+    from questml.web.mapping.coverage import play_at_random
+
+    return play_at_random(chart, options.seed)
+
+
+def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None, options: argparse.Namespace) -> str:
+    from questml.web.mapping import dot, svg, webpage
+    from questml.web.mapping.drawing import Drawing
+    from questml.web.mapping.layout import graphviz
+
+    if format == "dot":
+        return dot.write_dot(chart, tally, coverage)
+    drawing = Drawing(chart, coverage, plain=options.plain_layout)
+    if drawing.layout.method != "graphviz" and not options.plain_layout:
+        if graphviz.is_installed():
+            why = "Graphviz could not lay this quest out in good time"
+        else:
+            why = "`pip install pygraphviz` gives one with fewer crossings"
+        report(Diagnostic(f"this map has the plain layout; {why}", severity="note"))
+    return svg.write_svg(drawing, tally) if format == "svg" else webpage.write_page(drawing, tally, options.seed)
+
+
+def _report_problems(chart: Chart, tally: Tally) -> None:
+    for error in chart.survey.unreadable.values():
+        report(*error.diagnostics)
+    for journey in tally.journeys:
+        message = f"{journey.reader.name}: {journey.problem}"
+        if journey.fault:
+            report(Diagnostic(message, journey.fault.location))
+        elif journey.problem:
+            report(Diagnostic(f"{message}; the path is kept up to there", journey.reader.location, "warning"))
+
+
+def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
+    if tally.journeys:
+        _print_table(("Reader", "Path", "Outcome"), [(*each.reader[:2], _outcome(each)) for each in tally.journeys])
+        reached = sorted((each for each in tally.endings.items() if each[1]), key=lambda each: -len(each[1]))
+        if reached:
+            rows = [(stop.id, str(len(names)), ", ".join(names)) for stop, names in reached]
+            _print_table(("Ending", "Readers", "Who"), rows)
+        say(f"They reached {len(reached):,} of {counted(len(tally.endings), 'ending')}.")
+    if parting := tally.parting:
+        groups = "; ".join(f"{', '.join(names)} took {letter}" for letter, names in parting.names.items())
+        say(f'They first parted at "{parting.at.id}", with letter {parting.position}: {groups}.')
+    if target:
+        is_page = _FORMATS[target.suffix.lower()] == "html"
+        say(f'Wrote the map of "{chart.title}" to {target}.{" Open it in a browser." if is_page else ""}')
+
+
+def _outcome(journey: Journey) -> str:
+    if journey.problem:
+        return journey.problem
+    return f'{"ended" if journey.ended else "under way"} at "{journey.hops[-1].stop.id}"'
+
+
+def _print_table(heading: tuple[str, str, str], rows: list[tuple[str, str, str]]) -> None:
+    from wcwidth import ljust, width
+
+    widths = [min(_WIDEST_COLUMN, max(width(row[column]) for row in (heading, *rows))) for column in (0, 1)]
+    first, *lines = ("  ".join([*map(ljust, row, widths), row[2]]) for row in (heading, *rows))
+    print(paint(first, "strong", sys.stdout))
+    say("\n".join(lines) + "\n")

@@ -1,0 +1,223 @@
+"""What a map shows, wherever it will stand: stops, the ways between them, and the arrows that are drawn for those."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from string import ascii_uppercase
+
+from questml.analysis import Link, Site, survey
+from questml.diagnostics import Location
+from questml.engine.run import language_of
+from questml.engine.steps import CONTINUE
+from questml.expressions.values import name_key
+from questml.model.quest import About, Quest
+from questml.model.steps import Choice, Include, Jump, Station
+from questml.web.mapping.wording import Passage, Wording, spell_template, under
+
+# More arrows than this for one link would bury the map. The page lights those stations up instead.
+_MOST_TARGETS = 8
+_MOST_HOSTS = 3
+
+
+@dataclass(eq=False, slots=True)
+class Stop:
+    """A station, or a missing one that a link names.
+
+    `traits` are among start, ending, may-end, include, unreachable, missing, back and anywhere.
+    """
+
+    number: int
+    id: str
+    location: Location
+    traits: list[str]
+    passages: Sequence[Passage] = ()
+    ways: list["Way"] = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Way:
+    """A choice, an input, a jump, or one pattern of an include, whose `targets` are the stops that it is a part of.
+
+    `target` is as written, unless that is just the id of its one target.
+    """
+
+    number: int
+    source: Stop
+    kind: str
+    label: str
+    condition: str
+    line: int
+    targets: tuple[Stop, ...]
+    target: str = ""
+    letter: str = ""
+
+
+@dataclass(eq=False, slots=True)
+class Arrow:
+    """All the ways of one kind from one stop to another. `kind` is choice, jump, computed or include."""
+
+    source: Stop
+    target: Stop
+    kind: str
+    ways: list[Way]
+
+    @property
+    def conditional(self) -> bool:
+        return all(way.condition for way in self.ways)
+
+
+def letters_of(choices: Sequence[Choice]) -> list[str]:
+    """Each choice's own letter, else that of its position, else one that is free. There is none after Z."""
+    letters = [choice.letter for choice in choices]
+    for index, letter in enumerate(ascii_uppercase[: len(letters)]):
+        if not letters[index] and letter not in letters:
+            letters[index] = letter
+    free = iter([letter for letter in ascii_uppercase if letter not in letters])
+    return [letter or next(free, "") for letter in letters]
+
+
+class Chart:
+    """`is_lettered` if every choice has a letter that does not depend on the course of play."""
+
+    def __init__(self, quest: Quest) -> None:
+        self.quest = quest
+        self.survey = survey(quest)
+        self.title = PurePath(quest.main.source.name).name if quest.title == About().title else quest.title
+        self.stops: list[Stop] = []
+        self.ways: list[Way] = []
+        self.is_lettered = True
+        self._stops: dict[int, Stop] = {}
+        self._ways: dict[int, Way] = {}
+        self._missing: dict[tuple[str, str], Stop] = {}
+        self._targets: dict[tuple[object, ...], tuple[Stop, ...]] = {}
+        self._arrows: dict[tuple[Stop, Stop, str], Arrow] = {}
+        start = self.survey.start
+        assert start, "a loaded quest has a start"
+        self._first = _stepped_to(start) or start
+        self._left_out = None if self._first is start else start
+        self._unwritten = {
+            warning.location
+            for chapter in self.survey.chapters.values()
+            for warning in chapter.warnings
+            if warning.code == "missing-event"
+        }
+        sites = [site for site in self.survey.sites if site is not self._left_out]
+        for site in sites:
+            self._stops[id(site.station)] = self._add_stop(str(site.place), site.station.location, self._traits(site))
+        self.start = self._stops[id(self._first.station)]
+        for site in sites:
+            self._fill(site, self._stops[id(site.station)])
+        self.arrows = list(self._arrows.values())
+
+    def stop_of(self, station: Station) -> Stop | None:
+        """None for a start that is left out."""
+        return self._stops.get(id(station))
+
+    def way_of(self, step: Choice | Jump) -> Way | None:
+        return self._ways.get(id(step))
+
+    def _add_stop(self, name: str, location: Location, traits: list[str]) -> Stop:
+        self.stops.append(stop := Stop(len(self.stops), name, location, traits))
+        return stop
+
+    def _traits(self, site: Site) -> list[str]:
+        always_ends = self.survey.endings.get(site)
+        traits = {
+            "start": site is self._first,
+            "ending": always_ends is True,
+            "may-end": always_ends is False,
+            "include": bool(site.station.includes),
+            "unreachable": site not in self.survey.reachable,
+            "missing": site.station.location in self._unwritten,
+            "back": any(link.returns for link in site.links),
+            "anywhere": any(_leads_anywhere(link) for link in site.links),
+        }
+        return [trait for trait, holds in traits.items() if holds]
+
+    def _fill(self, site: Site, stop: Stop) -> None:
+        wording = Wording(site.station)
+        stop.passages = wording.passages
+        for include in site.station.includes:
+            self._add_include(site, stop, include)
+        letters = self._letters(site)
+        for link in site.links:
+            self._add_link(site, stop, link, wording).letter = letters.get(id(link.node), "")
+
+    def _letters(self, site: Site) -> dict[int, str]:
+        choices = [link.node for link in site.links if isinstance(link.node, Choice)]
+        if all(choice.letter for choice in choices) or not self._may_shift(site):
+            return dict(zip(map(id, choices), letters_of(choices), strict=True))
+        self.is_lettered = False
+        return {id(choice): choice.letter for choice in choices}
+
+    def _may_shift(self, site: Site) -> bool:
+        """Whether its choices may stand at other positions than in the file."""
+        includes = (link for group in self.survey.inclusions.groups_at.get(site, ()) for link in group)
+        return (
+            bool(site.station.includes)
+            or any(link.conditional for link in site.links)
+            or any(isinstance(link.node, Include) and link.node.process != "after" for link in includes)
+        )
+
+    def _add_link(self, site: Site, stop: Stop, link: Link, wording: Wording) -> Way:
+        step = link.node
+        assert not isinstance(step, Include)
+        label = wording.labels.get(id(step), "")
+        if isinstance(step, Choice) and not label:
+            label = CONTINUE[language_of(site.chapter, self.quest)]
+        condition = wording.conditions[id(step)] or ("unless a jump comes first" if link.conditional else "")
+        targets = self._targets_of(site, link.targets, link.missing, step.location)
+        way = Way(len(self.ways), stop, link.kind, label, condition, step.location.line, targets)
+        if link.how != "written" or not targets:
+            way.target = spell_template(step.target)
+        self._ways[id(step)] = self._add_way(way)
+        kind = "computed" if link.how == "computed" else "jump" if link.kind == "jump" else "choice"
+        for target in () if _leads_anywhere(link) else targets:
+            self._add_arrow(stop, target, kind, way)
+        return way
+
+    def _add_include(self, site: Site, stop: Stop, include: Include) -> None:
+        for pattern in include.patterns:
+            hosts = self._targets_of(site, self.survey.inclusions.matching(pattern, site), (), pattern.location)
+            condition = under(under("", pattern.check), include.check)
+            line = pattern.location.line
+            way = Way(len(self.ways), stop, "include", include.process, condition, line, hosts, pattern.pattern)
+            self._add_way(way)
+            for host in hosts if len(hosts) <= _MOST_HOSTS else ():
+                if host is not stop:
+                    self._add_arrow(host, stop, "include", way)
+
+    def _add_way(self, way: Way) -> Way:
+        self.ways.append(way)
+        way.source.ways.append(way)
+        return way
+
+    def _add_arrow(self, source: Stop, target: Stop, kind: str, way: Way) -> None:
+        self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).ways.append(way)
+
+    def _targets_of(self, asker: Site, sites: Sequence[Site], missing: Sequence[str], at: Location) -> tuple[Stop, ...]:
+        """Ways with the same targets share one tuple, as a thousand may each lead to every station."""
+        key = (id(sites) if sites else None, id(missing), asker.chapter.name)
+        if key not in self._targets:
+            stops = [self.stop_of(site.station) or self.start for site in sites]
+            stops += [self._missing_stop(name, asker, at) for name in missing[:_MOST_TARGETS]]
+            self._targets[key] = tuple(dict.fromkeys(stops))
+        return self._targets[key]
+
+    def _missing_stop(self, name: str, asker: Site, at: Location) -> Stop:
+        if (key := (asker.chapter.name, name_key(name))) not in self._missing:
+            self._missing[key] = self._add_stop(name, at, ["missing"])
+        return self._missing[key]
+
+
+def _stepped_to(start: Site) -> Site | None:
+    """Where the start leads, if all that it does is to jump there."""
+    if len(start.station.steps) != 1 or start.station.includes or not start.links:
+        return None
+    link = start.links[0]
+    is_plain = link.node is start.station.steps[0] and link.kind == "jump" and link.how == "written"
+    return link.targets[0] if is_plain and not link.conditional and link.targets else None
+
+
+def _leads_anywhere(link: Link) -> bool:
+    return len(link.targets) > _MOST_TARGETS or (link.unknown and not link.targets)

@@ -1,0 +1,74 @@
+"""The map in Graphviz's DOT language, for other tools to lay out."""
+
+from questml.diagnostics import printable
+from questml.web.mapping.chart import Arrow, Chart, Stop
+from questml.web.mapping.coverage import Coverage
+from questml.web.mapping.svg import light_colours
+from questml.web.mapping.tally import Tally
+from questml.web.mapping.trails import COLOURS, readers_on_legs
+
+_TIPS = {"choice": "normal", "jump": "normalnormal", "computed": "odiamond", "include": "box"}
+# Graphviz cannot read a much longer string.
+_LONGEST_LABEL = 1000
+
+Attributes = dict[str, str]
+
+
+def write_dot(chart: Chart, tally: Tally, coverage: Coverage | None) -> str:
+    """Nodes are numbered, and have the stations' ids as labels."""
+    colours = light_colours()
+    lines = [
+        f"graph {_listed({'label': chart.title, 'labelloc': 't', 'fontname': 'Helvetica'})}",
+        f"node {_listed({'shape': 'box', 'style': 'rounded,filled', 'fillcolor': 'white', 'fontname': 'Helvetica'})}",
+        f"edge {_listed({'fontname': 'Helvetica', 'fontsize': '10'})}",
+    ]
+    for stop in chart.stops:
+        attributes = _stop_attributes(stop, colours)
+        if coverage and stop is not chart.start:
+            attributes["fillcolor"] = colours[f"shade-{coverage.shade(stop)}"]
+        if tally.at_stops[stop]:
+            attributes["xlabel"] = str(tally.at_stops[stop])
+        lines.append(f"n{stop.number} {_listed(attributes)}")
+    legs = readers_on_legs(chart, tally.journeys)
+    for index, arrow in enumerate(chart.arrows):
+        attributes = _arrow_attributes(arrow, colours)
+        if readers := legs.get(index):
+            attributes["color"] = ":".join(colours[f"reader-{reader % COLOURS}"] for reader in readers)
+            attributes["label"] = f"{attributes['label']} ({len(readers)})".strip()
+        lines.append(f"n{arrow.source.number} -> n{arrow.target.number} {_listed(attributes)}")
+    return "digraph quest {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+
+
+def _stop_attributes(stop: Stop, colours: dict[str, str]) -> Attributes:
+    looks = {
+        "include": {"style": "filled", "fillcolor": colours["include-fill"], "color": colours["include"]},
+        "may-end": {"color": colours["ending"], "penwidth": "2"},
+        "ending": {"peripheries": "2", "fillcolor": colours["ending-fill"], "color": colours["ending"]},
+        "unreachable": {"style": "rounded,filled,dotted", "fontcolor": colours["soft"]},
+        "missing": {"style": "rounded,filled,dashed", "color": colours["missing"], "fontcolor": colours["missing"]},
+        "start": {"fillcolor": colours["ink"], "fontcolor": "white"},
+    }
+    attributes = {"label": stop.id} | ({"class": " ".join(stop.traits)} if stop.traits else {})
+    for trait, look in looks.items():
+        attributes |= look if trait in stop.traits else {}
+    return attributes
+
+
+def _arrow_attributes(arrow: Arrow, colours: dict[str, str]) -> Attributes:
+    return {
+        "label": " ".join(way.letter for way in arrow.ways if way.letter),
+        "tooltip": "\n".join(f"{way.label} {way.condition}".strip() for way in arrow.ways),
+        "color": colours[arrow.kind],
+        "arrowhead": _TIPS[arrow.kind],
+        "style": "dashed" if arrow.conditional else "",
+    }
+
+
+def _listed(attributes: Attributes) -> str:
+    return "[" + ", ".join(f"{name}={_quoted(value)}" for name, value in attributes.items() if value) + "]"
+
+
+def _quoted(text: str) -> str:
+    """Graphviz would obey backslashes and HTML entities in a label."""
+    text = printable(text[:_LONGEST_LABEL]).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return '"' + text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") + '"'

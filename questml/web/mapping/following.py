@@ -1,0 +1,149 @@
+"""Paths played through the engine, and the table of turns with which the page follows new ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from questml.diagnostics import TurnError
+from questml.engine.dice import SeededDice
+from questml.engine.scene import Offer, Scene
+from questml.engine.turn import Engine
+from questml.expressions import nodes
+from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Call, Visits
+from questml.model.steps import Choice, Jump, Node, Pattern, Setter, Station, expressions_of
+from questml.web.mapping.chart import Chart, Stop, Way, letters_of
+from questml.web.mapping.paths import Reader
+
+# Bounds the work for a table of turns, and its size in the page.
+_MOST_STEPS = 1_000_000
+
+
+class Hop(NamedTuple):
+    """A stop, and the way that led to it. None led to the first."""
+
+    way: Way | None
+    stop: Stop
+
+
+class Move(NamedTuple):
+    at: Stop
+    letter: str
+
+
+@dataclass
+class Journey:
+    """How far a reader's letters lead. `fault` is the error of a turn that failed."""
+
+    reader: Reader
+    hops: list[Hop] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
+    ended: bool = False
+    problem: str | None = None
+    fault: TurnError | None = None
+
+
+def follow(chart: Chart, reader: Reader, seed: int) -> Journey:
+    """Every reader has the same dice, so the same letters lead the same way. An input is left empty."""
+    engine, dice, journey = Engine.of(chart.quest, traced=True), SeededDice(seed), Journey(reader)
+    try:
+        scene = engine.start(dice)
+        journey.hops += _hops(chart, scene, None)
+        for position, letter in enumerate(reader.letters, 1):
+            here, offers = journey.hops[-1].stop, _by_letter(scene)
+            if letter not in offers:
+                journey.problem = _problem(reader.letters, position, here, list(offers))
+                break
+            scene = engine.turn(scene.position, offers[letter], "", dice)
+            journey.moves.append(Move(here, letter))
+            journey.hops += _hops(chart, scene, chart.way_of(offers[letter].step))
+        journey.ended = scene.ended
+    except TurnError as error:
+        journey.fault = error
+        failing = f"letter {len(journey.moves) + 1}" if journey.hops else "the start"
+        journey.problem = f"{failing} runs into a fault of the quest: {error.message}"
+    return journey
+
+
+def _problem(letters: str, position: int, here: Stop, on_offer: list[str]) -> str | None:
+    if on_offer:
+        return f'letter {position} is {letters[position - 1]}, but "{here.id}" offers only {", ".join(on_offer)}'
+    # Printed books give an ending one choice, "End", which readers write down too.
+    if position == len(letters) and letters[-1].isascii() and letters[-1].isalpha():
+        return None
+    return f'letter {position} is {letters[position - 1]}, but the story has ended at "{here.id}"'
+
+
+def _by_letter(scene: Scene) -> dict[str, Offer]:
+    offers: dict[str, Offer] = {}
+    for letter, offer in zip(letters_of([offer.step for offer in scene.choices]), scene.choices, strict=True):
+        if letter:
+            offers.setdefault(letter, offer)
+    return offers
+
+
+def _hops(chart: Chart, scene: Scene, way: Way | None) -> Iterator[Hop]:
+    """The stations that a turn came to, with those that it jumped on from but without its includes."""
+    for node, ran in scene.trace:
+        if isinstance(node, Pattern):
+            return
+        if isinstance(node, Jump) and ran:
+            way = chart.way_of(node) or way
+        elif isinstance(node, Station) and (stop := chart.stop_of(node)):
+            yield Hop(way, stop)
+
+
+class Turn(NamedTuple):
+    """What follows a choice: the hops, of which the first lacks its way, then each letter's way and turn."""
+
+    hops: list[Hop]
+    offers: dict[str, tuple[Way | None, int]]
+    fault: str = ""
+
+
+def table_of_turns(chart: Chart) -> list[Turn] | None:
+    """Every turn that play can come to, the opening first; None if that depends on variables, dice or the clock."""
+    sites = chart.survey.sites
+    if any(_varies(node) for site in sites for node in site.nodes):
+        return None
+    looks_back = any("back" in stop.traits for stop in chart.stops)
+    engine, dice = Engine.of(chart.quest, traced=True), SeededDice(0)
+    waiting: list[tuple[Scene, Offer] | None] = [None]
+    numbers: dict[tuple[object, ...], int] = {}
+    turns, steps = [], 0
+    for move in waiting:
+        try:
+            scene = engine.turn(move[0].position, move[1], "", dice) if move else engine.start(dice)
+        except TurnError as error:
+            turns.append(Turn([], {}, error.message))
+            steps += _MOST_STEPS // 200 if "(limit: " in error.message else 1
+        else:
+            turns.append(turn := Turn(list(_hops(chart, scene, None)), {}))
+            steps += len(scene.trace)
+            for letter, offer in _by_letter(scene).items():
+                key = _key(scene, offer, looks_back)
+                if key not in numbers:
+                    numbers[key] = len(waiting)
+                    waiting.append((scene, offer))
+                turn.offers[letter] = chart.way_of(offer.step), numbers[key]
+        if steps > _MOST_STEPS:
+            return None
+    return turns
+
+
+def _key(scene: Scene, offer: Offer, looks_back: bool) -> tuple[object, ...]:
+    """All that the turn which takes this offer depends on."""
+    position = scene.position
+    goes_back = offer.target.strip().lower() == "back"
+    return offer.chapter, offer.target, looks_back and position.place, goes_back and position.last
+
+
+def _varies(node: Node) -> bool:
+    if isinstance(node, Setter) or (isinstance(node, Choice) and node.input_name is not None):
+        return True
+    return any(
+        isinstance(part, Visits)
+        or (isinstance(part, Call) and part.function == "random")
+        or (isinstance(part, BuiltIn) and part.name in ("qmlLastStation", *CLOCK_BUILT_INS))
+        for expression in expressions_of(node)
+        for part in nodes.walk(expression)
+    )

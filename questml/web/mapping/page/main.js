@@ -1,0 +1,141 @@
+// The page's state, which its address keeps: the paths, the readers who are switched off, and the chosen station.
+
+import { showClub } from "./club.js";
+import { showDetails, showFigures } from "./details.js";
+import { byId } from "./dom.js";
+import { lightUp } from "./lighting.js";
+import { readPaths } from "./paths.js";
+import { savePng, saveSvg } from "./saving.js";
+import { startSearch } from "./search.js";
+import { stopShapes, story } from "./story.js";
+import { follow, tallyOf } from "./tally.js";
+import { drawReaders, singleOut } from "./trails.js";
+import { reveal, startView, stopInTheMiddle } from "./view.js";
+
+const PANELS = ["story", "club"];
+const pathsField = /** @type {HTMLTextAreaElement} */ (byId("paths"));
+const givenPaths = story.journeys.map(({ name, letters }) => `${name}: ${letters}\n`).join("");
+const state = { journeys: story.journeys, off: /** @type {Set<number>} */ (new Set()), chosen: -1, tally: tallyOf([]) };
+
+function shownReaders() {
+  return [...state.journeys.entries()].filter(([reader]) => !state.off.has(reader));
+}
+
+function updateReaders() {
+  const { turns } = story;
+  const isEdited = turns && pathsField.value !== givenPaths;
+  state.journeys = isEdited ? readPaths(pathsField.value).map((reader) => follow(reader, turns)) : story.journeys;
+  state.off = new Set([...state.off].filter((reader) => reader < state.journeys.length));
+  state.tally = tallyOf(shownReaders().map(([, journey]) => journey));
+  drawReaders(shownReaders(), state.tally);
+  showClub(state.journeys, state.off, state.tally);
+  showDetails(state.chosen, state.tally);
+}
+
+/** @param {string} name */
+function showPanel(name) {
+  for (const panel of PANELS) {
+    byId(panel).hidden = panel !== name;
+    byId(`${panel}-tab`).setAttribute("aria-selected", String(panel === name));
+    byId(`${panel}-tab`).tabIndex = panel === name ? 0 : -1;
+  }
+}
+
+/** @param {number} stop -1 for none */
+function choose(stop) {
+  state.chosen = stop;
+  lightUp(stop);
+  showDetails(stop, state.tally);
+  if (stop >= 0) showPanel("story");
+  writeAddress();
+}
+
+/** As `choose`, and takes the view and the keyboard along. @param {number} stop */
+function goTo(stop) {
+  choose(stop);
+  if (stop >= 0) reveal(stop);
+  (stop >= 0 ? byId("story").querySelector("h2") : byId("map"))?.focus();
+}
+
+function writeAddress() {
+  const fields = new URLSearchParams();
+  if (story.turns && pathsField.value !== givenPaths) fields.set("paths", pathsField.value);
+  if (state.off.size) fields.set("off", [...state.off].map((reader) => reader + 1).join("-"));
+  if (state.chosen >= 0) fields.set("station", story.stops[state.chosen].id);
+  try {
+    history.replaceState(null, "", `${location.href.split("#")[0]}${String(fields) && "#"}${fields}`);
+  } catch {
+    // Safari refuses more than a hundred changes in a row; the next one catches up.
+  }
+}
+
+function readAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  pathsField.value = fields.get("paths") ?? givenPaths;
+  state.off = new Set((fields.get("off")?.split("-") ?? []).map((number) => Number(number) - 1));
+  state.chosen = story.stops.findIndex(({ id }) => id === fields.get("station"));
+  updateReaders();
+  lightUp(state.chosen);
+  showPanel(state.journeys.length && state.chosen < 0 ? "club" : "story");
+  if (state.chosen >= 0) reveal(state.chosen);
+}
+
+/** @param {Event} event @param {string} attribute */
+function nearestValue({ target }, attribute) {
+  return target instanceof Element ? target.closest(`[${attribute}]`)?.getAttribute(attribute) : null;
+}
+
+function startPanels() {
+  for (const [index, panel] of PANELS.entries()) {
+    byId(`${panel}-tab`).addEventListener("click", () => showPanel(panel));
+    byId(`${panel}-tab`).addEventListener("keydown", ({ key }) => {
+      if (key !== "ArrowLeft" && key !== "ArrowRight") return;
+      showPanel(PANELS[1 - index]);
+      byId(`${PANELS[1 - index]}-tab`).focus();
+    });
+  }
+  addEventListener("click", (event) => {
+    const stop = nearestValue(event, "data-stop");
+    if (stop) goTo(Number(stop));
+  });
+}
+
+function startClub() {
+  byId("entry").hidden = !story.turns;
+  byId("closed").hidden = Boolean(story.turns);
+  byId("closed").textContent =
+    "This page cannot take new paths, because where a letter leads depends on the quest’s variables or dice. " +
+    `Give them to questml map with --paths or --path, which plays them through${givenPaths && ` (these with seed ${story.seed})`}.`;
+  byId("club").addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLInputElement) state.off[target.checked ? "delete" : "add"](Number(target.value));
+    updateReaders();
+    writeAddress();
+  });
+  byId("results").addEventListener("mouseover", (event) => singleOut(nearestValue(event, "data-reader")));
+  byId("results").addEventListener("mouseleave", () => singleOut(null));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const isTyping = event.target === pathsField || event.target === byId("search");
+  if (isTyping || event.ctrlKey || event.metaKey) return;
+  if (event.key === "/") byId("search").focus();
+  else if (event.key === "Escape") goTo(-1);
+  else if (event.key === "Enter" && event.target === byId("map")) goTo(stopInTheMiddle());
+  else return;
+  event.preventDefault();
+}
+
+showFigures();
+startPanels();
+startClub();
+startSearch();
+startView((target) => {
+  const count = target.closest("[data-at]");
+  choose(count ? Number(count.getAttribute("data-at")) : stopShapes.indexOf(target.closest(".stop") ?? target));
+});
+byId("save-svg").addEventListener("click", () => saveSvg(shownReaders()));
+byId("save-png").addEventListener("click", () => savePng(shownReaders()));
+addEventListener("keydown", onKey);
+addEventListener("hashchange", readAddress);
+readAddress();

@@ -1,0 +1,174 @@
+// Readers on the map, as lines side by side like those of a metro. trails.py draws the same into SVG files.
+
+/** @import { Journey } from "./story.js" */
+/** @import { Tally } from "./tally.js" */
+import { addTo, byId, fill, shape } from "./dom.js";
+import { arrowShapes, story } from "./story.js";
+import { lastStop } from "./tally.js";
+
+/** @typedef {number[]} Point */
+
+const LANE = 4.5;
+const WIDEST_BUNDLE = 30;
+const MOST_BEADS = 8;
+
+/** @type {Map<string, number>} */
+const arrowNumbers = new Map();
+for (const [index, { from, to, ways }] of story.arrows.entries()) {
+  for (const way of ways)
+    arrowNumbers.set(story.ways[way].kind === "include" ? `${from} ${to}` : `way ${way} ${to}`, index);
+}
+
+/** A leg is an arrow's index, or "from to" for two stops without one. @param {Journey} journey */
+function legsOf({ hops }) {
+  /** @type {Set<number | string>} */
+  const legs = new Set();
+  for (const [index, [way, there]] of hops.slice(1).entries()) {
+    const here = hops[index][1];
+    const from = story.ways[way]?.from ?? here;
+    if (from !== here) legs.add(arrowNumbers.get(`${here} ${from}`) ?? `${here} ${from}`);
+    legs.add(arrowNumbers.get(`way ${way} ${there}`) ?? `${from} ${there}`);
+  }
+  return legs;
+}
+
+/** @param {Point} from @param {Point} to */
+function distance(from, to) {
+  return Math.hypot(to[0] - from[0], to[1] - from[1]);
+}
+
+/** @param {Point} from @param {Point} to */
+function heading(from, to) {
+  const length = distance(from, to);
+  return length ? [(to[0] - from[0]) / length, (to[1] - from[1]) / length] : [0, 1];
+}
+
+/** @param {number[]} curve the coordinates of cubic Bézier segments @param {number} samples */
+function flattened(curve, samples) {
+  const points = [curve.slice(0, 2)];
+  for (let start = 0; start + 2 < curve.length; start += 6) {
+    for (let step = 1; step <= samples; step++) {
+      const [t, u] = [step / samples, 1 - step / samples];
+      const weights = [u ** 3, 3 * u * u * t, 3 * u * t * t, t ** 3];
+      points.push(
+        [0, 1].map((axis) => weights.reduce((sum, each, at) => sum + each * curve[start + 2 * at + axis], 0)),
+      );
+    }
+  }
+  return points;
+}
+
+/** @param {number | string} leg */
+function courseOf(leg) {
+  if (typeof leg === "number") {
+    const drawn = arrowShapes[leg].firstElementChild?.getAttribute("d")?.match(/-?[\d.]+/g) ?? [];
+    return flattened([...drawn.slice(0, -4).map(Number), ...story.arrows[leg].end], 10);
+  }
+  const [from, to] = leg.split(" ").map((stop) => story.stops[Number(stop)].box.slice(0, 2));
+  const [across, down] = heading(from, to);
+  const bowed = (/** @type {number} */ share) => [
+    from[0] + (to[0] - from[0]) * share - down * 70,
+    from[1] + (to[1] - from[1]) * share + across * 70,
+  ];
+  return flattened([...from, ...bowed(1 / 3), ...bowed(2 / 3), ...to], 20);
+}
+
+/** @param {Point[]} points @param {number} offset */
+function beside(points, offset) {
+  return points.map((point, index) => {
+    const [across, down] = heading(points[index - 1] ?? point, points[index + 1] ?? point);
+    return [point[0] + down * offset, point[1] - across * offset];
+  });
+}
+
+/** So far before the end, but not before the middle. @param {Point[]} points @param {number} wanted */
+function beforeEnd(points, wanted) {
+  const lengths = points.slice(1).map((point, index) => distance(points[index], point));
+  let left = Math.min(wanted, lengths.reduce((a, b) => a + b) / 2);
+  let index = lengths.length - 1;
+  while (index && left > lengths[index]) left -= lengths[index--];
+  const [across, down] = heading(points[index + 1], points[index]);
+  return [points[index + 1][0] + across * left, points[index + 1][1] + down * left];
+}
+
+/** @param {Point} point */
+function pointText(point) {
+  return `${+point[0].toFixed(1)} ${+point[1].toFixed(1)}`;
+}
+
+/** @param {number} reader @param {Point} at @param {number} scale */
+export function token(reader, at, scale) {
+  return shape("path", {
+    class: `token reader-${reader % story.colours}`,
+    d: story.shapes[reader % story.shapes.length],
+    transform: `translate(${pointText(at)}) scale(${scale})`,
+    "data-reader": reader,
+  });
+}
+
+/** @param {number} reader @param {Point[]} points @param {number} width */
+export function trail(reader, points, width) {
+  return shape("polyline", {
+    class: `trail reader-${reader % story.colours}`,
+    points: points.map(pointText).join(" "),
+    "stroke-width": width.toFixed(1),
+    "data-reader": reader,
+  });
+}
+
+/** @param {Point} at @param {string} text @param {Record<string, string | number>} attributes */
+function pill(at, text, attributes) {
+  const width = 10 + 6 * text.length;
+  return shape("g", { ...attributes, transform: `translate(${pointText(at)})` }, [
+    shape("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 }),
+    shape("text", { y: 3.7 }, [text]),
+  ]);
+}
+
+/** @param {[number, Journey][]} shown */
+function lastPlaces(shown) {
+  /** @type {Map<number, number[]>} */
+  const standing = new Map();
+  for (const [reader, journey] of shown) if (journey.hops.length) addTo(standing, lastStop(journey), reader);
+  return [...standing].flatMap(([stop, readers]) => {
+    const [x, y, width, height] = story.stops[stop].box;
+    const gap = Math.min(19, (width + 40) / readers.length);
+    return readers.map((each, place) =>
+      token(each, [x + (place - (readers.length - 1) / 2) * gap, y + height / 2 + 4], 1.5),
+    );
+  });
+}
+
+/** @param {[number, Journey][]} shown each with its number @param {Tally} tally */
+export function drawReaders(shown, tally) {
+  /** @type {Map<number | string, number[]>} */
+  const legs = new Map();
+  for (const [reader, journey] of shown) for (const leg of legsOf(journey)) addTo(legs, leg, reader);
+  /** @type {Element[][]} */
+  const [lines, beads, marks] = [[], [], []];
+  for (const [leg, readers] of legs) {
+    const points = courseOf(leg);
+    const width = Math.min(LANE, WIDEST_BUNDLE / readers.length);
+    for (const [lane, reader] of readers.entries()) {
+      const line = beside(points, (lane - (readers.length - 1) / 2) * width);
+      lines.push(trail(reader, line, width * 0.8));
+      if (readers.length <= MOST_BEADS) beads.push(token(reader, beforeEnd(line, 9 + (lane % 3) * 9), 0.85));
+    }
+    const arrow = typeof leg === "number" && story.arrows[leg];
+    if (arrow) marks.push(pill(arrow.label, `${arrow.letters} ${readers.length}`.trim(), { class: "taken" }));
+  }
+  for (const [stop, readers] of tally.atStops) {
+    const [x, y, width, height] = story.stops[stop].box;
+    marks.push(pill([x + width / 2 - 4, y - height / 2], `${readers.length}`, { class: "count", "data-at": stop }));
+  }
+  fill(byId("trails"), [...lines, ...beads]);
+  fill(byId("marks"), [...marks, ...lastPlaces(shown)]);
+  byId("map").classList.toggle("with-readers", shown.length > 0);
+}
+
+/** Fades all other readers. @param {string | null | undefined} reader */
+export function singleOut(reader) {
+  for (const each of byId("world").querySelectorAll("[data-reader]")) {
+    each.classList.toggle("dim", Boolean(reader) && each.getAttribute("data-reader") !== reader);
+  }
+}
