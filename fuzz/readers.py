@@ -26,7 +26,6 @@ with atheris.instrument_imports(include=["questml"]):
     import questml.formats.xml_reading  # noqa: F401
     from questml import Game, ReadError, TurnError, loads
     from questml.diagnostics import WriteError
-    from questml.folders import bundled
     from questml.formats import read_document, write_document
     from questml.model import build_chapter
     from questml.source import decode, source_from_text
@@ -77,9 +76,8 @@ def try_expression(text: str) -> None:
 
 def seed_corpus(folder: Path, target: str) -> Path:
     """Fill a folder with inputs to start from, and return a dictionary of their words."""
-    texts = SEEDS[target] + [path.read_text("utf-8")[:2000] for path in bundled("quests").glob(f"*.{target}")]
     (folder / "corpus").mkdir()
-    for number, text in enumerate(texts):
+    for number, text in enumerate(SEEDS[target]):
         (folder / "corpus" / str(number)).write_text(text, "utf-8")
     words = {word for text in SEEDS[target] for word in re.findall(r"<[^<>]+>|\s+|\S+", text) if len(word) < 40}
     entries = ('"' + "".join(f"\\x{byte:02x}" for byte in word.encode()) + '"\n' for word in sorted(words))
@@ -93,13 +91,15 @@ def main() -> None:
     _, target, *arguments = sys.argv
 
     def try_input(data: bytes) -> None:
-        if target == "expressions":
-            try_expression(decode(data))
-        else:
-            try_quest(decode(data), target)
+        text = decode(data)
+        try:
+            try_expression(text) if target == "expressions" else try_quest(text, target)
+        except Exception as error:
+            error.add_note(f"input: {text!r}")
+            raise
 
     with tempfile.TemporaryDirectory() as folder:
-        flags = [f"-dict={seed_corpus(Path(folder), target)}", "-max_len=2000", "-timeout=30"]
+        flags = [f"-dict={seed_corpus(Path(folder), target)}", "-max_len=800", "-timeout=30"]
         replays = any(Path(argument).is_file() for argument in arguments)
         atheris.Setup([sys.argv[0], *flags, *arguments, *([] if replays else [f"{folder}/corpus"])], try_input)
         atheris.Fuzz()

@@ -27,8 +27,19 @@ STATES = ["has rope", "run!", "has *star*", "not sure", "a = b", "größe", "a |
 STRINGS = ["s", "who ? me", "// path", "back\\slash"]
 FILES = ["media/a.png", "media/a b.GIF", "top.png", "media/tune.mid", "https://example.org/a.png", "a ? b.html", "none"]
 CLASSES = ["loud", "loud faint", "why?", "?", "[s]"]
-
-pick = st.sampled_from
+RELATIONS = ["<", " > ", " = ", "<>", " != ", " <= ", "=>", " lower ", " Greater = ", " below equal ", "=="]
+DICE = ["{random 1, 6}", "<random 1, 3>", "{RANDOM 2, 0}"]
+PLACEHOLDERS = [*DICE, "[n format 00]", "[n verbose]", "[number n]", "[price of [s]]", "[qmlStation]", "[qmlTitle]"]
+PLACEHOLDERS += ["[qmlLastStation]", "[qmlInput]", "{states 'has'}", "{upper [s]}", "{repeatString '*|', 2}"]
+PLACEHOLDERS += [f"[{name}]" for name in NUMBERS + STATES + STRINGS]
+COMMENTS = ["<!-- note -->", "<!--x-->", "<!-- -\\-> shop\n   later -->", "<!---->"]
+ABOUTS = ["", '<cover source="media/a.png"/>', "<date>1 May</date><email>a@example.org</email>", "<!-- about -->"]
+STYLES = [
+    "",
+    '<style><class name="loud" style="font-weight: bold"/></style>',
+    '<style><!-- look --><background color="#eee"/><font size="default" links="normal"/><content width="40em"/>'
+    '<class name="faint" inherits="loud" style="opacity: 0.[n]"/><class name="loud" style="color: red"/></style>',
+]
 
 
 def element(tag, content="", **attributes):
@@ -36,174 +47,204 @@ def element(tag, content="", **attributes):
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
 
-def _element(tag, content=None, **attributes):
-    return st.builds(element, st.just(tag), st.just("") if content is None else content, **attributes)
+class _Author:
+    """Takes each decision from the next of some bytes, which is many times faster than a Hypothesis draw for each.
 
+    Zero, and so also the end of the bytes, picks the simplest option. That is what lets a quest shrink.
+    """
 
-def _joined(pieces, most, fewest=0):
-    return st.lists(pieces, min_size=fewest, max_size=most).map("".join)
+    def __init__(self, decisions):
+        self.decisions = iter(decisions)
+        self.ids = ["start"]
+        self.in_start = True
 
+    def pick(self, options):
+        return options[next(self.decisions, 0) % len(options)]
 
-def _sometimes(strategy):
-    return st.integers(0, 2).flatmap(lambda roll: strategy if roll == 2 else st.none())
+    def either(self, *makers):
+        return self.pick(makers)()
 
+    def maybe(self, maker):
+        return maker() if self.pick([False, False, False, True]) else None
 
-def _format(pattern, *strategies):
-    return st.tuples(*strategies).map(lambda parts: pattern.format(*parts))
+    def some(self, maker, most, fewest=0):
+        return "".join(maker() for _ in range(self.pick(range(fewest, most + 1))))
 
+    def prose(self, most=5, hostile=HOSTILE):
+        return self.some(lambda: self.pick(self.pick([WORDS, SPACES, hostile])), most)
 
-prose = _joined(pick(WORDS) | pick(SPACES) | pick(HOSTILE), 6)
+    def template(self):
+        return escape_template(self.prose()) + (self.maybe(lambda: f" {self.pick(PLACEHOLDERS)}") or "")
 
-_dice = pick(["{random 1, 6}", "<random 1, 3>", "{RANDOM 2, 0}"])
-_values = _format("[{}]", pick(NUMBERS)) | pick(["0", "1", "2", "1.5", "[qmlVisits(*)]", "{visits(start)}"]) | _dice
-numbers = st.recursive(
-    _values,
-    lambda inner: (
-        _format("{}{}{}", inner, pick([" + ", "-", " * "]), inner)
-        | _format("({}) {}", inner, pick(["/ 4", "\\ 2", "mod 3", "^ 2 mod 7"]))
-        | _format("{{if [has rope], {}, -{}}}", inner, inner)
-    ),
-    max_leaves=3,
-)
-_relations = pick(["<", " > ", " = ", "<>", " != ", " <= ", "=>", " lower ", " Greater = ", " below equal ", "=="])
-_texts = _format("[{}]", pick(STRINGS)) | pick(["'a<b!'", '"not lower"', "'[n] ? x'", "“a”", "{lower 'A'} & 1"])
-checks = st.recursive(
-    _format("[{}]", pick(STATES))
-    | pick(["true", "false"])
-    | _format("{}{}{}", numbers, _relations, numbers)
-    | _format("{} = {}", _texts, _texts)
-    | _format("{{{} {}, {}}}", pick(["contains", "containsWord"]), _texts, _texts),
-    lambda inner: (
-        _format("{}{}", pick(["not ", "!", "NOT "]), inner)
-        | _format("({}) {} {}", inner, pick(["and", "or", "xor", "&&", "||"]), inner)
-    ),
-    max_leaves=3,
-)
-_placeholders = (
-    _format("[{}]", pick(NUMBERS + STATES + STRINGS))
-    | _dice
-    | pick(["[n format 00]", "[n verbose]", "[number n]", "[price of [s]]", "[qmlStation]", "[qmlLastStation]"])
-    | pick(["[qmlTitle]", "[qmlInput]", "{states 'has'}", "{upper [s]}", "{repeatString '*|', 2}", "{verbose 2}"])
-)
-templates = _format("{}{}", prose.map(escape_template), st.just("") | _format(" {}", _placeholders))
+    def number(self):
+        def value():
+            return self.pick(
+                ["0", "1", "1.5", "[qmlVisits(*)]", "{visits(start)}", *DICE, *map("[{}]".format, NUMBERS)]
+            )
 
-_maybe_check = _sometimes(checks)
-_maybe_class = _sometimes(pick(CLASSES))
-_flag = _sometimes(pick(["true", "false"]))
-_comments = pick(["<!-- note -->", "<!--x-->", "<!-- -\\-> shop\n   later -->", "<!---->"])
-_notes = _comments | _element("comment", prose.map(escape))
-_bounds = {"min": pick([None, "0", "-9"]), "max": pick(["9", "[n] * 0 + 20"])}
-setters = (
-    _element("state", name=pick([*STATES, "[s] seen"]), value=_sometimes(checks))
-    | _element("number", name=pick(NUMBERS), value=numbers, **_bounds)
-    | _element("number", name=pick([*NUMBERS, "price of [s]"]), value=_values)
-    | _element("string", name=pick(STRINGS), value=templates)
-)
-_images = _element(
-    "image", source=pick(FILES), text=_sometimes(templates), default=_flag, check=_maybe_check, class_=_maybe_class
-)
-_breaks = _element("break", type=pick([None, "normal", "strong"]))
-
-
-def _inline(*others):
-    """Text with styles, breaks, images and the other elements given."""
-    words = templates.map(escape)
-
-    def styled(inner):
-        content = _joined(inner, 3)
-        return (
-            pick(["emphasis", "strong"]).flatmap(lambda tag: _element(tag, content))
-            | pick(["emphasis", "display", "poem"]).flatmap(lambda tag: _element(tag, content, class_=_maybe_class))
-            | _element("link", content, to=st.just("https://example.org/?a=1&b=2"), target=pick([None, "self"]))
+        return self.either(
+            value,
+            value,
+            lambda: value() + self.pick([" + ", "-", " * "]) + self.number(),
+            lambda: f"({self.number()}) " + self.pick(["/ 4", "\\ 2", "mod 3", "^ 1"]),
+            lambda: f"{{if {self.check()}, {value()}, -{value()}}}",
         )
 
-    rare = st.one_of(_images, _comments, *others)
-    leaves = st.integers(0, 5).flatmap(lambda roll: words if roll < 4 else _breaks if roll == 4 else rare)
-    return _joined(st.recursive(leaves, styled, max_leaves=4), 3)
+    def check(self):
+        def text():
+            return self.pick(["'a<b!'", '"not lower"', "'[n] ? x'", "“a”", "{lower 'A'} & 1", "[s]", "[qmlInput]"])
+
+        return self.either(
+            lambda: "true",
+            lambda: f"[{self.pick(STATES)}]",
+            lambda: self.number() + self.pick(RELATIONS) + self.number(),
+            lambda: f"{text()} = {text()}",
+            lambda: f"{{{self.pick(['contains', 'containsWord'])} {text()}, {text()}}}",
+            lambda: self.pick(["not ", "!", "NOT "]) + self.check(),
+            lambda: f"({self.check()}) {self.pick(['and', 'or', 'xor', '&&', '||'])} [{self.pick(STATES)}]",
+        )
+
+    def flag(self):
+        return self.pick([None, None, "true", "false"])
+
+    def classes(self):
+        return self.maybe(lambda: self.pick(CLASSES))
+
+    def shown(self):
+        return {"check": self.maybe(self.check), "class_": self.classes()}
+
+    def target(self):
+        return self.pick([*map(escape_template, self.ids * 3), "[qmlStation]"])
+
+    def setter(self):
+        bounds = {"min": self.pick([None, "0", "-9"]), "max": self.pick([None, "9", "[n] * 0 + 20"])}
+        return self.either(
+            lambda: element("state", name=self.pick([*STATES, "[s] seen"]), value=self.maybe(self.check)),
+            lambda: element("number", name=self.pick([*NUMBERS, "price of [s]"]), value=self.number(), **bounds),
+            lambda: element("string", name=self.pick(STRINGS), value=self.template()),
+        )
+
+    def note(self):
+        return self.either(lambda: self.pick(COMMENTS), lambda: element("comment", escape(self.prose())))
+
+    def image(self):
+        return element(
+            "image", source=self.pick(FILES), text=self.maybe(self.template), default=self.flag(), **self.shown()
+        )
+
+    def line_break(self):
+        return element("break", type=self.pick([None, "normal", "strong"]))
+
+    def inline(self, depth=2, in_label=False):
+        def inner():
+            return self.inline(depth - 1, in_label) if depth else "a"
+
+        def rare():
+            return self.either(
+                lambda: element(self.pick(["display", "poem", "strong"]), inner(), class_=self.classes()),
+                lambda: element("link", inner(), to="https://example.org/?a=1&b=2", target=self.pick([None, "self"])),
+                self.image,
+                self.note,
+                self.line_break if in_label else self.choice,
+            )
+
+        def words():
+            return escape(self.template())
+
+        def style():
+            return element(self.pick(["emphasis", "strong"]), inner())
+
+        return self.some(lambda: self.either(words, words, words, style, self.line_break, rare), 3)
+
+    def choice(self):
+        return element(
+            "choice",
+            self.inline(1, in_label=True) + self.some(self.setter, 2),
+            station=self.maybe(lambda: None if self.in_start else "back") or self.target(),
+            area=self.maybe(lambda: "0,0,9,0,9,9"),
+            letter=self.maybe(lambda: "C"),
+            **self.shown(),
+        )
+
+    def table(self):
+        def cell():
+            return element(self.pick(["th", "td"]), self.inline(1), colspan=self.maybe(lambda: "2"))
+
+        caption = self.maybe(lambda: element("caption", self.inline(0))) or ""
+        rows = self.some(lambda: element("tr", self.some(cell, 2), class_=self.classes()), 2)
+        return element("table", caption + rows, class_=self.classes())
+
+    def chain(self, depth):
+        branches = self.some(lambda: element("if", self.steps(depth, 2), check=self.check()), 2, 1)
+        return branches + self.some(self.note, 1) + self.some(lambda: element("else", self.steps(depth, 2)), 1)
+
+    def rare_step(self):
+        return self.either(
+            lambda: element("input", self.inline(1, True), station=self.target(), name=self.pick([None, *STRINGS])),
+            # A jump counts as a visit, so a loop of these seldom goes on for ever.
+            lambda: element("choose", station=self.target(), check="[qmlVisits(*)] mod 3 = 1"),
+            lambda: element("music", source=self.pick(FILES), loop=self.flag(), default=self.flag()),
+            lambda: element("embed", source=self.pick(FILES), **self.shown()),
+            self.image,
+            self.table,
+            self.note,
+        )
+
+    def steps(self, depth, most):
+        makers = [lambda: element("text", self.inline(), **self.shown()), self.choice, self.setter, self.rare_step]
+        makers += [lambda: self.chain(depth - 1)] * (depth > 0)
+        return self.some(lambda: self.either(*makers), most)
+
+    def include(self):
+        def pattern():
+            return element("in", station=self.pick(["*", "h*", "*t", *self.ids]), check=self.maybe(self.check))
+
+        process = self.pick([None, "before", "after", "exclusive"])
+        return element("include", self.some(pattern, 2, 1), check=self.maybe(self.check), process=process)
+
+    def about(self):
+        intro = self.maybe(lambda: element("intro", escape(self.prose()) + self.some(self.line_break, 1) + "a")) or ""
+        names = element("title", escape(self.prose())) + element("author", escape(self.prose()))
+        return element("about", names + intro + self.pick(ABOUTS))
+
+    def choose_ids(self, ids):
+        self.ids = list(dict.fromkeys(["start", *(self.pick(ids) for _ in range(self.pick(range(4))))]))
+
+    def quest(self):
+        self.choose_ids(IDS)
+        stations = []
+        for name, following in zip(list(self.ids), [*self.ids[1:], None], strict=True):
+            self.in_start = name == "start"
+            onward = element("choice", "On", station=escape_template(following)) if following else ""
+            content = (self.maybe(self.include) or "") + self.steps(2, 5) + onward
+            stations.append(element("station", content, id=name, states=self.maybe(lambda: "reset")))
+        content = self.about() + self.pick(STYLES) + self.pick(["\n", *COMMENTS]).join(stations)
+        return element("quest", content, language=self.pick([None, "german"]), debug=self.flag())
+
+    def plain_quest(self):
+        def words():
+            return escape(escape_template(self.prose(12, [each for each in HOSTILE if each.strip()])))
+
+        def station(name):
+            text = f"Here {words()}" + self.some(lambda: f'<break type="strong"/>Then {words()}', 2)
+            choices = [element("choice", words(), station=self.pick(self.ids)) for _ in range(self.pick([0, 2, 3]))]
+            return element("station", element("text", text) + "".join(choices), id=name)
+
+        self.choose_ids(["hall", "Great Hall", "森", "7", "who?"])
+        return element("quest", "<about/>" + "".join(map(station, self.ids)))
 
 
-_labels = _inline()
+_authors = st.binary(min_size=1000, max_size=1000).map(_Author)
 
 
-def _steps(ids):
-    targets = pick([*map(escape_template, ids), "[qmlStation]"])
-    links = {"check": _maybe_check, "class_": _maybe_class}
-    choices = _element(
-        "choice",
-        _format("{}{}", _labels, _joined(setters, 2)),
-        station=targets | targets.map(lambda target: "back" if target == "[qmlStation]" else target),
-        area=pick([None, None, None, "0,0,9,0,9,9"]),
-        letter=pick([None, None, None, "C"]),
-        **links,
-    )
-    content = _inline(choices)
-    cells = pick(["th", "td"]).flatmap(lambda tag: _element(tag, content, colspan=pick([None, "2"])))
-    rows = _joined(_element("tr", _joined(cells, 2), class_=_maybe_class), 2)
-    rarer = st.one_of(
-        _element("input", _labels, station=targets, name=pick([None, *STRINGS]), **links),
-        # Any loop of these jumps ends, because each counts as a visit.
-        _element("choose", station=targets, check=st.just("[qmlVisits(*)] mod 3 = 1")),
-        _images,
-        _element("music", source=pick(FILES), loop=_flag, default=_flag, check=_maybe_check),
-        _element("embed", source=pick(FILES), **links),
-        _element("table", _format("{}{}", st.just("") | _element("caption", _labels), rows), class_=_maybe_class),
-        _notes,
-    )
-    kinds = [_element("text", content, **links), choices, setters, rarer]
-
-    def chain(inner):
-        branch = _element("if", _joined(inner, 2), check=checks)
-        otherwise = st.just("") | _element("else", _joined(inner, 2))
-        return _format("{}{}{}", _joined(branch, 2, 1), st.just("") | _notes, otherwise)
-
-    return _joined(st.recursive(pick(kinds).flatmap(lambda kind: kind), chain, max_leaves=3), 4)
-
-
-_about = st.tuples(
-    _element("title", prose.map(escape)),
-    _element("author", prose.map(escape)),
-    st.just("") | _element("intro", prose.map(escape) | _format("{}{}a", prose.map(escape), _breaks)),
-    pick(["", '<cover source="media/a.png"/>', "<date>1 May</date><email>a@example.org</email>", "<!-- about -->"]),
-).map(lambda fields: element("about", "".join(fields)))
-_style = pick(
-    [
-        "",
-        '<style><class name="loud" style="font-weight: bold"/></style>',
-        '<style><!-- look --><background color="#eee"/><font size="default" links="normal"/><content width="40em"/>'
-        '<class name="faint" inherits="loud" style="opacity: 0.[n]"/><class name="loud" style="color: red"/></style>',
-    ]
-)
-_station_ids = st.lists(pick(IDS), max_size=3, unique=True).map(lambda ids: ["start", *ids])
-
-
-@st.composite
-def quests(draw):
+def quests():
     """The text of a QML file."""
-    ids = draw(_station_ids)
-    steps = _steps(ids)
-    patterns = _joined(_element("in", station=pick(["*", "h*", "*t", *ids]), check=_maybe_check), 2, 1)
-    includes = _sometimes(
-        _element("include", patterns, check=_maybe_check, process=pick([None, "before", "after", "exclusive"]))
-    )
-    stations = []
-    for name, following in zip(ids, [*ids[1:], None], strict=True):
-        onward = element("choice", "On", station=escape_template(following)) if following else ""
-        content = (draw(includes) or "") + draw(steps) + onward
-        stations.append(element("station", content, id=name, states=draw(pick([None, None, None, "reset"]))))
-    content = draw(_about) + draw(_style) + draw(pick(["\n", "<!-- between -->"])).join(stations)
-    return element("quest", content, language=draw(pick([None, "german"])), debug=draw(_flag))
+    return _authors.map(_Author.quest)
 
 
-@st.composite
-def plain_quests(draw):
+def plain_quests():
     """The text of a QML file with only plain text and plain choices."""
-    ids = draw(st.lists(pick(["hall", "Great Hall", "森", "7", "who?"]), max_size=3, unique=True))
-    ids = ["start", *ids]
-    words = _joined(pick(WORDS) | pick(SPACES) | pick(HOSTILE[:-3]), 12).map(escape_template).map(escape)
-    text = _element("text", _format("Here {}{}", words, st.just("") | _format('<break type="strong"/>Then {}', words)))
-    choices = _joined(_element("choice", words, station=pick(ids)), 3, 2) | st.just("")
-    stations = (element("station", draw(text) + draw(choices), id=name) for name in ids)
-    return element("quest", "<about/>" + "".join(stations))
+    return _authors.map(_Author.plain_quest)
 
 
 # Indices into whatever choices are on offer.

@@ -15,8 +15,8 @@ BLANK = " \t\r\n"
 _IN_ATTRIBUTE = str.maketrans(
     {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"},
 )
-_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*+")
-_POEM_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n[ \t]*+")
+_LINE_END = re.compile(r"(?<! ) *+\n[ \n]*+")
+_POEM_LINE_END = re.compile(r"(?<! ) *+\n *+")
 # At the start of a line, a reader would take these for indentation or for a comment.
 _ODD_START = re.compile(r"(?:\A|(?<=\n))([ \t]*+)([^\S \t\n]|/(?=/))")
 _NOT_TEMPLATES = ("title", "author", "intro", "date", "email", "homepage", "comment")
@@ -34,7 +34,7 @@ def slash_lines(comment: Element) -> list[str]:
 
 def tidy_lines(text: str, *, in_poem: bool = False) -> str:
     """Without white space around line ends, and without blank lines unless they show."""
-    text = text.replace("\r", " ")
+    text = text.replace("\r", " ").replace("\t", " ")
     return (_POEM_LINE_END if in_poem else _LINE_END).sub("\n", text) if "\n" in text else text
 
 
@@ -59,7 +59,7 @@ class XmlWriter:
             return slash_lines(element) if self.in_ql else _xml_comment(element.text or "").split("\n")
         if not rules()[tag].holds_text:
             inside = [line for child in element for line in self.lines(child)]
-        elif "\n" in (content := self.content(element, trim=True)):
+        elif "\n" in (content := self.content(element, trim=True)) or content.startswith("//"):
             inside = content.split("\n")
         else:
             return [f"{self.opening(element)}>{content}</{tag}>" if content else f"{self.opening(element)}/>"]
@@ -76,16 +76,18 @@ class XmlWriter:
         if trim:
             pieces[0] = ("text", pieces[0][1].lstrip(BLANK))
             pieces[-1] = ("text", pieces[-1][1].rstrip(BLANK))
-        written = []
-        for index, (kind, text) in enumerate(pieces):
-            if kind != "comment":
-                written.append(text)
-            elif self.in_ql and pieces[index + 1][1].startswith("\n"):
-                # A `//` line takes the line end before it along, which outside a poem may be the text's own.
-                written += [f"\n//{unescape_comment(line)}" for line in comment_lines(text)]
-            else:
+        written: list[str] = []
+        is_line_end = trim
+        for kind, text in reversed(pieces):
+            if kind == "comment" and self.in_ql and is_line_end:
+                # The line end before a `//` line is read as part of it, so a poem gains no empty line.
+                written += [f"\n//{unescape_comment(line)}" for line in reversed(comment_lines(text))]
+            elif kind == "comment":
                 written.append(_xml_comment(text, indent=""))
-        content = "".join(written)
+            elif text:
+                written.append(text)
+                is_line_end = text[0] == "\n"
+        content = "".join(reversed(written))
         if self.in_ql and holder.tag != "poem" and holder.find(".//poem") is None:
             content = content.replace("\n\n//", "\n//")
         return content.removeprefix("\n") if trim else content

@@ -77,7 +77,7 @@ def wrap(lines: list[str]) -> list[str]:
     """The lines as they are if none is too long, or else all of their words filled in anew."""
     if all(len(line) <= WIDTH for line in lines):
         return lines
-    words = re.sub("[ \t]+", " ", " ".join(lines))
+    words = re.sub(" +", " ", " ".join(lines))
     return re.findall(rf"(?=[^ ])(?:.{{1,{WIDTH}}}(?= |\Z)|[^ ]+)", words)
 
 
@@ -90,18 +90,19 @@ def _takes_stars(style: Element) -> bool:
     return not style.attrib and bool(first or len(style)) and not first[:1].isspace() and not last[-1:].isspace()
 
 
-def _escaped(template: str | None) -> str:
-    if not template:
-        return ""
-    template = tidy_lines(with_braces(template))
-    pieces, at = [], 0
+def _escaped(text: str | None) -> str:
+    """What is escaped does not depend on white space at the ends, which a second conversion may find otherwise."""
+    padded = tidy_lines(with_braces(text or ""))
+    template = padded.strip(BLANK)
+    before, _, after = padded.partition(template) if template else (padded, "", "")
+    pieces, at = [before], 0
     for start, end in placeholder_spans(template):
         placeholder = template[start:end]
         is_escape = placeholder in ("[[", "{{", "<<")
         pieces.append(_escaped_run(template[at:start]))
         pieces.append(f"\\{placeholder[0]}" if is_escape else placeholder.replace("\n", " ").translate(_FIX))
         at = end
-    return "".join(pieces) + _escaped_run(template[at:])
+    return "".join(pieces) + _escaped_run(template[at:]) + after
 
 
 def _escaped_run(text: str) -> str:
