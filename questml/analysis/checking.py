@@ -16,8 +16,8 @@ _WORD_WITHIN = 4000
 def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
     """Every finding in a quest and its chapters that is not ignored or silenced, by file and line.
 
-    `faults` are the errors that a lenient reading of it passed over; it may still grow as chapters are opened. They
-    are among the findings, and what may only follow from them is not.
+    `faults` are the errors that a lenient reading of it passed over, to which opening a chapter may add. They are
+    among the findings, and what may only follow from them is not.
     """
     with collector_paused():
         review = Review(quest, faults)

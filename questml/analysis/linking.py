@@ -1,6 +1,7 @@
 """Finds a quest's chapters, and where each link leads."""
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from questml.analysis.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_exact, is_open
@@ -100,19 +101,21 @@ class Linker:
                 {each for shapes, _ in groups.values() for each in shapes if is_open(each)} - {VISITED}, asker
             )
             for shapes, links in groups.values():
-                ends = _merged([self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)])
+                ends = _merged(
+                    [self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)], ANYTHING in shapes
+                )
                 for link in links:
                     link.targets, link.missing, link.returns, link.unknown = ends
 
-    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, list[Site]]) -> _Ends:
+    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, tuple[Site, ...]]) -> _Ends:
         if shape == VISITED:
             return _Ends(returns=True)
         if is_open(shape):
-            return _Ends(tuple(fitting[name_key(shape)]), unknown=True)
+            return _Ends(fitting.get(name_key(shape), ()), unknown=True)
         ends = self._follow(shape.replace(UNSET, "0"), asker)
         return ends._replace(missing=()) if UNSET in shape else ends
 
-    def _fitting(self, shapes: set[str], asker: Chapter) -> dict[str, list[Site]]:
+    def _fitting(self, shapes: set[str], asker: Chapter) -> dict[str, tuple[Site, ...]]:
         """The stations whose ids, as this chapter would write them, fit each shape."""
         fitting: dict[str, list[Site]] = defaultdict(list)
         for shape in sorted(shapes):
@@ -122,12 +125,14 @@ class Linker:
             if site.chapter.find(site.station.id) is site.station:
                 for shape in index.fitting(name_key(self.quest.target_for(site.place, asker.name))):
                     fitting[shape].append(site)
-        return fitting
+        return {shape: tuple(sites) for shape, sites in fitting.items()}
 
 
-def _merged(ends: list[_Ends]) -> _Ends:
+def _merged(ends: list[_Ends], one_has_all: bool) -> _Ends:
+    """Where it can, it shares the largest tuple of targets, as thousands of links may each lead anywhere."""
+    targets = [each.targets for each in ends if each.targets] or [()]
     return _Ends(
-        tuple(dict.fromkeys(site for each in ends for site in each.targets)),
+        max(targets, key=len) if one_has_all or len(targets) == 1 else tuple(dict.fromkeys(chain(*targets))),
         tuple(target for each in ends for target in each.missing),
         any(each.returns for each in ends),
         any(each.unknown for each in ends),

@@ -31,6 +31,7 @@ class Survey:
     `unreadable`: by file name, the error of each chapter that a link names and that cannot be read.
     `sites`: every station of those chapters, in the order of the files.
     `start`: None if the quest lacks one.
+    `strings` and `conditions`: what any template can print, and what any check can come to.
     """
 
     def __init__(self, quest: Quest) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from questml.analysis.files import check_files
 from questml.analysis.rules import CODES, FATAL_CODES
-from questml.cli.output import Status, paint, print_json, render
+from questml.cli.output import Status, paint, print_json, render, report
 from questml.diagnostics import Diagnostic, QuestError, counted, did_you_mean, printable
 
 
@@ -49,11 +49,15 @@ def run(options: argparse.Namespace) -> Status:
         raise QuestError(
             f'there is no quest in "{options.quests[0]}"; their names end in .ql, .qml, .xml, .plot or .gamebook'
         )
+    report(*(finding for finding in findings if finding.location is None))
     if options.json:
         print_json({"findings": [_as_json(finding) for finding in findings]})
     else:
         for finding in findings:
-            print(_annotation(finding) if options.github else _as_text(finding, brief=options.brief))
+            if options.github:
+                print(_annotation(finding))
+            elif finding.location:
+                print(_as_text(finding, brief=options.brief))
         print(_summary(findings, len(files)))
     if any(finding.code in FATAL_CODES for finding in findings):
         return Status.REFUSED

@@ -50,6 +50,8 @@ FOUND = [
     ("duplicate-label", "start|  ? [x]|    --> a|      *Go*|  --> start|    go|a", 5, "line 3"),
     ("unknown-class", '<style><class name="hint" style=""/></style>|start|  --- hnt|    a', 3, '"hint"'),
     ("unknown-class", '<style><class name="a" inherits="b" style=""/></style>|start', 1, '"b"'),
+    ("step-in-text", "start|  --> start ? [has bag]|    Go|    _has bag", 4, 'a space after "_"'),
+    ("step-in-text", "start|  ---|    You have [gold].|    % gold = [gold] + 1|b", 4, "line it up"),
     ("misspelt-function", "start|  $ a = {uper [b]}", 2, "{upper [name]}"),
 ]
 
@@ -87,6 +89,8 @@ NOT_FOUND = [
     ("duplicate-label", "start|  ? [x]|    --> a|  ...|    --> start|a"),
     ("unknown-class", "start|  --- qmlDisplay mood[x]|    a"),
     ("misspelt-function", "start|  ---|    {sigh} {a long aside} {{randon 1, 6}"),
+    ("braced-name", "start|  % gold = 1|  ---|    {{gold} {silver}"),
+    ("step-in-text", "start|  ---|    --> this way|    $5 [a]|    \\--> start|  --> start|    50%|    _ a"),
     ("missing-media", "start|  ( https://example.org/a.png )|  ( [picture].png )"),
 ]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from questml.analysis.review import Finding, Review
-from questml.analysis.rules import content, links, names, steps
+from questml.analysis.rules import content, links, names, steps, text
 from questml.diagnostics import Severity
 
 
@@ -42,7 +42,9 @@ RULES = {
     "duplicate-label": Rule(steps.duplicate_label),
     "missing-media": Rule(content.missing_media),
     "unknown-class": Rule(content.unknown_class),
-    "misspelt-function": Rule(content.misspelt_function),
+    "misspelt-function": Rule(text.misspelt_function),
+    "braced-name": Rule(text.braced_name),
+    "step-in-text": Rule(text.step_in_text),
 }
 
 # A quest with one of these cannot be loaded, so they cannot be ignored or silenced.

@@ -1,10 +1,9 @@
-"""Rules on what a scene shows: its media, its classes and its text."""
+"""Rules on media and classes."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from questml.analysis.review import Finding, Review, brief
@@ -12,20 +11,15 @@ from questml.analysis.shapes import is_exact
 from questml.analysis.sites import written_text
 from questml.analysis.spelling import Speller, is_slip
 from questml.analysis.strings import outline
-from questml.diagnostics import Location, nearest
-from questml.expressions.functions import CALLABLE
+from questml.diagnostics import Location
 from questml.folders import Root, is_url
-from questml.formats import format_of
 from questml.model.quest import Chapter, StyleClass
-from questml.model.steps import Choice, Markup, Media, Node, Setter, expressions_of
+from questml.model.steps import Markup, Media, Node
 
 # What elements without a class get, so any element may borrow them.
 _OWN_CLASS = re.compile(
     "qml(Image|Choice|Link|InlineChoice|Emphasis|Strong|Display|Embed|Table|Caption|Tr|Th|Td)", re.I
 )
-_FUNCTIONS = {"visits", *map(str.lower, CALLABLE)}
-# A word in braces, then what can only be an argument.
-_CALL = re.compile(r"""\{([A-Za-z]{2,20})\s*[\d(\x00'"‘“][^{}]{0,200}\}""")
 
 
 def missing_media(review: Review) -> Iterator[Finding]:
@@ -89,27 +83,3 @@ def _class_names(review: Review) -> Iterator[tuple[Sequence[str], Node | StyleCl
         for node in site.nodes:
             if classes := getattr(node, "classes", None):
                 yield outline(classes).split(), node
-
-
-def misspelt_function(review: Review) -> Iterator[Finding]:
-    """Braces that start with no function's name are plain text, so only a reader of the scene would notice."""
-    suspects = {name for name, chapter in review.survey.chapters.items() if _has_odd_braces(chapter)}
-    for site, node in chain(review.all(Markup), review.all(Choice), review.all(Setter)) if suspects else ():
-        for template in expressions_of(node) if site.chapter.name in suspects else ():
-            for call in _CALL.finditer(outline(template)):
-                yield from _unknown_call(call[1], node)
-
-
-def _has_odd_braces(chapter: Chapter) -> bool:
-    words = {word.lower() for word in re.findall(r"\{([A-Za-z]+)", chapter.source.text)}
-    return bool(words - _FUNCTIONS) and format_of(chapter.source) in ("ql", "qml")
-
-
-def _unknown_call(word: str, node: Node) -> Iterator[Finding]:
-    written = node.location.find("{" + word)
-    is_escaped = written.source.line(written.line)[: written.column - 1].endswith(("{", "\\"))
-    if is_escaped or word.lower() in _FUNCTIONS:
-        return
-    close = nearest(word, CALLABLE)
-    cure = f"did you mean {CALLABLE[close].example}?" if close else "if that is meant, write {{ for the brace"
-    yield Finding(node.location, f'there is no function "{word}", so this is shown as it stands; {cure}', "{" + word)
