@@ -4,7 +4,6 @@ XML forbids two dashes in a row there, so a backslash goes between them, and one
 """
 
 import re
-import textwrap
 
 
 def escape_comment(text: str) -> str:
@@ -21,6 +20,8 @@ def comment_lines(text: str) -> list[str]:
     first, *others = text.strip("\n").rstrip().split("\n")
     if not others:
         return [first]
+    import textwrap
+
     if text.startswith("\n"):
         first, others = "", [first, *others]
     lines = [first.strip()] * bool(first.strip()) + textwrap.dedent("\n".join(others)).split("\n")

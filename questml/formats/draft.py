@@ -13,11 +13,12 @@ from questml.formats.document import Document, Element, Place
 # Past this many, the file is more likely not a quest at all, and a longer list helps nobody.
 MOST_FAULTS = 100
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Patterns with characters outside Latin-1 are slow to compile, so these wait until a text needs them.
+_NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 # A word processor's line and page breaks, and the mark with which DOS ended a file.
-_AS_SPACES = re.compile("[\x0b\x0c\x1a]")
+_AS_SPACES = "[\x0b\x0c\x1a]"
 _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
-_ODD_INDENT = re.compile(f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*")
+_ODD_INDENT = f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*"
 
 
 class Draft(Document):
@@ -31,13 +32,13 @@ class Draft(Document):
 
     def _clean_source(self) -> None:
         text = self.source.text
-        if _NOT_IN_XML.search(text):
-            text = _AS_SPACES.sub(" ", text)
-            if found := _NOT_IN_XML.search(text):
+        if not text.replace("\n", "").replace("\t", "").isprintable():
+            text = re.sub(_AS_SPACES, " ", text)
+            if found := re.search(_NOT_IN_XML, text):
                 cure = "delete it, or save the file as plain text in UTF-8"
                 self.stop(f"the character U+{ord(found[0]):04X} is not text; {cure}", self.place_at(found.start()))
         if any(space in text for space in _ODD_SPACES):
-            text = _ODD_INDENT.sub(lambda indent: re.sub("[^\t]", " ", indent[0]), text)
+            text = re.sub(_ODD_INDENT, lambda indent: re.sub("[^\t]", " ", indent[0]), text)
         if not text or text.isspace():
             self.stop('the file is empty; "questml new NAME" writes a quest to start from', (1, 1))
         if text is not self.source.text:

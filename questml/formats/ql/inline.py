@@ -33,7 +33,17 @@ class _Stars:
 
 
 def has_markup(text: str) -> bool:
-    return "*" in text or "|" in text or "\\" in text or ELEMENT in text
+    return "*" in text or "|" in text or "\\" in text
+
+
+def fill_plainly(holder: Element, text: str, elements: list[Element]) -> None:
+    """What `fill` does to a text without markup, in a fraction of the time."""
+    if elements:
+        text, *tails = text.split(ELEMENT)
+        for element, tail in zip(elements, tails, strict=True):
+            holder.append(element)
+            element.tail = tail or None
+    holder.text = text or None
 
 
 def fill(holder: Element, text: str, elements: list[Element]) -> list[tuple[Element, int]]:

@@ -13,15 +13,8 @@ from questml.formats.document import Element, Place
 from questml.formats.draft import Draft
 from questml.formats.ql import inline, spelling
 from questml.formats.ql.lines import Line, is_comment, split_lines
-from questml.formats.ql.spelling import SETTERS, TAG, split_check, unescape_id, unescape_template
+from questml.formats.ql.spelling import SETTERS, TAG, split_check, split_sign, unescape_id, unescape_template
 
-# The sign that starts a step, with the dashes, dots and arrows that word processors make of it.
-_SIGN = re.compile(
-    r"""(?P<setter>[_%$]) | (?P<choose>[-–—]+(?:>>|»)|[→\uf0e0]>) | (?P<choice>(?:--+|-*[–—][-–—]*)>|-?[→⟶\uf0e0])
-    | (?P<if>\?) | (?P<else>\.\.\.|…) | (?P<note>[-–—]//) | (?P<text>---+|-*[–—][-–—]*) | (?P<medium>\()
-    | (?P<back><(?:--+|-*[–—][-–—]*)|[←⟵\uf0df]-?) | (?P<input>==>|[⇒⟹➔\uf0e8]) | (?P<include>\+\+\+)""",
-    re.VERBOSE,
-)
 _ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
 _SLIPS = {
     "->": 'a choice starts with "-->", and a jump with "->>"',
@@ -49,7 +42,7 @@ class _Reader:
         self.lines = split_lines(draft.source.text)
         self.at = 0
         self.nesting = 0
-        self.readers = {kind: getattr(self, f"read_{kind}") for kind in _SIGN.groupindex}
+        self.readers = {kind: getattr(self, f"read_{kind}") for kind in spelling.SIGNS.values()}
 
     def take(self, below: int) -> Line | None:
         """The next line, if it is deeper than this."""
@@ -61,7 +54,10 @@ class _Reader:
 
     def refuse(self, message: str, line: Line, below: int | None = None) -> None:
         self.draft.fault(message, line[2])
-        while self.take(line[0] if below is None else below):
+        self.skip(line[0] if below is None else below)
+
+    def skip(self, below: int) -> None:
+        while self.take(below):
             pass
 
     # The outline
@@ -127,43 +123,39 @@ class _Reader:
         self.read_attributes(holder, outer)
         block_depth = None
         while line := self.take(outer):
-            depth, content, place = line
-            sign = _SIGN.match(content)
-            if not sign and is_comment(content):
+            depth, content, _ = line
+            kind, rest = split_sign(content)
+            if not kind and is_comment(content):
                 holder.append(self.comment(line))
                 continue
-            if depth != block_depth:
-                if block_depth is not None and depth > block_depth:
-                    self.refuse(_too_deep(content), line, block_depth)
-                    continue
-                if block_depth is not None:
-                    self.draft.fault(_no_such_depth(depth, outer, block_depth), place)
-                    self.read_steps_again(holder, depth, block_depth)
-                    continue
-                block_depth = depth
-            if sign:
-                self.readers[sign.lastgroup or ""](holder, line, content[sign.end() :])
+            block_depth = block_depth or depth
+            if depth > block_depth:
+                self.refuse(_too_deep(kind), line, block_depth)
+            elif depth < block_depth:
+                self.refuse_depth(line, outer, block_depth)
+            elif kind:
+                self.readers[kind](holder, line, rest)
             elif TAG.match(content):
                 self.read_xml(holder, line)
             else:
                 self.refuse_prose(holder, line)
         self.nesting -= 1
 
-    def read_steps_again(self, holder: Element, depth: int, block_depth: int) -> None:
-        """Pass over a line of a wrong depth and those that keep to it."""
-        self.at -= 1
-        while self.lines[self.at][0] == depth:
+    def refuse_depth(self, line: Line, outer: int, block_depth: int) -> None:
+        depth = line[0]
+        message = f"no block above is indented by {depth}; indent this line by {block_depth} or by {outer}"
+        self.refuse(message, line, block_depth)
+        while self.lines[self.at][0] == depth:  # Lines that keep to the wrong depth have the same fault.
             self.at += 1
-            while self.take(block_depth):
-                pass
+            self.skip(block_depth)
 
     def refuse_prose(self, holder: Element, line: Line) -> None:
         content = line[1]
         cure = _SLIPS.get(content[:2]) or _SLIPS.get(content[0])
-        if not cure and _SIGN.match(holder.get("id", "")):
+        if not cure and split_sign(holder.get("id", ""))[0]:
             cure = f'indent the line "{holder.get("id")}", or it names a station'
         self.refuse(f"this line is no step; {cure or 'text stands below a line of ---, and deeper than it'}", line)
-        while not cure and self.lines[self.at][0] >= line[0] and not _SIGN.match(self.lines[self.at][1]):
+        while not cure and self.lines[self.at][0] >= line[0] and not split_sign(self.lines[self.at][1])[0]:
             self.at += 1  # The rest of the paragraph has the same fault.
 
     def comment(self, line: Line) -> Element:
@@ -354,7 +346,7 @@ class _Reader:
     def fill(self, holder: Element, texts: list[str], places: list[Place], elements: list[Element]) -> None:
         text = "\n".join(texts)
         if not inline.has_markup(text):
-            holder.text = text or None
+            inline.fill_plainly(holder, text, elements)
             return
         try:
             made = inline.fill(holder, text, elements)
@@ -376,10 +368,6 @@ def _incomplete_setter(sign: str, name: str) -> str:
     return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; write {sign} {name or 'name'} = {example}"
 
 
-def _too_deep(content: str) -> str:
-    cure = "line it up with the step above" if _SIGN.match(content) else "text stands below a line of ---"
+def _too_deep(kind: str) -> str:
+    cure = "line it up with the step above" if kind else "text stands below a line of ---"
     return f"this line is indented, but the step above holds no lines; {cure}"
-
-
-def _no_such_depth(depth: int, outer: int, block_depth: int) -> str:
-    return f"no block above is indented by {depth}; indent this line by {block_depth} or by {outer}"

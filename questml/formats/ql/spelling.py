@@ -10,6 +10,17 @@ from questml.folders import is_url
 MEDIA_FOLDER = "media/"
 ABOUT_FIELDS = ("intro", "date", "email", "homepage", "cover")
 SETTERS = {"_": "state", "%": "number", "$": "string"}
+# The kind of step that each sign starts.
+SIGNS = {
+    **dict.fromkeys(SETTERS, "setter"),
+    **{"---": "text", "-->": "choice", "<--": "back", "==>": "input", "->>": "choose", "?": "if", "...": "else"},
+    **{"(": "medium", "-//": "note", "+++": "include"},
+}
+# The same signs without a space after them, or as the dashes, dots and arrows that word processors make of them.
+_TYPED_SIGN = r"""(?x)
+    (?P<setter>[_%$]) | (?P<choose>[-–—]+(?:>>|»)|[→\uf0e0]>) | (?P<choice>(?:--+|-*[–—][-–—]*)>|-?[→⟶\uf0e0])
+    | (?P<if>\?) | (?P<else>\.\.\.|…) | (?P<note>[-–—]//) | (?P<text>---+|-*[–—][-–—]*) | (?P<medium>\()
+    | (?P<back><(?:--+|-*[–—][-–—]*)|[←⟵\uf0df]-?) | (?P<input>==>|[⇒⟹➔\uf0e8]) | (?P<include>\+\+\+)"""
 
 ESCAPE = rf"\\[{re.escape(string.punctuation)}]"
 _ELEMENTS = (
@@ -25,13 +36,24 @@ _MEDIA = {
     **dict.fromkeys(("mid", "wav", "wave", "mp3", "ogg", "ram"), "music"),
 }
 _CHECK = re.compile(r"\s\?\s")
-_TITLES = (r'["“„«”](.*)["”“»]\s*,(.*)', r'["“„«”](.*)["”“»](?:\s+by\s(.*))?')
+_TITLES = (r'.(.*)["”“»]\s*,(.*)', r'.(.*)["”“»](?:\s+by\s(.*))?')
 
 
 def split_title(line: str) -> tuple[str, str] | None:
     """The title and the author of a title line."""
+    if line[0] not in '"“„«”':
+        return None
     found = next(filter(None, (re.fullmatch(pattern, line) for pattern in _TITLES)), None)
     return (found[1].strip(), (found[2] or "").strip()) if found else None
+
+
+def split_sign(line: str) -> tuple[str, str]:
+    """The kind of step that a line is, or "", and what follows its sign."""
+    sign = line.partition(" ")[0]
+    if sign in SIGNS:
+        return SIGNS[sign], line[len(sign) :]
+    typed = None if line.startswith("//") else re.match(_TYPED_SIGN, line)
+    return (typed.lastgroup or "", line[typed.end() :]) if typed else ("", line)
 
 
 def split_check(rest: str) -> tuple[str, str]:
