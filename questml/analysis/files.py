@@ -105,11 +105,24 @@ def _first_chapter(opened: _Opened, files: dict[Path, Path]) -> _Opened:
     entered = _entered_at_start(found)
     best = min(
         (each for each in found.chapters.values() if each.source.path in files and each.find(START)),
-        key=lambda each: (each.name in entered, each.about.title == About().title, each.name.count("/")),
+        key=lambda each: (each.name in entered, *_signs_of_a_later_chapter(each)),
         default=opened.quest.main,
     )
     other = _open_if_playable(files[best.source.path]) if best.name and best.source.path else None
     return other if other and opened.path.resolve() in other.files else opened
+
+
+def _signs_of_a_later_chapter(chapter: Chapter) -> tuple[int, ...]:
+    """The most telling first."""
+    path = chapter.source.path or Path(chapter.source.name)
+    is_tested = path.with_suffix(".rules").exists() or path.with_suffix(".walks").exists()
+    return (
+        not is_tested,
+        chapter.about.title == About().title,
+        not chapter.about.intro,
+        path.stem.lower() != path.parent.name.lower(),
+        len(path.parts),
+    )
 
 
 def _entered_at_start(found: Survey) -> set[str]:

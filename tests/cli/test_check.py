@@ -149,6 +149,13 @@ def test_the_first_chapter_is_told_from_one_with_a_start_of_its_own(found, write
     assert found(".") == []
 
 
+@pytest.mark.parametrize(("name", "title"), [("trip", ""), ("z", '"T", A\n  @ intro = Once.\n')])
+def test_of_two_equal_chapters_the_first_has_an_intro_or_the_name_of_the_folder(write, name, title):
+    write("trip/a.ql", f"start\nshore\n  --> {name}:deck\n")
+    first = write(f"trip/{name}.ql", f"{title}start\n  --> a:shore\ndeck\n")
+    assert quests_among([Path("trip")]) == [first]
+
+
 def test_a_chapter_alone_is_traced_back_to_its_quest(found, write):
     write("one.ql", "start\n  _ a\n  --> two:x\n")
     write("two.ql", "x\n  --> three:y\n")
