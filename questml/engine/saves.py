@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from questml.diagnostics import ReadError, TurnError, counted
+from questml.diagnostics import QuestError, ReadError, TurnError, counted
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Roll, SeededDice
 from questml.engine.parts import Medium
@@ -77,10 +77,10 @@ class Restored(NamedTuple):
 
 
 def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
-    """Show each turn once more. Raises TurnError if none of them still plays."""
+    """Show each turn once more. Raises QuestError if none of them still plays."""
     now: Snapshot | None = None
     position = BEGINNING
-    lost: list[TurnError] = []
+    lost: list[QuestError] = []
     for turn in save.turns:
         position = _next_threshold(position, turn, engine.quest, now)
         rolls, held = tuple(map(Roll._make, turn.get("rolls", ()))), tuple(map(name_key, turn.get("hold", ())))
@@ -89,7 +89,7 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
         try:
             scene = cross(threshold, engine, dice, clock)
         except (TurnError, ReadError) as error:
-            lost.append(TurnError(error.message, error.location))
+            lost.append(error)
         else:
             now = Arrival(scene, dice.state, now, position, turn.get("choice", ""), turn.get("typed", ""), held)
             lost.clear()
@@ -98,9 +98,11 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
     return Restored(now, _why_back(save, engine.quest, now, lost) if lost else None)
 
 
-def _why_back(save: Save, quest: Quest, now: Snapshot, lost: list[TurnError]) -> str:
+def _why_back(save: Save, quest: Quest, now: Snapshot, lost: list[QuestError]) -> str:
     place = Place(*save.turns[-1]["to"])
     cause = f"fails ({lost[-1].message})" if _find(quest, place) else "is gone"
+    if isinstance(lost[-1], ReadError):
+        cause = f"cannot be read ({lost[-1].diagnostics[0]})"
     edit = "The quest has changed" if save.title in ("", quest.title) else f'This game was saved in "{save.title}"'
     moves = counted(len(lost), "move")
     return f'{edit}, and the station "{place}" {cause}. You are {moves} back, at "{now.scene.station}".'

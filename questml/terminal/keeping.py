@@ -32,10 +32,10 @@ class Keeper:
         self.save_path = save_path
         self.transcript_path = transcript_path
         self.walk_path = walk_path
-        self.superseded: Slot | None = None  # The autosave that this game went on from.
         self.endings_line = ""
         self.is_saved = False
         self._autosave = Autosave(save_path) if save_path else None
+        self._superseded: Slot | None = None
         self._endings: set[str] = set()
         self._transcript_begun = False
 
@@ -49,14 +49,17 @@ class Keeper:
     def offers_to_continue(self) -> bool:
         return self.automatic and not self.walk_path
 
-    def turn_to_new_game(self) -> None:
-        """The game so far keeps its autosave, so a restart or a load loses nothing."""
-        if not self.save_path:
-            self._autosave, self.superseded, self.is_saved = None, None, False
+    def turn_to_new_game(self, superseded: Slot | None) -> None:
+        """The game so far keeps its autosave, so a restart or a load loses nothing.
 
-    def update(self, game: Playthrough, what: str, *, is_new_game: bool) -> list[Diagnostic]:
+        `superseded` is the autosave that the new game goes on from.
+        """
+        if not self.save_path:
+            self._autosave, self._superseded, self.is_saved = None, superseded, False
+
+    def update(self, game: Playthrough, what: str, *, worth_saving: bool) -> list[Diagnostic]:
         warnings = []
-        if self.save_path or (self.automatic and not is_new_game):
+        if self.save_path or (self.automatic and worth_saving):
             warnings += _warned("this turn is not saved", lambda: self._save(game))
         if self.transcript_path:
             warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
@@ -87,7 +90,7 @@ class Keeper:
         self._autosave.update(game)
         self.is_saved = True
         if is_first:
-            self.folder.tidy(self.superseded)
+            self.folder.tidy(self._superseded)
 
     def _transcribe(self, game: Playthrough, what: str) -> None:
         assert self.transcript_path

@@ -81,7 +81,7 @@ class Session:
         """A new game, in place of any other."""
         game = self._blank_game(self.quest)
         game.begin(self._dice(), self._values(BEGINNING), self.settings.start)
-        self._switch_to(game, "restart")
+        self._switch_to(game, "restart", worth_saving=False)
 
     def move(self, number: int, typed: str = "") -> None:
         make_move(self.game, number, typed)
@@ -107,8 +107,7 @@ class Session:
         return None
 
     def load(self, slot: Slot) -> None:
-        intact = self._resume(self.keeper.folder.read(slot))
-        self.keeper.superseded = slot if intact and not slot.name else None
+        self._resume(self.keeper.folder.read(slot), None if slot.name else slot)
 
     def load_named(self, name: str) -> None:
         """A named save or, if there is such a file, that."""
@@ -147,8 +146,7 @@ class Session:
         self._changed("reload")
         self._before_edits = old
 
-    def _resume(self, save: Save) -> bool:
-        """Whether it is the very game that was saved."""
+    def _resume(self, save: Save, autosave: Slot | None = None) -> None:
         self._refuse_while_recording()
         game, settings = self._blank_game(self.quest), self.settings
         first = not self.begun  # What the command line asks for applies to a save that it names.
@@ -157,12 +155,12 @@ class Session:
             game.set_values(self._values(game.scene.position))
         if first and settings.start:
             game.go_to(game.find(settings.start))
-        self._switch_to(game, "load")
+        # A game that had to go back stays as it was saved, in case its station returns.
+        self._switch_to(game, "load", worth_saving=note is None, superseded=None if note else autosave)
         if save.cut_off:
             self.notices.append(Diagnostic("the last move was cut off while it was being saved", severity="warning"))
         if note:
             self.notices.append(Diagnostic(note, severity="warning"))
-        return note is None
 
     def _blank_game(self, quest: Quest) -> Playthrough:
         traced = self.settings.debug or quest.main.debug or self.watcher is not None
@@ -181,15 +179,15 @@ class Session:
         if self.keeper.walk_path:
             raise MoveError("a walk is being recorded, which can hold only moves from the start")
 
-    def _switch_to(self, game: Playthrough, what: str) -> None:
-        self.keeper.turn_to_new_game()
+    def _switch_to(self, game: Playthrough, what: str, *, worth_saving: bool, superseded: Slot | None = None) -> None:
+        self.keeper.turn_to_new_game(superseded)
         self.game, what, self.begun = game, what if self.begun else "", True
-        self._changed(what, is_new_game=True)
+        self._changed(what, worth_saving=worth_saving)
 
-    def _changed(self, what: str, *, is_new_game: bool = False) -> None:
+    def _changed(self, what: str, *, worth_saving: bool = True) -> None:
         self._before_edits = None
         if self.watcher:
             self.watcher.add_file_of(*(event.node.location for event in self.game.scene.trace))
-        self.notices += self.keeper.update(self.game, what, is_new_game=is_new_game)
+        self.notices += self.keeper.update(self.game, what, worth_saving=worth_saving)
         for listener in self.listeners:
             listener(what)

@@ -72,6 +72,14 @@ def test_chapters_default_media_and_conversion(write):
     assert again.scene.blocks == game.scene.blocks and again.scene.text == "1 true"
 
 
+def test_a_chapter_that_cannot_be_read_is_named(write):
+    write("a.ql", "start\n --> b:one\n")
+    write("b.ql", "one\n --> one\n")
+    text = played(questml.load("a.ql"), 1).save()
+    write("b.ql", "one\n % x = (\n")
+    assert "cannot be read (b.ql:2" in questml.Game(questml.load("a.ql")).load(text)
+
+
 def test_a_turn_among_many_variables_saves_only_its_own():
     source = "start\n % n = [n] + 1\n _ v[n]\n ->> start ? [n] < 3000\n --> start\n"
     game = ql(source, *[1] * 200)

@@ -64,6 +64,7 @@ def test_a_journal_cut_anywhere_loses_only_that_turn_and_says_so(cave):
         path.write_bytes(whole[:end])
         later = sitting(cave, continuing=True)
         assert later.game.value("gold") == 6 and "cut off" in said(later)
+        autosaves(cave)[0].unlink()
 
 
 def test_a_full_disk_is_reported_and_saving_goes_on_after_it(cave, monkeypatch):
@@ -111,6 +112,15 @@ def test_continuing_replaces_its_autosave_and_few_others_are_kept(cave):
     for _ in range(12):
         sitting(cave, 1)
     assert len(autosaves(cave)) == 10
+
+
+def test_the_game_to_continue_is_the_one_last_loaded(cave):
+    session = sitting(cave, 1)
+    session.save("early")
+    session.move(1)
+    os.utime(autosaves(cave)[0], (1, 1))
+    session.load_named("early")
+    assert sitting(cave, continuing=True).game.value("gold") == 4
 
 
 def test_a_save_that_fell_back_is_kept_for_when_the_station_returns(cave):
