@@ -4,11 +4,11 @@ An aim is a check that has not come out both ways, a divisor that might be zero,
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cached_property, partial
 from math import log1p
 
-from questml.analysis import Site, survey
+from questml.analysis import Site, Survey, survey
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
 from questml.engine.position import Position
@@ -27,6 +27,7 @@ Condition = tuple[Expression, bool]
 Gap = Callable[[Run], float]
 
 _SITES_AROUND = 300
+_MOST_HOSTS = 4
 _FAR = 1000
 
 
@@ -104,38 +105,55 @@ def aims_of_rules(player: Player) -> Iterator[Aim]:
         site = found.site(rule.station) if rule.station else None
         if rule.kind == "reach":
             mark = Mark("goal", player.rules.goals.index(rule))
-            yield Aim(site, conditions, lambda mark=mark: mark not in player.best)  # type: ignore[misc]
+            yield Aim(site, conditions, partial(_lacks, player.best, mark))
         else:
             yield Aim(site, conditions)
 
 
 def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
-    for node, around in _in_context([*site.station.includes, *site.station.steps], []):
+    for node, where, around in _whereabouts(survey(player.quest), site):
         if (check := getattr(node, "check", None)) is not None:
             for wanted in (True, False):
-                event = (id(node), wanted)
-                yield Aim(site, [*around, (check, wanted)], lambda event=event: event not in player.events)  # type: ignore[misc]
+                yield Aim(where, [*around, (check, wanted)], partial(_lacks, player.events, (id(node), wanted)))
         for each in _below(node):
             if isinstance(each, Binary) and each.operator in ("/", "\\", "mod") and not isinstance(each.right, Literal):
-                yield Aim(site, [*around, (Binary("=", each.right, Literal(0.0)), True)])
+                yield Aim(where, [*around, (Binary("=", each.right, Literal(0.0)), True)])
 
 
-def aims_of_edits(new: Quest, old: Quest) -> Iterator[Aim]:
-    """Each station that was edited, each step that only one version has, and the edge of each comparison in those."""
-    for site in survey(new).sites:
-        before = survey(old).at(site.place)
+def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
+    """Each step that only one version has, and the edge of each comparison in it."""
+    for site in new.sites:
+        before = old.at(site.place)
         if before is None or before.station == site.station:
             continue
-        yield Aim(site, [])
-        for one, other in ((site, before), (before, site)):
+        for found, one, other in ((new, site, before), (old, before, site)):
             others = set(other.nodes)
-            for node, around in _in_context([*one.station.includes, *one.station.steps], []):
-                if node not in others and not isinstance(node, Chain):
+            for node, there, around in _whereabouts(found, one):
+                if node not in others and (where := new.at(there.place)):
                     check = getattr(node, "check", None)
-                    yield Aim(site, [*around, (check, True)] if check else around)
+                    yield Aim(where, [*around, (check, True)] if check else around)
                     for each in _below(node):
                         if isinstance(each, Binary) and each.operator in COMPARISONS:
-                            yield Aim(site, [*around, (Binary("=", each.left, each.right), True)])
+                            yield Aim(where, [*around, (Binary("=", each.left, each.right), True)])
+
+
+def _lacks(found: Container[object], wanted: object) -> bool:
+    return wanted not in found
+
+
+def _whereabouts(found: Survey, site: Site) -> Iterator[tuple[Node, Site, list[Condition]]]:
+    """Each node of a station, with where a player must be and what must hold for it to run."""
+    entries: list[tuple[Site, list[Condition]]] = []
+    for include in site.station.includes:
+        gate = [(include.check, True)] if include.check else []
+        for pattern in include.patterns:
+            for host in found.inclusions.matching(pattern, site)[:_MOST_HOSTS]:
+                yield pattern, host, gate
+                entries.append((host, [*gate, (pattern.check, True)] if pattern.check else gate))
+        yield include, entries[-1][0] if entries else site, []
+    for where, around in entries[: 3 * _MOST_HOSTS] or [(site, [])]:
+        for node, conditions in _in_context(site.station.steps, around):
+            yield node, where, conditions
 
 
 def _below(node: Node) -> Iterator[Expression]:

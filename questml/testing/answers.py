@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import cast
 
@@ -16,7 +16,7 @@ from questml.expressions.nodes import Binary, Call, Expression, Literal, Templat
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Fault, Value, as_number, as_text, name_key, spelt_number
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Jump, Setter, expressions_of
+from questml.model.steps import Choice, Jump, Node, Setter, expressions_of
 
 # A wrong answer comes first, as the simplest. The rest are what players type to see what happens.
 PLAIN = ("x", "", "0", "1", "-1")
@@ -29,10 +29,11 @@ Clue = Callable[[Position, str], list[str]]
 
 
 class Answers:
-    """The answers worth trying at each input of a quest."""
+    """The answers worth trying at each input of a quest. `also` are expressions that watch it from outside."""
 
-    def __init__(self, quest: Quest) -> None:
+    def __init__(self, quest: Quest, also: Iterable[Expression] = ()) -> None:
         self._quest = quest
+        self._also = list(also)
         self._survey = survey(quest)
         self._by_input: dict[tuple[str, str, str], list[Clue]] = {}
         self._by_key: dict[str, dict[Site | None, list[Clue]]] = {}
@@ -65,7 +66,7 @@ class Answers:
         near = [self._survey.site(station)] if station else []
         near += [target for site in near for link in site.links for target in link.targets[:_MOST_CLUES]]
         clues: list[Clue] = []
-        for site in dict.fromkeys([*near, *by_site]):
+        for site in dict.fromkeys([None, *near, *by_site]):
             clues += by_site.get(site, ()) if len(clues) < _MOST_CLUES else ()
         return clues
 
@@ -77,13 +78,16 @@ class Answers:
                 name = written_text(use.node.name) if isinstance(use.node, Setter) else None
                 if name is not None and name_key(name) not in holders:
                     holders.append(name_key(name))
-        by_site: dict[Site | None, list[Clue]] = {}
+        keys = set(holders)
+        by_site: dict[Site | None, list[Clue]] = {
+            None: [clue for each in self._also for clue in self._clues(each, keys)]
+        }
         for site, node, *_ in uses.values():
-            if site is not None:
+            if isinstance(node, Node):
                 clues = by_site.setdefault(site, [])
-                for expression in expressions_of(node):  # type: ignore[arg-type]  # Only a class has no site.
-                    clues += self._clues(expression, set(holders))
-                if isinstance(node, Choice | Jump) and _reads(node.target, set(holders)):
+                for expression in expressions_of(node):
+                    clues += self._clues(expression, keys)
+                if site and isinstance(node, Choice | Jump) and _reads(node.target, keys):
                     ids = [target.station.id for link in site.links if link.node is node for target in link.targets]
                     clues.append(_fixed(_fillings(node.target, ids)))
         return by_site

@@ -7,13 +7,14 @@ from itertools import islice
 
 from questml.testing.breadth import Breadth
 from questml.testing.coverage import covered_by, items_of
-from questml.testing.playing import Player, Spot
+from questml.testing.playing import OUTSET, Player, Spot
 from questml.testing.shortening import shorten
 from questml.testing.witness import Witness
 
 # A walk goes on while something new lies within so many tries, up to a length that a person would still read.
 _REACH = 600
 _LONGEST_WALK = 150
+_NEAR = 10
 _SHORTENING_PER_MOVE = 60
 _MOST_SHORTENING = 6000
 
@@ -24,7 +25,7 @@ def tours(player: Player, ways: Mapping[int, Witness], walks: Iterable[Witness])
     wanted = set(nodes).difference(*(_covered(player, walk) for walk in walks))
     left, found = set(wanted), []
     for index, way in sorted(ways.items(), key=lambda pair: -len(pair[1].moves)):
-        if nodes[index] in left and (tour := _tour(player, way, nodes[index], left)):
+        while nodes[index] in left and (tour := _tour(player, way, nodes[index], left)):
             found.append((tour, _covered(player, tour) & wanted))
     times = Counter(node for _, covered in found for node in covered)
     needed = []
@@ -37,16 +38,24 @@ def tours(player: Player, ways: Mapping[int, Witness], walks: Iterable[Witness])
 
 
 def _tour(player: Player, way: Witness, node: int, left: set[int]) -> Witness | None:
-    """A short way to a node, and then on to all that is left and near. None if that way ends in a failed turn."""
+    """A walk that covers some of what is left, and takes that out. None if the node's way ends in a failed turn."""
+    # To what is near, no way need be given, and a walk that is free to wander picks up more.
+    spot = _wander(player, OUTSET, left) if len(way.moves) <= _NEAR else OUTSET
+    if spot is not OUTSET:
+        return spot.witness
     *_, spot = player.replay(way)
-    if spot.scene is None:
+    if spot.scene is None or node not in covered_by(spot):
         return None
     effort = min(_SHORTENING_PER_MOVE * spot.depth, _MOST_SHORTENING)
     spot = shorten(player, spot, lambda each: bool(each.scene) and node in covered_by(each), effort, until=math.inf)
     left -= _covered(player, spot.witness)
-    while spot.offers and spot.depth < _LONGEST_WALK and (onward := _nearest_news(player, spot, left)):
+    return _wander(player, spot, left).witness
+
+
+def _wander(player: Player, spot: Spot, left: set[int]) -> Spot:
+    while spot.depth < _LONGEST_WALK and (onward := _nearest_news(player, spot, left)):
         left -= covered_by(spot := onward)
-    return spot.witness
+    return spot
 
 
 def _nearest_news(player: Player, origin: Spot, left: set[int]) -> Spot | None:

@@ -22,8 +22,8 @@ class _FailedError(Exception):
     """Tells Hypothesis to simplify this game."""
 
 
-class _Enough(BaseException):
-    """Hypothesis lets only what is no Exception pass."""
+class _Enough(KeyboardInterrupt):
+    """The budget is used up. An interruption is all that Hypothesis lets pass without trying the game again."""
 
 
 def generate(player: Player) -> None:

@@ -131,6 +131,7 @@ class Player:
         watched = [rule.expression for rule in rules if rule.expression]
         shown = against is not None and not against.ignore_text
         self.relevance = Relevance(quest, watched, shown=shown)
+        self._answers = Answers(quest, watched)
         self.old_relevance = against and Relevance(against.old, shown=shown)
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
@@ -170,7 +171,7 @@ class Player:
     def answers(self, spot: Spot, number: int) -> list[str]:
         """What is worth typing into an input of this spot, in either version."""
         assert spot.scene
-        answers = Answers.of(self.quest).at(spot.scene.position, spot.offers[number - 1])
+        answers = self._answers.at(spot.scene.position, spot.offers[number - 1])
         if self.against and spot.old:
             answers += Answers.of(self.against.old).at(spot.old, spot.old.offers[number - 1])
         return list(dict.fromkeys(answers))

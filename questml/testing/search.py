@@ -68,7 +68,7 @@ class Search:
         else:
             if not breadth.left_out and player.moves < _WIDEST:
                 self._searched_depth = math.inf
-        while stop_at is None and self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
+        while stop_at != "goal" and self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
             end = play_at_random(player, _LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.

@@ -61,7 +61,7 @@ class Walker:
         self._ladders: dict[Aim, Ladder] = {}
         # What the writer has asked about gets as much effort as all the checks together.
         self._asked = list(aims_of_rules(player))
-        self._asked += aims_of_edits(player.quest, player.against.old) if player.against else ()
+        self._asked += aims_of_edits(survey(player.quest), survey(player.against.old)) if player.against else ()
         self._checks: list[Aim] = []
         self._sites = {id(site.station): site for site in survey(player.quest).sites}
         self._sites_run: list[Site] = []

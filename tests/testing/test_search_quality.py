@@ -1,0 +1,133 @@
+"""What the search must find although uniform play does not, and how short it must make the way."""
+
+import pytest
+
+import questml
+from questml.folders import bundled
+from questml.testing.playing import Mark
+from questml.testing.rules import parse_rule
+from questml.testing.search import Search, budget_for, find_way
+from questml.testing.witness import Move, Witness, play_witness
+from tests.testing.quests import failures_in, ql, rules_of
+
+# Its die and its counter give breadth-first search more positions than it can go through.
+NOISE = """
+    --> start
+        Dawdle
+        % noise = [noise] * 7 mod 9973 + {random 1, 12}
+    --- ? [noise] < 0
+        Never.
+"""
+
+
+def the_error(text, runs=1000):
+    return failures_in(text, runs=runs, stop_at="error")[0]
+
+
+def test_forty_right_choices_in_a_row():
+    steps = "".join(
+        f"    --> start\n        % run = {{if [run] * [run] mod 7 mod 3 = {side}, [run] + 1, 0}}\n" for side in range(3)
+    )
+    assert len(the_error(f"start\n    ->> gone ? [run] = 40\n{steps}{NOISE}").witness.moves) == 40
+
+
+def test_a_counter_that_takes_hundreds_of_moves():
+    failure = the_error(f"start\n    ->> gone ? [n] = 300\n    --> start\n        % n = [n] + 1\n{NOISE}")
+    assert len(failure.witness.moves) == 300
+
+
+def test_three_numbers_that_must_be_right_together():
+    dials = "".join(f"    --> start\n        % {name} = [{name}] {sign} 1\n" for name in "abc" for sign in "+-")
+    failure = the_error(f"start\n    ->> gone ? [a] = 9 and [b] = -12 and [c] = 7\n{dials}{NOISE}")
+    assert len(failure.witness.moves) == 28
+
+
+def test_a_divisor_that_two_counters_bring_to_zero():
+    text = "start\n    % x = 1 / (3 * [a] + [b] - 100)\n    --> start\n        % a = [a] + 1\n"
+    failure = the_error(f"{text}    --> start ? [b] < 1\n        % b = [b] + 1\n{NOISE}")
+    assert "division by zero" in failure.message
+    assert len(failure.witness.moves) == 34
+
+
+def test_one_face_of_a_million():
+    assert the_error("start\n    ->> gone ? {random 1, 1000000} = 654321\n").witness.rolls == (654321,)
+
+
+def test_eight_sixes_in_a_row():
+    text = "start\n    % run = {if {random 1, 6} = 6, [run] + 1, 0}\n    ->> gone ? [run] = 8\n"
+    assert the_error(text + NOISE).witness.rolls[-1] == 6
+
+
+def test_things_that_must_all_be_carried_a_long_way():
+    rooms = "".join(
+        f"room {n}\n    --> room {n + 1}\n    --> room {n + 1}\n        _ has {n}\n    --> dead\n" for n in range(16)
+    )
+    all_of_them = " and ".join(f"[has {n}]" for n in range(16))
+    text = f"start\n    ->> room 0\n{rooms}room 16\n    ->> gone ? {all_of_them}\ndead\n"
+    assert [move.number for move in the_error(text).witness.moves] == [2] * 16
+
+
+@pytest.mark.parametrize(
+    ("setup", "check", "answer"),
+    [
+        ("", "[said] = 'open sesame'", "open sesame"),
+        ("", "{lower [said]} = 'plugh'", "plugh"),
+        ("", "{containsWord [said], 'red'} and {contains [said], 'herring'}", "red herring"),
+        ("", "[said] > 4710 and [said] < 4712", "4711"),
+        ("", "[said] * 3 + 1 = 1000", "333"),
+        ("$ word = ve{upper 'lvet'}", "[said] = [word]", "veLVET"),
+        ("", "'my [said]!' = 'my word!'", "word"),
+        ("% price of figs = 7", "[price of [said]] = 7", "figs"),
+    ],
+)
+def test_a_riddle_is_solved(setup, check, answer):
+    text = f"start\n    {setup}\n    ==> door\n        @ name = said\ndoor\n    ->> gone ? {check}\n"
+    assert [move.typed for move in the_error(text).witness.moves] == [answer]
+
+
+def test_a_rolled_code_is_typed_back():
+    text = "start\n    % code = {random 1000, 9999}\n    ==> lock\nlock\n    % typed = [qmlInput]\n"
+    witness = the_error(f"{text}    ->> gone ? [typed] = [code]\n").witness
+    assert witness.moves[0].typed == str(witness.rolls[0])
+
+
+def test_each_of_many_riddles_gets_its_own_answer():
+    riddles = "".join(
+        f"ask {n}\n    ==> hear {n}\nhear {n}\n    ->> ask {n + 1} ? [qmlInput] = 'word{n}'\n" for n in range(40)
+    )
+    failure = the_error(f"start\n    ->> ask 0\n{riddles}")
+    assert [move.typed for move in failure.witness.moves] == [f"word{n}" for n in range(40)]
+
+
+def test_an_edit_that_shows_only_at_one_far_value():
+    text = (
+        "start\n    --- ? [n] * 2 >= EDGE and [n] < 62\n        Rich.\n    --> start\n        % n = [n] + 1\n" + NOISE
+    )
+    (failure,) = failures_in(
+        text.replace("EDGE", "120"), old=text.replace("EDGE", "121"), runs=1000, stop_at="difference"
+    )
+    assert len(failure.witness.moves) == 60
+
+
+def last_scene_on_way_to(path, goal):
+    quest = questml.load(path)
+    search = Search(quest, rules_of(quest, f"reach {goal}"), None, 1, budget_for(None, None))
+    search.explore(stop_at="goal")
+    return play_witness(quest, search.player.best[Mark("goal", 0)].witness)[-1].outcome
+
+
+def test_the_bundled_game_is_won_at_the_default_effort():
+    assert last_scene_on_way_to(bundled("quests") / "ebb.ql", "end goodnight").ended
+
+
+def test_the_starship_is_repaired_at_the_default_effort(shared):
+    goal = "[qmlVisits(engine room)] > 0 and [qmlStation] = 'take movement card'"
+    scene = last_scene_on_way_to(shared / "corpus/starship/chance-starship.xml", goal)
+    assert scene.ended
+    assert "Congratulations" in scene.text
+
+
+def test_a_way_is_found_where_there_is_one():
+    quest = ql("start\n    --> vault ? 1 = 2\n    --> hall\nhall\n    ->> start\nvault\n")
+    assert find_way(quest, parse_rule(quest, "reach", "hall")) == Witness((Move(1),))
+    assert find_way(quest, parse_rule(quest, "reach", "vault")) is None
