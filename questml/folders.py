@@ -24,6 +24,7 @@ class Root:
     def __init__(self, quest_file: Path) -> None:
         folder = quest_file.parent.resolve()
         self.path = folder.parent if folder.name.lower() == "quest" else folder
+        self._listings: dict[Path, dict[str, str]] = {}
 
     def find(self, reference: str, beside: Path, extensions: tuple[str, ...] = ("",)) -> Path | None:
         """The real path of the file that the file `beside` means: next to it, or else from the root.
@@ -43,11 +44,18 @@ class Root:
     def _follow(self, path: Path, names: list[str]) -> Path | None:
         for name in filter(None, names):
             if not os.path.lexists(path / name):
-                name = min((each.name for each in path.iterdir() if _folded(each.name) == _folded(name)), default=name)
+                name = self._listing(path).get(_folded(name), "")
+                if not name:
+                    return None
             path = (path / name).resolve()
             if not path.is_relative_to(self.path):
                 return None
         return path if path.is_file() else None
+
+    def _listing(self, folder: Path) -> dict[str, str]:
+        if folder not in self._listings:
+            self._listings[folder] = {_folded(each.name): each.name for each in sorted(folder.iterdir(), reverse=True)}
+        return self._listings[folder]
 
 
 def _folded(name: str) -> str:

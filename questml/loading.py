@@ -9,14 +9,14 @@ from pathlib import Path
 from questml.diagnostics import Location, ReadError, Source, nearest
 from questml.folders import Root
 from questml.formats import read_document
-from questml.formats.document import Document
 from questml.model import Chapter, Quest, build_chapter
 from questml.model.quest import START
 from questml.source import read_source, source_from_text
 
 CHAPTER_EXTENSIONS = (".ql", ".qml", ".xml")
 
-Build = Callable[[Document, str], Chapter]
+# Given a source, its format if that is known, and the name of the chapter.
+ChapterReader = Callable[[Source, str | None, str], Chapter]
 
 
 def load(path: str | os.PathLike[str]) -> Quest:
@@ -32,12 +32,17 @@ def loads(text: str, format: str | None = None) -> Quest:
     return require_start(open_quest(source_from_text(text), format))
 
 
-def open_quest(source: Source, format: str | None = None, build: Build = build_chapter) -> Quest:
+def _read_chapter(source: Source, format: str | None, name: str) -> Chapter:
+    return build_chapter(read_document(source, format), name)
+
+
+def open_quest(source: Source, format: str | None = None, read: ChapterReader = _read_chapter) -> Quest:
     """A quest that may lack a start. Chapters and media are looked for around `source.path`."""
-    main = _read_chapter(source, format, "", build)
+    with collector_paused():
+        main = read(source, format, "")
     if source.path is None:
         return Quest(main)
-    files = _ChapterFiles(main, source.path, build)
+    files = _ChapterFiles(main, source.path, read)
     return Quest(main, files.open, files.root)
 
 
@@ -56,9 +61,9 @@ def require_start(quest: Quest) -> Quest:
 class _ChapterFiles:
     """Reads each file beside or below a quest once, however it is referred to."""
 
-    def __init__(self, main: Chapter, path: Path, build: Build) -> None:
+    def __init__(self, main: Chapter, path: Path, read: ChapterReader) -> None:
         self.root = Root(path)
-        self.build = build
+        self.read = read
         self.folder = path.parent.resolve()
         self.shown_folder = path.parent
         self.chapters = {path.stem: main}
@@ -73,13 +78,9 @@ class _ChapterFiles:
         name = relative.with_suffix("").as_posix()
         if name not in self.chapters:
             source = Source(read_source(path).text, os.path.normpath(self.shown_folder / relative), path)
-            self.chapters[name] = _read_chapter(source, None, name, self.build)
+            with collector_paused():
+                self.chapters[name] = self.read(source, None, name)
         return self.chapters[name]
-
-
-def _read_chapter(source: Source, format: str | None, name: str, build: Build) -> Chapter:
-    with collector_paused():
-        return build(read_document(source, format), name)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from questml.analysis.checking import check_quest
 from questml.analysis.surveying import Survey, survey
 from questml.diagnostics import Diagnostic, ReadError, Source
-from questml.formats import Document, quest_files, read_leniently
+from questml.formats import quest_files, read_leniently
 from questml.loading import CHAPTER_EXTENSIONS, open_quest
 from questml.model import Chapter, Quest, build_leniently
 from questml.model.quest import START, About, Place
@@ -78,16 +78,18 @@ def _for_each_quest(
 
 
 def _open(path: Path) -> _Opened:
-    readable, faults = read_leniently(read_source(path))
-    broken_lines = {fault.location.line for fault in faults if fault.location}
+    faults: list[Diagnostic] = []
 
-    def build(document: Document, name: str) -> Chapter:
-        chapter, found = build_leniently(document if name else readable, name)
-        faults.extend(each for each in found if name or not (each.location and each.location.line in broken_lines))
+    def read(source: Source, format: str | None, name: str) -> Chapter:
+        document, structural = read_leniently(source, format)
+        chapter, found = build_leniently(document, name)
+        broken_lines = {fault.location.line for fault in structural if fault.location}
+        faults.extend(
+            structural + [each for each in found if not (each.location and each.location.line in broken_lines)]
+        )
         return chapter
 
-    # The loader would refuse a faulty file, so it is handed a stand-in, and `build` takes what was read above.
-    return _Opened(path, open_quest(Source(START, str(path), path), "ql", build), faults)
+    return _Opened(path, open_quest(read_source(path), None, read), faults)
 
 
 def _open_if_playable(path: Path) -> _Opened | None:
