@@ -91,12 +91,10 @@ def main() -> None:
     _, target, *arguments = sys.argv
 
     def try_input(data: bytes) -> None:
-        text = decode(data)
-        try:
-            try_expression(text) if target == "expressions" else try_quest(text, target)
-        except Exception as error:
-            error.add_note(f"input: {text!r}")
-            raise
+        if target == "expressions":
+            try_expression(decode(data))
+        else:
+            try_quest(decode(data), target)
 
     with tempfile.TemporaryDirectory() as folder:
         flags = [f"-dict={seed_corpus(Path(folder), target)}", "-max_len=800", "-timeout=30"]

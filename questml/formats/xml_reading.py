@@ -145,7 +145,8 @@ class _Scan:
             if characters := html5.get(f"{name};"):
                 self.replace(found, "".join(f"&#{ord(character)};" for character in characters))
             else:
-                close = did_you_mean(found[0], (f"&{each}" for each in html5 if each.endswith(";")))
+                same_case = (each for each in html5 if each.endswith(";") and each[0].isupper() == name[0].isupper())
+                close = did_you_mean(found[0], (f"&{each}" for each in same_case))
                 self.bare(found, f"there is no entity {found[0]} (a plain & is written &amp;){close}", "")
 
     def on_less(self, found: re.Match[str]) -> None:

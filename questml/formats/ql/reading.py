@@ -16,6 +16,8 @@ from questml.formats.ql.lines import Line, is_comment, split_lines
 from questml.formats.ql.spelling import SETTERS, TAG, split_check, split_sign, unescape_id, unescape_template
 
 _ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
+# Far more than any element has. lxml takes longer for each one that is added.
+_MOST_ATTRIBUTES = 50
 _SLIPS = {
     "->": 'a choice starts with "-->", and a jump with "->>"',
     "=>": 'an input starts with "==>"',
@@ -192,6 +194,10 @@ class _Reader:
             if attribute := self.attribute(line):
                 if attribute[0] in element.attrib:
                     self.draft.fault(f'"{attribute[0]}" is given twice; delete one', line[2])
+                elif len(element.attrib) > _MOST_ATTRIBUTES:
+                    self.draft.stop(
+                        "no element has this many attributes; for text that starts with @, write \\@", line[2]
+                    )
                 element.set(*attribute)
 
     # Steps

@@ -25,7 +25,7 @@ _STARS: dict[object, str] = {"emphasis": "*", "strong": "**"}
 _MARKUP = re.compile(
     rf"(?<!\s)\*|\*(?!\s)|\|(?=\||\Z)|(?<![^|])\||\\(?=[{re.escape(string.punctuation)}]|\Z)|(?={TAG.pattern})<"
 )
-_IN_DOUBT = re.compile(r"[*|\\<@]|//|[_%$]\s|[^\S \n]")
+_IN_DOUBT = re.compile(r"[*|\\<@]|//|\[\[|\{\{|[_%$]\s|[^\S \n]")
 
 
 class TextWriter:
@@ -40,7 +40,7 @@ class TextWriter:
         """What stands below the holder's own line, or None if only XML can say it."""
         for stars in (_STARS, {}):
             lines = self.lay_out("".join(self.pieces(holder, stars, outermost=True)), holder.tag == "choice")
-            if not (len(holder) or _IN_DOUBT.search(holder.text or "")) or _reads_back(lines, holder):
+            if _is_plain(holder) or _reads_back(lines, holder):
                 return lines
         return None
 
@@ -112,6 +112,12 @@ def _escaped_run(text: str) -> str:
 def _escaped_start(line: str, is_label: bool) -> str:
     looks_like_setter = is_label and line[0] in SETTERS and line[1:2] in (_FIXED_SPACE, " ", "\t")
     return f"\\{line}" if looks_like_setter or line.startswith(("//", "@")) else line
+
+
+def _is_plain(holder: Element) -> bool:
+    """Whether it holds only text that needs no escape, and setters after it."""
+    has_markup = any(child.tag not in SETTER_TAGS or (child.tail or "").strip(BLANK) for child in holder)
+    return not has_markup and not _IN_DOUBT.search(holder.text or "")
 
 
 def _reads_back(lines: list[str], holder: Element) -> bool:

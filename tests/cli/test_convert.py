@@ -1,0 +1,97 @@
+from pathlib import Path
+
+import pytest
+
+from questml import Game, load
+
+ONE = "start\n    ( a.png )\n    ---\n        One.\n    --> part/two:start\n"
+TWO = "start\n    ---\n        Two.\n"
+
+
+def files(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in Path(folder).rglob("*") if path.is_file())
+
+
+def test_the_format_defaults_to_the_other_one_or_to_the_extension(cli, write):
+    write("a.ql", TWO)
+    assert cli("convert", "a.ql").out.startswith("<?xml")
+    assert cli("convert", "a.ql", "--to", "a.xml") == (0, "", "")
+    assert cli("convert", "a.xml").out.endswith(TWO)
+    assert cli("convert", "a.xml", "--to", "a.plot").status == 0
+    assert Path("a.plot").read_text() == "[start] Two.\n"
+
+
+def test_a_file_is_replaced_only_with_force(cli, write):
+    path = write("a.ql", "start\n\t_a")
+    status, _, err = cli("convert", path, "--to", path)
+    assert (status, "--force" in err, path.read_text()) == (2, True, "start\n\t_a")
+    assert cli("convert", path, "--to", path, "--force").status == 0
+    assert path.read_text().endswith("start\n    _ a\n")
+
+
+def test_a_name_that_would_be_read_as_another_format_is_refused(cli, write):
+    assert cli("convert", write("a.ql", TWO), "--output", "ql", "--to", "b.qml").status == 2
+    assert files(".") == ["a.ql"]
+
+
+def test_faults_of_lines_and_of_expressions_come_together(cli, write):
+    status, out, err = cli("convert", write("a.ql", "start\n  % a\n  % b = 1 +\n"), "--to", "a.qml")
+    assert (status, out, files(".")) == (2, "", ["a.ql"])
+    assert "a.ql:2:" in err
+    assert "a.ql:3:" in err
+
+
+def test_a_chapter_needs_no_start(cli, write):
+    assert '<station id="gate"/>' in cli("convert", write("two.ql", "gate")).out
+
+
+def test_media_left_behind_get_a_warning(cli, write):
+    write("in/media/a.png", "picture")
+    status, _, err = cli("convert", write("in/one.ql", ONE), "--to", "out/one.qml")
+    assert status == 0
+    assert 'one.ql:2:5: warning: from "' in err
+
+
+@pytest.mark.parametrize(("folder", "media"), [("saga", "saga/media"), ("saga/quest", "saga/media")])
+def test_a_folder_plays_after_conversion(cli, write, folder, media):
+    write(f"{folder}/one.ql", ONE)
+    write(f"{folder}/part/two.ql", TWO)
+    write(f"{media}/a.png", "picture")
+
+    status, _, err = cli("convert", folder, "--to", "out")
+
+    assert (status, "warning" in err) == (0, False)
+    assert files("out") == ["media/a.png", "one.qml", "part/two.qml"]
+    assert Game(load("out/one.qml")).choose(1).text == "Two."
+
+
+def test_a_folder_is_written_whole_or_not_at_all(cli, write):
+    write("saga/a.ql", TWO)
+    write("saga/b.ql", "start\n  prose")
+    assert cli("convert", "saga", "--to", "out").status == 2
+    assert not Path("out").exists()
+    write("saga/b.ql", TWO)
+    write("out/b.qml", "mine")
+    assert cli("convert", "saga", "--to", "out").status == 2
+    assert files("out") == ["b.qml"]
+
+
+def test_an_output_folder_inside_is_not_converted_again(cli, write):
+    write("saga/a.ql", TWO)
+    for _ in range(2):
+        assert cli("convert", "saga", "--to", "saga/out", "--force").status == 0
+    assert files("saga") == ["a.ql", "out/a.qml"]
+
+
+def test_two_quests_of_one_name_are_both_kept(cli, write):
+    write("saga/a.ql", TWO)
+    write("saga/a.plot", "Other.")
+    assert cli("convert", "saga", "--to", "out").status == 0
+    assert files("out") == ["a.plot.qml", "a.qml"]
+
+
+def test_without_to_each_is_written_beside_its_source(cli, write):
+    write("saga/a.ql", TWO)
+    assert cli("convert", "saga").status == 0
+    assert files("saga") == ["a.ql", "a.qml"]
+    assert cli("convert", "saga").status == 2
