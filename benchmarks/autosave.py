@@ -1,5 +1,6 @@
-"""What saving adds to a move, early and late in a game: `python benchmarks/autosave.py`."""
+"""Prints what a turn with its autosave costs at move 10,000, with 10 and 10,000 variables, beside one at move 10."""
 
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -9,12 +10,13 @@ from questml.engine.dice import SeededDice
 from questml.terminal.autosave import Autosave
 from questml.terminal.playthrough import Playthrough
 
-MOVES_TIMED = 1000
-ROUNDS = 5
+MOVES_A_ROUND = 500
+ROUNDS = 9
+# Each turn changes another variable, which is the hardest case for a position's memory.
 QUEST = """\
 start
     % n = [n] + 1
-    _ flag [n]
+    % counter [n] = 1
     ->> start ? [n] < {variables}
     --> room
 room
@@ -24,31 +26,30 @@ room
 """
 
 
-def cost_of_saving(moves: int, variables: int, folder: Path) -> float:
-    """Mean CPU seconds to save a move, over those that follow so many."""
-    game = Playthrough(questml.loads(QUEST.format(variables=variables), "ql"), traced=False, keeps_time=True)
-    game.begin(SeededDice(1), {}, None)
-    for _ in range(moves):
-        game.choose(1)
-    autosave, spent = Autosave(folder / "save.json"), 0.0
-    autosave.update(game)
-    for _ in range(MOVES_TIMED):
-        game.choose(1)
+class SavedGame:
+    def __init__(self, path: Path, variables: int, moves: int) -> None:
+        self.game = Playthrough(questml.loads(QUEST.format(variables=variables)), traced=False, keeps_time=True)
+        self.game.begin(SeededDice(1), {}, None)
+        self.autosave = Autosave(path)
+        self.play(moves)
+
+    def play(self, moves: int) -> float:
         started = time.process_time()
-        autosave.update(game)
-        spent += time.process_time() - started
-    return spent / MOVES_TIMED
+        for _ in range(moves):
+            self.game.choose(1)
+            self.autosave.update(self.game)
+        return time.process_time() - started
 
 
 def main() -> None:
-    cases = [(10, 10), (10_000, 10), (10, 10_000), (10_000, 10_000)]
     with tempfile.TemporaryDirectory() as folder:
-        rounds = [[cost_of_saving(*case, Path(folder)) for case in cases] for _ in range(ROUNDS)]
-    best = [min(costs) for costs in zip(*rounds, strict=True)]
-    for (moves, variables), cost in zip(cases, best, strict=True):
-        print(
-            f"from move {moves:>6,}, {variables:>6,} variables: {cost * 1e6:4.0f} µs, {cost / best[0]:.2f} of the first"
-        )
+        late = [SavedGame(Path(folder, str(variables)), variables, 10_000) for variables in (10, 10_000)]
+        rounds = [
+            [game.play(MOVES_A_ROUND) for game in (SavedGame(Path(folder, "early"), 10, 10), *late)]
+            for _ in range(ROUNDS)
+        ]
+    early, *others = map(statistics.median, zip(*rounds, strict=True))
+    print(*(other / early for other in others))
 
 
 if __name__ == "__main__":
