@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from questml.cli.output import Status, paint, report, say
-from questml.diagnostics import WriteError
+from questml.diagnostics import Diagnostic, WriteError, counted
 from questml.source import write_atomically
 
 if TYPE_CHECKING:
+    from questml.model.quest import Quest
     from questml.web.publishing.publication import Publication
 
 # Many mail services and free hosts take no more, and a phone is slow to open it.
@@ -38,21 +39,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Status:
-    from questml.analysis.checking import check_quest
-    from questml.loading import load
+    from questml.loading import collector_paused, load
     from questml.web.publishing.publication import publication_of
 
     quest = load(options.quest)
     page = _page_path(Path(options.quest), options.to)
     folder = _media_folder(page, options.media_folder)
-    findings = check_quest(quest)
+    report(*(findings := _what_readers_would_meet(quest)))
     errors = [each for each in findings if each.severity == "error"]
-    report(*(each for each in findings if each.severity == "error" or each.code == "missing-media"))
-    counted = "an error" if len(errors) == 1 else f"{len(errors)} errors"
     if errors and not options.force:
-        _tell(f"Nothing was written: the quest has {counted}. To publish it as it is, add --force.")
+        _tell(
+            f"Nothing was written: the quest has {counted(len(errors), 'error')}. To publish it as it is, add --force."
+        )
         return Status.FAULT
-    publication = publication_of(quest, folder)
+    with collector_paused():
+        publication = publication_of(quest, folder)
     report(*publication.findings)
     _write(publication, page, page.parent / (folder or ""), replace=options.force)
     size = page.stat().st_size
@@ -62,8 +63,17 @@ def run(options: argparse.Namespace) -> Status:
     elif size > _LARGE_PAGE and folder is None:
         _tell("That is large for one page; --media-folder keeps large media beside it.")
     if errors:
-        _tell(f"The quest has {counted}, which its readers may meet.")
+        _tell(f"The quest has {counted(len(errors), 'error')}, which its readers may meet.")
     return Status.OK
+
+
+def _what_readers_would_meet(quest: "Quest") -> list[Diagnostic]:
+    """The errors that `check` finds, and missing media."""
+    from questml.analysis.checking import check_quest
+    from questml.analysis.rules import RULES
+
+    others = [code for code, rule in RULES.items() if rule.severity != "error" and code != "missing-media"]
+    return [each for each in check_quest(quest, others) if each.severity == "error" or each.code == "missing-media"]
 
 
 def _page_path(quest: Path, to: Path | None) -> Path:

@@ -9,7 +9,7 @@ from questml.analysis import survey
 from questml.analysis.strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
-from questml.model.building import STYLE_DEFAULTS as STYLE_DEFAULTS
+from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter, Quest
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.chapters import Chapters

@@ -88,16 +88,16 @@ def test_a_dark_screen_gets_a_dark_page_unless_classes_have_colours(started, sty
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP])
 def test_what_is_placed_by_position_does_not_overlap(started, viewport):
     places = "".join(f"<class name='at{top}' style='position: absolute; left: 10; top: {top}'/>" for top in (0, 75))
-    steps = f"<text class='at0'>{'Some words. ' * 12}</text><choice station='start' class='at70'>On</choice>"
+    steps = f"<text class='at0'>{'Some words. ' * 12}</text><choice station='start' class='at75'>On</choice>"
     page = started(steps, head=f"<style><font size='19px'/>{places}</style>", viewport=viewport)
     boxes = [page.locator(selector).bounding_box() for selector in (".bar", ".text", "li")]
-    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes))
+    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes)), boxes
     assert page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
 
 
 def test_lines_end_where_they_do_in_the_terminal(started):
-    steps = "<text>a</text><text class='x'>b<break/><strong>c<break type='strong'/>d</strong>"
-    steps += "<poem>e\nf</poem><break/>g</text>"
+    steps = "<text>a</text><text class='x'>b<break/><strong>c<break type='strong'/>d</strong></text>"
+    steps += "<text><poem>e\nf</poem><break/>g</text>"
     more = "<station id='bar'><include><in station='*'/></include><text>h</text></station>"
     page = started(steps + "<text>,<break type='strong'/>i</text>", more=more)
     assert questml.Game(questml.load("story.qml")).scene.text == "a b\nc\n\nd\ne\nf\ng ,\n\ni\nh"

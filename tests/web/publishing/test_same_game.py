@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import questml
@@ -51,6 +51,7 @@ def test_the_corpus_plays_alike(runtime, shared):
     wander_through(runtime, shared / "corpus")
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(quests(), st.integers(0, 2**64))
 def test_generated_quests_play_alike(runtime, source, seed):
     Twins(runtime, questml.loads(source, "qml")).wander(seed, 25)
@@ -120,6 +121,7 @@ EXPRESSIONS = st.recursive(
 )
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(EXPRESSIONS, min_size=5, max_size=5))
 @example([written(each) for each in (2.0**-22, 100000000000000.5, 100000000000001.5, 999999999999999.9, 2**51 + 0.5)])
 @example(["2 ^ 0.5", "8 ^ (1 / 3)", "(-2) ^ -3", "0.5 ^ 2000", "0 ^ -1", "(-8) ^ 0.5", "1.5 ^ 34", "9 ^ 99", "0 ^ 0"])

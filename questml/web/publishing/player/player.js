@@ -46,7 +46,9 @@ export class Player {
    * @param {MouseEvent} event
    */
   ignoreDoubleClick(event) {
-    if (event.detail > 1 && performance.now() - this.shownAt < 250) event.stopPropagation();
+    if (event.detail < 2 || performance.now() - this.shownAt > 250) return;
+    event.preventDefault();
+    event.stopPropagation();
   }
 
   controls() {
