@@ -3,9 +3,10 @@
 import argparse
 
 from questml.cli.budget_flags import add_budget_flags, budget_from
-from questml.cli.failures import counted, print_way
+from questml.cli.failures import print_way
 from questml.cli.output import Status, print_json, say
 from questml.cli.progress import Progress
+from questml.diagnostics import counted
 from questml.loading import load
 from questml.testing.rules import parse_rule
 from questml.testing.witness import Witness

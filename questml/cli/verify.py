@@ -1,18 +1,21 @@
 """`questml verify`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
-from questml.cli.failures import counted, print_failure, way_lines
+from questml.cli.failures import print_failure
 from questml.cli.output import Status, paint, print_json, render, say
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
+from questml.diagnostics import counted
 from questml.expressions.values import as_text
 from questml.loading import load
 from questml.model.quest import Quest
+from questml.testing.describing import way_lines
 from questml.verifying.report import Report
 
 _EXAMPLES = """examples:
@@ -39,6 +42,8 @@ def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
     rules = rules_from(options, quest)
     with against_from(options, options.quest) as against:
+        # The odds gain nothing from threads, which wait for each other for long on a busy machine.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from questml.verifying.proving import verify
 
         with Progress() as progress:
@@ -52,7 +57,7 @@ def run(options: argparse.Namespace) -> Status:
             from questml.testing.saving import save_failures
             from questml.testing.walks import walks_folder
 
-            for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against):
+            for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against, rules):
                 print(paint(f"Saved {path}", "faint", sys.stderr), file=sys.stderr)
     if report.shortage == "patience":
         return Status.INTERRUPTED
@@ -128,7 +133,8 @@ def _verdict(report: Report, options: argparse.Namespace, rule_count: int) -> tu
     if report.shortage == "patience":
         limit = f"Stopped after {positions}."
     elif report.shortage:
-        limit = f"The search gave up after {positions}; a larger {FLAGS[report.shortage]} takes it further."
+        cure = f"A larger {FLAGS[report.shortage]} takes it further, and `questml test` samples longer games."
+        limit = f"The search gave up after {positions}.\n{cure}"
     else:
         limit = f"{positions} {'was' if report.states == 1 else 'were'} searched, but see the notes above."
     if report.failures:

@@ -15,8 +15,8 @@ from questml.verifying.graph import Chances, ways_toward
 TOLERANCE = 1e-8
 
 _ROUNDING = 2e-16
-# Factoring is quick and sure on a small chain. On a large one it may fill the memory, and cannot be interrupted.
-_SMALL = 3000
+# Factoring is quick and sure where loops are small. Otherwise it may fill the memory, and cannot be interrupted.
+_MOST_FILL = 2e7
 _LARGE = 60_000
 _ITERATIONS = 400
 _BYTES_AN_ENTRY = 200
@@ -63,18 +63,26 @@ def _solve(steps: Any, wins: Chances, losses: Chances, meter: Meter) -> tuple[Ch
 
 
 def _solvers(system: Any, meter: Meter) -> Iterator[_Solver]:
-    size = system.shape[0]
-    if size > _SMALL:
+    loops = connected_components(system, connection="strong")[1]
+    sizes = np.bincount(loops).astype(np.float64)
+    # Factors fill in only within a loop, and in the rows that lead into one.
+    is_easy = sizes @ sizes + (np.diff(system.indptr) * sizes[loops]).sum() <= _MOST_FILL
+    if not is_easy:
         yield _iterating(system, _ITERATIONS, meter)
-    if size > _LARGE:
-        yield _iterating(system, 100 * _ITERATIONS, meter)
-    else:
+    if is_easy or system.shape[0] <= _LARGE:
         with suppress(RuntimeError):  # It is singular, as far as rounding can tell.
-            yield splu(system).solve
+            yield _factored(system, "NATURAL" if is_easy else "COLAMD")
+    else:
+        yield _iterating(system, 100 * _ITERATIONS, meter)
+
+
+def _factored(system: Any, order: str) -> _Solver:
+    solve: _Solver = splu(system, permc_spec=order, diag_pivot_thresh=0, relax=1, panel_size=1).solve
+    return solve
 
 
 def _iterating(system: Any, iterations: int, meter: Meter) -> _Solver:
-    sweep = splu(tril(system, format="csc"), permc_spec="NATURAL", diag_pivot_thresh=0, relax=1, panel_size=1).solve
+    sweep = _factored(tril(system, format="csc"), "NATURAL")
     first_guess = LinearOperator(system.shape, sweep, dtype=np.float64)
 
     def solve(sums: Chances) -> Chances:

@@ -1,28 +1,28 @@
 """What a complete search tells besides faults: what no player can see, and the range of each number.
 
 To stay small, the first search leaves out branches that hold only text, and numbers that are only shown. Further
-searches take those up, all at once and then one by one, for as long as the meter allows.
+searches take those up, for as long as the meter allows.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TypeVar
 
 from questml.analysis import Site
 from questml.diagnostics import Diagnostic
+from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.model.steps import Branch, Choice, Node, Setter, children
+from questml.testing.witness import Witness, play_witness
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.liveness import Focus
 from questml.verifying.names import Shapes, shape_of
 from questml.verifying.report import Range
 from questml.verifying.search import Search
-
-Item = TypeVar("Item")
+from questml.verifying.spans import counting_terms
 
 # A further search may take so many times the positions of the first, and at least so many.
-_TIMES_THE_FIRST = 4
-_FEWEST_POSITIONS = 5000
+_TIMES_THE_FIRST = 5
+_FEWEST_POSITIONS = 1000
 
 
 class Details:
@@ -39,80 +39,80 @@ class Details:
         places = {site.place for site in self.sites}
         return [site for site in self._survey.sites if site.place not in places and self._survey.at(site.place) is site]
 
-    def unseen(self, meter: Meter) -> Iterator[Diagnostic]:
+    def unseen(self, witnesses: Iterable[Witness], meter: Meter) -> Iterator[Diagnostic]:
+        """`witnesses` are games that are known already. Where something is not settled, a note says so."""
         for site in self.unreachable():
             why = "checks shut every way there" if site in self._survey.reachable else "nothing leads there"
             yield _warning(f'no player can ever get to "{site.place}": {why}', site.station, "unreachable-station")
-        ran = self._branches_run(meter)
+        ran = self._branches_run(witnesses, meter)
         for site in self.sites:
             yield from self._unseen_in(site.station, ran)
         if unsettled := [branch for branch in self._branches() if id(branch) not in ran]:
-            message = (
-                f"it was not settled whether this branch can be seen, nor {len(unsettled) - 1} more with only text"
-            )
-            message = message if unsettled[1:] else message.partition(",")[0]
+            others = f", nor {len(unsettled) - 1:,} more that only add text" if unsettled[1:] else ""
+            message = f"it was not settled whether a player can see this branch{others}"
             yield Diagnostic(message, unsettled[0].location, "note", "not-settled")
 
     def ranges(self, meter: Meter) -> dict[str, Range]:
-        blurred = self._blurred()
-        shapes = Shapes(blurred)
+        watched = self._blurred()
+        blurred = Shapes(watched)
         seen = self._first.sightings.ranges
-        ranges = {key: Range(*ends, exact=True) for key, ends in seen.items() if not shapes.overlapping(key)}
-
-        def follow(watched: list[str]) -> list[str]:
-            search = self._search(Focus(numbers=frozenset(watched)), meter, "finding ranges")
-            shapes = Shapes(watched)
-            for key, (low, high) in search.sightings.ranges.items():
-                old = ranges.get(key, Range(low, high, False))
-                if shapes.overlapping(key) and not old.exact:
-                    ranges[key] = Range(min(low, old.low), max(high, old.high), search.is_complete)
-            return [] if search.is_complete else watched
-
-        _together_then_alone(blurred, follow)
+        ranges = {key: Range(*ends, exact=True) for key, ends in seen.items() if not blurred.overlapping(key)}
+        with suppress(OutOfBudgetError):
+            while watched:
+                watched = self._watch(watched, ranges, meter)
         names = self._survey.names
         return {names[key].spelling if key in names else key: ranges[key] for key in sorted(ranges)}
 
-    def _search(self, focus: Focus, meter: Meter, activity: str) -> Search:
-        search = self._prepared(focus, meter)
-        search.run(activity)
-        return search
+    def _watch(self, watched: list[str], ranges: dict[str, Range], meter: Meter) -> list[str]:
+        """Add the ranges of these shapes. If they are too many for one search, give back all but the widest."""
+        search, shapes = self._search(Focus(numbers=frozenset(watched)), meter), Shapes(watched)
+        search.run("finding ranges")
+        counts = dict.fromkeys(watched, 0)
+        for key, (low, high) in search.sightings.ranges.items():
+            for shape in shapes.overlapping(key):
+                old, slot = ranges.get(key, Range(low, high, exact=False)), search.version.slots[key]
+                ranges[key] = Range(min(low, old.low), max(high, old.high), search.is_complete)
+                counts[shape] += len(slot.values) if slot else 0
+        return [] if search.is_complete else sorted(watched, key=counts.__getitem__)[:-1]
 
-    def _prepared(self, focus: Focus, meter: Meter) -> Search:
+    def _search(self, focus: Focus, meter: Meter) -> Search:
         return Search(self._quest, focus, meter.part(meter.left, self._positions))
 
     def _blurred(self) -> list[str]:
         """The shapes of the numbers whose values the first search did not keep exactly."""
         version = self._first.version
-        setters = [node for site in self.sites for node in site.nodes if isinstance(node, Setter)]
-        numbers = [setter for setter in setters if setter.kind == "number"]
-        shapes = {
+        numbers = [node for site in self.sites for node in site.nodes if isinstance(node, Setter)]
+        numbers = [setter for setter in numbers if setter.kind == "number"]
+        counters = Shapes(shape_of(setter.name) for setter in numbers if counting_terms(setter))
+        cut_off = [key for key, slot in version.slots.items() if slot and slot.is_blurred and counters.overlapping(key)]
+        left_out = [
             shape_of(setter.name)
             for setter in numbers
             if id(setter) in version.liveness.blurred or id(setter) not in version.slice.present
-        }
-        keys = {key for key, slot in version.slots.items() if slot and slot.is_blurred}
-        keys |= self._first.sightings.blurred_numbers
-        set_as_numbers = Shapes(shape_of(setter.name) for setter in numbers)
-        return sorted(shapes.union(filter(set_as_numbers.overlapping, keys)))
+        ]
+        return sorted({*cut_off, *left_out, *self._first.sightings.blurred_numbers})
 
     def _branches(self) -> list[Branch]:
         return [node for site in self.sites for node in site.nodes if isinstance(node, Branch)]
 
-    def _branches_run(self, meter: Meter) -> dict[int, bool]:
+    def _branches_run(self, witnesses: Iterable[Witness], meter: Meter) -> dict[int, bool]:
         """Whether each branch can run, by its `id()`, as far as that can be settled."""
-        present = self._first.version.slice.present
-        ran = {id(branch): _has_run(self._first, branch) for branch in self._branches() if id(branch) in present}
-
-        def follow(branches: list[Branch]) -> list[Branch]:
-            if branches := [branch for branch in branches if id(branch) not in ran]:
-                search = self._prepared(Focus(branches=frozenset(map(id, branches))), meter)
-                search.run("looking for branches", until=lambda: all(_has_run(search, each) for each in branches))
-                settled = (each for each in branches if search.is_complete or _has_run(search, each))
-                ran.update((id(branch), _has_run(search, branch)) for branch in settled)
-            return [branch for branch in branches if id(branch) not in ran]
-
-        _together_then_alone(self._branches(), follow)
+        branches, present = self._branches(), self._first.version.slice.present
+        ran = {id(branch): _has_run(self._first, branch) for branch in branches if id(branch) in present}
+        for witness in witnesses if len(ran) < len(branches) else ():
+            scenes = [turn.outcome for turn in play_witness(self._quest, witness) if isinstance(turn.outcome, Scene)]
+            ran.update((id(node), True) for scene in scenes for node, has_run in scene.trace if has_run)
+        with suppress(OutOfBudgetError):
+            for group in [branches, *([branch] for branch in branches)]:
+                if sought := [branch for branch in group if id(branch) not in ran]:
+                    ran.update(self._seek(sought, meter))
         return ran
+
+    def _seek(self, branches: list[Branch], meter: Meter) -> dict[int, bool]:
+        search = self._search(Focus(branches=frozenset(map(id, branches))), meter)
+        search.run("looking for branches", until=lambda: all(_has_run(search, branch) for branch in branches))
+        found = {id(branch): _has_run(search, branch) for branch in branches}
+        return {branch: has_run for branch, has_run in found.items() if has_run or search.is_complete}
 
     def _unseen_in(self, holder: Node, ran: dict[int, bool]) -> Iterator[Diagnostic]:
         """Only the outermost: what is in a branch that never runs goes without saying."""
@@ -137,11 +137,3 @@ def _has_run(search: Search, node: Node) -> bool:
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:
     return Diagnostic(message, node.location, "warning", code)
-
-
-def _together_then_alone(items: list[Item], follow: Callable[[list[Item]], list[Item]]) -> None:
-    """`follow` gives back the items that it could not settle."""
-    with suppress(OutOfBudgetError):
-        left = follow(items) if items else []
-        for item in left if len(items) > 1 else ():
-            follow([item])

@@ -26,7 +26,8 @@ class Graph:
         self.done = search.done
         self._spreads = list(search.stepper.spreads)
         self._widths = np.array([len(spread.chances) for spread in self._spreads], np.int32)
-        move_counts: Numbers = np.diff(np.asarray(search.move_ends, np.int32), prepend=np.int32(0))
+        ends = np.asarray(search.move_ends, np.int32)
+        move_counts = np.concatenate([ends[:1], ends[1:] - ends[:-1]])
         # A search that was cut short may have begun on one more position.
         self._kinds = np.asarray(search.spreads, np.int32)[: search.move_ends[-1]]
         self.owners = np.repeat(np.arange(self.done, dtype=np.int32), move_counts)

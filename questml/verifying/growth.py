@@ -12,7 +12,7 @@ from questml.verifying.spans import counting_terms
 _MOST_NAMED = 5
 _MANY_VALUES = 12
 _MANY_NAMES = 8
-_MANY_FALLS = 5000
+_MANY_FALLS = 2000
 
 
 def explain_growth(search: Search) -> Iterator[Diagnostic]:

@@ -8,18 +8,31 @@ from typing import NamedTuple
 from questml.analysis import Link, Site, survey
 from questml.analysis.shapes import fits
 from questml.engine.position import MAXIMUM, MINIMUM
-from questml.expressions.nodes import Call, Expression, Literal
+from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
 from questml.expressions.values import name_key
 from questml.model.quest import BACK, Quest
-from questml.model.steps import Chain, Choice, Include, Jump, Markup, Media, Node, Setter, Step, children
+from questml.model.steps import (
+    Chain,
+    Choice,
+    Include,
+    Jump,
+    Markup,
+    Media,
+    Node,
+    Pattern,
+    Setter,
+    Step,
+    children,
+    expressions_of,
+)
 from questml.testing.rules import Rules
 from questml.verifying.budget import Meter
 from questml.verifying.names import LAST, RETURN, shape_of
 from questml.verifying.spans import Spans, counting_terms
 from questml.verifying.uses import CLOCK, EXACTLY, FALLS, RISES, TRUTH, DiceUses, Question, Reader
 
-# A stored roll of a die with no more faces than this is tried face by face, which keeps its range known.
-_FEW_FACES = 100
+# A copy of something with no more values than this is followed exactly, which keeps its range known.
+_FEW_VALUES = 100
 
 
 class Focus(NamedTuple):
@@ -50,9 +63,7 @@ class Liveness:
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
         self.survey = survey(quest)
         self.focus = focus
-        if Spans not in quest.derived:
-            quest.derived[Spans] = Spans(self.survey.sites)
-        self.spans: Spans = quest.derived[Spans]  # type: ignore[assignment]
+        self.spans = Spans.of_quest(quest)
         self.reader = Reader(quest, self.spans, dice)
         self.facts = self.reader.facts
         self.links = {id(link.node): link for site in self.survey.sites for link in site.links}
@@ -193,9 +204,8 @@ class Liveness:
                 live[guest] |= self._block(guest.station.steps, guest, after, landing)
         include, holder = link.node, link.targets[0]
         assert isinstance(include, Include)
-        return live[holder] | _union(
-            self._read(each.check, TRUTH, holder, each) for each in (include, *include.patterns)
-        )
+        guarded: list[Include | Pattern] = [include, *include.patterns]
+        return live[holder] | _union(self._read(each.check, TRUTH, holder, each) for each in guarded)
 
     def _read(self, expression: Expression | None, question: Question | None, site: Site, node: Node) -> int:
         facts = self.reader.read(expression, question, site.chapter, node.location)
@@ -264,7 +274,7 @@ class Liveness:
             self.blurred.add(id(setter))
         if not is_needed and not isinstance(setter.name, Literal):
             self.blurred.add(id(setter))
-        if is_needed or self._overflows(setter) or any(map(self.reader.acts, children(setter))):  # type: ignore[arg-type]
+        if is_needed or self._overflows(setter) or any(map(self.reader.acts, expressions_of(setter))):
             self.kept.add(id(setter))
         return live | reads | self._read(setter.name, EXACTLY if is_needed else None, site, setter)
 
@@ -285,9 +295,10 @@ class Liveness:
         if terms := counting_terms(setter):
             reads = _union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
             return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
-        if self._stores_large_die(setter):
+        if self._copies_much(setter):
             self.blurred.add(id(setter))
-            return _union(read(setter.value, question) for question, _ in self.facts.questions(asked))
+            questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
+            return _union(read(setter.value, question) for question in questions)
         return read(setter.value, EXACTLY)
 
     def _trend(self, setter: Setter) -> Question:
@@ -297,10 +308,13 @@ class Liveness:
             return EXACTLY  # Adding and taking away again may round either way.
         return RISES if step.low >= 0 else FALLS if step.high <= 0 else EXACTLY
 
-    def _stores_large_die(self, setter: Setter) -> bool:
-        span = self.spans.of(setter.value)
-        is_die = isinstance(setter.value, Call) and setter.value.function == "random"
-        return is_die and span.high - span.low > _FEW_FACES and not self.spans.is_bounded(shape_of(setter.name))
+    def _copies_much(self, setter: Setter) -> bool:
+        """Whether it stores a large die or a counter as it is: what is asked of the copy can be asked of that."""
+        value, span = setter.value, self.spans.of(setter.value)
+        is_die = isinstance(value, Call) and value.function == "random"
+        is_counter = isinstance(value, Variable | Visits) and span.texts == frozenset()
+        is_free = not self.spans.is_bounded(shape_of(setter.name))
+        return (is_die or is_counter) and is_free and span.high - span.low > _FEW_VALUES
 
 
 def _goes_anywhere(link: Link) -> bool:

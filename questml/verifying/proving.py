@@ -20,8 +20,8 @@ from questml.verifying.report import Ending, Report
 from questml.verifying.search import Search
 from questml.verifying.traps import find_traps
 
-# Details may take as long as all before them did, and at least this many seconds.
-_SECONDS_FOR_DETAILS = 5.0
+# Unseen branches and ranges may each take twice as long as all before them did, and at least this many seconds.
+_SECONDS_FOR_A_DETAIL = 3.0
 
 
 def verify(
@@ -38,12 +38,13 @@ def verify(
     try:
         if against:
             _compare(quest, against, meter.part(meter.left / 2), report)
-        _examine(quest, rules or Rules(), meter, report, endless=endless)
+        search, graph = _find_faults(quest, rules or Rules(), meter, report, endless=endless)
+        if search.is_complete and (against is None or report.same is not None):
+            _describe(quest, search, graph, meter, report)
     except OutOfBudgetError as error:
         report.shortage = error.resource
     except KeyboardInterrupt:
         report.shortage = "patience"
-    report.complete = report.complete and (against is None or report.same is not None)
     report.failures.sort(
         key=lambda failure: (failure.witness is None, len(failure.witness.moves if failure.witness else ()))
     )
@@ -51,26 +52,29 @@ def verify(
     return report
 
 
-def _examine(quest: Quest, rules: Rules, meter: Meter, report: Report, *, endless: bool) -> None:
+def _find_faults(quest: Quest, rules: Rules, meter: Meter, report: Report, *, endless: bool) -> tuple[Search, Graph]:
     search = Search(quest, Focus(rules), meter.part(meter.left))
-    search.run("searching")
+    search.run("searching", outlasts_interrupt=True)
     report.states = search.explored
-    report.failures += _faults(quest, search, rules)
+    report.failures += _confirmed(quest, search, rules)
     report.endings = {str(place): Ending(search.witness(at)) for place, at in search.sightings.of("ending").items()}
     _note_limits(search, report)
     graph = Graph(search)
     report.failures += [] if endless else find_traps(search, graph)
-    if not search.is_complete:
-        return
-    report.failures += _unreached(search, rules)
+    report.failures += _unreached(search, rules) if search.is_complete else []
+    return search, graph
+
+
+def _describe(quest: Quest, search: Search, graph: Graph, meter: Meter, report: Report) -> None:
+    """Add what only a complete search can tell."""
     details = Details(quest, search)
     report.unreachable = [str(site.place) for site in details.unreachable()]
     report.complete = True
     _add_odds(search, graph, meter.part(max(meter.left, meter.budget.seconds / 4)), report)
-    seconds = min(max(meter.left, meter.budget.seconds / 10), max(_SECONDS_FOR_DETAILS, meter.spent))
-    for finding in details.unseen(meter.part(seconds / 2)):
+    seconds = min(max(meter.left, meter.budget.seconds / 10) / 2, max(_SECONDS_FOR_A_DETAIL, 2 * meter.spent))
+    for finding in details.unseen([ending.witness for ending in report.endings.values()], meter.part(seconds)):
         (report.notes if finding.severity == "note" else report.unseen).append(finding)
-    report.ranges = details.ranges(meter.part(seconds / 2))
+    report.ranges = details.ranges(meter.part(seconds))
 
 
 def _note_limits(search: Search, report: Report) -> None:
@@ -85,14 +89,14 @@ def _note_limits(search: Search, report: Report) -> None:
         report.notes += explain_growth(search)
 
 
-def _faults(quest: Quest, search: Search, rules: Rules, against: Against | None = None) -> list[Failure]:
+def _confirmed(quest: Quest, search: Search, rules: Rules, against: Against | None = None) -> list[Failure]:
     """Each is played again in the whole quest, so it is the engine that words it, and bears it out."""
     kinds = ("difference",) if against else ("error", "rule")
     found: dict[object, Failure] = {}
     for sighting in sorted(search.sightings.faults(), key=lambda sighting: sighting.position):
         failures = [each for each in diagnose(quest, search.witness(sighting), rules, against) if each.kind in kinds]
         for failure in failures:
-            found.setdefault((failure.message, failure.rule or failure.location), failure)
+            found.setdefault(failure.cause, failure)
         if not failures:
             message = "the search met a fault that play does not bear out, so it cannot vouch for this quest"
             search.sightings.doubt(message, None)
@@ -129,11 +133,9 @@ def _compare(quest: Quest, against: Against, meter: Meter, report: Report) -> No
         report.shortage = error.resource
         return
     search.run("comparing", until=lambda: search.sightings.of("difference"))
-    if differences := _faults(quest, search, Rules(), against):
+    if differences := _confirmed(quest, search, Rules(), against):
         report.same, report.failures = False, differences
     elif search.is_complete:
         report.same = True
     else:
         _note_limits(search, report)
-    if search.shortage == "patience":
-        raise KeyboardInterrupt

@@ -71,8 +71,10 @@ class Search:
     def is_complete(self) -> bool:
         return self.done == len(self.packed) and not self.sightings.doubts
 
-    def run(self, activity: str, until: Callable[[], object] = lambda: False) -> None:
-        """Go on until all is covered, the budget is spent or `until` holds."""
+    def run(
+        self, activity: str, until: Callable[[], object] = lambda: False, *, outlasts_interrupt: bool = False
+    ) -> None:
+        """Go on until all is covered, the budget is spent or `until` holds; with `outlasts_interrupt`, or Ctrl-C."""
         numbers = {packed: number for number, packed in enumerate(self.packed)}
         layer_end = len(self.packed)
         try:
@@ -88,6 +90,8 @@ class Search:
             self.shortage = error.resource
         except KeyboardInterrupt:
             self.shortage = "patience"
+            if not outlasts_interrupt:
+                raise
         self.unfinished_falls = self.stepper.turns.falls
         # Ways to what was found are worked out again when asked for, and that must not run out.
         self.stepper.turns.meter = self._meter.part(float("inf"))

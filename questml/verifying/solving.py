@@ -31,8 +31,6 @@ def solve(
         search = Search(quest, Focus(Rules([goal])), meter.part(meter.left * _SHARE_FOR_SEARCH))
         goals = search.sightings.of("goal")
         search.run("searching", until=lambda: goals)
-        if search.shortage == "patience":
-            raise KeyboardInterrupt
         states, is_sure = search.explored, not search.sightings.doubts
         if goals:
             return Solution(search.witness(goals[goal.location]), is_sure, states)

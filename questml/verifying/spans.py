@@ -4,15 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from questml import limits
-from questml.analysis import Site
+from questml.analysis import Site, survey
 from questml.analysis.sites import name_set_by
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import ARITHMETIC
 from questml.expressions.values import Value, as_number, as_text
+from questml.model.quest import Quest
 from questml.model.steps import Choice, Setter
 from questml.verifying.names import Shapes, shape_of
 
@@ -120,8 +121,14 @@ class Spans:
                     self._bounded.add(shape_of(name))
         self._written = Shapes(self._writers)
         self._held = dict.fromkeys(self._writers, _UNSET)
-        self._known: dict[int, Span] = {}
+        self._known: dict[int, tuple[Span, Expression]] = {}
         self._settle()
+
+    @classmethod
+    def of_quest(cls, quest: Quest) -> "Spans":
+        if cls not in quest.derived:
+            quest.derived[cls] = cls(survey(quest).sites)
+        return cast(Spans, quest.derived[cls])
 
     def is_set(self, shape: str) -> bool:
         return bool(self._written.overlapping(shape))
@@ -134,8 +141,8 @@ class Spans:
 
     def of(self, node: Expression) -> Span:
         if id(node) not in self._known:
-            self._known[id(node)] = self._work_out(node)
-        return self._known[id(node)]
+            self._known[id(node)] = self._work_out(node), node  # Kept, so that no other node gets its id.
+        return self._known[id(node)][0]
 
     def sum_of(self, terms: Iterable[tuple[Expression, bool]]) -> Span:
         return reduce(Span.plus, (self.of(term) if adds else self.of(term).negated() for term, adds in terms), _UNSET)

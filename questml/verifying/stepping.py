@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from questml.diagnostics import Location
 from questml.engine.position import Position
 from questml.model.quest import Place
-from questml.testing.answers import Answers
+from questml.testing.answers import AWKWARD, Answers
 from questml.testing.witness import Move
 from questml.verifying.answers import answers, first_uncovered
 from questml.verifying.memory import PackedMemory
@@ -204,8 +204,11 @@ class Stepper:
                 "words or numbers",
                 ways[0].choice.location,
             )
-            guesses = Answers.of(self.turns.versions[0].survey.quest)
-            texts = list(dict.fromkeys([*texts, *guesses.at(Position(ways[0].place, None, {}), ways[0].offer)]))
+            # Trying to break the quest with odd text is left to `test`: each text here multiplies the positions.
+            guesses = Answers.of(self.turns.versions[0].survey.quest).at(
+                Position(ways[0].place, None, {}), ways[0].offer
+            )
+            texts += [guess for guess in guesses if guess not in texts and guess not in AWKWARD]
         actions = [Action(ways, text, plain=not at) for at, text in enumerate(texts)]
         actions[0].is_doubtful = uncovered is not None
         return actions

@@ -180,8 +180,8 @@ class Turns:
         pause = _Pause(threshold.place, slots.changes(threshold, facts), watched)
         kept = self._thresholds.setdefault(pause, threshold).recent
         if kept is not threshold.recent:
-            lost = (key for key, _ in kept.items() ^ threshold.recent.items())
-            self.sightings.blurred_numbers.update(lost)
+            lost = kept.items() ^ threshold.recent.items()
+            self.sightings.blurred_numbers.update(key for key, value in lost if type(value) is float and key[:1] != " ")
         return pause
 
     def _arrival(self, version: Version, scene: Scene) -> Arrival:

@@ -14,7 +14,7 @@ from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import COMPARISONS
-from questml.expressions.values import Value, as_text, name_key, spelt_number
+from questml.expressions.values import Value, as_number, as_text, name_key, spelt_number
 from questml.model.quest import Chapter, Place, Quest
 from questml.verifying.names import LAST, ORDER, Shapes, shape_of
 from questml.verifying.spans import DIVISIONS, INFINITY, Spans
@@ -179,8 +179,10 @@ class Reader:
             of_left, of_right = self._comparing(operator, right), self._comparing(operator, left)
         elif operator in ("+", "-") and question and question.period == 1:
             of_left, of_right = self._adding(node, question)
+        elif operator == "*" and question:
+            of_left, of_right = self._scaling(question, right), self._scaling(question, left)
         elif operator in DIVISIONS and not self.spans.may_overflow(node):
-            of_left = question and self._dividing(node)
+            of_left = question and (self._remainder(node) if operator == "mod" else self._scaling(question, right))
             of_right = of_right or (_NEAR_ZERO if self.spans.may_divide_by_zero(node) else None)
         return self._ask(left, of_left) | self._ask(right, of_right)
 
@@ -206,13 +208,21 @@ class Reader:
             low=left.low - high, high=left.high - low
         )
 
-    def _dividing(self, node: Binary) -> Question:
+    def _scaling(self, question: Question, factor: Expression) -> Question:
+        """A number that is far enough out stays past the constants when multiplied or divided by a written one."""
+        size = abs(as_number(factor.value)) if isinstance(factor, Literal) else 0
+        if not size or question.period > 1:
+            return EXACTLY
+        reach = (max(abs(question.low), abs(question.high)) + 2) * (max(size, 1 / size) + 1)
+        return Question(low=-reach, high=reach)
+
+    def _remainder(self, node: Binary) -> Question:
         """A remainder comes round again, unless a bound stops the count."""
         left, right = self.spans.of(node.left), self.spans.of(node.right)
         is_free = isinstance(node.left, nodes.Visits) or (
             isinstance(node.left, Variable) and not self.spans.is_bounded(shape_of(node.left.name))
         )
-        if node.operator == "mod" and is_free and left.whole and right.whole and right.low == right.high >= 1:
+        if is_free and left.whole and right.whole and right.low == right.high >= 1:
             return Question(high=0, period=int(right.low))
         return EXACTLY
 

@@ -1,0 +1,158 @@
+"""Whatever `verify` says of a small quest, a search without reductions must find too, as far as that gets."""
+
+import pytest
+from hypothesis import event, given, note
+
+from questml import Game, ReadError, TurnError, limits, loads
+from questml.analysis import survey
+from questml.model.steps import Branch, Choice
+from questml.testing.comparing import Against
+from questml.testing.rules import Rules, parse_rule
+from questml.verifying.budget import Budget
+from questml.verifying.proving import verify
+from tests.verifying.naive import Naive, cause_of
+from tests.verifying.small_quests import writers
+
+BUDGET = Budget(positions=250, seconds=5)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def few_jumps():
+    """So that naive search can go through every way for dice to fall in a loop of jumps."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
+        patch.setattr("questml.verifying.details._FEWEST_POSITIONS", 100)
+        yield
+
+
+def played(quest, witness):
+    """The last scene or error, through the library that `play` uses."""
+    try:
+        game = Game(quest, rolls=witness.rolls)
+        for number, typed in witness.moves:
+            game.answer(number, typed) if typed else game.choose(number)
+    except TurnError as error:
+        return error
+    return game.scene
+
+
+def things_in(report):
+    things = {("ending", station): len(ending.witness.moves) for station, ending in report.endings.items()}
+    for kind, message, witness, location, *_ in report.failures:
+        cause = {"error": location and cause_of(message, location), "rule": message}.get(kind)
+        if kind in ("error", "rule", "difference"):
+            things.setdefault((kind, cause), len(witness.moves))
+    return things
+
+
+def check_witnesses(quest, report):
+    for station, ending in report.endings.items():
+        scene = played(quest, ending.witness)
+        assert (scene.station, scene.ended) == (station, True)
+    for failure in report.failures:
+        if failure.kind == "error":
+            assert played(quest, failure.witness).message == failure.message
+        elif failure.kind in ("rule", "trap"):
+            assert not isinstance(played(quest, failure.witness), TurnError)
+
+
+def check_unseen(quest, report, naive):
+    sites = survey(quest).sites
+    nodes = {node.location: node for site in sites for node in (site.station, *site.nodes)}
+    by_kind = {
+        "unreachable-station": [site.station for site in sites if id(site.station) not in naive.ran],
+        "unseen-branch": [node for node in nodes.values() if isinstance(node, Branch) and id(node) not in naive.ran],
+        "unseen-choice": [
+            node for node in nodes.values() if isinstance(node, Choice) and id(node) not in naive.offered
+        ],
+    }
+    for finding in report.unseen:
+        assert finding.location in [node.location for node in by_kind[finding.code]]
+    # Naive search is not told what ran in a turn that failed.
+    if naive.is_complete and not any(kind == "error" for kind, _ in naive.first):
+        assert report.unreachable == [station.id for station in by_kind["unreachable-station"]]
+        assert report.notes or bool(report.unseen) == any(by_kind.values())
+
+
+def check_odds(report, naive):
+    for station, ending in report.endings.items():
+        for odds, best in ((ending.odds, False), (ending.best_odds, True)):
+            low, high = (naive.odds(station, best=best, unexplored=chance) for chance in (0, 1))
+            assert odds is not None
+            assert low is None or odds >= low - 1e-7
+            assert high is None or odds <= high + 1e-7
+
+
+def check_ranges(report, naive):
+    for name, (low, high, exact) in report.ranges.items():
+        seen = naive.ranges.get(name.lower())
+        if exact and seen:
+            assert low <= seen[0] and seen[1] <= high, name
+        if naive.is_complete:
+            assert (low, high) == seen if exact else seen[0] <= low and high <= seen[1], name
+
+
+def check_traps(quest, report, naive):
+    found = [failure.witness for failure in report.failures if failure.kind == "trap"]
+    traps, expected = {played(quest, each).station: len(each.moves) for each in found}, naive.traps()
+    if not report.complete:
+        assert not found or expected
+    elif report.endings:
+        assert traps == expected
+    else:
+        assert list(traps.values()) == ([0] if expected else [])
+
+
+def compare(source, rule):
+    quest = loads(source, "ql")
+    try:
+        rules = Rules([parse_rule(quest, *rule)])
+    except ReadError:
+        rules = Rules()
+    report, naive = verify(quest, rules, budget=BUDGET), Naive(quest, rules)
+    check_witnesses(quest, report)
+    assert not any("bear out" in each.message or "cannot be followed" in each.message for each in report.notes)
+    if any(each.code == "not-covered" for each in report.notes):
+        assert not report.complete
+        return "typed text is not covered"
+    depth = min(naive.depth, float("inf") if report.complete else report.depth)
+    expected = {thing: moves for thing, moves in naive.first.items() if moves <= depth and thing[0] != "goal"}
+    assert {thing: moves for thing, moves in things_in(report).items() if moves <= depth} == expected
+    if naive.is_complete:
+        check_traps(quest, report, naive)
+    if report.complete:
+        is_unreached = any(failure.kind == "unreached" for failure in report.failures)
+        if rules.goals and (naive.is_complete or is_unreached):
+            assert is_unreached == (("goal", None) not in naive.first)
+        check_unseen(quest, report, naive)
+        check_odds(report, naive)
+        check_ranges(report, naive)
+    return f"verify complete: {report.complete}, naive complete: {naive.is_complete}"
+
+
+def compare_versions(new, old, ignore_text):
+    quest, against = loads(new, "ql"), Against(loads(old, "ql"), ignore_text=ignore_text)
+    report, naive = verify(quest, against=against, budget=BUDGET), Naive(quest, Rules(), against)
+    found, expected = (things.get(("difference", None)) for things in (things_in(report), naive.first))
+    if report.same:
+        assert expected is None
+    elif found is not None and "==>" not in new and (found <= naive.depth or expected is not None):
+        assert found == expected
+    elif found is None and expected is not None and "==>" not in new:
+        assert expected > report.depth
+    return f"same: {report.same}"
+
+
+@given(writers)
+def test_verify_agrees_with_naive_search(writer):
+    source, rule = writer.quest(), writer.rule()
+    note(f"{source}\n{rule}")
+    event(compare(source, rule))
+
+
+@given(writers)
+def test_two_versions_differ_where_naive_search_finds_that_they_do(writer):
+    old = writer.quest()
+    new = writer.changed(old)
+    note(f"{old}\n{new}")
+    event(compare_versions(new, old, ignore_text=writer.random.random() < 0.3))
