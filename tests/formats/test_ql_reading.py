@@ -71,6 +71,8 @@ def test_title_line(line, title, author):
     ("steps", "line", "words"),
     [
         ("Prose\nmore prose", 2, "below a line of ---"),
+        ("--- You are in a field.", 2, "next line"),
+        ("-// why\n  _ a", 3, "line it up"),
         ("-> hall", 2, '"-->"'),
         ("# note", 2, '"//"'),
         ("_ a\n  text", 3, "holds no lines"),
@@ -135,3 +137,11 @@ def test_deep_nesting_is_refused(text):
 
 def test_endless_attributes_are_refused():
     assert "this many" in faults(ql("\n".join(f"@ a{number} = 1" for number in range(5000))), "ql")[0][2]
+
+
+def test_the_title_may_follow_the_style():
+    assert model('<style/>\n"T", A\nstart', "ql").about.title == "T"
+
+
+def test_qml_under_the_wrong_extension():
+    assert ".qml" in faults(qml(""), "ql")[0][2]

@@ -27,7 +27,7 @@ _SLIPS = {
     "..": 'what happens otherwise stands below three dots, "..."',
     "</": "this tag closes nothing; delete it",
     "@": 'an "@" line stands first below the line that it belongs to, and deeper than that line',
-    "#": 'a comment starts with "//"',
+    **dict.fromkeys(("#", "<!", "/*"), 'a comment starts with "//"'),
 }
 
 
@@ -65,38 +65,42 @@ class _Reader:
     # The outline
 
     def quest(self) -> None:
-        root, has_begun = self.draft.root, False
+        root = self.draft.root
+        if self.lines[0][1].startswith(("<?xml", "<!DOCTYPE", "<quest>", "<quest ")):
+            self.draft.stop("this file is QML, not QL; give it the extension .qml", self.lines[0][2])
+        about = None
+        has_station = False
         while line := self.take(-1):
             depth, content, place = line
             if is_comment(content):
                 root.append(self.comment(line))
             elif content.startswith("-//"):
                 self.read_note(root, line, content[3:])
-            elif not has_begun and (title := spelling.split_title(content)):
-                has_begun = True
-                self.read_about(self.draft.add_about(place, *title), 0)
-            elif not has_begun and content.startswith("<about") and TAG.match(content):
-                has_begun = True
+            elif about is None and not has_station and (about := self.title(line)) is not None:
+                self.read_about(about)
+            elif TAG.match(content):
                 self.read_xml(root, line)
-                self.read_about(root[-1], 0)
+            elif depth > 0:
+                self.refuse('this line belongs to no station; write a name such as "start" above it', line, 0)
             else:
-                if not has_begun:
-                    has_begun = True
-                    self.draft.add_about(place)
-                if TAG.match(content):
-                    self.read_xml(root, line)
-                elif depth > 0:
-                    self.refuse(
-                        'this line belongs to no station; above it, write a name such as "start", not indented', line, 0
-                    )
-                else:
-                    self.read_station(line)
-        if not has_begun:
-            self.draft.add_about((1, 1))
+                has_station = True
+                self.read_steps(self.add(root, "station", place, {"id": unescape_id(content)}), 0)
+        if about is None and root.find("about") is None:
+            about = self.draft.add_about((1, 1))
+        if about is not None and (first := next(root.iterchildren("about", "style", "station"))) is not about:
+            first.addprevious(about)
 
-    def read_about(self, about: Element, depth: int) -> None:
+    def title(self, line: Line) -> Element | None:
+        """The `about` that this line starts, if it does."""
+        if line[1].startswith("<about") and TAG.match(line[1]):
+            self.read_xml(self.draft.root, line)
+            return self.draft.root.find("about")
+        names = spelling.split_title(line[1])
+        return self.draft.add_about(line[2], *names) if names else None
+
+    def read_about(self, about: Element) -> None:
         """The `@` lines below the title. A value may go on over deeper lines."""
-        while self.is_attribute_next(about, depth) and (line := self.take(depth)):
+        while self.is_attribute_next(about, 0) and (line := self.take(0)):
             if not (attribute := self.attribute(line)):
                 continue
             name, value = attribute
@@ -113,10 +117,6 @@ class _Reader:
                 names = (*spelling.ABOUT_FIELDS, "language", "debug")
                 cure = did_you_mean(name, names) or f"; there are {', '.join(names)}"
                 self.draft.fault(f'the title has no "@ {name}"{cure}', line[2])
-
-    def read_station(self, line: Line) -> None:
-        station = self.add(self.draft.root, "station", line[2], {"id": unescape_id(line[1])})
-        self.read_steps(station, 0)
 
     def read_steps(self, holder: Element, outer: int) -> None:
         self.nesting += 1
@@ -229,6 +229,8 @@ class _Reader:
 
     def read_text(self, holder: Element, line: Line, rest: str) -> None:
         classes, attributes = _with_check(f" {rest}")
+        if classes and spelling.is_sentence(classes) and self.lines[self.at][0] <= line[0]:
+            self.draft.fault("only a class and a check follow ---; put the text on the next line, deeper", line[2])
         if classes:
             attributes = {"class": unescape_template(classes), **attributes}
         self.read_content(self.add(holder, "text", line[2], attributes), line[0], has_setters=False)
@@ -269,7 +271,7 @@ class _Reader:
     def read_note(self, holder: Element, line: Line, rest: str) -> None:
         """Deeper lines go on with the note."""
         pieces = [rest.strip()]
-        while not is_comment(self.lines[self.at][1]) and (more := self.take(line[0])):
+        while spelling.can_go_on_with_note(self.lines[self.at][1]) and (more := self.take(line[0])):
             pieces.append(more[1])
         self.add(holder, "comment", line[2]).text = "\n".join(pieces)
 

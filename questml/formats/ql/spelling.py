@@ -80,6 +80,16 @@ def is_compound_assignment(name: str, rest: str) -> bool:
     return name[-1] in "+-*/" and f" {name[-1]}=" in rest
 
 
+def is_sentence(classes: str) -> bool:
+    """Whether what follows `---` is surely text that belongs below it."""
+    return " " in classes and classes[-1] in '.!?:…"”'
+
+
+def can_go_on_with_note(line: str) -> bool:
+    """A step that is indented below a note by mistake must not vanish into it."""
+    return not line.startswith("//") and not split_sign(line)[0]
+
+
 def medium(file: str) -> tuple[str, str]:
     """The element and the source that `( file )` stands for."""
     remote = is_url(file)

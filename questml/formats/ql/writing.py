@@ -17,7 +17,8 @@ _SIGNS: dict[object, str] = {
     **{"choice": "-->", "input": "==>", "choose": "->>"},
 }
 # A backslash that would escape something, and a question mark that would start a check.
-_IN_ID = re.compile(rf"\\(?=[{re.escape(string.punctuation)}])|(?<!\S)\?(?!\S)")
+_BACKSLASH = rf"\\(?=[{re.escape(string.punctuation)}])"
+_IN_ID = re.compile(rf"{_BACKSLASH}|(?<!\S)\?(?!\S)")
 
 _Attributes = dict[str, str]
 
@@ -103,7 +104,7 @@ class _Writer:
             return self.xml.lines(about) + settings
 
     def write_station(self, station: Element, attributes: _Attributes) -> list[str]:
-        name = re.sub(rf"\\(?=[{re.escape(string.punctuation)}])", r"\\\\", _required(attributes.pop("id")))
+        name = re.sub(_BACKSLASH, r"\\\\", _required(attributes.pop("id")))
         is_mistakable = name.startswith(("//", "-//")) or TAG.match(name)
         return ["\\" * bool(is_mistakable) + name, *self.steps(station)]
 
@@ -136,7 +137,8 @@ class _Writer:
         return [_with_check(head, attributes), *([] if link.tag == "choose" else self.content(link))]
 
     def write_text(self, text: Element, attributes: _Attributes) -> list[str]:
-        head = f"--- {_template(attributes.pop('class', ''))}".rstrip()
+        classes = "" if spelling.is_sentence(attributes.get("class", "")) else attributes.pop("class", "")
+        head = f"--- {_template(classes)}".rstrip()
         return [_with_check(head, attributes), *self.content(text)]
 
     def content(self, holder: Element) -> list[str]:
@@ -157,7 +159,7 @@ class _Writer:
         if len(comment):
             raise _OnlyXml
         first, *others = _lines_of(comment) or [""]
-        if any(line.startswith("//") for line in others):
+        if not all(map(spelling.can_go_on_with_note, others)):
             raise _OnlyXml
         return [f"-// {first}".rstrip(), *others]
 
