@@ -123,7 +123,7 @@ def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None,
     drawing = Drawing(chart, coverage, plain=options.plain_layout)
     if drawing.layout.method != "graphviz" and not options.plain_layout:
         if graphviz.is_installed():
-            why = "Graphviz could not lay this quest out in good time"
+            why = "the quest is too large or too tangled for Graphviz"
         else:
             why = "`pip install pygraphviz` gives one with fewer crossings"
         report(Diagnostic(f"this map has the plain layout; {why}", severity="note"))
@@ -151,7 +151,8 @@ def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
         say(f"They reached {len(reached):,} of {counted(len(tally.endings), 'ending')}.")
     if parting := tally.parting:
         groups = "; ".join(f"{', '.join(names)} took {letter}" for letter, names in parting.names.items())
-        say(f'They first parted at "{parting.at.id}", with letter {parting.position}: {groups}.')
+        shared = f", after {counted(parting.position - 1, 'letter')} in common" if parting.position > 1 else ""
+        say(f'They first parted at "{parting.at.id}"{shared}: {groups}.')
     if target:
         is_page = _FORMATS[target.suffix.lower()] == "html"
         say(f'Wrote the map of "{chart.title}" to {target}.{" Open it in a browser." if is_page else ""}')

@@ -4,15 +4,13 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from wcwidth import wcwidth
-
 from questml.web.mapping.chart import Chart, Stop
 
 # These sizes are those of page/drawing.css.
 TITLE_SIZE, TITLE_LINE = 14, 17
 NOTE_SIZE, NOTE_LINE = 11.5, 14
 PADDING = 9
-_TITLE_WIDTH, _NOTE_WIDTH = 124, 138
+_TITLE_WIDTH, _NOTE_WIDTH = 124, 176
 # In a larger quest, only a number needs the first words of the text to tell what it stands for.
 _SMALL_QUEST, _LARGE_BOOK = 24, 200
 _MEDIUM = re.compile(r"\((?:image|music|embed): [^)]*\)")
@@ -55,11 +53,13 @@ def text_width(text: str, size: float) -> float:
 
 @cache
 def _ems(character: str) -> float:
-    if not character.isascii():
-        return (0, 0.72 if character.isupper() else 0.6, 1.05)[max(wcwidth(character), 0)] + 0.4 * (character in "…—")
+    if not character.isascii() and character not in "…—":
+        from wcwidth import wcwidth
+
+        return (0, 0.72 if character.isupper() else 0.6, 1.05)[max(wcwidth(character), 0)]
     if character in " ijlftI.,:;!'|/[]()r-":
         return 0.3
-    return 0.9 if character in "mwMW@%" else 0.7 if character.isupper() else 0.56
+    return 0.9 if character in "mwMW@%…—" else 0.7 if character.isupper() else 0.56
 
 
 def _wrapped(text: str, size: float, width: float, most_lines: int) -> list[str]:

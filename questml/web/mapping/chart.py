@@ -14,7 +14,7 @@ from questml.model.quest import About, Quest
 from questml.model.steps import Choice, Include, Jump, Station
 from questml.web.mapping.wording import Passage, Wording, spell_template, under
 
-# More arrows than this for one link would bury the map. The page lights those stations up instead.
+# More arrows than this for one link or include would bury the map. The page lights those stations up instead.
 _MOST_TARGETS = 8
 _MOST_HOSTS = 3
 
@@ -139,6 +139,10 @@ class Chart:
         stop.passages = wording.passages
         for include in site.station.includes:
             self._add_include(site, stop, include)
+        if sum(len(way.targets) for way in stop.ways) <= _MOST_HOSTS:
+            for way in stop.ways:
+                for host in (each for each in way.targets if each is not stop):
+                    self._add_arrow(host, stop, "include", way)
         letters = self._letters(site)
         for link in site.links:
             self._add_link(site, stop, link, wording).letter = letters.get(id(link.node), "")
@@ -183,9 +187,6 @@ class Chart:
             line = pattern.location.line
             way = Way(len(self.ways), stop, "include", include.process, condition, line, hosts, pattern.pattern)
             self._add_way(way)
-            for host in hosts if len(hosts) <= _MOST_HOSTS else ():
-                if host is not stop:
-                    self._add_arrow(host, stop, "include", way)
 
     def _add_way(self, way: Way) -> Way:
         self.ways.append(way)

@@ -129,7 +129,7 @@ def _label_points(curves: list[Curve]) -> list[Point]:
     for curve in curves:
         points = flattened(curve[:7], 6)
         length = length_of(points)
-        for distance in (min(24, length / 2), *(each for each in (42, 60, 78) if each < length - 18)):
+        for distance in (min(20, length / 2), *(each for each in (38, 56, 74) if each < length - 18)):
             at = point_along(points, distance)
             column, row = int(at.real // 40), int(at.imag // 40)
             near = (each for x in (-1, 0, 1) for y in (-1, 0, 1) for each in taken.get((column + x, row + y), ()))
@@ -140,13 +140,19 @@ def _label_points(curves: list[Curve]) -> list[Point]:
     return labels
 
 
+def _heading(curve: Curve) -> Point:
+    return unit(curve[-1] - point_along(flattened(curve[-7:][::-1], 6), _TIP_LENGTH))
+
+
+def tip(curve: Curve, kind: str) -> str:
+    heading = _heading(curve)
+    return f'<polygon points="{points_text(curve[-1] + heading * corner for corner in _TIPS[kind])}"/>'
+
+
 def _arrow(curve: Curve, kind: str, classes: list[str]) -> str:
-    end = curve[-1]
-    heading = unit(end - point_along(flattened(curve[-7:][::-1], 6), _TIP_LENGTH))
-    back = heading * _TIP_LENGTH
+    end, back = curve[-1], _heading(curve) * _TIP_LENGTH
     line = f"M{points_text(curve[:1])}C{points_text([*curve[1:-2], curve[-2] - back, end - back])}"
-    tip = points_text(end + heading * corner for corner in _TIPS[kind])
-    return f'<g class="{" ".join(["arrow", kind, *classes])}"><path d="{line}"/><polygon points="{tip}"/></g>'
+    return f'<g class="{" ".join(["arrow", kind, *classes])}"><path d="{line}"/>{tip(curve, kind)}</g>'
 
 
 def _stop(box: Box, classes: list[str], words: str = "") -> str:

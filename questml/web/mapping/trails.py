@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from questml.web.mapping.chart import Chart, Stop
-from questml.web.mapping.drawing import Drawing, escaped, moved_to, number, pill, points_text
+from questml.web.mapping.drawing import Drawing, escaped, moved_to, number, pill, points_text, tip
 from questml.web.mapping.following import Journey
 from questml.web.mapping.layout.geometry import Point, flattened, length_of, point_along, unit
 from questml.web.mapping.tally import Tally
@@ -54,9 +54,11 @@ def draw_readers(drawing: Drawing, tally: Tally) -> tuple[str, str]:
             look = f'class="trail reader-{reader % COLOURS}" stroke-width="{number(width * 0.8)}"'
             lines.append(f'<polyline {look} points="{points_text(line)}"/>')
             if len(readers) <= _MOST_BEADS:
-                beads.append(_token(reader, point_along(line[::-1], min(9 + lane % 3 * 9, length_of(line) / 2)), 0.85))
+                beads.append(_token(reader, point_along(line[::-1], min(15 + lane % 3 * 6, length_of(line) / 2)), 0.85))
         if isinstance(leg, int):
-            text = f"{drawing.letters(drawing.chart.arrows[leg])} {len(readers)}".strip()
+            arrow = drawing.chart.arrows[leg]
+            beads.append(f'<g class="tip">{tip(drawing.layout.curves[leg], arrow.kind)}</g>')
+            text = f"{drawing.letters(arrow)} ×{len(readers)}".strip()
             marks.append(pill(drawing.labels[leg], text, 'class="taken"'))
     for stop, count in tally.at_stops.items():
         box = drawing.layout.boxes[stop.number]

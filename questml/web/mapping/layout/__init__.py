@@ -1,5 +1,6 @@
 """Where each box stands and how each arrow runs: by Graphviz where it can, else by a plain layering."""
 
+from collections import Counter
 from math import sqrt
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve,
 # In nodes, edges and rows crossed by edges. `dot` takes seconds for the first number and minutes soon after it.
 _MOST_FOR_GRAPHVIZ = 9_000
 _MOST_ROUTED = 30_000
+_LONGEST_ROW = 300
 _MARGIN = 36
 
 Method = Literal["graphviz", "layers", "distance"]
@@ -54,12 +56,12 @@ def _place(graph: Graph, plain: bool) -> tuple[Placement, Method]:
     if ranking.rows_crossed(graph, ranks) > 4 * len(graph.edges) + 4 * ranking.rows_crossed(graph, distances):
         ranks = distances
     size = len(graph.sizes) + len(graph.edges) + ranking.rows_crossed(graph, ranks)
+    if size > _MOST_ROUTED or max(Counter(ranks).values()) > _LONGEST_ROW:
+        return layering.place_directly(graph, distances), "distance"
     may_try = not plain and size <= _MOST_FOR_GRAPHVIZ and graphviz.is_installed()
     if may_try and (placed := graphviz.place(graph, ranks)):
         return placed, "graphviz"
-    if size <= _MOST_ROUTED:
-        return layering.place_routed(graph, ranks), "layers"
-    return layering.place_directly(graph, distances), "distance"
+    return layering.place_routed(graph, ranks), "layers"
 
 
 def _bounds(boxes: list[Box], curves: list[Curve]) -> tuple[complex, complex]:

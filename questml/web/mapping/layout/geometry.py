@@ -9,8 +9,8 @@ Point = complex
 # A start, and then two control points and an end for each cubic Bézier segment.
 Curve = list[Point]
 
-ROW_GAP = 62
-COLUMN_GAP = 22
+ROW_GAP = 56
+COLUMN_GAP = 26
 _SAMPLES = 10
 
 

@@ -38,7 +38,7 @@ def place(graph: Graph, ranks: list[int]) -> Placement | None:
 def _source(graph: Graph, edges: list[tuple[int, int]]) -> str:
     return "\n".join(
         [
-            f"digraph {{ ranksep={ROW_GAP / _INCH:.3f} nodesep={COLUMN_GAP / _INCH:.3f} mclimit=2 nslimit=20",
+            f"digraph {{ ranksep={ROW_GAP / _INCH:.3f} nodesep={COLUMN_GAP / _INCH:.3f} nslimit=20",
             'node [shape=box fixedsize=true label=""] edge [dir=none]',
             f"{{ rank=source {graph.start} }}",
             *(f"{node} [width={w / _INCH:.4f} height={h / _INCH:.4f}]" for node, (w, h) in enumerate(graph.sizes)),

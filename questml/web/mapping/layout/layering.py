@@ -7,10 +7,11 @@ from statistics import fmean
 
 from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve, Graph, Placement
 
-_SWEEPS = 12
+# Odd, so that the last sweep goes down and leaves each branch below its fork.
+_SWEEPS = 9
 _SWEEPS_IF_LARGE = 3
 _PORT_GAP = 16
-_FAR = 1500
+_FAR, _FAR_FROM_PARENT = 260, 1500
 
 
 def place_routed(graph: Graph, ranks: list[int]) -> Placement:
@@ -37,8 +38,21 @@ def place_directly(graph: Graph, ranks: list[int]) -> Placement:
     rows.fold(max(40, round(1.5 * sqrt(len(ranks)))))
     rows.straighten(1)
     boxes = rows.boxes()
-    far = (index for index, (a, b) in enumerate(graph.edges) if abs(boxes[a].centre - boxes[b].centre) > _FAR)
-    return Placement(boxes, _Router(boxes, rows.heights(), chains).curves(), frozenset(far))
+    return Placement(boxes, _Router(boxes, rows.heights(), chains).curves(), _far_edges(graph, ranks, boxes))
+
+
+def _far_edges(graph: Graph, ranks: list[int], boxes: list[Box]) -> frozenset[int]:
+    """The shortest edge into a node from the rank above may be longer than others, as it shows how one gets there."""
+    lengths = [abs(boxes[source].centre - boxes[target].centre) for source, target in graph.edges]
+    far, has_parent = set(), set()
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        source, target = graph.edges[index]
+        is_parent = ranks[source] < ranks[target] and target not in has_parent
+        if is_parent:
+            has_parent.add(target)
+        if lengths[index] > (_FAR_FROM_PARENT if is_parent else _FAR):
+            far.add(index)
+    return frozenset(far)
 
 
 class _Rows:

@@ -50,9 +50,11 @@ function endingsSection({ endings }) {
 function partingSection({ parting }) {
   if (!parting) return [];
   const rows = parting.letters.map(([letter, journeys]) => [letter, `${journeys.length}`, namesOf(journeys)]);
+  const when =
+    parting.position > 1 ? `after ${counted(parting.position - 1, "letter")} in common` : "with their first letter";
   return [
     element("h3", {}, ["Where they first parted"]),
-    element("p", { id: "parted" }, ["At ", linkTo(parting.stop), `, with letter ${parting.position}.`]),
+    element("p", { id: "parted" }, ["At ", linkTo(parting.stop), `, ${when}.`]),
     table("parting", ["Letter", "Readers", "Who"], rows),
   ];
 }

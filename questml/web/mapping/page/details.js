@@ -6,7 +6,7 @@ import { byId, counted, element, fill, soft } from "./dom.js";
 import { includesAt, stopsLeadingTo } from "./lighting.js";
 import { linkTo, stopsWith, story, waysOf } from "./story.js";
 
-const MOST_LINKS = 60;
+const MOST_LINKS = 120;
 const MOST_WAYS = 300;
 /** @type {Record<string, string>} */
 const TRAITS = {
@@ -46,7 +46,7 @@ function wayRow(index, tally) {
     jump: "Jump",
     include: `${PROCESSES[way.label ?? ""]} ${way.target}`,
   };
-  const remark = soft(` line ${way.line}${readers ? `, ${counted(readers.length, "reader")}` : ""}`);
+  const remark = soft(readers ? ` line ${way.line}, ${counted(readers.length, "reader")}` : ` line ${way.line}`);
   const written = way.kind !== "include" && way.target && element("code", {}, [way.target]);
   const isSimple = way.kind !== "include" && !way.target;
   return element("li", {}, [

@@ -15,7 +15,7 @@ function connect(from, to) {
   addTo(backward, to, from);
 }
 
-for (const way of story.ways) {
+for (const way of story.ways.filter(({ group }) => story.groups[group].length)) {
   const group = story.stops.length + way.group;
   const isNew = !onward.has(group);
   const isInclude = way.kind === "include";

@@ -50,9 +50,10 @@ export function startSearch() {
   // Safari gives a clicked button no focus, and the list would close before the click.
   byId("found").addEventListener("mousedown", (event) => event.preventDefault());
   field.parentElement?.addEventListener("keydown", (event) => {
+    /** @type {HTMLElement[]} */
     const stations = [field, ...byId("found").querySelectorAll("button")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) stations[stations.findIndex((each) => each === event.target) + step]?.focus();
+    if (step) stations[stations.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.focus();
     else if (event.key === "Enter" && event.target === field) stations[1]?.click();
     else return;
     event.preventDefault();

@@ -152,10 +152,13 @@ export function drawReaders(shown, tally) {
     for (const [lane, reader] of readers.entries()) {
       const line = beside(points, (lane - (readers.length - 1) / 2) * width);
       lines.push(trail(reader, line, width * 0.8));
-      if (readers.length <= MOST_BEADS) beads.push(token(reader, beforeEnd(line, 9 + (lane % 3) * 9), 0.85));
+      if (readers.length <= MOST_BEADS) beads.push(token(reader, beforeEnd(line, 15 + (lane % 3) * 6), 0.85));
     }
-    const arrow = typeof leg === "number" && story.arrows[leg];
-    if (arrow) marks.push(pill(arrow.label, `${arrow.letters} ${readers.length}`.trim(), { class: "taken" }));
+    if (typeof leg === "number") {
+      const { label, letters } = story.arrows[leg];
+      beads.push(shape("g", { class: "tip" }, [arrowShapes[leg].lastElementChild?.cloneNode()]));
+      marks.push(pill(label, `${letters} ×${readers.length}`.trim(), { class: "taken" }));
+    }
   }
   for (const [stop, readers] of tally.atStops) {
     const [x, y, width, height] = story.stops[stop].box;

@@ -12,10 +12,14 @@ const canvas = byId("map");
 const overview = /** @type {HTMLCanvasElement} */ (byId("overview"));
 // The point of the map that is in the middle, and the pixels for one of its units.
 const view = { x: 0, y: 0, scale: 1 };
-let frame = 0;
+let isRedrawDue = false;
 
 function fittingScale() {
-  return Math.min(canvas.clientWidth / story.width, canvas.clientHeight / story.height, 1.25) || 1;
+  return clamped(
+    Math.min((canvas.clientWidth - 16) / story.width, (canvas.clientHeight - 16) / story.height),
+    1e-4,
+    1.25,
+  );
 }
 
 /** @param {number} value @param {number} low @param {number} high */
@@ -26,14 +30,16 @@ function clamped(value, low, high) {
 /** @param {number} x @param {number} y @param {number} scale */
 function lookAt(x, y, scale = view.scale) {
   Object.assign(view, { x: clamped(x, 0, story.width), y: clamped(y, 0, story.height), scale });
-  frame ||= requestAnimationFrame(redraw);
+  if (!isRedrawDue) requestAnimationFrame(redraw);
+  isRedrawDue = true;
 }
 
 function redraw() {
-  frame = 0;
+  isRedrawDue = false;
   const left = canvas.clientWidth / 2 - view.x * view.scale;
   const top = canvas.clientHeight / 2 - view.y * view.scale;
   byId("world").setAttribute("transform", `translate(${left} ${top}) scale(${view.scale})`);
+  canvas.classList.toggle("small", view.scale < 0.6);
   canvas.classList.toggle("distant", view.scale < TOO_SMALL_TO_READ && story.stops.length > 200);
   drawOverview();
 }

@@ -1,0 +1,224 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+from tests.web.mapping.samples import BOOK, CLUB, EVERYTHING, PATHS_FILES
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
+# No variables, but all else that a path can meet: going back, jumps, an include's choice, and a missing station.
+ROUNDABOUT = """start
+    --> hall
+    --> well
+    --> lost
+hall
+    --> well
+    --> chute
+well
+    --> back
+chute
+    ->> yard
+yard
+echo
+    +++
+        well
+    --> chute
+"""
+
+
+@pytest.fixture
+def open_map(cli, write, visitor):
+    def open_map(text, *flags, name="orchard.gamebook", **device):
+        assert cli("map", write(name, text), "--to", "map.html", *flags).status == 0
+        return visitor.open(Path("map.html"), **device)
+
+    return open_map
+
+
+def type_paths(page, text):
+    page.click("#club-tab")
+    page.fill("#paths", text)
+
+
+def rows(page, table):
+    return [row.split("\t") for row in page.locator(f"{table} tbody tr").all_inner_texts()]
+
+
+def titles(page, selector):
+    return set(page.locator(f"#stops > {selector} > text:first-of-type").all_text_contents())
+
+
+def counts_on_stations(page):
+    return page.evaluate(
+        """Object.fromEntries([...document.querySelectorAll(".count")].map((each) => [
+            document.querySelectorAll("#stops > g")[each.dataset.at].querySelector("text").textContent,
+            Number(each.textContent),
+        ]))"""
+    )
+
+
+def view(page):
+    """Left, top and scale."""
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return [float(each) for each in re.findall(r"-?[\d.]+", page.get_attribute("#world", "transform"))]
+
+
+def save(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.path().read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "quest", "paths"),
+    [
+        ("orchard.gamebook", BOOK, CLUB),
+        ("round.ql", ROUNDABOUT, "AAAB\nBAAAA\nBBA\nBB7\nAAAAB\nBAC\nABAA\nAZ"),
+    ],
+    ids=["gamebook", "roundabout"],
+)
+def test_typed_paths_give_the_numbers_of_the_command(open_map, cli, write, visitor, name, quest, paths):
+    page = open_map(quest, name=name)
+    type_paths(page, paths)
+    found = json.loads(cli("map", name, "--paths", write("club.txt", paths), "--json").out)
+    assert counts_on_stations(page) == found["stations"]
+    assert {ending: int(count) for ending, count, _ in rows(page, "#endings")} == found["endings"]
+    assert {letter: who.split(", ") for letter, _, who in rows(page, "#parting")} == found["parted"]["letters"]
+    assert page.inner_text("#parted button") == found["parted"]["station"]
+    for reader, row in zip(found["readers"], page.locator("#readers li").all_inner_texts(), strict=True):
+        state = "ended" if reader["ended"] else "stuck" if reader["problem"] else "under way"
+        expected = [reader["name"], f"{state} at {reader['stations'][-1]}", reader["problem"]]
+        assert row.strip().split("\n") == [each for each in expected if each]
+    assert visitor.requests == [Path("map.html").resolve().as_uri()]
+
+
+def test_the_page_reads_paths_as_the_command_does(open_map):
+    # The address shows nothing of how a path was read, so this book lets the stations spell it.
+    events = "".join(f"{n}.\nA({3 * n - 1}).\nB({3 * n}).\nC({3 * n + 1}).\n" for n in range(1, 14))
+    page = open_map(events, "--plain-layout")
+    page.click("#club-tab")
+    for text, readers in PATHS_FILES:
+        page.fill("#paths", text)
+        expected = []
+        for name, letters in readers:
+            event = 1
+            for letter in letters.rstrip("3"):
+                event = 3 * event - 1 + "ABC".index(letter)
+            expected += [name, str(event)]
+        assert page.locator("#readers :is(bdi, button)").all_text_contents() == expected, text
+
+
+def test_the_address_shares_paths_switches_and_the_station(open_map, visitor):
+    page = open_map(BOOK, "--path", "Given: C")
+    type_paths(page, "Zoë & Al: AA\nBen: CB")
+    page.get_by_label("Ben").uncheck()
+    assert counts_on_stations(page) == {"1": 1, "2": 1, "4": 1}
+    page.click("#endings button")
+    shared = visitor.open(page.url)
+    assert shared.input_value("#paths") == "Zoë & Al: AA\nBen: CB"
+    assert counts_on_stations(shared) == {"1": 1, "2": 1, "4": 1}
+    assert "1 reader came by: Zoë & Al." in shared.inner_text("#story")
+
+
+def test_a_quest_with_dice_shows_the_given_paths_and_takes_no_others(open_map, visitor):
+    page = open_map(EVERYTHING, "--path", "Ann: BB", "--seed", "7", name="cellar.ql")
+    page = visitor.open(f"{page.url}#paths=Bo:A&off=x&station=nowhere")
+    assert not page.is_visible("#paths")
+    assert re.search("cannot take new paths.*seed 7", page.inner_text("#closed"))
+    assert counts_on_stations(page) == {"start": 1, "well": 1, "yard": 1}
+
+
+def test_a_click_shows_a_station_and_lights_up_its_ways(open_map):
+    page = open_map(EVERYTHING, name="cellar.ql")
+    page.click("#stops > g:has(text:text-is('vault'))")
+    assert titles(page, ".near-in") == {"start"}
+    assert titles(page, ".near-out") == {"yard", "street"}
+    assert titles(page, ".dim") == {"well", "attic", "echo", "atic"}
+    page.click("#story button:text-is('start')")
+    details = page.inner_text("#story")
+    for part in (
+        "You have [coins] coins.",
+        "Pay the keeper",
+        "if [coins] > 2 and not ([tired] or [wet])",
+        "cellar.ql:3",
+    ):
+        assert part in details
+
+
+def test_the_keyboard_is_enough(open_map):
+    page = open_map(BOOK)
+    page.keyboard.type("/PEAR")
+    assert titles(page, ".match") == {"3", "5"}
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text("h2:focus") == "5"
+    page.keyboard.press("Escape")
+    assert titles(page, ".chosen") == set()
+    left, top, scale = view(page)
+    page.keyboard.press("ArrowRight")
+    assert view(page) == pytest.approx([left - 80, top, scale])
+    page.keyboard.press("+")
+    assert view(page)[2] > scale
+    page.keyboard.press("0")
+    assert view(page) == pytest.approx([left, top, scale])
+    page.keyboard.press("Enter")
+    assert len(titles(page, ".chosen")) == 1
+
+
+def test_dragging_moves_the_map_and_pinching_zooms_it(open_map):
+    page = open_map(BOOK, **PHONE)
+    left, top, scale = view(page)
+    session = page.context.new_cdp_session(page)
+
+    def touch(*steps):
+        for index, xs in enumerate([*steps, []]):
+            kind = "touchEnd" if not xs else "touchMove" if index else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": 250} for x in xs]})
+
+    touch([150], [170], [190])
+    assert view(page) == pytest.approx([left + 40, top, scale], abs=1)
+    touch([150, 200], [140, 210], [125, 225])
+    assert view(page)[2] == pytest.approx(2 * scale, rel=0.05)
+    assert titles(page, ".chosen") == set()
+
+
+def test_text_stays_text(open_map):
+    nasty = "</script><img src=x onerror=alert(1)><!--"
+    page = open_map(f"{nasty}\n1. {nasty}\nA(2). {nasty}\n2. {{{{head}}}}\n", "--path", f"{nasty}: A")
+    assert page.inner_text("h1") == page.inner_text("#readers bdi") == nasty
+    page.click("#stops > .start")
+    assert page.inner_text("#story").count(nasty) == 4
+    assert page.locator("img").count() == 0
+    assert nasty in [each.text for each in etree.fromstring(save(page, "#save-svg")).iter("{*}text")]
+
+
+def test_exports_show_what_the_command_draws(open_map, cli, write):
+    def drawn(svg):
+        """The class, text and numbers of each shape."""
+        for each in etree.fromstring(svg).iter("{*}g", "{*}polyline", "{*}path", "{*}polygon", "{*}text"):
+            numbers = re.findall(r"-?[\d.]+", f"{each.get('points')} {each.get('transform')}")
+            if each.get("class") or numbers or (each.text or "").strip():
+                yield each.get("class"), (each.text or "").strip(), [float(number) for number in numbers]
+
+    paths = "Ann: AAAB\nBo: BB\nCy: AB"
+    page = open_map(ROUNDABOUT, name="round.ql", color_scheme="dark")
+    type_paths(page, paths)
+    cli("map", "round.ql", "--paths", write("club.txt", paths), "--to", "map.svg")
+    exported = save(page, "#save-svg")
+    for ours, theirs in zip(drawn(exported), drawn(Path("map.svg").read_bytes()), strict=True):
+        assert ours[:2] == theirs[:2]
+        assert ours[2] == pytest.approx(theirs[2], abs=1)
+    png = save(page, "#save-png")
+    assert png.startswith(b"\x89PNG")
+    assert int.from_bytes(png[16:20]) == 2 * int(etree.fromstring(exported).get("width"))
+
+
+@pytest.mark.parametrize("device", [{}, {**PHONE, "color_scheme": "dark"}], ids=["desktop", "dark phone"])
+def test_the_page_is_accessible(open_map, axe, write, device):
+    page = open_map(BOOK, "--paths", write("club.txt", CLUB), **device)
+    assert axe(page) == []
+    page.click("#parted button")
+    assert axe(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
