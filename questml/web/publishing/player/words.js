@@ -40,7 +40,7 @@ export const WORDS = {
     by: "von",
     start: "Beginnen",
     resume: "Weiterspielen",
-    restart: "Neu beginnen",
+    restart: "Neustart",
     undo: "Rückgängig",
     saves: "Spielstände",
     sound: "Ton",
