@@ -14,6 +14,7 @@ from questml.formats.ql.spelling import ESCAPE, TAG, protected_spans, unescape_t
 ELEMENT = "\0"
 
 _MARK = re.compile(rf"{ESCAPE}|\*+|\|\|(?:\|\|)?|{ELEMENT}")
+_CLOSING_STAR = re.compile(r"\*(?<=\S\*)")
 
 
 class TooDeep(Exception):
@@ -33,7 +34,8 @@ class _Stars:
 
 
 def has_markup(text: str) -> bool:
-    return "*" in text or "|" in text or "\\" in text
+    """Without a star that could close a style, all stars are plain."""
+    return "||" in text or "\\" in text or ("*" in text and _CLOSING_STAR.search(text) is not None)
 
 
 def fill_plainly(holder: Element, text: str, elements: list[Element]) -> None:
