@@ -61,7 +61,7 @@ def play_interactively(path: str, options: argparse.Namespace, *, full_screen: b
             from questml.terminal.plain import PlainPlayer
 
             PlainPlayer(session).run()
-    if session.keeper.automatic and session.keeper.is_saved and not session.game.scene.ended:
+    if session.keeper.can_be_continued:
         print("Your game is saved. Play this quest again to continue it.", file=sys.stderr)
 
 
@@ -126,7 +126,9 @@ def _new_session(
 
 
 def _begin(session: Session, options: argparse.Namespace) -> None:
-    if options.load:
+    if options.load and os.path.isfile(options.load):  # noqa: PTH113 (Path raises for a name that is too long)
+        session.load_file(Path(options.load))
+    elif options.load:
         session.load_named(options.load)
     else:
         session.begin()

@@ -38,7 +38,7 @@ def report(game: Playthrough) -> dict[str, list[Fact]]:
     rolls = [Fact(str(roll.result), f"of {roll.low} to {roll.high}") for roll in scene.rolls[:_ROLLS_SHOWN]]
     if len(scene.rolls) > _ROLLS_SHOWN:
         rolls.append(Fact(f"and {len(scene.rolls) - _ROLLS_SHOWN:,} more"))
-    hidden = [Fact(_label(choice, game), why) for choice, why in _hidden_choices(scene)]
+    hidden = [Fact(_label(choice, game), why) for choice, why in (*_hidden_choices(scene), *_not_included(game))]
     sections = {
         "Station": list(_stations(game)),
         "Rolls": rolls,
@@ -89,6 +89,16 @@ def _hidden_choices(scene: Scene) -> Iterator[tuple[Choice, str]]:
             stations.pop()
     for station in {id(station): station for station in stations}.values():
         yield from ((choice, why) for choice, why in _hidden_in(station.steps, outcomes) if id(choice) not in offered)
+
+
+def _not_included(game: Playthrough) -> Iterator[tuple[Choice, str]]:
+    """The choices of stations that would have been included here but for a check."""
+    outcomes = {id(node): ran for node, ran in game.scene.trace}
+    for holder, include in game.chapter.includes:
+        failed = [node for node in (include, *include.patterns) if outcomes.get(id(node)) is False]
+        if failed and id(holder) not in outcomes:
+            why = f"needs {_written_check(failed[0].location)}"
+            yield from ((each, why) for each in walk(holder.steps) if isinstance(each, Choice))
 
 
 def _hidden_in(nodes: Iterable[Node | Expression], outcomes: dict[int, bool]) -> Iterator[tuple[Choice, str]]:
@@ -154,5 +164,4 @@ def assignment(text: str, quest: Quest, position: Position) -> Memory:
 
 def station_names(game: Playthrough) -> list[str]:
     """Those of this chapter and of the first."""
-    here = game.quest.chapter(game.scene.position.place.chapter) or game.quest.main
-    return sorted({station.id for chapter in (here, game.quest.main) for station in chapter.stations})
+    return sorted({station.id for chapter in (game.chapter, game.quest.main) for station in chapter.stations})

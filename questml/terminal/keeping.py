@@ -6,6 +6,7 @@ from pathlib import Path
 from questml.diagnostics import Diagnostic, WriteError, printable
 from questml.source import write_atomically
 from questml.terminal.autosave import Autosave
+from questml.terminal.files import append, stamp
 from questml.terminal.lines import title_text
 from questml.terminal.narration import endings_text, scene_text
 from questml.terminal.playthrough import Playthrough
@@ -33,8 +34,10 @@ class Keeper:
         self.transcript_path = transcript_path
         self.walk_path = walk_path
         self.endings_line = ""
-        self.is_saved = False
         self._autosave = Autosave(save_path) if save_path else None
+        self._game: Playthrough | None = None  # The one that the autosave is to hold.
+        self._is_saved = False
+        self._is_tidy = False
         self._superseded: Slot | None = None
         self._endings: set[str] = set()
         self._transcript_begun = False
@@ -49,17 +52,25 @@ class Keeper:
     def offers_to_continue(self) -> bool:
         return self.automatic and not self.walk_path
 
+    @property
+    def can_be_continued(self) -> bool:
+        """Whether the next start will offer a game of this sitting that has not ended."""
+        game = self._game
+        return bool(self._is_saved and not self.save_path and game and game.can_undo and not game.scene.ended)
+
     def turn_to_new_game(self, superseded: Slot | None) -> None:
         """The game so far keeps its autosave, so a restart or a load loses nothing.
 
         `superseded` is the autosave that the new game goes on from.
         """
         if not self.save_path:
-            self._autosave, self._superseded, self.is_saved = None, superseded, False
+            self._autosave = self._game = None
+            self._superseded, self._is_tidy = superseded, False
 
     def update(self, game: Playthrough, what: str, *, worth_saving: bool) -> list[Diagnostic]:
+        """A game that is not `worth_saving` replaces no save, and starts none but the one at `save_path`."""
         warnings = []
-        if self.save_path or (self.automatic and worth_saving):
+        if (worth_saving or not stamp(self.save_path)) if self.save_path else (worth_saving and self.automatic):
             warnings += _warned("this turn is not saved", lambda: self._save(game))
         if self.transcript_path:
             warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
@@ -73,37 +84,35 @@ class Keeper:
             from questml.testing.walks import walk_of_game, write_walk
 
             write_atomically(self.walk_path, write_walk(walk_of_game(game.snapshot())), replace=True)
-        if self._autosave:
-            try:
-                self._autosave.update(game, whole=True)
-            except WriteError as error:
-                if not self.is_saved and self.save_path:
-                    raise
-                if not self.is_saved:
-                    return [Diagnostic(f"the game is not saved: {error.message}", severity="warning")]
-            self.is_saved = True
+        was_saved = self._is_saved
+        try:
+            if self._game:
+                self._save(self._game, whole=True)
+        except WriteError as error:
+            self._is_saved = was_saved  # Then the journal still has all of it.
+            if not was_saved and self.save_path:
+                raise
+            if not was_saved:
+                return [Diagnostic(f"the game is not saved: {error.message}", severity="warning")]
         return []
 
-    def _save(self, game: Playthrough) -> None:
-        is_first, self.is_saved = self._autosave is None, False
+    def _save(self, game: Playthrough, *, whole: bool = False) -> None:
+        self._game, self._is_saved = game, False
         self._autosave = self._autosave or Autosave(self.folder.new_autosave())
-        self._autosave.update(game)
-        self.is_saved = True
-        if is_first:
+        self._autosave.update(game, whole=whole)
+        self._is_saved = True
+        if not self._is_tidy and not self.save_path:
             self.folder.tidy(self._superseded)
+            self._is_tidy = True
 
     def _transcribe(self, game: Playthrough, what: str) -> None:
         assert self.transcript_path
         text = printable(f"{f'> {what}' if what else title_text(game.quest)}\n\n{scene_text(game.snapshot())}\n\n")
-        if not self._transcript_begun:
+        if self._transcript_begun and stamp(self.transcript_path):
+            append(self.transcript_path, text)
+        else:
             write_atomically(self.transcript_path, text, replace=True)
             self._transcript_begun = True
-            return
-        try:
-            with self.transcript_path.open("ab") as file:
-                file.write(text.encode())
-        except OSError as error:
-            raise WriteError(f'cannot write "{self.transcript_path}": {error.strerror}') from None
 
     def _count_ending(self, station: str) -> None:
         self._endings |= self.folder.endings() if self.automatic else set()

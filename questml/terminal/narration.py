@@ -1,9 +1,10 @@
 """What both players and the transcript say about a turn, beyond the quest's own text."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
 from questml.diagnostics import Diagnostic, counted, printable
-from questml.engine.layout import Block, Line
+from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.expressions.values import Value, as_text
@@ -36,7 +37,7 @@ def blocks_of(snapshot: Snapshot) -> list[Block]:
 
 
 def scene_text(snapshot: Snapshot) -> str:
-    """With its media, the addresses of its links, and its choices."""
+    """With its media, the addresses of its links, and its choices, of which those in the text are marked there."""
     text = "\n".join(map(_block_text, blocks_of(snapshot)))
     return f"{text}\n\n{choices_text(snapshot.scene)}".lstrip("\n")
 
@@ -46,8 +47,18 @@ def _block_text(block: Block) -> str:
         return f"[{medium_text(block)}]"
     if not isinstance(block, Line):
         return block.text
-    runs = (("".join(span.text for span in spans), link) for link, spans in groupby(block.spans, lambda s: s.link))
-    return "".join(f"{text} <{link}>" if link and link != text else text for text, link in runs)
+    text = ""
+    for spans, choice, address in marked_runs(block):
+        text += "".join(span.text for span in spans)
+        text += (f"[{choice}]" if choice else "") + (f" <{address}>" if address else "")
+    return text
+
+
+def marked_runs(line: Line) -> Iterator[tuple[list[Span], int, str]]:
+    """A line's spans in runs, each with what is shown after it, if anything: a choice's number, a link's address."""
+    for (link, choice), run in groupby(line.spans, lambda span: (span.link, span.choice)):
+        spans = list(run)
+        yield spans, choice or 0, link if link and link != "".join(span.text for span in spans) else ""
 
 
 def notice_text(notice: Diagnostic) -> str:

@@ -12,7 +12,7 @@ from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.thresholds import BEGINNING, RepeatingDice, Threshold, cross, threshold_of, with_recent
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
-from questml.model.quest import Place, Quest
+from questml.model.quest import Chapter, Place, Quest
 
 _SEED_BITS = 64
 
@@ -57,6 +57,10 @@ class Playthrough(Game):
         return self._engine
 
     @property
+    def chapter(self) -> Chapter:
+        return self.quest.chapter(self.scene.position.place.chapter) or self.quest.main
+
+    @property
     def seconds(self) -> int:
         return self._clock().seconds
 
@@ -83,10 +87,9 @@ class Playthrough(Game):
 
     def find(self, target: str) -> Place:
         """A station of this chapter, or else of the first."""
-        here = self.quest.chapter(self.scene.position.place.chapter) or self.quest.main
-        found = self.quest.resolve(target, here) or self.quest.resolve(target, self.quest.main)
+        found = self.quest.resolve(target, self.chapter) or self.quest.resolve(target, self.quest.main)
         if found is None:
-            raise MoveError(self.quest.why_missing(target, here).removesuffix("; add it, or correct the name"))
+            raise MoveError(self.quest.why_missing(target, self.chapter).removesuffix("; add it, or correct the name"))
         return Place(found[0].name, found[1].id)
 
     def go_to(self, place: Place) -> None:

@@ -1,6 +1,7 @@
 """One sitting at a quest: the game, and all that follows each change of it. Every player drives one."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError, co
 from questml.engine.dice import Dice
 from questml.engine.position import Memory, Position
 from questml.engine.saves_format import Save
+from questml.engine.snapshot import Snapshot
 from questml.engine.thresholds import BEGINNING
 from questml.loading import load
 from questml.model.quest import Quest
@@ -81,7 +83,7 @@ class Session:
         """A new game, in place of any other."""
         game = self._blank_game(self.quest)
         game.begin(self._dice(), self._values(BEGINNING), self.settings.start)
-        self._switch_to(game, "restart", worth_saving=False)
+        self._switch_to(game, "restart", worth_saving=self.keeper.save_path is not None)
 
     def move(self, number: int, typed: str = "") -> None:
         make_move(self.game, number, typed)
@@ -110,11 +112,18 @@ class Session:
         self._resume(self.keeper.folder.read(slot), None if slot.name else slot)
 
     def load_named(self, name: str) -> None:
-        """A named save or, if there is such a file, that."""
-        if Path(name).is_file() or Path(name).suffix == ".json":
-            self._resume(read_save_file(Path(name)))
+        """The save with this name or, if there is none, the file."""
+        try:
+            slot = self.keeper.folder.named(name)
+        except ReadError:
+            if not (os.path.isfile(name) or name.endswith(".json")):  # noqa: PTH113 (Path raises for a long name)
+                raise
+            self.load_file(Path(name))
         else:
-            self.load(self.keeper.folder.named(name))
+            self.load(slot)
+
+    def load_file(self, path: Path) -> None:
+        self._resume(read_save_file(path))
 
     def evaluate(self, expression: str) -> None:
         self.note(debugging.evaluate(expression, self.quest, self.game.scene.position), VALUE)
@@ -137,13 +146,15 @@ class Session:
             game = self._blank_game(load(self.quest.main.source.name))
             stop = game.replay(old)
         except QuestError as error:
-            self.file_faults = error.diagnostics
+            self.file_faults, self.notices = error.diagnostics, []
             self.watcher.add_file_of(error.location)
             return
         self.game, self.file_faults = game, ()
         self.notices = [stop or Diagnostic("reloaded", severity="note")]
         self.watcher.add_file_of(self.notices[0].location)
-        self._changed("reload")
+        self._watch_files_of(game.snapshot().history())
+        # Moves that could not be replayed stay in the autosave, for when the slip is mended.
+        self._changed("reload", worth_saving=stop is None and game.can_undo)
         self._before_edits = old
 
     def _resume(self, save: Save, autosave: Slot | None = None) -> None:
@@ -182,12 +193,16 @@ class Session:
     def _switch_to(self, game: Playthrough, what: str, *, worth_saving: bool, superseded: Slot | None = None) -> None:
         self.keeper.turn_to_new_game(superseded)
         self.game, what, self.begun = game, what if self.begun else "", True
+        self._watch_files_of(game.snapshot().history())
         self._changed(what, worth_saving=worth_saving)
+
+    def _watch_files_of(self, snapshots: Iterable[Snapshot]) -> None:
+        if self.watcher:
+            self.watcher.add_file_of(*(event.node.location for each in snapshots for event in each.scene.trace))
 
     def _changed(self, what: str, *, worth_saving: bool = True) -> None:
         self._before_edits = None
-        if self.watcher:
-            self.watcher.add_file_of(*(event.node.location for event in self.game.scene.trace))
+        self._watch_files_of([self.game.snapshot()])
         self.notices += self.keeper.update(self.game, what, worth_saving=worth_saving)
         for listener in self.listeners:
             listener(what)

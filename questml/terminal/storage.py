@@ -74,7 +74,7 @@ class SaveFolder:
         for known, slot in slots.items():
             if known.casefold() == name.casefold():
                 return slot
-        raise ReadError(f'there is no save called "{name}"{did_you_mean(name, slots)}')
+        raise ReadError(f'there is no save called "{name[:_LONGEST_NAME]}"{did_you_mean(name, slots)}')
 
     def read(self, slot: Slot) -> Save:
         """Raises ReadError. A damaged save is first renamed, so that nothing overwrites it."""

@@ -107,6 +107,15 @@ def test_a_fallback_is_reported_on_stderr(cli, texts, write):
     assert '"dice" is gone' in cli("play", "inn.ql", "--load", "game.json").err
 
 
+def test_a_save_that_falls_back_is_not_replaced_before_a_move(texts, write):
+    texts("--save", "game.json", stdin="1\n")
+    saved = Path("game.json").read_bytes()
+    write("inn.ql", INN.replace("dice", "cards"))
+    texts("--load", "game.json", "--save", "game.json")
+    texts("--load", "game.json", "--save", "other.json")
+    assert Path("game.json").read_bytes() == saved and Path("other.json").exists()
+
+
 def test_a_recorded_walk_replays_and_hands_over(texts):
     first = texts("--record", "inn.walks/a.walk", stdin="1\n1\n")
     again = texts("--walk", "inn.walks/a.walk", stdin="1\n")

@@ -42,6 +42,12 @@ def test_a_station_that_now_fails_goes_back_and_says_why():
     assert "fails (" in loaded(WELL.replace("echo\n    ---", "echo\n    % x = 1 / 0\n    ---"))[1]
 
 
+def test_a_turn_whose_jumping_station_is_gone_goes_back_one_move():
+    text = ql("start\n --> gate\ngate\n ->> yard\nyard\n --> start\n", 1).save()
+    game, note = loaded("start\n --> yard\nyard\n --> start\n", text)
+    assert '"gate" is gone. You are 1 move back' in note and game.choose(1).station == "yard"
+
+
 def test_undo_and_back_step_over_an_earlier_station_that_is_gone():
     game, note = loaded(WELL.replace("well\n", "shaft\n"))
     assert note is None and game.choose(1).station == "start"

@@ -79,3 +79,43 @@ def test_a_chapter_is_watched_once_it_is_played(write):
     session = watched(main, 1)
     assert edited(session, chapter, ("Old", "Newer")) == "Newer"
     assert [session.watcher.changed() for _ in range(3)] == [False, True, False]
+
+
+def test_the_choices_of_an_include_that_a_check_keeps_out_are_hidden(write):
+    includes = "dog\n +++ ? [dog]\n  *\n --> start\n  Pat\ncat\n +++\n  st* ? [cat]\n --> start\n  Feed\n"
+    game = watched(write("a.ql", f"start\n --> start\n{includes}")).game
+    assert [fact[:2] for fact in debugging.report(game)["Hidden choices"]] == [
+        ("Pat", "needs [dog] (line 4)"),
+        ("Feed", "needs [cat] (line 10)"),
+    ]
+
+
+def noticed(watcher):
+    return [watcher.changed() for _ in range(3)] == [False, True, False]
+
+
+def test_a_chapter_that_is_written_during_play_is_noticed(write):
+    session = watched(write("a.ql", "start\n --> b:x\n"))
+    assert not session.attempt(session.move, 1)
+    write("b.ql", "x\n ---\n  New\n")
+    assert noticed(session.watcher)
+    session.reload()
+    assert session.attempt(session.move, 1)
+
+
+def test_the_earlier_chapters_of_a_loaded_game_are_watched(write):
+    main, chapter = write("a.ql", "start\n --> b:x\n"), write("b.ql", "x\n --> a:start\n")
+    watched(main, 1, 1).save("back")
+    session = watched(main)
+    session.load_named("back")
+    chapter.write_text("x\n _ lit\n --> a:start\n")
+    assert noticed(session.watcher)
+
+
+def test_a_file_that_an_editor_replaces_is_noticed_and_a_fault_ends_the_good_news(cave, write):
+    session = watched(cave, 1)
+    session.reload()
+    write("draft", "start\n % x = (\n").replace(cave)
+    assert noticed(session.watcher)
+    session.reload()
+    assert session.file_faults and not session.notices

@@ -75,3 +75,7 @@ def test_any_table_fits_and_loses_nothing(rows):
 )
 def test_css_is_used_where_it_stays_readable(css, style):
     assert style_of_css(css) == style
+
+
+def test_emoji_lose_what_terminals_measure_differently_and_scripts_keep_their_joiners():
+    assert texts(wrap([Piece("👩\u200d🚀 ❤\ufe0f 👍🏽 क्\u200dष")], 40)) == ["👩🚀 ❤ 👍 क्\u200dष"]

@@ -2,6 +2,8 @@ import io
 import sys
 import time
 
+import pytest
+
 from questml.cli import main
 
 
@@ -55,3 +57,26 @@ def test_watch_reloads_while_it_waits(cave, monkeypatch):
     monkeypatch.setattr(sys, "stdout", out := io.StringIO())
     assert main(["play", str(cave), "--plain", "--watch"]) == 0
     assert "A crack" in out.getvalue()
+
+
+def test_choices_inside_the_text_are_marked(plain, write):
+    write("a.ql", 'start\n ---\n  See <choice station="start">the well</choice> there.\n')
+    assert "See the well[1] there." in plain("a.ql")
+
+
+def test_a_save_may_be_named_like_a_file(plain, cave):
+    out = plain(cave, lines=["1", "save cave.ql", "save b.json", "undo", "load cave.ql", "load b.json"])
+    assert out.count("Gold: 4") == 3
+
+
+def test_a_name_too_long_for_a_file_asks_again(plain, cave):
+    assert "Tea." in plain(cave, lines=[f"load {'x' * 300}", "2"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "lines", "promised"),
+    [((), ["1"], True), ((), ["1", "undo"], False), ((), ["2"], False), (("--save", "a.json"), ["1"], False)],
+)
+def test_continuing_is_promised_only_where_it_will_be_offered(plain, cave, capsys, flags, lines, promised):
+    plain(cave, *flags, lines=lines)
+    assert ("again to continue" in capsys.readouterr().err) == promised

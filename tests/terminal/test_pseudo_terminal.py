@@ -20,7 +20,9 @@ def read_until(terminal, wanted):
     return seen
 
 
-@pytest.mark.parametrize(("way_out", "status"), [(b"q", 0), (b"\x03", 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(
+    ("way_out", "status"), [(b"q", 0), (b"\x03", 130), (signal.SIGINT, 130), (signal.SIGTERM, 143)]
+)
 def test_terminal_is_restored_and_the_game_saved(cave, saves, way_out, status):
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 80))

@@ -175,3 +175,28 @@ def test_watch_waits_for_a_quest_that_cannot_be_read_yet(screen, write, monkeypa
 def test_menu_of_bundled_quests(screen):
     player = screen().shows("What would you like to play?", "▸ 1 Notice to the Sea")
     player.press("\r").shows("Begin", "Notice to the Sea")
+
+
+SAFE = "start\n ==> b\n  Code\n --> start\n  Leave\nb\n % x = 1 / ([qmlInput] - 7)\n ---\n  Got [qmlInput].\n"
+
+
+def test_digits_in_an_open_line_are_text(screen, write):
+    player = begun(screen(write("a.ql", SAFE))).shows("Code (type)", without="Enter done")
+    player.press("\r").shows("Enter done").press("2024\r").shows("Got 2024.")
+    player.press("u11234\r").shows("Got 1234.")
+
+
+def test_a_failed_turn_keeps_the_typed_text(screen, write):
+    begun(screen(write("a.ql", SAFE))).press("17\r").shows("zero").press("5\r").shows("Got 75.")
+
+
+def test_alt_keys_edit_the_line(screen, write):
+    write("a.ql", "start\n ==> b\n  Name\nb\n ---\n  Hello, [qmlInput].\n")
+    player = screen("a.ql").shows("Begin").press("\r").shows("Enter done")
+    player.press(f"Ann Lee{ESCAPE}bB. \r").shows("Hello, Ann B. Lee.")
+
+
+def test_a_message_that_is_cut_short_can_be_read_whole(screen, write):
+    write("a.ql", f"start\n --> {'far ' * 30}away\n")
+    player = begun(screen("a.ql", columns=40, rows=12)).press("1").shows("m shows all", without="correct the name")
+    player.press("m").shows("correct the name").press(ESCAPE).shows("Continue")

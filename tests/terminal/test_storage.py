@@ -16,6 +16,7 @@ from questml.diagnostics import WriteError
 from questml.terminal.keeping import Keeper
 from questml.terminal.session import Session, Settings
 from questml.terminal.storage import SaveFolder, read_save_file
+from questml.terminal.watching import Watcher
 
 
 def sitting(path, moves=0, *, continuing=False):
@@ -103,6 +104,39 @@ def test_two_players_who_continue_one_game_keep_their_own(cave):
         first.move(1)
     second.move(1)
     assert sorted(len(read_save_file(path).turns) for path in autosaves(cave)) == [6, 7]
+
+
+def test_two_players_who_name_one_file_do_not_mix_their_games(cave):
+    path = Path("both.json")
+    first, second = (Session(questml.load(cave), Settings(), Keeper(cave, save_path=path)) for _ in range(2))
+    first.begin()
+    first.move(1)
+    second.begin()
+    for session in (first, second, second, first):
+        session.move(1)
+        game = questml.Game(session.quest)
+        assert game.load(path.read_text()) is None and game.scene.text == session.game.scene.text
+
+
+def test_a_game_whose_first_save_failed_still_replaces_the_one_it_continues(cave, monkeypatch):
+    def refuse(*arguments, **options):
+        raise WriteError("full")
+
+    sitting(cave, 1)
+    with monkeypatch.context() as patch:
+        patch.setattr("questml.terminal.autosave.write_atomically", refuse)
+        session = sitting(cave, continuing=True)
+    session.move(1)
+    assert len(autosaves(cave)) == 1
+
+
+def test_a_replay_that_stops_short_leaves_the_autosave_whole(cave):
+    session = sitting(cave, 3)
+    session.watcher = Watcher(cave)
+    cave.write_text(cave.read_text().replace("[gold] + 1", "1 / 0"))
+    session.reload()
+    session.keeper.close(session.game)
+    assert not session.game.can_undo and len(read_save_file(autosaves(cave)[0]).turns) == 4
 
 
 def test_continuing_replaces_its_autosave_and_few_others_are_kept(cave):

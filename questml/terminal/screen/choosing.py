@@ -34,7 +34,10 @@ class Prompt(NamedTuple):
 
 
 class Chooser:
-    """An option that needs text opens its line as soon as it is selected, so that typing never runs commands."""
+    """An option that needs text opens its line when it is taken, or at once if it is the only one.
+
+    In an open line every letter and digit is text.
+    """
 
     def __init__(
         self,
@@ -53,14 +56,13 @@ class Chooser:
         self.page = page
         self.prompt: Prompt | None = None
         self._digits = ""  # Of a number that may go on.
-        self._declined = 0  # The option whose line was closed with Escape.
-        self._meant_to_type = False
+        self._opened = 1 if len(page.options) == 1 else 0  # Its line shows while it is selected and in view.
         self._drafted: Prompt | None = None  # Its text stays while the reader scrolls away to look something up.
 
     def ask(self, prompt: Prompt) -> None:
         if prompt != self._drafted:
             self._buffer.reset()
-        self.prompt, self._drafted, self._meant_to_type = prompt, prompt, True
+        self.prompt = self._drafted = prompt
 
     @property
     def question(self) -> str:
@@ -69,20 +71,21 @@ class Chooser:
     def settle(self) -> None:
         """Open or close the selected option's line."""
         page = self.page
-        typed = page.options[page.selected - 1].typed if page.selection_in_view and not self._digits else None
+        is_open = page.selected == self._opened and page.selection_in_view and not self._digits
+        typed = page.options[page.selected - 1].typed if is_open else None
         if self.question or (self.prompt and self.prompt.accept is typed):
             return
         was_open, self.prompt = self.prompt, None
-        if typed and page.selected != self._declined:
+        if typed:
             self.ask(Prompt(typed))
-            self._meant_to_type = len(page.options) == 1
         if bool(was_open) != bool(self.prompt):
             page.fit(page.width, max(page.height + (1 if was_open else -1), 1))
 
     def take(self, number: int) -> None:
         self._before_action()
         option = self.page.options[number - 1]
-        self.page.selected, self._digits, self._declined, self.prompt = number, "", 0, None
+        self.page.selected = self._opened = number
+        self._digits, self.prompt = "", None
         if option.typed:
             self.page.reveal()
             self.ask(Prompt(option.typed))
@@ -114,7 +117,8 @@ class Chooser:
                 self._lay_out()
 
             for key in keys.split():
-                bindings.add(key, filter=when, eager=key == "escape")(handle)
+                # In a line, Escape may start an editing key, such as Alt-B.
+                bindings.add(key, filter=when, eager=~typing if key == "escape" else False)(handle)
 
         bind("up", lambda event: self._step(-1), ~answering)
         bind("down", lambda event: self._step(1), ~answering)
@@ -127,8 +131,7 @@ class Chooser:
         bind("escape", lambda event: self._buffer.cancel_completion(), has_completions)
         bind("backspace", lambda event: self._type_digits(self._digits[:-1]), ~typing)
         bind(Keys.Any.value, lambda event: self._key(event.data), ~typing)
-        bind(" ".join("0123456789"), lambda event: self._digit_while_typing(event.data), typing)
-        bind("c-c", lambda event: event.app.exit(exception=KeyboardInterrupt))
+        bind("c-c <sigint>", lambda event: event.app.exit(exception=KeyboardInterrupt))
         bind("c-d", lambda event: event.app.exit(), ~typing)
         bind("c-z", lambda event: event.app.suspend_to_background())
         bind(Keys.BracketedPaste.value, lambda event: self._buffer.insert_text(" ".join(event.data.split())), typing)
@@ -164,23 +167,15 @@ class Chooser:
             self.take(number)
             self._number_chose_at = time.monotonic()
 
-    def _digit_while_typing(self, digit: str) -> None:
-        """In a line that opened by itself and is still empty, a digit is the number of a choice."""
-        if self._meant_to_type or self._buffer.text or not 0 < int(digit) <= len(self.page.options):
-            self._buffer.insert_text(digit)
-        else:
-            self._type_digits(digit)
-
     def _enter(self) -> None:
         by_habit = time.monotonic() - self._number_chose_at < HABIT_SECONDS and not (self.prompt and self._buffer.text)
         self._number_chose_at = -HABIT_SECONDS
         if by_habit:
             return
         if prompt := self.prompt:
-            text, self.prompt = self._buffer.text.strip(), None
-            self._buffer.reset()
+            self.prompt = None
             self._before_action()
-            prompt.accept(text)
+            prompt.accept(self._buffer.text.strip())
         elif self.page.selection_in_view:
             self.take(self.page.selected)
         elif self.page.has_more or not self.page.back:
@@ -191,12 +186,12 @@ class Chooser:
     def _escape(self) -> None:
         self._before_action()
         if self.prompt or self._digits:
-            self._declined, self.prompt, self._digits = self.page.selected, None, ""
+            self._opened, self.prompt, self._digits = 0, None, ""
         elif self.page.back:
             self.page.back()
 
     def _step(self, direction: int) -> None:
-        self._digits, self._declined, self._number_chose_at = "", 0, -HABIT_SECONDS
+        self._digits, self._number_chose_at = "", -HABIT_SECONDS
         self.page.step(direction)
 
     def _turn(self, pages: int) -> None:

@@ -23,12 +23,12 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth
 
-from questml.diagnostics import Diagnostic, printable
-from questml.terminal.narration import notice_text
+from questml.diagnostics import Diagnostic
 from questml.terminal.screen.choosing import Chooser, Command
 from questml.terminal.screen.colours import STYLE
 from questml.terminal.screen.page import LABEL, MARKER, Page
 from questml.terminal.screen.rows import Piece, Row, centred, padded, paragraph, shortened, width_of
+from questml.terminal.screen.texts import ALL_NOTICES_KEY, notice_rows
 
 _COLUMN = 72
 _PANEL = 36
@@ -36,6 +36,7 @@ _NARROWEST_BESIDE_PANEL = 44
 _ROOMY = 20  # From this many lines on, some are left empty to give the page air.
 _WHEEL = 3
 _FIELD_INDENT = 3
+_ESCAPE_SECONDS = 0.05  # How long Escape waits to see whether it starts a longer key.
 
 
 class Drawing(NamedTuple):
@@ -69,7 +70,7 @@ class Frame:
             color_depth=ColorDepth.from_env(),  # That honours NO_COLOR.
             before_render=lambda app: self._draw(),
         )
-        self.app.ttimeoutlen = 0.05
+        self.app.ttimeoutlen = self.app.timeoutlen = _ESCAPE_SECONDS
 
     def heading(self) -> tuple[str, str]:
         """What stands at its left and at its right."""
@@ -140,7 +141,7 @@ class Frame:
         column = max(min(room - (4 if room > 50 else 2), _COLUMN), 8)
         margin = max(room - column, 0) // 2
 
-        notices = _notice_rows(self.notices(), column, max(inner // 2, inner - 6))
+        notices = _first_notice_rows(self.notices(), column, max(inner // 2, inner - 6))
         notices = [[], *notices] if notices else []
         question = [*air, *paragraph(chooser.question, column, "class:title")] if chooser.question else []
         below = len(notices) + len(question) + (chooser.prompt is not None) + len(air)
@@ -197,13 +198,9 @@ def _heading(left: str, right: str, width: int) -> Row:
     return [*row, Piece(right, "class:faint")]
 
 
-def _notice_rows(notices: Sequence[Diagnostic], width: int, most: int) -> list[Row]:
-    rows: list[Row] = []
-    for notice in notices[:most]:
-        rows += paragraph(notice_text(notice), width, f"class:{notice.severity}")
-        if notice.location and (excerpt := notice.location.excerpt()):
-            rows += [[Piece(printable(line))] for line in excerpt.split("\n")]
-    return rows if len(rows) <= most else [*rows[: most - 1], [Piece("…", "class:faint")]]
+def _first_notice_rows(notices: Sequence[Diagnostic], width: int, most: int) -> list[Row]:
+    rows = notice_rows(notices[: most + 1], width)
+    return rows if len(rows) <= most else [*rows[: most - 1], [Piece(f"… {ALL_NOTICES_KEY} shows all", "class:faint")]]
 
 
 def _key_line(hints: Sequence[tuple[str, str]], width: int) -> Row:

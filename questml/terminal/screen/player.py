@@ -17,7 +17,7 @@ from questml.terminal.screen.frame import Frame
 from questml.terminal.screen.page import Option, Page
 from questml.terminal.screen.rows import Piece, Row, centred, paragraph, restyled
 from questml.terminal.screen.scenes import SceneArtist, report_rows
-from questml.terminal.screen.texts import help_rows, title_rows
+from questml.terminal.screen.texts import ALL_NOTICES_KEY, help_rows, notice_rows, title_rows
 from questml.terminal.session import Session
 from questml.terminal.watching import INTERVAL_SECONDS, Watcher
 
@@ -45,7 +45,8 @@ class Player(Frame):
         return title_of(session.quest), ", ".join(mode for mode, is_on in modes.items() if is_on)
 
     def notices(self) -> Sequence[Diagnostic]:
-        return [*self.session.file_faults, *self.session.notices]
+        standing = self.session.file_faults if self.chooser.page is self._home else ()
+        return [*standing, *self.session.notices]
 
     def before_action(self) -> None:
         self.session.take_notices()
@@ -55,19 +56,24 @@ class Player(Frame):
         return report_rows(self._debug_report(), width, height) if wanted else []
 
     def commands(self) -> Sequence[Command]:
+        notices = self.notices()
+        reading = (
+            [Command(ALL_NOTICES_KEY, partial(self._show_aside, partial(notice_rows, notices)))] if notices else []
+        )
         if self.chooser.page is not self._home:
-            return [Command(key, self._go_home) for key in "q?"]
+            return [*reading, *(Command(key, self._go_home) for key in "q?")]
+        own = self._game_commands() if self.session.begun else [Command("l", self._list_saves)]
+        return [*reading, *own, Command("q", self.quit, "quit"), Command("?", self._show_help, "help")]
+
+    def _game_commands(self) -> list[Command]:
         session = self.session
-        commands = [Command("l", self._list_saves), Command("q", self.quit, "quit")]
-        if session.begun:
-            commands[:1] = [
-                Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
-                *(self._authors_commands() if self._can_debug else ()),
-                Command("s", self._ask_for_name, "save"),
-                Command("l", self._list_saves, "load"),
-                Command("r", self._confirm_restart),
-            ]
-        return [*commands, Command("?", self._show_help, "help")]
+        return [
+            Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
+            *(self._authors_commands() if self._can_debug else ()),
+            Command("s", self._ask_for_name, "save"),
+            Command("l", self._list_saves, "load"),
+            Command("r", self._confirm_restart),
+        ]
 
     def _authors_commands(self) -> list[Command]:
         session, hinted = self.session, self._panel_open

@@ -1,5 +1,6 @@
 """Styled text as rows of a given width. All text that reaches the screen is made safe here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from wcwidth import iter_graphemes, iter_line_breaks
 from questml.diagnostics import printable
 
 _SPACES = str.maketrans(dict.fromkeys("\t\n\u2028\u2029", " ") | {"\xad": ""})
+# What joins, tints or widens an emoji. Terminals disagree on the width of the result, and a wrong width garbles rows.
+_EMOJI_MODIFIERS = re.compile("\\u200d(?=[\\u2190-\\u2bff\\U0001f000-\\U0001faff])|[\\ufe0f\\U0001f3fb-\\U0001f3ff]")
 
 
 class Piece(NamedTuple):
@@ -28,7 +31,7 @@ def width_of(row: Iterable[Piece]) -> int:
 
 def wrap(pieces: Sequence[Piece], width: int, first: Sequence[Piece] = (), rest: Sequence[Piece] = ()) -> list[Row]:
     """At least one row. `first` goes before the first row, and `rest`, which is as wide or empty, before the others."""
-    pieces = [piece._replace(text=printable(piece.text).translate(_SPACES)) for piece in pieces]
+    pieces = [piece._replace(text=_paintable(piece.text)) for piece in pieces]
     indent = width_of(first)
     rest = rest or ([Piece(" " * indent)] if indent else [])
     text = "".join(piece.text for piece in pieces)
@@ -44,6 +47,10 @@ def wrap(pieces: Sequence[Piece], width: int, first: Sequence[Piece] = (), rest:
                 break
             index, offset = index + 1, offset + len(piece.text)
     return rows
+
+
+def _paintable(text: str) -> str:
+    return _EMOJI_MODIFIERS.sub("", printable(text).translate(_SPACES))
 
 
 def _lines(text: str, width: int) -> Iterator[tuple[int, int]]:
@@ -83,7 +90,7 @@ def restyled(rows: Iterable[Row], style: str) -> list[Row]:
 
 
 def shortened(text: str, width: int) -> str:
-    text = printable(text).translate(_SPACES)
+    text = _paintable(text)
     if get_cwidth(text) <= width:
         return text
     return wrap([Piece(text[: width * 4])], width - 1)[0][0].text + "…" if width > 1 and text.strip() else ""

@@ -10,7 +10,7 @@ from questml.expressions.values import name_key
 from questml.model.quest import Quest
 from questml.terminal.debugging import Fact
 from questml.terminal.lines import medium_text
-from questml.terminal.narration import blocks_of, how_reached
+from questml.terminal.narration import blocks_of, how_reached, marked_runs
 from questml.terminal.screen.colours import style_of_css
 from questml.terminal.screen.rows import Piece, Row, paragraph, wrap
 from questml.terminal.screen.tables import table_rows
@@ -33,13 +33,12 @@ class SceneArtist:
 
     def pieces(self, line: Line) -> Row:
         pieces: Row = []
-        for (link, choice), run in groupby(line.spans, lambda span: (span.link, span.choice)):
-            spans = list(run)
-            pieces += [Piece(span.text, self._style(span), choice or 0) for span in spans]
+        for spans, choice, address in marked_runs(line):
+            pieces += [Piece(span.text, self._style(span), choice) for span in spans]
             if choice:
                 pieces.append(Piece(f"\u2060[{choice}]", "class:accent", choice))
-            if link and link != "".join(span.text for span in spans):
-                pieces.append(Piece(f" <{link}>", "class:faint"))
+            if address:
+                pieces.append(Piece(f" <{address}>", "class:faint"))
         return pieces
 
     def _block_rows(self, block: Block, width: int) -> list[Row]:

@@ -1,9 +1,15 @@
-"""The player's own pages of text: the title page and the keys."""
+"""The player's own pages of text: the title page, the keys and notices."""
 
+from collections.abc import Sequence
+
+from questml.diagnostics import Diagnostic, printable
 from questml.engine.parts import Medium
 from questml.model.quest import Quest
 from questml.terminal.lines import byline, medium_text, title_of
+from questml.terminal.narration import notice_text
 from questml.terminal.screen.rows import Piece, Row, centred, paragraph, wrap
+
+ALL_NOTICES_KEY = "m"
 
 _KEYS = {
     "Choosing": (
@@ -17,6 +23,7 @@ _KEYS = {
         ("b PgUp", "a page back, into earlier scenes"),
         ("↑ ↓ k j", "a line back or on; so does the wheel"),
         ("Home End", "the start of the story, and its latest line"),
+        (ALL_NOTICES_KEY, "all of a message that is cut short"),
     ),
     "The game": (
         ("u", "undo, as often as you like"),
@@ -53,3 +60,12 @@ def help_rows(width: int, *, for_authors: bool) -> list[Row]:
         for key, purpose in keys:
             rows += wrap([Piece(purpose)], width, [Piece(f"{key:<12}", "class:accent")])
     return rows[1:]
+
+
+def notice_rows(notices: Sequence[Diagnostic], width: int) -> list[Row]:
+    rows: list[Row] = []
+    for notice in notices:
+        rows += paragraph(notice_text(notice), width, f"class:{notice.severity}")
+        if notice.location and (excerpt := notice.location.excerpt()):
+            rows += [[Piece(printable(line))] for line in excerpt.split("\n")]
+    return rows
