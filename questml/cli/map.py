@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from questml.cli.failures import counted
 from questml.cli.output import Status, paint, print_json, report, say
-from questml.diagnostics import Diagnostic, Location, QuestError, WriteError
+from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
 from questml.source import read_source, write_atomically
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from questml.diagnostics import Location, ReadError, Source
 
 _SEPARATORS = (":", "\t", ";", ",")
 _MEANINGLESS = re.compile(r"[\s\-\u2010-\u2015\u2212\u200b\ufeff,;:.>→\"']")
-_SKIPPED = re.compile(r'\s*(#(\s.*)?|"?sep=.*|[\s,;"]*)')
+_SKIPPED = re.compile(r'\s*(#(\s.*)?|"?sep=.*|```.*|[\s,;"]*)')
 _NAME_WORD = re.compile(r"\b(names?|readers?|members?|players?|person|who|leser(in)?)\b", re.IGNORECASE)
 _PATH_WORD = re.compile(
     r"\b(paths?|letters|choices|routes?|ways?|sequence|moves|answers|decisions|pfad|weg|buchstaben)\b", re.IGNORECASE

@@ -80,7 +80,7 @@ def _course(drawing: Drawing, leg: Leg) -> list[Point]:
         return flattened(drawing.layout.curves[leg])
     start, end = (drawing.layout.boxes[stop.number].centre for stop in leg)
     bow = unit(end - start) * 70j
-    return flattened([start, (2 * start + end) / 3 + bow, (start + 2 * end) / 3 + bow, end], 20)
+    return flattened([start, (2 * start + end) / 3 + bow, (start + 2 * end) / 3 + bow, end])
 
 
 def _beside(points: list[Point], distance: float) -> list[Point]:

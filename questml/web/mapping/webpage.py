@@ -24,13 +24,18 @@ def write_page(drawing: Drawing, tally: Tally, seed: int) -> str:
         ASSETS / "map.html",
         styles=[ASSETS / name for name in ("colours.css", "drawing.css", "map.css")],
         script=ASSETS / "main.js",
-        data=_data(drawing, tally, seed),
-        fields={"title": drawing.chart.title, "drawing": Html(drawing.markup()), "legend": Html("".join(legend))},
+        data=_data(drawing, tally),
+        fields={
+            "title": drawing.chart.title,
+            "seed": str(seed),
+            "drawing": Html(drawing.markup()),
+            "legend": Html("".join(legend)),
+        },
         allow={"img-src": ["data:", "blob:"]},
     )
 
 
-def _data(drawing: Drawing, tally: Tally, seed: int) -> dict[str, object]:
+def _data(drawing: Drawing, tally: Tally) -> dict[str, object]:
     chart, layout, turns = drawing.chart, drawing.layout, table_of_turns(drawing.chart)
     groups = {id(way.targets): way.targets for way in chart.ways}
     group_numbers = {key: number for number, key in enumerate(groups)}
@@ -58,7 +63,6 @@ def _data(drawing: Drawing, tally: Tally, seed: int) -> dict[str, object]:
         "games": drawing.coverage.games if drawing.coverage else 0,
         "turns": turns and [_turn(turn) for turn in turns],
         "journeys": [_journey(journey) for journey in tally.journeys],
-        "seed": str(seed),
         "colours": COLOURS,
         "shapes": SHAPES,
         "sheet": sheet_for(drawing)._asdict(),

@@ -73,7 +73,7 @@ PATHS_FILES = [
     ("Ann: ABA\nBo: CB\n", ANN_AND_BO),
     ("\n  Ann :a b-a \n\n# our club\nBo:\tc–b", ANN_AND_BO),
     ("Ann: A, B, A\nBo: C > B\n", ANN_AND_BO),
-    ("Ann,ABA\nBo,CB\n", ANN_AND_BO),
+    ("```csv\nAnn,ABA\nBo,CB\n```", ANN_AND_BO),
     ("Ann\tABA\t\nBo\tCB\t\n", ANN_AND_BO),
     ("Ann;A;B;A\nBo;C;B;\n;;;\n", ANN_AND_BO),
     ("1,Ann,ABA\n2,Bo,CB\n", ANN_AND_BO),

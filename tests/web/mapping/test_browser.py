@@ -95,7 +95,7 @@ def test_typed_paths_give_the_numbers_of_the_command(open_map, cli, write, visit
 
 
 def test_the_page_reads_paths_as_the_command_does(open_map):
-    # The address shows nothing of how a path was read, so this book lets the stations spell it.
+    # In this book, each path of up to three letters leads to a station of its own.
     events = "".join(f"{n}.\nA({3 * n - 1}).\nB({3 * n}).\nC({3 * n + 1}).\n" for n in range(1, 14))
     page = open_map(events, "--plain-layout")
     page.click("#club-tab")
@@ -182,6 +182,18 @@ def test_dragging_moves_the_map_and_pinching_zooms_it(open_map):
     touch([150, 200], [140, 210], [125, 225])
     assert view(page)[2] == pytest.approx(2 * scale, rel=0.05)
     assert titles(page, ".chosen") == set()
+
+
+def test_a_large_map_draws_only_what_is_in_sight(open_map):
+    events = "".join(f"{n}.\nA({2 * n}).\nB({2 * n + 1}).\n" for n in range(1, 520))
+    page = open_map(events, "--plain-layout")
+    far_away = page.locator("#stops > g").nth(999)
+    assert page.is_visible("#stops > .start")
+    assert not far_away.is_visible()
+    page.fill("#search", "1000")
+    page.keyboard.press("Enter")
+    far_away.wait_for()
+    assert titles(page, ".chosen") == {"1000"}
 
 
 def test_text_stays_text(open_map):

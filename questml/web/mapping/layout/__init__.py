@@ -10,6 +10,7 @@ from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve,
 # In nodes, edges and rows crossed by edges. `dot` takes seconds for the first number and minutes soon after it.
 _MOST_FOR_GRAPHVIZ = 9_000
 _MOST_ROUTED = 30_000
+_WIDEST_FOR_GRAPHVIZ = 400
 _LONGEST_ROW = 300
 _MARGIN = 36
 
@@ -58,8 +59,8 @@ def _place(graph: Graph, plain: bool) -> tuple[Placement, Method]:
     size = len(graph.sizes) + len(graph.edges) + ranking.rows_crossed(graph, ranks)
     if size > _MOST_ROUTED or max(Counter(ranks).values()) > _LONGEST_ROW:
         return layering.place_directly(graph, distances), "distance"
-    may_try = not plain and size <= _MOST_FOR_GRAPHVIZ and graphviz.is_installed()
-    if may_try and (placed := graphviz.place(graph, ranks)):
+    is_quick = size <= _MOST_FOR_GRAPHVIZ and ranking.widest_bundle(graph, ranks) <= _WIDEST_FOR_GRAPHVIZ
+    if is_quick and not plain and graphviz.is_installed() and (placed := graphviz.place(graph, ranks)):
         return placed, "graphviz"
     return layering.place_routed(graph, ranks), "layers"
 

@@ -11,7 +11,6 @@ Curve = list[Point]
 
 ROW_GAP = 56
 COLUMN_GAP = 26
-_SAMPLES = 10
 
 
 class Box(NamedTuple):
@@ -45,7 +44,7 @@ def unit(direction: Point) -> Point:
     return direction / abs(direction) if direction else 1j
 
 
-def flattened(curve: Curve, samples: int = _SAMPLES) -> list[Point]:
+def flattened(curve: Curve, samples: int = 20) -> list[Point]:
     points = [curve[0]]
     for index in range(0, len(curve) - 1, 3):
         a, b, c, d = curve[index : index + 4]

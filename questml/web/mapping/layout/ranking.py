@@ -1,6 +1,7 @@
 """Which row each node belongs in."""
 
 from collections import deque
+from itertools import accumulate
 
 from questml.web.mapping.layout.geometry import Graph
 
@@ -78,3 +79,12 @@ def _story_order(graph: Graph) -> list[int]:
 def rows_crossed(graph: Graph, ranks: list[int]) -> int:
     """How often an edge passes a row. Routing takes time by this, more than by the number of nodes."""
     return sum(max(abs(ranks[source] - ranks[target]) - 1, 0) for source, target in graph.edges)
+
+
+def widest_bundle(graph: Graph, ranks: list[int]) -> int:
+    """The most edges that run side by side between two rows. Untangling them takes time by its square."""
+    changes = [0] * (max(ranks) + 1)
+    for source, target in graph.edges:
+        changes[min(ranks[source], ranks[target])] += 1
+        changes[max(ranks[source], ranks[target])] -= 1
+    return max(accumulate(changes))

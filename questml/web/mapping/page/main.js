@@ -103,10 +103,6 @@ function startPanels() {
 function startClub() {
   byId("entry").hidden = !story.turns;
   byId("closed").hidden = Boolean(story.turns);
-  byId("closed").textContent =
-    "This page cannot take new paths, because where a letter leads depends on the quest’s variables or dice. " +
-    "Give them to questml map with --paths or --path, which plays them through. " +
-    (givenPaths && `These were played with seed ${story.seed}.`);
   byId("club").addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement) state.off[target.checked ? "delete" : "add"](Number(target.value));
     updateReaders();

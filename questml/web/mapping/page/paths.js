@@ -4,7 +4,7 @@
 
 const SEPARATORS = [":", "\t", ";", ","];
 const MEANINGLESS = /[\s\-\u2010-\u2015\u2212\u200b\ufeff,;:.>→"']/g;
-const SKIPPED = /^\s*(#(\s.*)?|"?sep=.*|[\s,;"]*)$/;
+const SKIPPED = /^\s*(#(\s.*)?|"?sep=.*|```.*|[\s,;"]*)$/;
 const NAME_WORD = /\b(names?|readers?|members?|players?|person|who|leser(in)?)\b/i;
 const PATH_WORD = /\b(paths?|letters|choices|routes?|ways?|sequence|moves|answers|decisions|pfad|weg|buchstaben)\b/i;
 const HEADER_WITHIN = 10;

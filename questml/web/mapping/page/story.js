@@ -49,7 +49,6 @@ import { addTo, byId, element } from "./dom.js";
  * @property {number} games
  * @property {Turn[] | null} turns null if the page cannot follow new paths
  * @property {Journey[]} journeys
- * @property {string} seed
  * @property {number} colours
  * @property {string[]} shapes
  * @property {{heading: string, width: number, left: number, top: number}} sheet

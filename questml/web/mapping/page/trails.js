@@ -11,6 +11,7 @@ import { lastStop } from "./tally.js";
 const LANE = 4.5;
 const WIDEST_BUNDLE = 30;
 const MOST_BEADS = 8;
+const SAMPLES = 20;
 
 /** @type {Map<string, number>} */
 const arrowNumbers = new Map();
@@ -43,12 +44,12 @@ function heading(from, to) {
   return length ? [(to[0] - from[0]) / length, (to[1] - from[1]) / length] : [0, 1];
 }
 
-/** @param {number[]} curve the coordinates of cubic Bézier segments @param {number} samples */
-function flattened(curve, samples) {
+/** @param {number[]} curve the coordinates of cubic Bézier segments */
+function flattened(curve) {
   const points = [curve.slice(0, 2)];
   for (let start = 0; start + 2 < curve.length; start += 6) {
-    for (let step = 1; step <= samples; step++) {
-      const [t, u] = [step / samples, 1 - step / samples];
+    for (let step = 1; step <= SAMPLES; step++) {
+      const [t, u] = [step / SAMPLES, 1 - step / SAMPLES];
       const weights = [u ** 3, 3 * u * u * t, 3 * u * t * t, t ** 3];
       points.push(
         [0, 1].map((axis) => weights.reduce((sum, each, at) => sum + each * curve[start + 2 * at + axis], 0)),
@@ -62,7 +63,7 @@ function flattened(curve, samples) {
 function courseOf(leg) {
   if (typeof leg === "number") {
     const drawn = arrowShapes[leg].firstElementChild?.getAttribute("d")?.match(/-?[\d.]+/g) ?? [];
-    return flattened([...drawn.slice(0, -4).map(Number), ...story.arrows[leg].end], 10);
+    return flattened([...drawn.slice(0, -4).map(Number), ...story.arrows[leg].end]);
   }
   const [from, to] = leg.split(" ").map((stop) => story.stops[Number(stop)].box.slice(0, 2));
   const [across, down] = heading(from, to);
@@ -70,7 +71,7 @@ function courseOf(leg) {
     from[0] + (to[0] - from[0]) * share - down * 70,
     from[1] + (to[1] - from[1]) * share + across * 70,
   ];
-  return flattened([...from, ...bowed(1 / 3), ...bowed(2 / 3), ...to], 20);
+  return flattened([...from, ...bowed(1 / 3), ...bowed(2 / 3), ...to]);
 }
 
 /** @param {Point[]} points @param {number} offset */

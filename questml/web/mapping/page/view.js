@@ -1,10 +1,11 @@
 // Which part of the map is seen: dragging, pinching, the wheel, keys and the small overview.
 
 import { byId } from "./dom.js";
-import { story } from "./story.js";
+import { stopShapes, story } from "./story.js";
 
 const READABLE = 0.75;
 const TOO_SMALL_TO_READ = 0.2;
+const TOO_MANY_TO_DRAW = 1000;
 const LARGEST = 3;
 const DRAG_STARTS = 5;
 
@@ -41,7 +42,17 @@ function redraw() {
   byId("world").setAttribute("transform", `translate(${left} ${top}) scale(${view.scale})`);
   canvas.classList.toggle("small", view.scale < 0.6);
   canvas.classList.toggle("distant", view.scale < TOO_SMALL_TO_READ && story.stops.length > 200);
+  if (story.stops.length > TOO_MANY_TO_DRAW) hideWhatIsOutOfSight();
   drawOverview();
+}
+
+/** A browser sets all text anew at each zoom, whether it is seen or not. */
+function hideWhatIsOutOfSight() {
+  const [across, down] = [canvas.clientWidth / view.scale, canvas.clientHeight / view.scale];
+  for (const [stop, { box }] of story.stops.entries()) {
+    const isOut = 2 * Math.abs(box[0] - view.x) > across + box[2] || 2 * Math.abs(box[1] - view.y) > down + box[3];
+    stopShapes[stop].classList.toggle("out-of-sight", isOut);
+  }
 }
 
 function fit() {
