@@ -3,12 +3,9 @@
 import sys
 
 from questml.cli.output import paint, render, say
-from questml.diagnostics import counted as counted
 from questml.diagnostics import printable
 from questml.model.quest import Quest
 from questml.testing.describing import as_diagnostic, explanation, way_to
-from questml.testing.describing import play_command as play_command
-from questml.testing.describing import way_lines as way_lines
 from questml.testing.witness import Failure, Witness
 
 _DIFF_ROLES = {"  - ": "error", "  + ": "good"}

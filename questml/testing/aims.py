@@ -4,7 +4,7 @@ An aim is a check that has not come out both ways, a divisor that might be zero,
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial
 from math import log1p
 
@@ -19,15 +19,13 @@ from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Fault, as_number
 from questml.model.quest import Place, Quest
-from questml.model.steps import Chain, Node, children, expressions_of
+from questml.model.steps import Node, expressions_of
+from questml.testing.needs import Condition, needs_of
 from questml.testing.playing import Mark, Player
 
-# An expression, and the way that it should come out.
-Condition = tuple[Expression, bool]
 Gap = Callable[[Run], float]
 
 _SITES_AROUND = 300
-_MOST_HOSTS = 4
 _FAR = 1000
 
 
@@ -111,13 +109,13 @@ def aims_of_rules(player: Player) -> Iterator[Aim]:
 
 
 def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
-    for node, where, around in _whereabouts(survey(player.quest), site):
-        if (check := getattr(node, "check", None)) is not None:
-            for wanted in (True, False):
-                yield Aim(where, [*around, (check, wanted)], partial(_lacks, player.events, (id(node), wanted)))
-        for each in _below(node):
+    for need in needs_of(survey(player.quest), site):
+        for wanted in (True, False) if need.check else ():
+            is_open = partial(_lacks, player.events, (id(need.node), wanted))
+            yield Aim(need.where, need.and_that(need.check, wanted), is_open)
+        for each in _below(need.node):
             if isinstance(each, Binary) and each.operator in ("/", "\\", "mod") and not isinstance(each.right, Literal):
-                yield Aim(where, [*around, (Binary("=", each.right, Literal(0.0)), True)])
+                yield Aim(need.where, need.and_that(Binary("=", each.right, Literal(0.0))))
 
 
 def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
@@ -128,47 +126,17 @@ def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
             continue
         for found, one, other in ((new, site, before), (old, before, site)):
             others = set(other.nodes)
-            for node, there, around in _whereabouts(found, one):
-                if node not in others and (where := new.at(there.place)):
-                    check = getattr(node, "check", None)
-                    yield Aim(where, [*around, (check, True)] if check else around)
-                    for each in _below(node):
+            for need in needs_of(found, one):
+                if need.node not in others and (where := new.at(need.where.place)):
+                    yield Aim(where, need.and_that(need.check))
+                    for each in _below(need.node):
                         if isinstance(each, Binary) and each.operator in COMPARISONS:
-                            yield Aim(where, [*around, (Binary("=", each.left, each.right), True)])
+                            yield Aim(where, need.and_that(Binary("=", each.left, each.right)))
 
 
 def _lacks(found: Container[object], wanted: object) -> bool:
     return wanted not in found
 
 
-def _whereabouts(found: Survey, site: Site) -> Iterator[tuple[Node, Site, list[Condition]]]:
-    """Each node of a station, with where a player must be and what must hold for it to run."""
-    entries: list[tuple[Site, list[Condition]]] = []
-    for include in site.station.includes:
-        gate = [(include.check, True)] if include.check else []
-        for pattern in include.patterns:
-            for host in found.inclusions.matching(pattern, site)[:_MOST_HOSTS]:
-                yield pattern, host, gate
-                entries.append((host, [*gate, (pattern.check, True)] if pattern.check else gate))
-        yield include, entries[-1][0] if entries else site, []
-    for where, around in entries[: 3 * _MOST_HOSTS] or [(site, [])]:
-        for node, conditions in _in_context(site.station.steps, around):
-            yield node, where, conditions
-
-
 def _below(node: Node) -> Iterator[Expression]:
     return (each for expression in expressions_of(node) for each in nodes.walk(expression))
-
-
-def _in_context(steps: Iterable[object], around: list[Condition]) -> Iterator[tuple[Node, list[Condition]]]:
-    """Each node with what must hold for play to come to it. Of a long chain, only the last branches count."""
-    for node in steps:
-        if isinstance(node, Chain):
-            passed: list[Condition] = []
-            for branch in node.branches:
-                yield from _in_context([branch], [*around, *passed[-8:]])
-                passed += [(branch.check, False)] if branch.check else []
-        elif isinstance(node, Node):
-            yield node, around
-            check = getattr(node, "check", None)
-            yield from _in_context(children(node), [*around, (check, True)] if check else around)

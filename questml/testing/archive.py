@@ -13,7 +13,9 @@ from questml.testing.playing import Player, Spot
 # These bound the memory of a search, however long it runs.
 _MOST_IN_A_POOL = 20_000
 _MOST_VALUES = 1_000_000
+
 _LADDER_RUNGS = 48
+_LADDER_PATIENCE = 25
 
 
 class Pool:
@@ -52,6 +54,12 @@ class Ladder:
         self._spots: dict[tuple[float, int], Spot] = {}
         self._tries: dict[tuple[float, int], int] = {}
         self._worst: tuple[float, int] | None = None
+        self._picks_without_news = 0
+
+    @property
+    def is_stuck(self) -> bool:
+        """All its spots may have gone past the point from which the aim can be reached."""
+        return self._picks_without_news > _LADDER_PATIENCE
 
     def __bool__(self) -> bool:
         return bool(self._spots)
@@ -61,6 +69,8 @@ class Ladder:
         if self._worst and score > self._worst:
             return False
         known = self._spots.get(score)
+        if known is None and self._picks_without_news and score < min(self._spots):
+            self._picks_without_news = 0
         if known is None or spot.depth < known.depth or self._tries[score] > 2:
             self._spots[score], self._tries[score] = spot, 0
         if len(self._spots) > _LADDER_RUNGS:
@@ -72,6 +82,7 @@ class Ladder:
         scores = sorted(self._spots)
         score = scores[int(len(scores) * self._random.random() ** (1 if evenly else 4))]
         self._tries[score] += 1
+        self._picks_without_news += 1
         return self._spots[score]
 
 

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from typing import Any
 
 import hypothesis
 from hypothesis import configuration
@@ -52,16 +53,21 @@ def generate(player: Player) -> None:
     )
     @hypothesis.given(st.data())
     def game(data: st.DataObject) -> None:
-        if player.budget.spent > last_move or player.budget.used > 1:
-            raise _Enough
-        spot = origins[data.draw(st.integers(0, len(origins) - 1))]
+        def draw(strategy: st.SearchStrategy[Any]) -> Any:
+            # A draw takes as long as a move, and one turn may roll thousands of dice.
+            player.budget.spend(1)
+            if player.budget.spent > last_move or player.budget.used > 1:
+                raise _Enough
+            return data.draw(strategy)
+
+        spot = origins[draw(st.integers(0, len(origins) - 1))]
         if spot is OUTSET:
-            judge(spot := player.turn(spot, None, drawn_dice(data.draw)))
+            judge(spot := player.turn(spot, None, drawn_dice(draw)))
         for _ in range(_MOVES_IN_A_GAME):
-            if not (spot.scene and spot.offers and goes_on(data.draw)):
+            if not (spot.scene and spot.offers and goes_on(draw)):
                 break
-            move = draw_move(data.draw, spot.scene, partial(player.answers, spot))
-            judge(spot := player.turn(spot, move, drawn_dice(data.draw)))
+            move = draw_move(draw, spot.scene, partial(player.answers, spot))
+            judge(spot := player.turn(spot, move, drawn_dice(draw)))
 
     with _scratch_home(), suppress(_FailedError, _Enough):
         game()

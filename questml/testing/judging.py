@@ -85,6 +85,24 @@ def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterat
         old = against.follow(old.position if isinstance(old, Scene) else None, turn.move, turn.rolls)
         if message := against.difference(new, old):
             if turn is turns[-1]:
-                location = new.location if isinstance(new, TurnError) else _station(quest, new).location
+                location = new.location if isinstance(new, TurnError) else _first_change(quest, new, old, against)
                 yield Failure("difference", message, witness_of(turns), location, details=against.diff(new, old))
             return
+
+
+def _first_change(quest: Quest, new: Scene, old: Outcome, against: Against) -> Location:
+    """The first text or choice whose words are new, or that only one version hid; or else the station."""
+
+    def looks(scene: Scene) -> dict[object, Location]:
+        return {
+            (node.label if isinstance(node, steps.Choice) else node.content, ran): node.location
+            for node, ran in scene.trace
+            if isinstance(node, steps.Choice | steps.Markup)
+        }
+
+    if isinstance(old, Scene) and not against.ignore_text and new.rolls == old.rolls:
+        before = looks(old)
+        for look, location in looks(new).items():
+            if look not in before:
+                return location
+    return _station(quest, new).location

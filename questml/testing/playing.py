@@ -96,11 +96,13 @@ class Budget:
     ) -> None:
         self.moves = moves
         self.seconds = seconds or math.inf
-        self.spent = 0
         self._clock = clock
-        self._started = clock()
         self._tick = tick
-        self._next_tick = 0
+        self.refill()
+
+    def refill(self) -> None:
+        self.spent = self._next_tick = 0
+        self._started = self._clock()
 
     @property
     def used(self) -> float:
@@ -132,7 +134,7 @@ class Player:
         shown = against is not None and not against.ignore_text
         self.relevance = Relevance(quest, watched, shown=shown)
         self._answers = Answers(quest, watched)
-        self.old_relevance = against and Relevance(against.old, shown=shown)
+        self.old_relevance = Relevance(against.old, shown=shown) if against else None
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
         self.best: dict[Mark, Spot] = {}

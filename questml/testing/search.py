@@ -3,12 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import islice
+from functools import partial
 
 from questml.model.quest import Quest
 from questml.testing.breadth import Breadth
 from questml.testing.comparing import Against
-from questml.testing.playing import Budget, Mark, Player
+from questml.testing.playing import Budget, Mark, Player, Spot
 from questml.testing.rules import Rule, Rules
 from questml.testing.shortening import shorten
 from questml.testing.walker import Walker, play_at_random
@@ -46,10 +46,11 @@ class Search:
         self._searched_depth = 0.0
 
     def go_along(self, witnesses: Iterable[Witness]) -> None:
-        """Ways that are known, such as saved walks, count as played and are gone on from."""
+        """Ways that are known, such as saved walks, count as played and are gone on from. They cost no budget."""
         for witness in witnesses:
             for spot in self.player.replay(witness):
                 self._walker.archive.note(spot)
+            self.player.budget.refill()
 
     def explore(self, stop_at: str | None = None) -> None:
         """Use up the budget, or stop at the first mark of a kind. It stops early, too, when all has been played."""
@@ -58,16 +59,7 @@ class Search:
         def before(share: float) -> bool:
             return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
 
-        breadth = Breadth(player)
-        for spot in islice(breadth, _WIDEST):
-            self._walker.archive.note(spot)
-            if not breadth.left_out:
-                self._searched_depth = spot.depth
-            if not before(_BREADTH):
-                break
-        else:
-            if not breadth.left_out and player.moves < _WIDEST:
-                self._searched_depth = math.inf
+        self._go_breadth_first(lambda: before(_BREADTH))
         while stop_at != "goal" and self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
             end = play_at_random(player, _LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
@@ -91,9 +83,19 @@ class Search:
             done.add(mark)
             share = (last_move - player.budget.spent) // min(len(waiting), 4)
             if player.best[mark].depth > self._searched_depth and share > 0:
-                arrives = lambda spot, mark=mark: mark in spot.marks  # noqa: E731
-                found = shorten(player, player.best[mark], arrives, share, until=until)
+                found = shorten(player, player.best[mark], partial(_has_mark, mark), share, until=until)
                 player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
+
+    def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
+        breadth = Breadth(self.player)
+        for count, spot in enumerate(breadth):
+            self._walker.archive.note(spot)
+            if not breadth.left_out:
+                self._searched_depth = spot.depth
+            if count == _WIDEST or not may_go_on():
+                return
+        if not breadth.left_out:
+            self._searched_depth = math.inf
 
 
 def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None = None) -> Witness | None:
@@ -103,3 +105,7 @@ def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None =
     search.shorten(["goal"])
     found = search.player.best.get(Mark("goal", 0))
     return found.witness if found else None
+
+
+def _has_mark(mark: Mark, spot: Spot) -> bool:
+    return mark in spot.marks

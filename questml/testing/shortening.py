@@ -13,7 +13,8 @@ from questml.testing.witness import Move
 # How many turns are played around each point of the way, in rounds that look further and further.
 _REACHES = (12, 100, 1000)
 _MOST_SKIPPED = 6
-_MOST_CHOICES = 24
+_MOST_IDLE = 24
+_MOST_OPPOSITE = 8
 
 
 def shorten(player: Player, spot: Spot, arrives: Callable[[Spot], bool], moves: int, *, until: float) -> Spot:
@@ -23,10 +24,10 @@ def shorten(player: Player, spot: Spot, arrives: Callable[[Spot], bool], moves: 
         return spot
     way = _Way(player, spot, arrives, lambda: player.budget.spent < last_move and player.budget.used < until)
     way.cut_circles()
-    way.drop_choices()
+    way.drop_idle_choices()
     way.cut_circles()
     way.cut_loops()
-    way.drop_choices()
+    way.drop_opposite_choices()
     for reach in _REACHES:
         while way.take_shortcuts(reach):
             way.cut_loops()
@@ -58,20 +59,15 @@ class _Way:
             kept.append(self._strides[index])
         self._try_strides(self.spots[0], kept)
 
-    def drop_choices(self) -> None:
-        """Leave out many takings of one choice, which may be idle, or as many each of two, which may cancel out."""
-        often = [choice for choice, times in self._takings().most_common(_MOST_CHOICES) if times > 1]
-        for group in (*combinations(often, 1), *combinations(often[: _MOST_CHOICES // 3], 2)):
-            times = len(self.spots)
-            while (times := min(times, *(self._takings()[choice] for choice in group))) and self._may_go_on():
-                left, kept = dict.fromkeys(group, times), []
-                for stride in self._strides[1:]:
-                    if left.get(stride.choice):
-                        left[stride.choice] -= 1
-                    else:
-                        kept.append(stride)
-                if not self._try_strides(self.spots[0], kept):
-                    times //= 4
+    def drop_idle_choices(self) -> None:
+        for choice, times in self._takings().most_common(_MOST_IDLE):
+            if times > 2:
+                self._drop([choice])
+
+    def drop_opposite_choices(self) -> None:
+        """Two choices may undo each other, wherever they stand."""
+        for pair in combinations([choice for choice, _ in self._takings().most_common(_MOST_OPPOSITE)], 2):
+            self._drop(pair)
 
     def cut_loops(self) -> None:
         """Leave out what lies between two visits to one station, the longest stretches first."""
@@ -117,6 +113,19 @@ class _Way:
                     if end := self._follow(spot, strides, len(self.spots) - 1):
                         self._adopt(end)
                         break
+
+    def _drop(self, choices: Sequence[int]) -> None:
+        """Leave out as many takings of each of these choices as can be spared."""
+        times = len(self.spots)
+        while (times := min(times, *(self._takings()[choice] for choice in choices))) and self._may_go_on():
+            left, kept = dict.fromkeys(choices, times), []
+            for stride in self._strides[1:]:
+                if left.get(stride.choice):
+                    left[stride.choice] -= 1
+                else:
+                    kept.append(stride)
+            if not self._try_strides(self.spots[0], kept):
+                times //= 4
 
     def _takings(self) -> Counter[int]:
         return Counter(stride.choice for stride in self._strides[1:])

@@ -70,7 +70,9 @@ class Walker:
     def run(self) -> None:
         random = self._random
         aim = self._pick_aim() if random.random() < 0.6 else None
-        ladder = aim and self._ladders.setdefault(aim, Ladder(random))
+        if aim and (aim not in self._ladders or self._ladders[aim].is_stuck):
+            self._ladders[aim] = Ladder(random)
+        ladder = aim and self._ladders[aim]
         route = self._route(aim) if random.random() < 0.4 else None
         spot = ladder.pick(evenly=bool(route)) if ladder and random.random() < 0.7 else self.archive.pick()
         if spot is None or spot.depth > _DEEPEST or random.random() < 0.03:

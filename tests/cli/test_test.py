@@ -98,6 +98,11 @@ def test_cover_writes_walks_that_show_everything_and_notice_a_change(cli, market
     assert cli("test", market, "--runs", 0).status == 0
 
 
+def test_long_walks_take_nothing_from_the_search(cli, market, write):
+    write("market.walks/idle.walk", "choose Make a wish\nroll 1\nchoose Whisper\nchoose Walk back\n" * 400)
+    assert cli("test", market, *NO_DEBT, *QUICK).status == 1
+
+
 def test_coverage_names_what_was_missed_and_can_be_demanded(cli, write):
     path = write("market.ql", MARKET + ATTIC)
     status, out, _ = cli("test", path, "--min-coverage", "90%", "--lcov", "lcov.info", *QUICK)

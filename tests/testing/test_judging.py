@@ -62,6 +62,14 @@ def test_a_difference_is_found_in_either_direction(before, after, moves, words):
     assert len(forward.witness.moves) == len(backward.witness.moves) == moves
 
 
+def test_an_edit_that_shows_in_many_scenes_is_one_difference_at_its_line():
+    text = MARKET + "bell\n    +++\n        *o*\n    ---\n        Ding.\n"
+    found = failures_in(text.replace("Ding", "Dong"), old=text)
+    assert len(found) > 1
+    assert len({failure.cause for failure in found}) == 1
+    assert found[0].location.line == 32
+
+
 def test_other_ids_and_names_are_no_difference():
     assert (
         failures_in(MARKET.replace("fountain", "well").replace("[wish]", "[w]").replace("= wish", "= w"), old=MARKET)

@@ -49,6 +49,17 @@ def test_a_divisor_that_two_counters_bring_to_zero():
     assert len(failure.witness.moves) == 34
 
 
+def test_a_check_on_a_number_that_its_own_station_has_just_changed():
+    text = "start\n    --> start\n        % n = [n] + 1\n    --> start\n        % m = [m] + 1\n    --> scales\n"
+    scales = "scales\n    % weight = [n] * 100 + [m]\n    ->> gone ? [weight] = 2317 and [m] < 100\n"
+    assert len(the_error(text + NOISE + scales).witness.moves) == 41
+
+
+def test_thousands_of_dice_in_a_turn_do_not_hold_up_the_search():
+    text = "start\n    % n = [n] + 1\n    % t = [t] + {random 1, 6}\n    ->> start ? [n] < 5000\n    --> gone\n"
+    assert len(failures_in(text, runs=100)[0].witness.rolls) == 5000
+
+
 def test_one_face_of_a_million():
     assert the_error("start\n    ->> gone ? {random 1, 1000000} = 654321\n").witness.rolls == (654321,)
 
