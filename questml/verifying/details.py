@@ -11,7 +11,7 @@ from questml.analysis import Site
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
-from questml.model.steps import Branch, Choice, Node, Setter, children
+from questml.model.steps import Branch, Choice, Markup, Node, Setter, children
 from questml.testing.witness import Witness, play_witness
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.liveness import Focus
@@ -46,7 +46,8 @@ class Details:
             yield _warning(f'no player can ever get to "{site.place}": {why}', site.station, "unreachable-station")
         ran = self._branches_run(witnesses, meter)
         for site in self.sites:
-            yield from self._unseen_in(site.station, ran)
+            jumps = any(link.kind == "jump" for link in site.links)
+            yield from self._unseen_in(site.station, ran, ", or a jump takes the player away" if jumps else "")
         if unsettled := [branch for branch in self._branches() if id(branch) not in ran]:
             others = f", nor {len(unsettled) - 1:,} more that only add text" if unsettled[1:] else ""
             message = f"it was not settled whether a player can see this branch{others}"
@@ -114,21 +115,22 @@ class Details:
         found = {id(branch): _has_run(search, branch) for branch in branches}
         return {branch: has_run for branch, has_run in found.items() if has_run or search.is_complete}
 
-    def _unseen_in(self, holder: Node, ran: dict[int, bool]) -> Iterator[Diagnostic]:
+    def _unseen_in(self, holder: Node, ran: dict[int, bool], otherwise: str) -> Iterator[Diagnostic]:
         """Only the outermost: what is in a branch that never runs goes without saying."""
         copy, offered = self._first.version.slice.copy, self._first.sightings.offered
         for node in children(holder):
             if isinstance(node, Branch) and ran.get(id(node)) is False:
-                why = "its check is never true there" if node.check else "one of the branches before it always runs"
-                yield _warning(
-                    f"no player can ever see this branch: {why}, or a jump comes first", node, "unseen-branch"
-                )
+                why = "its check is never true there" if node.check else "a branch before it always runs"
+                yield _warning(f"no player can ever see this branch: {why}{otherwise}", node, "unseen-branch")
             elif isinstance(node, Choice) and id(copy(node)) not in offered:
-                why = "its check is never true there, or " if node.check else ""
-                message = f"no player is ever offered this choice: {why}the scene is always left or replaced"
-                yield _warning(message, node, "unseen-choice")
+                why = (
+                    "a check always hides it"
+                    if node.check or isinstance(holder, Markup)
+                    else "its scene is never shown"
+                )
+                yield _warning(f"no player is ever offered this choice: {why}{otherwise}", node, "unseen-choice")
             elif isinstance(node, Node):
-                yield from self._unseen_in(node, ran)
+                yield from self._unseen_in(node, ran, otherwise)
 
 
 def _has_run(search: Search, node: Node) -> bool:

@@ -24,6 +24,7 @@ class Odds:
         self._meter = meter
 
     def at_random(self, ending: int) -> float:
+        self._meter.check()
         graph = self._graph
         edges = graph.is_plain[graph.moves]
         may_win = graph.toward(np.array([ending], np.int32), edges) >= 0

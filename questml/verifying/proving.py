@@ -114,13 +114,17 @@ def _add_odds(search: Search, graph: Graph, meter: Meter, report: Report) -> Non
     odds, meter.activity = Odds(graph, meter), "working out the odds"
     numbers = {str(search.stepper.stop_at(search.packed[number]).place): number for number in graph.endings.tolist()}
     with suppress(OutOfBudgetError):
-        for field, chance in (("odds", odds.at_random), ("best_odds", odds.at_best)):
-            for station, number in numbers.items():
-                meter.check()
-                report.endings[station] = report.endings[station]._replace(**{field: float(f"{chance(number):.10g}")})  # type: ignore[arg-type]
+        for station, number in numbers.items():
+            report.endings[station] = report.endings[station]._replace(odds=_rounded(odds.at_random(number)))
+        for station, number in numbers.items():
+            report.endings[station] = report.endings[station]._replace(best_odds=_rounded(odds.at_best(number)))
         return
     message = "the budget ran out before all the odds were worked out; give more with --time or --memory"
     report.notes.append(Diagnostic(message, None, "note", "not-settled"))
+
+
+def _rounded(chance: float) -> float:
+    return float(f"{chance:.10g}")
 
 
 def _compare(quest: Quest, against: Against, meter: Meter, report: Report) -> None:

@@ -5,10 +5,10 @@ paused at such a jump, the pauses that agree in all that matters are merged, and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from questml import limits
 from questml.diagnostics import TurnError
@@ -57,6 +57,7 @@ class _Pause(NamedTuple):
 
 
 Result = tuple[Arrival, ...] | Dead
+Key = TypeVar("Key")
 
 
 class Share:
@@ -69,7 +70,11 @@ class Share:
         self.trail = trail
 
 
-def _add(shares: dict[Hashable, Share], key: Hashable, chance: float, trail: Trail) -> None:
+# Where a turn gets to before it ends or pauses, and in how many jumps.
+_Stretch = dict[tuple[Result | _Pause, int], Share]
+
+
+def _add(shares: dict[Key, Share], key: Key, chance: float, trail: Trail) -> None:
     if key not in shares:
         shares[key] = Share(trail)
     shares[key].chance += chance
@@ -114,35 +119,37 @@ class Turns:
             _add(results, Dead.FAILED, endless.chance, endless.trail)
         if self._is_doubtful:
             _add(results, Dead.UNKNOWN, 0, Trail())
-        return results  # type: ignore[return-value]
+        return results
 
-    def _spread(self, begin: Callable[[], list[Played]]) -> dict[Hashable, Share]:
-        """Go on from the pauses that have made the fewest jumps, until none is left."""
-        results: dict[Hashable, Share] = {}
-        stretches: dict[Hashable, dict[Hashable, Share]] = {}
-        waiting: dict[int, dict[Hashable, Share]] = defaultdict(dict)
+    def _spread(self, begin: Callable[[], list[Played]]) -> dict[Result, Share]:
+        """Go on from the pauses that have made the fewest jumps, until none is left. None stands for the beginning."""
+        results: dict[Result, Share] = {}
+        stretches: dict[_Pause | None, _Stretch] = {}
+        waiting: dict[int, dict[_Pause | None, Share]] = defaultdict(dict)
         self._thresholds.clear()
         _add(waiting[0], None, 1.0, Trail())
         while waiting:
-            self.meter.check(len(stretches) * _BYTES_AN_OUTCOME)
+            self.meter.check(len(self._thresholds) * _BYTES_AN_OUTCOME)
             for pause, share in waiting.pop(jumps := min(waiting)).items():
                 if pause not in stretches:
-                    play = partial(self._resume, pause) if isinstance(pause, _Pause) else begin
-                    stretches[pause] = self._stretch(play, pause, jumps, share.trail)
+                    play = partial(self._resume, pause) if pause else begin
+                    stretches[pause] = self._stretch(play, pause.watched if pause else frozenset(), jumps, share.trail)
                 elif share.chance < _NEGLIGIBLE:
                     continue
-                for (end, more), part in stretches[pause].items():  # type: ignore[misc]
-                    end = Dead.ENDLESS if jumps + more > limits.JUMPS.most else end  # type: ignore[has-type]
-                    shares = waiting[jumps + more] if isinstance(end, _Pause) else results  # type: ignore[has-type]
-                    _add(shares, end, share.chance * part.chance, Trail(part.trail.rolls, share.trail))
+                for (end, more), part in stretches[pause].items():
+                    chance, trail = share.chance * part.chance, Trail(part.trail.rolls, share.trail)
+                    if jumps + more > limits.JUMPS.most:
+                        _add(results, Dead.ENDLESS, chance, trail)
+                    elif isinstance(end, _Pause):
+                        _add(waiting[jumps + more], end, chance, trail)
+                    else:
+                        _add(results, end, chance, trail)
         return results
 
     def _stretch(
-        self, play: Callable[[], list[Played]], start: Hashable, jumps: int, before: Trail
-    ) -> dict[Hashable, Share]:
-        """Where a turn gets to before it ends or pauses, and in how many jumps."""
-        ends: dict[Hashable, Share] = {}
-        watched = start.watched if isinstance(start, _Pause) else frozenset()
+        self, play: Callable[[], list[Played]], watched: frozenset[int], jumps: int, before: Trail
+    ) -> _Stretch:
+        ends: _Stretch = {}
         for played in self.dice.every_fall(play):
             self.falls += 1
             if self.falls % 32 == 0 or played[0].jumps > 100:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from questml.analysis import Site
 from questml.diagnostics import ReadError, TurnError
 from questml.engine.dice import Dice
-from questml.engine.position import Position
+from questml.engine.position import Position, visits_key
 from questml.engine.run import Run
 from questml.engine.scene import Event, Offer, Scene
 from questml.engine.turn import Engine
@@ -26,7 +26,7 @@ from questml.verifying.uses import DiceUses
 
 @dataclass(eq=False, frozen=True, slots=True)
 class Way:
-    """An offer, standing for all at its station that do the same. `choice` is its step in the whole quest.
+    """An offer, standing for all that do the same. `choice` is its step in the whole quest.
 
     `facts` matter as it is taken, and `ahead` at its target. It is not `foreseen` if reading missed that target.
     """
@@ -152,9 +152,12 @@ class Version:
         foreseen = target is None or (site is not None and liveness.foresees(choice, site, self._site(last)))
         ahead = liveness.entering(site, self._site(place)) if site and foreseen else 0
         facts = liveness.leaving(choice, ahead)
-        is_plain = target and foreseen and not choice.setters and offer.input_key is None
-        own = () if is_plain else (id(choice), target or offer.target, offer.input_key)
-        effect = place, target, *own, last if facts & liveness.facts.about(LAST) else None
+        about = liveness.facts.about
+        if target and foreseen and not choice.setters and offer.input_key is None:
+            leaves_a_mark = ahead & (about(LAST) | about(visits_key(place)))
+            effect: Hashable = target, place if leaves_a_mark else None
+        else:
+            effect = id(choice), target or offer.target, offer.input_key, place, last if facts & about(LAST) else None
         return self._alike.setdefault(effect, Way(offer, choice, place, last, facts, ahead, foreseen))
 
     def _target(self, offer: Offer, last: Place | None) -> Place | None:

@@ -77,7 +77,7 @@ def test_running_out_is_no_proof(cli, write):
     status, out, _ = cli("verify", "drift.ql", "--max-states", "100")
     assert status == 3
     assert out.startswith("drift.ql:2:5: note: [n] took")
-    assert "Not proved. No fault within 48 moves." in out and "--max-states" in out
+    assert "Not proved. No fault within 49 moves." in out and "--max-states" in out
     assert "%" not in out.partition("Ending")[2]
 
 

@@ -184,8 +184,67 @@ class Writer:
         return "\n".join(lines) + "unused\n"
 
 
+class SparseWriter(Writer):
+    """Few checks and many ways to change what they test. In a dense quest, some check mostly undoes each reduction."""
+
+    def __init__(self, random):
+        super().__init__(random)
+        self.features = {"counters", *random.sample(FEATURES, random.randint(1, 3))}
+        self.features |= {
+            each for each in ("falling", "sums", "remainders", "visits", "names") if random.random() < 0.2
+        }
+        self.stations = self.stations[:3]
+
+    def small(self):
+        return self.pick(super().small, "3", "4", "5")
+
+    def counter(self):
+        return self.pick("[s] count", "[s] count", "a count") if "names" in self.features else self.pick(*"nnnm")
+
+    def change(self):
+        name = self.counter()
+        steps = [f"% {name} = [ {name}] + {self.pick('1', '2')}"] * 2
+        return self.pick(
+            *steps,
+            self.setter,
+            falling=[f"% {name} = [ {name}] - 1"] * 2,
+            names=["$ s = a", "$ s = b", "% [s] count = 0"],
+        )
+
+    def probe(self):
+        counter, tested = f"[ {self.counter()}]", f"{self.pick('=', '>', '<')} {self.small()}"
+        check = self.pick(
+            self.check,
+            f"{self.number()} {tested}",
+            falling=[f"{counter} {tested}"] * 2,
+            remainders=[f"{counter} mod {self.pick(2, 3)} = {self.pick(0, 1)}"] * 2,
+            sums=[f"{counter} {self.pick('+', '-')} {self.pick('[m]', self.die, '{random 0, 3}')} {tested}"] * 2,
+            names=[f"{counter} {tested}"] * 2,
+        )
+        text = under("---", [f"{{if 1, {check} and {self.pick(self.die, '1 / ([m] - 2)')}}}"])
+        leaving = f"--> end ? {check}"
+        return self.pick(leaving, leaving, leaving, f"->> {self.pick(*self.stations)} ? {check}", text)
+
+    def quest(self):
+        ring = zip(self.stations, [*self.stations[1:], self.pick("start", back=["back"])], strict=True)
+        steps = {station: [f"--> {onward}"] for station, onward in ring}
+        for _ in range(self.random.randint(2, 5)):
+            steps[self.pick(*self.stations)].append(under(f"--> {self.pick(*self.stations)}", [self.change()]))
+        if self.random.random() < 0.3:
+            steps[self.pick(*self.stations)].insert(0, self.change())
+        if "includes" in self.features or self.random.random() < 0.2:
+            steps["guest"] = [under("+++", [self.pick("*", *self.stations)])]
+        for _ in range(self.pick(1, 1, 2)):
+            steps[self.pick(*steps, *list(steps)[-1:])].append(self.probe())
+        return "\n".join([*(under(station, own) for station, own in steps.items()), "end\n"])
+
+
 def under(head, blocks):
     return "\n".join([head, *(f"    {line}" for block in blocks for line in block.split("\n"))])
 
 
-writers = st.randoms(use_true_random=True).map(Writer)
+def writer_for(random):
+    return random.choice([Writer, SparseWriter])(random)
+
+
+writers = st.randoms(use_true_random=True).map(writer_for)

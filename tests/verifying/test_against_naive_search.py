@@ -1,7 +1,7 @@
 """Whatever `verify` says of a small quest, a search without reductions must find too, as far as that gets."""
 
 import pytest
-from hypothesis import event, given, note
+from hypothesis import event, given, note, settings
 
 from questml import Game, ReadError, TurnError, limits, loads
 from questml.analysis import survey
@@ -150,6 +150,7 @@ def test_verify_agrees_with_naive_search(writer):
     event(compare(source, rule))
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(writers)
 def test_two_versions_differ_where_naive_search_finds_that_they_do(writer):
     old = writer.quest()

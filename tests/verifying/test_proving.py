@@ -74,6 +74,13 @@ def test_what_is_never_shown_or_tested_can_still_fail(steps, moves, words):
     assert len(failure.witness.moves) == moves
 
 
+def test_setting_a_computed_name_may_leave_a_variable_as_it_was():
+    source = (
+        "start\n    _ a fed\n    $ pet = b\n    --> yard\nyard\n    _ [pet] fed = false\n    --> end ? [a fed]\nend"
+    )
+    assert list(report_on(source).endings) == ["end"]
+
+
 def test_a_variable_is_dropped_once_nothing_ahead_reads_it():
     acts = [
         f"act {n}\n    --> gate {n}\n        _ key {n}\n    --> gate {n}\n"

@@ -1,0 +1,66 @@
+"""Naive search cannot go deep, so here long random games are held against the positions that a search would make."""
+
+import pytest
+from hypothesis import given, note, settings
+
+from questml import Game, TurnError, limits, loads
+from questml.verifying.budget import Budget, Meter
+from questml.verifying.liveness import Focus
+from questml.verifying.search import Search
+from questml.verifying.stepping import FAILED, UNBEGUN
+from tests.verifying.small_quests import TYPED, writers
+
+_MOST_POSSIBLE = 12
+
+
+def after(stepper, possible, number):
+    """All the packed positions that this choice may lead to."""
+    return {
+        packed & keep | put
+        for packed in possible
+        for own, action in zip(stepper.stop_at(packed).numbers, stepper.stop_at(packed).actions, strict=True)
+        if own == number
+        for keep, put in stepper.effect(action, packed, 0).changes
+    }
+
+
+def follow_a_game(quest, search, random):
+    stepper, game, number, possible = search.stepper, None, 0, {UNBEGUN}
+    for _ in range(40):
+        possible = after(stepper, possible, number)
+        if search.sightings.doubts:
+            return
+        try:
+            if game is None:
+                game = Game(quest, seed=random.getrandbits(32))
+            elif game.scene.choices[number - 1].input:
+                game.answer(number, random.choice(TYPED))
+            else:
+                game.choose(number)
+        except TurnError:
+            assert FAILED in possible
+            return
+        shown = game.scene.position.place, len(game.scene.choices)
+        stops = {packed: stepper.stop_at(packed) for packed in possible if packed >= 0}
+        possible = {packed for packed, stop in stops.items() if (stop.place, len(set(stop.numbers))) == shown}
+        assert possible, game.scene.position
+        staying = [number for number, offer in enumerate(game.scene.choices, 1) if offer.target not in ("end", "exit")]
+        if not staying or len(possible) > _MOST_POSSIBLE:
+            return
+        number = random.choice(staying)
+
+
+def follow_games(source, random):
+    quest = loads(source, "ql")
+    search = Search(quest, Focus(), Meter(Budget(seconds=600)))
+    for _ in range(4):
+        follow_a_game(quest, search, random)
+
+
+@settings(max_examples=settings().max_examples * 3)
+@given(writers)
+def test_all_that_happens_in_play_can_happen_in_the_search(writer):
+    note(source := writer.quest())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
+        follow_games(source, writer.random)
