@@ -68,9 +68,8 @@ class Keeper:
             self._superseded, self._is_tidy = superseded, False
 
     def update(self, game: Playthrough, what: str, *, worth_saving: bool) -> list[Diagnostic]:
-        """A game that is not `worth_saving` replaces no save, and starts none but the one at `save_path`."""
         warnings = []
-        if (worth_saving or not stamp(self.save_path)) if self.save_path else (worth_saving and self.automatic):
+        if self._saves(worth_saving):
             warnings += _warned("this turn is not saved", lambda: self._save(game))
         if self.transcript_path:
             warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
@@ -95,6 +94,12 @@ class Keeper:
             if not was_saved:
                 return [Diagnostic(f"the game is not saved: {error.message}", severity="warning")]
         return []
+
+    def _saves(self, worth_saving: bool) -> bool:
+        """A game that is not worth saving replaces no save, but a file that was asked for is always made."""
+        if self.save_path:
+            return worth_saving or not stamp(self.save_path)
+        return worth_saving and self.automatic
 
     def _save(self, game: Playthrough, *, whole: bool = False) -> None:
         self._game, self._is_saved = game, False

@@ -200,3 +200,7 @@ def test_a_message_that_is_cut_short_can_be_read_whole(screen, write):
     write("a.ql", f"start\n --> {'far ' * 30}away\n")
     player = begun(screen("a.ql", columns=40, rows=12)).press("1").shows("m shows all", without="correct the name")
     player.press("m").shows("correct the name").press(ESCAPE).shows("Continue")
+
+
+def test_a_narrow_key_line_says_how_to_quit_before_how_to_save(screen, cave):
+    begun(screen(cave, columns=50, rows=12)).press("1").shows("u undo", "q quit", "? help", without="l load")

@@ -62,13 +62,16 @@ class Player(Frame):
         )
         if self.chooser.page is not self._home:
             return [*reading, *(Command(key, self._go_home) for key in "q?")]
-        own = self._game_commands() if self.session.begun else [Command("l", self._list_saves)]
-        return [*reading, *own, Command("q", self.quit, "quit"), Command("?", self._show_help, "help")]
+        return [*reading, *self._home_commands(), Command("?", self._show_help, "help")]
 
-    def _game_commands(self) -> list[Command]:
-        session = self.session
+    def _home_commands(self) -> list[Command]:
+        """A narrow key line keeps the first of them."""
+        session, leave = self.session, Command("q", self.quit, "quit")
+        if not session.begun:
+            return [leave, Command("l", self._list_saves)]
         return [
             Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
+            leave,
             *(self._authors_commands() if self._can_debug else ()),
             Command("s", self._ask_for_name, "save"),
             Command("l", self._list_saves, "load"),
