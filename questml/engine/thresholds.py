@@ -86,7 +86,11 @@ def changes(before: Position, after: Position) -> Memory:
     # States keep their order, so from the first that is out of its old order, each is put in anew.
     old_states = (key for key, value in old.items() if value is True)
     for key, value in new.items():
-        if (key not in old_states) if value is True else _differ(before.get(key), value):
+        if value is True:
+            if key not in old_states:
+                found[key] = value
+        # An untouched value is the very same object, and that test is the fast one.
+        elif value is not old.get(key, False) and _differ(before.get(key), value):
             found[key] = value
     return {key: value for key, value in found.items() if value is not None or before.get(key) is not None}
 
