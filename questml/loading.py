@@ -91,9 +91,5 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        if not gc.get_freeze_count():
-            # This moves all that was made to the oldest generation without going through it.
-            gc.freeze()
-            gc.unfreeze()
         if was_enabled:
             gc.enable()

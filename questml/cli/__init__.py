@@ -1,6 +1,7 @@
 """The `questml` command. Each subcommand is a module with `configure(parser)` and `run(options)`, imported on use."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -59,6 +60,8 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     _use_utf8_in_pipes()
+    # A large quest is millions of objects that live to the end; by default they are searched for cycles far too often.
+    gc.set_threshold(100_000, 50, 10)
     try:
         status = _run(arguments)
         sys.stdout.flush()
