@@ -8,11 +8,11 @@ from questml.model.steps import Setter
 from questml.verifying.names import ORDER
 from questml.verifying.search import Search
 from questml.verifying.spans import counting_terms
+from questml.verifying.turns import MANY_FALLS
 
 _MOST_NAMED = 5
 _MANY_VALUES = 12
 _MANY_NAMES = 8
-_MANY_FALLS = 2000
 
 
 def explain_growth(search: Search) -> Iterator[Diagnostic]:
@@ -26,7 +26,7 @@ def explain_growth(search: Search) -> Iterator[Diagnostic]:
         listed = ", ".join(f"[{name}]" for name in names[:_MOST_NAMED])
         cure = "where one has done its work, set it to the same value for all players"
         yield _note(f"{len(names)} variables can matter, such as {listed}, and each multiplies the positions; {cure}")
-    if search.unfinished_falls > _MANY_FALLS:
+    if search.unfinished_falls > MANY_FALLS:
         place = search.stepper.stop_at(search.packed[min(search.done, len(search.packed) - 1)]).place
         site = search.version.survey.at(place) if place else search.version.survey.start
         turn = f'a turn from "{place}"' if place else "the first turn"
@@ -48,6 +48,6 @@ def _blame(search: Search, key: str, count: int) -> tuple[str, Location | None]:
     setters = [use.node for use in name.setters] if name else []
     counting = [each for each in setters if isinstance(each, Setter) and counting_terms(each)]
     is_number = all(isinstance(each, Setter) and each.kind == "number" for each in setters)
-    cure = 'bound it with "@ min" and "@ max" under a setter' if is_number else "keep it to a few written texts"
+    cure = "bound it by giving a setter a min and a max" if is_number else "keep it to a few written texts"
     location = (counting or setters)[0].location if setters else None
     return f"[{name.spelling if name else key.strip()}] took {count:,} values; {cure}", location

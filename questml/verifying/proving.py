@@ -1,5 +1,6 @@
 """`verify`: one search through a quest, and all that can be drawn from it."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -41,13 +42,10 @@ def verify(
         search, graph = _find_faults(quest, rules or Rules(), meter, report, endless=endless)
         if search.is_complete and (against is None or report.same is not None):
             _describe(quest, search, graph, meter, report)
-    except OutOfBudgetError as error:
-        report.shortage = error.resource
-    except KeyboardInterrupt:
-        report.shortage = "patience"
-    report.failures.sort(
-        key=lambda failure: (failure.witness is None, len(failure.witness.moves if failure.witness else ()))
-    )
+    except (OutOfBudgetError, KeyboardInterrupt) as error:
+        report.shortage = error.resource if isinstance(error, OutOfBudgetError) else "patience"
+        report.depth = report.depth if report.complete else -1
+    report.failures.sort(key=lambda failure: len(failure.witness.moves) if failure.witness else math.inf)
     report.notes = list(dict.fromkeys(report.notes))
     return report
 

@@ -18,13 +18,14 @@ from questml.model.quest import Place
 from questml.model.steps import Node
 from questml.testing.comparing import Against
 from questml.testing.rolling import FittingDice
-from questml.verifying.budget import Meter
+from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.memory import Changes, PackedMemory
 from questml.verifying.rolling import GroupedDice
 from questml.verifying.sightings import Sightings, Trail
 from questml.verifying.version import Played, Version, Way
 
 CLOCK_DOUBT = "this depends on the clock, and was tried only at noon on a Monday, after 0 seconds of play"
+MANY_FALLS = 2000
 
 # Dice may keep any loop going up to the limit on jumps. That is a fault only if it has a greater chance than this.
 _NEVER = 1e-15
@@ -154,6 +155,8 @@ class Turns:
             self.falls += 1
             if self.falls % 32 == 0 or played[0].jumps > 100:
                 self.meter.check(len(ends) * _BYTES_AN_OUTCOME)
+                if len(ends) > max(self.meter.most_positions, MANY_FALLS):
+                    raise OutOfBudgetError("positions")
             trail = Trail(tuple(self.dice.results), before)
             end = self._end(played, watched, jumps, trail)
             _add(ends, (end, played[0].jumps), self.dice.chance, trail)

@@ -1,6 +1,6 @@
 """One version of a quest as a search plays it: sliced, on packed memory, and with offers that lead alike as one."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from questml.engine.run import Run
 from questml.engine.scene import Event, Offer, Scene
 from questml.engine.turn import Engine
 from questml.model.quest import START, Place, Quest
-from questml.model.steps import Choice, Jump, Node, Station
+from questml.model.steps import Choice, Jump, Station
 from questml.testing.rules import Rules
 from questml.verifying.budget import Meter
 from questml.verifying.liveness import Focus, Liveness
@@ -80,9 +80,8 @@ class Version:
             replace(rule, station=rule.station and self.slice.copy(rule.station)) for rule in focus.rules
         )
         self.engine = _PausingEngine(self.slice.quest, traced=True)
-        self._computed_jumps = {
-            id(link.node) for link in self.liveness.links.values() if link.kind == "jump" and link.how == "computed"
-        }
+        links = self.liveness.links.values()
+        self._has_computed_jumps = any(link.kind == "jump" and link.how == "computed" for link in links)
         self._ways: dict[Hashable, Way] = {}
         self._alike: dict[Hashable, Way] = {}
 
@@ -121,26 +120,20 @@ class Version:
             ]
         )
 
-    def unforeseen_jump(self, played: Played, last: Place | None) -> Node | None:
+    def unforeseen_jump(self, played: Played, last: Place | None) -> Jump | None:
         """A jump to a station that reading the quest missed. What followed it cannot be trusted."""
-        if self._computed_jumps:
-            for (jump, _), target in pairwise(self._stops(played)):
-                if id(jump) in self._computed_jumps and isinstance(jump, Jump):
-                    site = target[1]
-                    if site is None or not self.liveness.foresees(jump, site, self._site(last)):
-                        return jump
-        return None
-
-    def _stops(self, played: Played) -> Iterator[tuple[Node | None, Site | None]]:
-        """Each jump that fired, and each station that was entered with its site."""
-        for node, ran in played.trace:
-            if ran and isinstance(node, Jump):
-                yield node, None
-            elif isinstance(node, Station):
-                original = self.slice.original(node)
-                yield node, None if original is node else self.survey.site(original)
+        if not self._has_computed_jumps:
+            return None
+        course = [node for node, ran in played.trace if ran and isinstance(node, Jump | Station)]
         if isinstance(played.outcome, Position):
-            yield None, self.survey.at(played.outcome.place)
+            course.append(self.engine.station_at(played.outcome.place))
+        for jump, station in pairwise(course):
+            if isinstance(jump, Jump) and isinstance(station, Station):
+                original = self.slice.original(station)
+                is_read = original is not station  # Only chapters that were read are copied.
+                if not (is_read and self.liveness.foresees(jump, self.survey.site(original), self._site(last))):
+                    return jump
+        return None
 
     def _site(self, place: Place | None) -> Site | None:
         return self.survey.at(place) if place else None

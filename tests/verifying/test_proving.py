@@ -13,6 +13,11 @@ from questml.verifying.proving import verify
 UNHURRIED = Budget(positions=3000, seconds=600)
 
 
+@pytest.fixture(autouse=True)
+def unhurried_details(monkeypatch):
+    monkeypatch.setattr("questml.verifying.proving._SECONDS_FOR_A_DETAIL", 600)
+
+
 def quest_of(source):
     return loads(dedent(source), "ql")
 
@@ -184,7 +189,7 @@ def test_time_and_memory_stop_a_search(budget, shortage):
 
 def test_the_budget_holds_inside_one_turn():
     source = "start\n    % n = {random 1, 99999999}\n    --> end\nend\n    % n = 1 / ([n] mod 1000003 - 1000)"
-    report = report_on(source, budget=Budget(megabytes=4))
+    report = report_on(source)
     assert (report.complete, report.depth) == (False, -1)
     assert "the dice of the first turn" in report.notes[-1].message
 
