@@ -205,6 +205,18 @@ def test_chapters_are_found_alike(runtime, write):
     assert seen == {"start", "part1:start", "part2:start", "deep/cellar:hall", "../top:start"}
 
 
+@pytest.mark.parametrize(("states", "text"), [("persist", "9 Jo 0 true 10"), ("reset", "1 Al true 0 2")])
+def test_setters_leave_alone_what_a_save_holds(runtime, states, text):
+    steps = "<number name='n' value='1'/><string name='s' value='Al'/><state name='a'/><state name='b' value='false'/>"
+    steps += "<number name='m' value='[n] + 1'/><text>[n] [s] [a] [b] [m]</text><choice station='room'/>"
+    twins = Twins(runtime, quest_of("", f"<station id='room' states='{states}'>{steps}</station>"))
+    twins.start()
+    turn = {"to": ["", "room"], "set": [["n", 9], ["s", "Jo"], ["b", True]], "hold": ["N", "s", "a", "b"], "dice": "0"}
+    loads_alike(twins, json.dumps({"format": "questml save", "version": 1, "turns": [turn]}))
+    assert (twins.game.scene.text, twins.game.variables["n"]) == (text, 9)
+    assert twins.move(1) and twins.swap_saves() and twins.undo()
+
+
 @pytest.fixture
 def well(runtime):
     twins = Twins(runtime, questml.load(SAMPLES / "well.ql"))

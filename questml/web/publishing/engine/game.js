@@ -8,6 +8,7 @@ import { Dice } from "./dice.js";
 import { TurnError } from "./faults.js";
 import { Run } from "./run.js";
 import { readSave, SaveError, saveText } from "./saves.js";
+import { nameKey } from "./text.js";
 import { thresholdAfter, turnBetween } from "./thresholds.js";
 import { arrive, depart } from "./turn.js";
 
@@ -37,13 +38,13 @@ export class Game {
 
   /**
    * `lost` counts the last turns of the save that no longer play.
-   * @type {(quest: Quest, text: string, clockAt?: (seconds: number) => Clock) => {game: Game, lost: number}}
+   * @type {(quest: Quest, text: string, clockAt?: (seconds: number) => Clock) => {game: Game, lost: number, title: string}}
    */
   static load(quest, text, clockAt = runningClock) {
-    const { turns, seconds } = readSave(text);
+    const { title, turns, seconds } = readSave(text);
     const game = resumed(quest, turns, clockAt(seconds));
     if (!game) throw new SaveError("unplayable");
-    return { game, lost: turns.length - game.turns.length };
+    return { game, lost: turns.length - game.turns.length, title };
   }
 
   /** @type {(offer: Offer, typed?: string, dice?: Dice) => Game} */
@@ -84,6 +85,18 @@ function crossed(turns, before, run, move) {
 }
 
 /**
+ * A held variable ends the turn as it began it, even in a station that resets.
+ * @type {(run: Run, keys: string[]) => void}
+ */
+function arriveHolding(run, keys) {
+  const values = keys.map((key) => run.memory.get(key));
+  run.held = keys;
+  arrive(run);
+  run.held = [];
+  for (const [at, key] of keys.entries()) run.set(key, values[at]);
+}
+
+/**
  * The game at the latest of these turns that still plays.
  * @type {(quest: Quest, turns: SavedTurn[], clock: Clock, mendsBack?: boolean) => Game | undefined}
  */
@@ -99,7 +112,7 @@ function resumed(quest, turns, clock, mendsBack = true) {
     const dice = new Dice(BigInt(turn.dice), turn.rolls);
     const run = new Run(quest, { place, last, ...threshold }, dice, () => turn.clock ?? clock());
     try {
-      arrive(run);
+      arriveHolding(run, (turn.hold ?? []).map(nameKey));
       return new Game(kept, threshold, run, clock);
     } catch (error) {
       if (!(error instanceof TurnError)) throw error;

@@ -35,6 +35,8 @@ export class Run {
   moment;
   /** @type {Station[]} */
   jumps = [];
+  /** @type {string[]} The variables that setters leave alone, as a save from the terminal's debug panel may ask. */
+  held = [];
   shownLength = 0;
   madeLength = 0;
 
@@ -56,11 +58,19 @@ export class Run {
     this.chapter = quest.main;
   }
 
-  /** @type {(key: string, value: boolean) => void} */
-  setState(key, value) {
-    if (value && this.memory.get(key) === true) return;
-    this.memory.delete(key);
-    if (value) this.memory.set(key, true);
+  /**
+   * False unsets it. A state that becomes true comes last among the states.
+   * @type {(key: string, value: Value) => void}
+   */
+  set(key, value = false) {
+    if (this.held.includes(key) || value === this.memory.get(key)) return;
+    if (typeof value === "boolean") this.memory.delete(key);
+    if (value !== false) this.memory.set(key, value);
+  }
+
+  forget() {
+    this.memory.clear();
+    this.held = [];
   }
 
   /** @type {(key: string, number: number) => number} */

@@ -44,6 +44,7 @@ const TURN_SHAPES = {
   rolls: listOf((roll) => isThreeWholes(roll) && roll[0] <= roll[2] && roll[2] <= roll[1]),
   dice: (state) => isText(state) && /^\d{1,20}$/.test(state),
   clock: rowOf(isCount, isText, (weekday) => isCount(weekday) && weekday < 7),
+  hold: listOf(isText),
 };
 
 /** @type {Shape} */

@@ -81,18 +81,18 @@ const keyOf = (run, name) => (typeof name === "string" ? name : run.made(nameKey
 function runSetter(run, [kind, , , name = "", value, ...bounds]) {
   const key = keyOf(run, name);
   if (kind === "state") {
-    run.setState(key, holds(run, value));
+    run.set(key, holds(run, value));
   } else if (kind === "string") {
     const text = textOf(run, value);
     checkLength(lengthOf(text));
-    run.memory.set(key, run.made(text));
+    run.set(key, run.made(text));
   } else {
     const number = numberOf(run, value ?? 0);
     for (const [at, bound] of bounds.entries()) {
       if (bound === null || bound === undefined) continue;
       run.memory.set([MINIMUM, MAXIMUM][at] + key, Math.max(-LARGEST, Math.min(numberOf(run, bound), LARGEST)));
     }
-    run.memory.set(key, run.clamped(key, checked(number)));
+    run.set(key, run.clamped(key, checked(number)));
   }
 }
 

@@ -104,5 +104,6 @@ export interface SavedTurn {
   media?: import("./layout.js").Medium[];
   rolls?: import("./dice.js").Roll[];
   clock?: import("./clock.js").Moment;
+  hold?: string[];
   dice: string;
 }

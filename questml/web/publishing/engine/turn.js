@@ -27,7 +27,7 @@ export function depart(run, offer, typed) {
  */
 export function arrive(run) {
   for (;;) {
-    if (run.place.resets) run.memory.clear();
+    if (run.place.resets) run.forget();
     const leap = runStation(run, run.place);
     if (!leap) break;
     run.countVisit();
