@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from questml.cli.output import Status, paint, report, say
 from questml.diagnostics import Diagnostic, WriteError, counted
 from questml.source import write_atomically
+from questml.web.seal import is_sealed, sealed
 
 if TYPE_CHECKING:
     from questml.model.quest import Quest
@@ -29,11 +30,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="keep media over 100 KB in a folder beside the page (default name: PAGE-media)",
     )
     parser.add_argument(
-        "--force", action="store_true", help="replace the page if it exists, and publish even if check finds errors"
+        "--force",
+        action="store_true",
+        help="publish even if check finds errors, and replace a file that publish did not write",
     )
     parser.epilog = """examples:
-  questml publish cave.ql                      write cave.html, with all chapters and media in it
-  questml publish cave.ql --force              write it again after an edit
+  questml publish cave.ql                      write or renew cave.html, with all chapters and media in it
   questml publish cave.ql --to site/index.html --media-folder
                                                also write site/index-media, for large media"""
 
@@ -45,6 +47,10 @@ def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
     page = _page_path(Path(options.quest), options.to)
     folder = _media_folder(page, options.media_folder)
+    if os.path.lexists(page) and not (options.force or is_sealed(page, "publish")):
+        raise WriteError(
+            f'"{page}" exists, and is not as publish wrote it; name another with --to, or add --force to replace it'
+        )
     report(*(findings := _what_readers_would_meet(quest)))
     errors = [each for each in findings if each.severity == "error"]
     if errors and not options.force:
@@ -55,7 +61,7 @@ def run(options: argparse.Namespace) -> Status:
     with collector_paused():
         publication = publication_of(quest, folder)
     report(*publication.findings)
-    _write(publication, page, page.parent / (folder or ""), replace=options.force)
+    _write(publication, page, page.parent / (folder or ""))
     size = page.stat().st_size
     say(f'Wrote "{quest.title}" to {page} ({_size(size)}). Open it in a browser to play.')
     if publication.beside:
@@ -81,7 +87,9 @@ def _page_path(quest: Path, to: Path | None) -> Path:
     if page.is_dir():
         return page / f"{quest.stem}.html"
     if page.suffix.lower() not in (".html", ".htm"):
-        raise WriteError(f'a browser would not take "{page}" for a page; end its name with .html')
+        raise WriteError(
+            f'a browser would not take "{page}" for a page; end its name with .html, as in site/index.html'
+        )
     return page
 
 
@@ -95,14 +103,13 @@ def _media_folder(page: Path, given: str | None) -> str | None:
     return folder.as_posix()
 
 
-def _write(publication: "Publication", page: Path, folder: Path, *, replace: bool) -> None:
+def _write(publication: "Publication", page: Path, folder: Path) -> None:
     """The page comes last, so that it never refers to a file that is not there."""
     if page.exists() and any(map(page.samefile, publication.sources)):
         raise WriteError(f'"{page}" is a part of the quest; give the page another name with --to')
-    if replace or not os.path.lexists(page):
-        for name, content in publication.beside.items():
-            write_atomically(folder / name, content, replace=True)
-    write_atomically(page, publication.page, replace=replace)
+    for name, content in publication.beside.items():
+        write_atomically(folder / name, content, replace=True)
+    write_atomically(page, sealed(publication.page, "publish"), replace=True)
 
 
 def _size(size: int) -> str:

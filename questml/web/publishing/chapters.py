@@ -1,7 +1,7 @@
 """Every chapter that play can come to, also those whose names are computed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from questml.analysis import Site, survey
@@ -34,9 +34,12 @@ class Chapters:
                 return
             self.strings = Strings(self.sites, set(self.sites))
 
-    def words(self) -> str:
-        """The text of all chapters, in lower case."""
-        return " ".join(chapter.source.text for chapter in self.by_name.values()).lower()
+    def names_fitting(self, shape: str, asker: Chapter, extensions: Collection[str]) -> list[str]:
+        """The files that fit a shape, in the folders that any chapter mentions."""
+        if self.quest.root is None:
+            return []
+        words = " ".join(chapter.source.text for chapter in self.by_name.values()).lower()
+        return names_fitting(shape, asker, self.quest.root, extensions, words)
 
     def _file_shapes(self) -> Iterator[tuple[tuple[str, str], Location]]:
         """The chapter that asks, and what may stand before the colon of one of its targets."""
@@ -61,9 +64,9 @@ class Chapters:
         if not is_open(shape):
             with suppress(ReadError):  # `check` reports it.
                 self._open(shape.replace(UNSET, "0"), asker)
-        elif root := self.quest.root:
+        else:
             for extension in CHAPTER_EXTENSIONS:
-                for name in names_fitting(shape + extension, asker, root, [extension], self.words()):
+                for name in self.names_fitting(shape + extension, asker, [extension]):
                     self._open_fitting(name[: -len(extension)], asker, location)
 
     def _open_fitting(self, reference: str, asker: Chapter, location: Location) -> None:

@@ -22,7 +22,20 @@ _FROM_QML = {
     "image": "img",
     "link": "a",
 }
-_ATTRIBUTES = ("class", "style", "title", "lang", "colspan", "rowspan", "scope", "align", "border", "width", "height")
+_ATTRIBUTES = (
+    "class",
+    "style",
+    "title",
+    "lang",
+    "colspan",
+    "rowspan",
+    "scope",
+    "align",
+    "border",
+    "width",
+    "height",
+    "start",
+)
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
 
 
@@ -31,7 +44,7 @@ def embedded_tree(text: str, image_source: Callable[[str], str], note_style: Cal
 
     def converted(element: Element) -> list[object]:
         name = element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else "comment"
-        if name in _DROPPED:
+        if name in _DROPPED or _is_unseen(element, name):
             return []
         inside: list[object] = [element.text]
         for child in element:
@@ -52,6 +65,11 @@ def embedded_tree(text: str, image_source: Callable[[str], str], note_style: Cal
 
     root = _parsed(text)
     return ["div", {}, *([] if root is None else converted(root))]
+
+
+def _is_unseen(element: Element, name: str) -> bool:
+    """HTML's `link` names a style sheet or the like, whereas QML's has a `to`."""
+    return "hidden" in element.attrib or (name == "link" and "href" in element.attrib)
 
 
 def _parsed(text: str) -> Element | None:

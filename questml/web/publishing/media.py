@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from questml.analysis.shapes import ANYTHING, UNSET, is_exact, is_open, shown
 from questml.analysis.strings import outline
@@ -21,8 +21,8 @@ from questml.model.steps import Media
 from questml.source import read_bytes, read_source
 from questml.web.publishing.addresses import origin_of
 from questml.web.publishing.chapters import Chapters
+from questml.web.publishing.drawings import prepared_svg
 from questml.web.publishing.embeds import embedded_tree
-from questml.web.publishing.neighbours import names_fitting
 
 # Our own table, as Python's differs from one machine to the next.
 _IMAGES = {
@@ -41,7 +41,7 @@ _CSS_URL = re.compile(r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^)]*))\s*\)""", re.IG
 _FILES_NAMED = 5
 
 # With a media folder, a larger file stays outside the page.
-LARGE_FILE = 100_000
+_LARGE_FILE = 100_000
 
 
 class _Use(NamedTuple):
@@ -116,14 +116,17 @@ class MediaFiles:
                 self._say(
                     f'there is no file "{source}" in the quest\'s folder; put it there, or correct the name', asker
                 )
-        elif root := self.quest.root:
-            extensions = [*_USES[asker.kind].extensions, *(_MIDI if asker.kind == "music" else ())]
-            names = names_fitting(shape, asker.chapter, root, extensions, self.chapters.words())
-            names = [name for name in names if self._add_file(name, asker)]
-            listed = ", ".join(names[:_FILES_NAMED]) + (
-                f" and {len(names[_FILES_NAMED:])} more" * (len(names) > _FILES_NAMED)
-            )
-            self._say(f'this source is computed, as "{shown(shape)}"; it can be {listed or "no file"}', asker, "note")
+        else:
+            self._add_fitting(shape, asker)
+
+    def _add_fitting(self, shape: str, asker: _Asker) -> None:
+        extensions = [*_USES[asker.kind].extensions, *(_MIDI if asker.kind == "music" else ())]
+        names = self.chapters.names_fitting(shape, asker.chapter, extensions)
+        names = [name for name in names if self._add_file(name, asker)]
+        listed = ", ".join(names[:_FILES_NAMED]) or "no file"
+        if others := names[_FILES_NAMED:]:
+            listed += f" and {len(others)} more"
+        self._say(f'this source is computed, as "{shown(shape)}"; it can be {listed}', asker, "note")
 
     def _add_url(self, shape: str, asker: _Asker) -> None:
         url = shape.replace(UNSET, "0")
@@ -159,8 +162,11 @@ class MediaFiles:
         if kind == "document":
             return {"kind": kind, "tree": self._document(path, source, asker._replace(kind="image", written=False))}
         data = read_bytes(path)
-        if self.folder is None or len(data) <= LARGE_FILE:
-            return {"kind": kind, "url": f"data:{media_type};base64,{base64.b64encode(data).decode()}"}
+        if path.suffix.lower() == ".svg":
+            # Never beside the page: a link could open it there, with its script running on the page's site.
+            return {"kind": kind, "url": _data_url(media_type, prepared_svg(data))}
+        if self.folder is None or len(data) <= _LARGE_FILE:
+            return {"kind": kind, "url": _data_url(media_type, data)}
         # Named by its content, so that it replaces no other file and no cache holds on to an old one.
         stem = re.sub(r"[^a-z0-9]+", "-", path.stem.lower())[:60]
         name = f"{stem}-{hashlib.sha256(data).hexdigest()[:12]}{path.suffix.lower()}"
@@ -171,10 +177,13 @@ class MediaFiles:
         text = read_source(path).text
         if path.suffix.lower() == ".txt":
             return ["pre", {}, text]
+        folder = posixpath.dirname(source.replace("\\", "/"))
 
         def image_source(written: str) -> str:
-            near = posixpath.join(posixpath.dirname(source.replace("\\", "/")), written.strip())
-            found = near if not is_url(written) and self.quest.find_medium(near, asker.chapter) else written.strip()
+            found = written.strip()
+            if not is_url(found):
+                near = (posixpath.join(folder, name) for name in (found, unquote(found)))
+                found = next((name for name in near if self.quest.find_medium(name, asker.chapter)), found)
             self._add(found, asker)
             return found
 
@@ -187,3 +196,7 @@ class MediaFiles:
 
     def _say(self, message: str, asker: _Asker, severity: Severity = "warning") -> None:
         self.findings.append(Diagnostic(message, asker.location, severity))
+
+
+def _data_url(media_type: str, data: bytes) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"

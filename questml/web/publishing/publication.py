@@ -1,9 +1,11 @@
 """The page for a quest, and the files that go beside it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from questml.diagnostics import Diagnostic
+from questml.folders import is_url
 from questml.model.quest import Quest
 from questml.model.steps import Markup
 from questml.web.page import assemble_page
@@ -44,7 +46,7 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
         allow=_allowed(media),
     )
     sources = media.paths | {each.source.path for each in chapters.by_name.values() if each.source.path}
-    findings = dict.fromkeys([*chapters.findings, *media.findings, *_unsafe_links(chapters)])
+    findings = dict.fromkeys([*chapters.findings, *media.findings, *_doubtful_links(chapters)])
     return Publication(page, media.beside, sources, list(findings))
 
 
@@ -55,9 +57,13 @@ def _allowed(media: MediaFiles) -> dict[str, list[str]]:
     return {name: sorted(every) for name, some in allowed.items() if (every := some | media.origins[name])}
 
 
-def _unsafe_links(chapters: Chapters) -> list[Diagnostic]:
-    message = "this link is shown as plain text; a link may lead to https://, http://, mailto:, tel: or a file"
+def _doubtful_links(chapters: Chapters) -> Iterator[Diagnostic]:
     links = (node for site in chapters.sites for node in site.nodes if isinstance(node, Markup) and node.kind == "link")
-    return [
-        Diagnostic(message, link.location, "warning") for link in links if not safe_link(dict(link.attributes)["to"])
-    ]
+    for link in links:
+        address = safe_link(dict(link.attributes)["to"])
+        if not address:
+            message = "this link is shown as plain text; a link may lead to https://, http://, mailto:, tel: or a file"
+            yield Diagnostic(message, link.location, "warning")
+        elif not is_url(address) and not address.startswith("#"):
+            cure = "put that file beside the page, or start with https:// if it is a site"
+            yield Diagnostic(f'this link leads to "{address}", which is not in the page; {cure}', link.location, "note")

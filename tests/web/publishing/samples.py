@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import struct
 import wave
 
 LOOP = "<station id='start'><text>Visit [qmlVisits(start)]</text><choice station='start'>Again</choice></station>"
@@ -11,6 +12,12 @@ LOOP = "<station id='start'><text>Visit [qmlVisits(start)]</text><choice station
 def picture(width=800, height=400, note=""):
     size = f'width="{width}" height="{height}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}><desc>{note}</desc><rect {size} fill="teal"/></svg>'
+
+
+def bitmap(width=800, height=50):
+    """Large enough for a media folder."""
+    pixels = b"\x80" * 3 * width * height
+    return struct.pack("<2sI4xIIHHHH", b"BM", 26 + len(pixels), 26, 12, width, height, 1, 24) + pixels
 
 
 def silence(seconds=1):

@@ -1,3 +1,4 @@
+import base64
 import html
 import os
 import re
@@ -28,6 +29,24 @@ def test_the_page_goes_beside_the_quest_and_replaces_nothing_unasked(cli, write)
     assert "--force" in refused.err
     assert cli("publish", "tales/cave.ql", "--force").status == 0
     assert "Dark." in page.read_text(encoding="utf-8")
+
+
+def test_its_own_page_is_renewed_without_force_but_not_with_errors(cli, write):
+    page = Path("cave.html")
+    for steps, status, shown in (
+        ("---\n        Dark.", 0, "Dark."),
+        ("---\n        Lit.", 0, "Lit."),
+        ("--> gone", 1, "Lit."),
+    ):
+        write("cave.ql", f"start\n    {steps}\n")
+        assert cli("publish", "cave.ql").status == status
+        assert shown in page.read_text(encoding="utf-8")
+
+
+def test_a_page_that_was_edited_by_hand_is_kept(publish, cli):
+    page = publish(LOOP)
+    page.write_bytes(edited := page.read_bytes().replace(b"<body>", b"<body>Mine"))
+    assert (cli("publish", "story.qml").status, page.read_bytes()) == (2, edited)
 
 
 @pytest.mark.parametrize(
@@ -144,6 +163,27 @@ def test_what_is_left_out_is_said_once(publish, write, step, says):
     page = publish(station("\n" + step))
     assert len(re.findall(f"story.qml:2:.* warning: .*{re.escape(says)}", publish.messages)) == 1
     assert (files_in(page), story_in(page)["urls"]) == ([], [])
+
+
+def test_a_link_to_a_file_is_pointed_out_and_one_to_a_site_gets_its_scheme(publish):
+    links = "".join(f"<link to='{to}'>x</link>" for to in ("rules.pdf", "www.a.test", "//b.test", "\\\\c.test"))
+    page = publish(station(f"<text>{links}</text>"))
+    assert re.findall('leads to "(.*?)"', publish.messages) == ["rules.pdf"]
+    addresses = re.findall('"to":"(.*?)"', page.read_text(encoding="utf-8"))
+    assert addresses == ["rules.pdf", "https://www.a.test", "https://b.test", "https://c.test"]
+
+
+def test_a_large_drawing_stays_in_the_page_without_its_comments(publish, write):
+    write("map.svg", picture(note="<!-- secret -->" + "x" * 100_000))
+    ((_, file),) = story_in(publish(station("<image source='map.svg'/>"), "--media-folder"))["files"]
+    assert base64.b64decode(file["url"].partition(",")[2]).decode() == picture(note="x" * 100_000)
+    assert not Path("story-media").exists()
+
+
+def test_an_embed_leaves_out_what_a_browser_would_not_show(publish, write):
+    write("letter.html", "<body><link rel=stylesheet href=a.css><p hidden>Answer</p><ol start=3><li>Three</ol>")
+    ((_, file),) = story_in(publish(station("<embed source='letter.html'/>")))["files"]
+    assert file["tree"] == ["div", {}, ["ol", {"start": "3"}, ["li", {}, "Three"]]]
 
 
 def test_the_policy_names_only_the_sites_that_the_author_wrote(publish):

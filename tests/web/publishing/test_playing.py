@@ -9,7 +9,7 @@ import pytest
 
 import questml
 from questml.folders import bundled
-from tests.web.publishing.samples import LOOP, picture
+from tests.web.publishing.samples import LOOP, bitmap
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('no', 'SecurityError'); }})"
 FULL = "for (let n = 1 << 22; n; ) try { localStorage[localStorage.length] = 'x'.repeat(n); } catch { n >>= 1; }"
@@ -89,11 +89,21 @@ def test_a_save_goes_to_the_terminal_and_back(publish, visitor, write):
 def test_an_autosave_outlasts_an_edit(publish, visitor):
     page = visitor.open(publish("<station id='start'><choice station='old'>On</choice></station><station id='old'/>"))
     press(page, "Start", "On")
-    publish(LOOP, "--force")
+    publish(LOOP)
     page.reload()
     press(page, "Continue")
     assert text_of(page) == "Visit 0"
     assert "has changed" in page.inner_text("[role=alert]")
+
+
+def test_a_save_of_another_story_leaves_the_game_as_it_is(publish, visitor, write):
+    other = questml.Game(questml.load(bundled("quests") / "halt.qml"))
+    other.choose(1)
+    page = visitor.open(publish(LOOP))
+    press(page, "Start", "Again", "Saves")
+    page.set_input_files("[type=file]", write("other.json", other.save()))
+    page.get_by_text("does not fit this story").wait_for()
+    assert text_of(page) == "Visit 1"
 
 
 @pytest.mark.parametrize("before", [BLOCKED, FULL], ids=["blocked", "full"])
@@ -107,8 +117,8 @@ def test_it_plays_without_storage_and_says_so(publish, visitor, before):
 
 
 def test_it_plays_in_a_sandboxed_frame_on_a_static_host(publish, visitor, write, tmp_path):
-    write("large.svg", picture(note="x" * 100_000))
-    steps = "<image source='large.svg' text='Teal'/><text>I am [qmlInput]</text><input station='start'>Who?</input>"
+    write("large.bmp", bitmap())
+    steps = "<image source='large.bmp' text='Teal'/><text>I am [qmlInput]</text><input station='start'>Who?</input>"
     publish(f"<station id='start'>{steps}</station>", "--media-folder", "my media")
     write("host.html", "<link rel=icon href=data:,><iframe sandbox=allow-scripts src=story.html height=600></iframe>")
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
@@ -140,6 +150,15 @@ def test_the_keyboard_is_enough_in_german(publish, visitor, axe):
     assert page.get_attribute("html", "lang") == "de"
     press(page, "Variablen")
     assert page.inner_text("dialog table").split() == ["n", "Jo"]
+
+
+def test_long_german_words_leave_room_for_the_title_and_a_saves_name(publish, visitor):
+    page = visitor.open(
+        publish(LOOP, attributes="language='german' debug='true'"), viewport={"width": 360, "height": 640}
+    )
+    press(page, "Beginnen", "Spielstände", "Speichern")
+    page.get_by_text("Löschen").click()
+    assert all(page.locator(each).bounding_box()["width"] > 80 for each in ("h1", "dialog li span"))
 
 
 def test_a_failed_turn_changes_nothing(publish, visitor):

@@ -7,7 +7,7 @@ import pytest
 
 import questml
 from questml.folders import bundled
-from tests.web.publishing.samples import picture, silence
+from tests.web.publishing.samples import bitmap, picture, silence
 
 PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1200, "height": 800}
 MARKUP = "</script><img src=x onerror=document.title=1>"
@@ -45,6 +45,48 @@ def test_areas_scale_with_the_image(started, write, viewport, style):
     for across, expected in ((0.72, ""), (0.78, "East")):
         page.mouse.click(box["x"] + across * box["width"], box["y"] + 0.9 * box["height"])
         assert page.inner_text(".scene") == expected
+
+
+def test_areas_count_in_the_view_box_of_a_drawing_without_a_size(started, write):
+    write("map.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="100%" viewBox="0 0 900 300"/>')
+    page = started("<image source='map.svg'/><choice station='start' area='0,0,9,9'/>")
+    assert page.evaluate("[document.images[0].naturalWidth, document.images[0].naturalHeight]") == [900, 300]
+
+
+def test_a_choice_in_a_sentence_breaks_across_lines_with_it(started, axe):
+    label = "the low green door at the end of the <link to='https://own.test/'>long</link> corridor"
+    steps = f"<text>You could try <choice station='in'>{label}</choice>, or wait.</text>"
+    page = started(steps, more="<station id='in'><text>Inside</text></station>", viewport=PHONE)
+    assert page.locator(".choice").evaluate("(words) => words.getClientRects().length") > 1
+    assert (page.get_by_role("button", name="the low green door").count(), axe(page)) == (1, [])
+    page.keyboard.press("Tab")
+    assert css(page.locator(".choice"), "outlineStyle") == ["solid"]
+    page.get_by_text("long", exact=True).click()
+    assert (page.inner_text(".scene"), len(page.context.pages)) == ("Inside", 1)
+
+
+def test_a_phone_has_room_for_a_tall_cover_a_padded_class_and_a_status_line(publish, visitor, write):
+    write("cover.svg", picture(600, 2000))
+    head = "<style><class name='wide' style='width: 500px; padding: 30px'/></style>"
+    stations = "<station id='start'><text>Room</text><text class='wide'>Sign</text></station>"
+    stations += "<station id='bar'><include process='before'><in station='*'/></include><text>Gold</text></station>"
+    path = publish(stations, head=head, about="<cover source='cover.svg'/>")
+    page = visitor.open(path, viewport=PHONE, color_scheme="dark")
+    start = page.get_by_role("button", name="Start")
+    assert css(page.locator("img"), "backgroundColor") == ["rgb(228, 221, 209)"]
+    assert start.bounding_box()["y"] < PHONE["height"] - 50
+    start.click()
+    status, room = (page.get_by_text(text).bounding_box() for text in ("Gold", "Room"))
+    assert room["y"] - status["y"] - status["height"] > 10
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_a_drawing_runs_and_fetches_nothing(started, visitor, write):
+    inside = "<script>parent.document.title = 1</script><image href='https://own.test/a.png' width='9' height='9'/>"
+    write("map.svg", picture(note="x" * 100_000).replace("<rect", inside + "<rect"))
+    page = started("<image source='map.svg'/><embed source='map.svg'/>", "--media-folder")
+    assert page.evaluate("[...document.images].map((image) => image.naturalWidth)") == [800, 800]
+    assert (page.title(), len(visitor.requests)) == ("Trial", 1)
 
 
 def test_an_image_map_a_table_and_a_poem_are_accessible(publish, visitor, axe):
@@ -122,7 +164,7 @@ def test_default_media_carry_on_until_they_are_ended(started, write):
 
 
 def test_embeds_show_their_content_and_run_nothing(started, write):
-    write("parts/dot.svg", picture(8, 8))
+    write("parts/a dot.svg", picture(8, 8))
     write(
         "parts/table.xml",
         "<?xml version='1.0' encoding='latin1'?><table><tr><td>Öl<break/>2</td></tr></table>".encode("latin1"),
@@ -130,7 +172,7 @@ def test_embeds_show_their_content_and_run_nothing(started, write):
     write(
         "parts/page.html",
         "<script>document.title = 1</script><p onclick='document.title = 1' style='color: teal'>Hi&nbsp;"
-        "<img src=dot.svg><a href=' javascript:document.title = 1'>there</a><form><input></form>",
+        "<img src=a%20dot.svg><a href=' javascript:document.title = 1'>there</a><form><input></form>",
     )
     write("empty.html", "")
     page = started(
@@ -143,6 +185,13 @@ def test_embeds_show_their_content_and_run_nothing(started, write):
     assert (page.title(), page.locator("main :is(script, input, [onclick], [href])").count()) == ("Trial", 0)
 
 
+def test_the_bar_stays_in_reach_under_a_class_that_fills_the_screen(started):
+    head = "<style><class name='fog' style='position: fixed; inset: 0; z-index: 9'/></style>"
+    page = started("<text class='fog'>Fog</text>", head=head)
+    page.get_by_role("button", name="Saves").click()
+    assert page.locator("dialog").is_visible()
+
+
 def test_a_written_url_is_fetched_and_a_page_there_is_sandboxed(publish, visitor):
     path = publish("<station id='start'><embed source='https://own.test/page'/></station>")
     page = visitor.open(path)
@@ -153,18 +202,20 @@ def test_a_written_url_is_fetched_and_a_page_there_is_sandboxed(publish, visitor
 
 
 def test_quest_text_and_typed_text_stay_text(started, visitor, write):
-    write("large.svg", picture(note="x" * 100_000))
+    write("large.bmp", bitmap())
     write("unpublished.png", picture())
     head = "<style><class name='typed' style='color: [t]'/></style>"
     steps = f"<text>{escape(MARKUP)} <link to='javascript:document.title=1'>link</link></text>"
     steps += "<text class='typed'>[t]</text>"
     steps += "<image source='[t].svg' text='[t]'/><input station='start' name='t'>Say</input>"
+    steps += "<image source='large.bmp' check='[t] = 1'/><image source='https://own.test/art/[t]' check='[t] = 1'/>"
     page = started(steps, "--media-folder", head=head, about=f"<intro>{escape(MARKUP)}</intro>")
     fetches = [
         "url(unpublished.png)",
         "image-set('unpublished.png' 1x)",
         "\\75 rl(unpublished.png)",
         "url(unpublished.png",
+        '"url("https://own.test/art/);background:url(unpublished.png);")',
     ]
     for typed in (MARKUP, "https://own.test/a", *(f"red; background: {each}" for each in fetches)):
         page.get_by_label("Say").fill(typed)

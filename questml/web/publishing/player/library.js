@@ -25,7 +25,9 @@ export class Library {
   /** @type {(source: string, chapter: Chapter) => string} */
   cssImage(source, chapter) {
     const url = this.find(source, chapter)?.url;
-    return url ? `url("${url.replace(/["\\\n\r\f]/g, encodeURIComponent)}")` : "none";
+    // Brackets are escaped too, since a stray quote before it would turn the address inside out.
+    const escaped = url?.replace(/["\\\n\r\f(]/g, (mark) => `\\${mark.charCodeAt(0).toString(16)} `);
+    return escaped ? `url("${escaped}")` : "none";
   }
 
   /**

@@ -34,7 +34,7 @@ export class Player {
     this.music = new Music(this.library);
     this.shelf = new Shelf(quest.story.id);
     this.undoButton = button(this.words.undo, () => this.undo());
-    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.about.title), ...this.controls());
+    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.about.title), this.controls());
     document.body.prepend(make("header", {}, this.bar, this.storageNotice, this.notice), this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
     this.main.addEventListener("load", () => fitPlaced(this.main), true);
@@ -63,7 +63,7 @@ export class Player {
     const controls = [this.undoButton, saves, button(words.restart, () => this.start())];
     if (hasMusic) controls.push(sound);
     if (debug) controls.push(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
-    return controls;
+    return make("div", { class: "controls" }, ...controls);
   }
 
   showTitle() {
@@ -88,7 +88,9 @@ export class Player {
    */
   load(text, beforeShowing = () => {}) {
     try {
-      const { game, lost } = Game.load(this.quest, text);
+      const { game, lost, title } = Game.load(this.quest, text);
+      // Every quest has a `start`, so a little of any save would fit.
+      if (lost && title && title !== this.quest.story.about.title) return this.words.unplayable;
       beforeShowing();
       if (text === this.shelf.get(AUTOSAVE) && !lost) this.show(game);
       else this.replaceGame(game);
@@ -140,9 +142,7 @@ export class Player {
     const words = WORDS[chapter.data.language];
     /** @type {(offer: Offer, typed?: string) => void} */
     const take = (offer, typed) => this.attempt(() => this.show(game.move(offer, typed)));
-    const view = new SceneView(new Classes(scene, this.library), words, take);
-    // A new element each time, so that a screen reader notices that the focus has moved.
-    const article = make("article", { tabindex: "-1", lang: words.code }, ...view.elements());
+    const article = new SceneView(new Classes(scene, this.library), words, take).article();
     this.game = game;
     this.bar.hidden = false;
     this.undoButton.disabled = game.turns.length < 2;

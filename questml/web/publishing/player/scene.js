@@ -14,8 +14,8 @@ const TAGS = { emphasis: "em", strong: "strong", include: "div" };
 export class SceneView {
   /** @type {HTMLImageElement[]} */
   images = [];
-  /** A button can hold no link. */
-  inButton = false;
+  /** @type {Map<HTMLElement, Offer>} */
+  inlineChoices = new Map();
 
   /**
    * @param {Classes} classes
@@ -26,6 +26,18 @@ export class SceneView {
     this.classes = classes;
     this.words = words;
     this.take = take;
+  }
+
+  /** A new element each time, so that a screen reader notices that the focus has moved. */
+  article() {
+    const article = make("article", { tabindex: "-1", lang: this.words.code }, ...this.elements());
+    // A button cannot break across lines with its sentence. So the words take clicks, and a button before them the rest.
+    for (const [words, offer] of this.inlineChoices) {
+      words.addEventListener("click", () => this.take(offer));
+      words.before(button("", () => this.take(offer), { class: "unseen", "aria-label": offer.label }));
+    }
+    for (const link of article.querySelectorAll(".choice a")) link.removeAttribute("href");
+    return article;
   }
 
   elements() {
@@ -48,15 +60,15 @@ export class SceneView {
     if (offer.inputKey !== undefined) {
       return field(this.filled(make("span"), offer.content), this.words.ok, (typed) => this.take(offer, typed));
     }
-    this.inButton = true;
-    const element = this.filled(this.choiceButton(offer), offer.content);
-    this.inButton = false;
-    return this.classes.apply(element, "qmlLink");
+    const element = button("", () => this.take(offer), { class: "choice" });
+    return this.classes.apply(this.filled(element, offer.content), "qmlLink");
   }
 
   /** @param {Offer} offer */
-  choiceButton(offer) {
-    return button("", () => this.take(offer), { class: "choice" });
+  inlineChoice(offer) {
+    const words = make("span", { class: "choice", "aria-hidden": "true" });
+    this.inlineChoices.set(words, offer);
+    return this.classes.apply(words, offer.classes, "qmlInlineChoice");
   }
 
   /** @type {(element: HTMLElement, content: Part[]) => HTMLElement} */
@@ -67,9 +79,8 @@ export class SceneView {
   /** @param {Box} box */
   around({ kind, classes, attributes, offer }) {
     if (kind === "text" && !classes) return undefined;
-    if (offer && offer.inputKey === undefined)
-      return this.classes.apply(this.choiceButton(offer), classes, "qmlInlineChoice");
-    if (attributes?.to && !this.inButton) return this.classes.apply(linkTo(attributes.to, attributes.target), classes);
+    if (offer && offer.inputKey === undefined) return this.inlineChoice(offer);
+    if (attributes?.to) return this.classes.apply(linkTo(attributes.to, attributes.target), classes);
     const element = make(TAGS[kind] ?? "span", { class: kind === "poem" ? "poem block" : offer ? "" : kind });
     return this.classes.apply(element, classes, ["emphasis", "strong", "display"].includes(kind) ? `qml${kind}` : "");
   }

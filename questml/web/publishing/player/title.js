@@ -2,6 +2,9 @@
 /** @import { Words } from "./words.js" */
 import { linkTo, make } from "./dom.js";
 
+// A longer intro is hard to read when it is centred.
+const LONGEST_MOTTO = 240;
+
 /** @type {(address: string, text: string) => Node} */
 function contact(address, text) {
   const link = linkTo(address);
@@ -16,7 +19,8 @@ export function titlePage(classes, words, buttons) {
   if (author) page.append(make("p", { class: "author" }, `${words.by} ${author}`));
   const src = cover && classes.library.find(cover)?.url;
   if (src) page.append(classes.apply(make("img", { src, alt: "", class: "block" }), "qmlImage"));
-  for (const paragraph of intro.split(/\n{2,}/).filter(Boolean)) page.append(make("p", { class: "intro" }, paragraph));
+  const kind = intro.length > LONGEST_MOTTO ? "intro long" : "intro";
+  for (const paragraph of intro.split(/\n{2,}/).filter(Boolean)) page.append(make("p", { class: kind }, paragraph));
   page.append(make("p", { class: "actions" }, ...buttons));
   const notes = [date, homepage && contact(homepage, homepage), email && contact(`mailto:${email}`, email)];
   page.append(make("p", { class: "imprint" }, ...notes.filter(Boolean).map((note) => make("span", {}, note))));
