@@ -108,7 +108,8 @@ def test_flags_that_only_change_text_are_left_out_and_their_branches_still_settl
     assert not report.notes
 
 
-def test_a_witness_has_the_rolls_of_text_that_was_left_out():
+def test_a_witness_has_the_rolls_of_text_that_was_left_out(monkeypatch):
+    monkeypatch.setattr("questml.verifying.proving._SECONDS_FOR_A_DETAIL", 0)  # The range would take every face.
     report = report_on("""
         start
             ---
