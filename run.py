@@ -38,7 +38,7 @@ def install(*extras: str) -> None:
 def pip_install(*extras: str) -> bool:
     project = f".[{','.join(extras)}]" if extras else "."
     flags = ["--quiet", "--disable-pip-version-check", "--only-binary=pygraphviz", "--editable", project]
-    pip = [PYTHON, "-m", "pip", "install", *flags]
+    pip = [str(PYTHON), "-m", "pip", "install", *flags]
     return subprocess.call(pip, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
