@@ -68,7 +68,7 @@ def _summon(move: Move, sentence: Sentence) -> None:
     if len(sentence.names) > 1:
         raise syntax_error("Summon takes one card and no target; give each card its own line", sentence.names[1].place)
     _pay(move, player, card, name)
-    move.game.journal.append(player.field, Creature(card, player))
+    move.game.summon(card, player)
     move.events.append(f"{player.name}: {quoted(card.name)} enters the field, not ready")
 
 

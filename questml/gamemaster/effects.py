@@ -121,8 +121,7 @@ class Move:
 
     def _remove(self, creature: Creature) -> None:
         if creature.alive:
-            self.game.journal.set(creature, "alive", False)
-            self.game.journal.remove(creature.controller.field, creature)
+            self.game.remove(creature)
             self._remark(creature, "leaves the field")
 
     def _print(self, player: Player, text: str, times: int) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import count
 
 from questml.diagnostics import did_you_mean
 from questml.gamemaster.cards import Card
@@ -23,23 +26,21 @@ class Player:
         self.mana = 0
         self.val = 0
         self.field: list[Creature] = []  # Oldest first.
+        self.namesakes: dict[str, list[Creature]] = defaultdict(list)  # The same, by the key of their card.
 
     def creature(self, name: str) -> Creature | None:
         """The newest creature of that name that is ready, or else the newest."""
-        key = name_key(name)
-        newest = None
-        for creature in reversed(self.field):
-            if creature.card.key == key:
-                if creature.ready:
-                    return creature
-                newest = newest or creature
-        return newest
+        creatures = self.namesakes[name_key(name)]
+        # The ready ones are always the oldest, since a turn readies all and an attack takes the newest.
+        ready = bisect_left(creatures, True, key=lambda creature: not creature.ready)
+        return creatures[ready - 1 if ready else -1] if creatures else None
 
 
 @dataclass(eq=False)
 class Creature:
     card: Card
     controller: Player
+    arrival: int  # Higher for a newer one.
     damage: int = 0
     ready: bool = False
     alive: bool = True
@@ -54,10 +55,21 @@ class Game:
         self.turn = 0
         self.active: Player | None = None
         self.over = False
+        self._arrivals = count()
 
     def define(self, card: Card) -> None:
         self.journal.put(self.cards, card.key, card)
         self.journal.append(self.definitions, card)
+
+    def summon(self, card: Card, player: Player) -> None:
+        creature = Creature(card, player, next(self._arrivals))
+        for creatures in (player.field, player.namesakes[card.key]):
+            self.journal.append(creatures, creature)
+
+    def remove(self, creature: Creature) -> None:
+        self.journal.set(creature, "alive", False)
+        for creatures in (creature.controller.field, creature.controller.namesakes[creature.card.key]):
+            self.journal.delete(creatures, bisect_left(creatures, creature.arrival, key=lambda each: each.arrival))
 
     def creatures(self) -> list[Creature]:
         """In player order, and newest first on each field."""

@@ -39,7 +39,5 @@ class Journal:
         self._reversals.append(items.pop)
         items.append(item)
 
-    def remove(self, items: list[_Item], item: _Item) -> None:
-        index = items.index(item)
-        self._reversals.append(partial(items.insert, index, item))
-        del items[index]
+    def delete(self, items: list[_Item], index: int) -> None:
+        self._reversals.append(partial(items.insert, index, items.pop(index)))

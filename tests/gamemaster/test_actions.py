@@ -208,3 +208,17 @@ def test_queries(query, answer):
     duel = Duel()
     duel.play('Summon "Moth"', "Start Ida", 'Summon "Boar"', 'Cast "Jab" on "Boar"', 'Cast "Jab" on Max')
     assert duel.run(f"< {query}") == answer
+
+
+def test_among_namesakes_a_name_means_the_newest_ready_one_whoever_has_left():
+    duel = Duel()
+    duel.play(*['Summon "Moth"'] * 4, "Start Ida", 'Summon "Moth"')
+    ida = duel.game.players[0]
+    first, second, third, fourth, fifth = ida.field
+    duel.play('Attack with "Moth"', 'Cast "Jab" on "Moth"')
+    assert ida.field == [first, second, fourth, fifth]
+    assert "not ready" in duel.refusal('Attack with "Moth" "Moth" "Moth"')
+    assert ida.creature("Moth") is second
+    duel.play('Attack with "Moth" "Moth"', 'Cast "Jab" on "Moth"')
+    assert ida.field == [first, second, fourth]
+    assert not third.alive
