@@ -49,8 +49,15 @@ class _Opened(NamedTuple):
 
 def check_files(paths: Iterable[Path], ignore: Collection[str] = ()) -> Report:
     """Check each quest among these files and folders with its chapters, and no chapter as a quest of its own."""
-    reports = _for_each_quest(paths, lambda opened: opened.report(ignore), lambda path: _report_on_stray(path, ignore))
-    return _joined(reports)
+    named = list(paths)
+
+    def report_on_quest(opened: _Opened) -> Report:
+        own = opened.report(ignore)
+        # A chapter may have a start too, and alone it seems to read names that nothing sets.
+        is_in_doubt = own.findings and opened.path in named
+        return (_share_of_outer_quest(opened.path, own.files, ignore) if is_in_doubt else None) or own
+
+    return _joined(_for_each_quest(named, report_on_quest, lambda path: _report_on_stray(path, ignore)))
 
 
 def quests_among(paths: Iterable[Path]) -> list[Path]:
@@ -139,23 +146,31 @@ def _entered_at_start(found: Survey) -> set[str]:
 
 
 def _report_on_stray(path: Path, ignore: Collection[str]) -> Report:
-    """A file that is no quest on its own. If it is a chapter of one near it, its share of that one's findings."""
-    real, may_be_chapter = path.resolve(), False
-    for other in _files_leading_to(path):
-        try:
-            opened = _open(other)
-        except ReadError:
-            may_be_chapter = True
-            continue
-        if opened.quest.main.find(START) and real in opened.files:
-            return Report([each for each in opened.report(ignore).findings if _file_of(each) == real], {real})
-        may_be_chapter |= bool(opened.faults)
+    """A file that is no quest on its own."""
+    real = path.resolve()
+    if share := _share_of_outer_quest(path, {real}, ignore):
+        return share
     try:
         opened = _open(path)
     except ReadError as error:
         return Report(list(error.diagnostics), {real})
-    # Until the other file can be read, nothing but this one's syntax can be judged.
-    return Report(opened.faults, {real}) if may_be_chapter else opened.report(ignore)
+    # Until a file that may lead here can be read, nothing but this one's syntax can be judged.
+    return Report(opened.faults, {real}) if any(map(_is_faulty, _files_leading_to(path))) else opened.report(ignore)
+
+
+def _share_of_outer_quest(path: Path, files: set[Path], ignore: Collection[str]) -> Report | None:
+    """If another quest near this file has these files as chapters, its findings in them."""
+    for other in _files_leading_to(path):
+        if other.resolve() not in files and (outer := _open_if_playable(other)) and files <= outer.files:
+            return Report([each for each in outer.report(ignore).findings if _file_of(each) in files], files)
+    return None
+
+
+def _is_faulty(path: Path) -> bool:
+    try:
+        return bool(_open(path).faults)
+    except ReadError:
+        return True
 
 
 def _files_leading_to(path: Path) -> Iterator[Path]:

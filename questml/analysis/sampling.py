@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import cycle
 
 from questml.analysis.sites import Site
 from questml.analysis.surveying import Survey
@@ -13,7 +14,8 @@ from questml.engine.turn import Engine
 from questml.model.steps import Markup, Media
 
 _OPENINGS = 12
-_LONGEST_GAME = 300
+# In turns. Most games are short, or a loop with no way out would use up all the work.
+_GAME_LENGTHS = (300, *[15] * 10, *[60] * 3)
 # Work is counted in steps run, not in seconds, so that the findings are the same on every machine.
 _WORK_PER_STATION = 2_000
 _MOST_WORK = 150_000
@@ -55,15 +57,15 @@ class Sample:
     def _scenes(self) -> Iterator[Scene]:
         work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.sites))
         dice, taken = SeededDice(0), Counter[int]()
-        scene, turns = None, 0
+        lengths, scene, turns_left = cycle(_GAME_LENGTHS), None, 0
         while work > 0:
             try:
-                if scene is None or scene.ended or turns > _LONGEST_GAME:
-                    scene, turns = self.engine.start(dice), 0
+                if scene is None or scene.ended or not turns_left:
+                    scene, turns_left = self.engine.start(dice), next(lengths)
                 else:
                     offer = min(scene.choices, key=lambda each: (1 + taken[id(each.step)]) * dice.roll(1, 100))
                     taken[id(offer.step)] += 1
-                    scene, turns = self.engine.turn(scene.position, offer, "", dice), turns + 1
+                    scene, turns_left = self.engine.turn(scene.position, offer, "", dice), turns_left - 1
             except TurnError as error:
                 scene, work = None, work - (_MOST_WORK // 4 if "(limit: " in error.message else 50)
                 continue

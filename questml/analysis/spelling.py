@@ -8,10 +8,14 @@ from functools import cached_property
 from itertools import takewhile
 
 from questml.diagnostics import nearest
+from questml.expressions.values import name_key
 
 _MOST_COMPARISONS = 300_000
 _NEIGHBOURS = 6
 _LONGEST = 60
+_WORD = re.compile(r"[^\W_]+")
+# Letters that number things, as in `playerAScore` and `enemyXPos`.
+_SERIES = ("abc", "xyz")
 
 
 def squeezed(name: str) -> str:
@@ -26,6 +30,9 @@ class Speller:
         self._comparisons = 0
         self._answers: dict[str, str | None] = {}
 
+    def knows(self, name: str) -> bool:
+        return name_key(name) in self._keys
+
     def nearest(self, name: str) -> str | None:
         if name not in self._answers:
             is_cheap = self._comparisons < _MOST_COMPARISONS
@@ -33,9 +40,18 @@ class Speller:
             self._answers[name] = nearest(name, self._names if is_cheap else self._neighbours(name))
         return self._answers[name]
 
-    def cure(self, name: str, otherwise: str) -> str:
+    def suggestion(self, name: str) -> str | None:
+        """The nearest name, if an author could have written this one for it."""
         close = self.nearest(name)
+        return close if close and _is_plausible(name, close) else None
+
+    def cure(self, name: str, otherwise: str) -> str:
+        close = self.suggestion(name)
         return otherwise if close is None else f'did you mean "{close}"?'
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        return set(map(name_key, self._names))
 
     @cached_property
     def _sorted(self) -> dict[int, list[tuple[str, str]]]:
@@ -45,6 +61,19 @@ class Speller:
         for way, entries in self._sorted.items():
             at = bisect_left(entries, (squeezed(name)[::way], ""))
             yield from (each for _, each in entries[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS])
+
+
+def _is_plausible(one: str, other: str) -> bool:
+    """The words that they do not share are only missing from one, or are misspelt. Another number is no slip."""
+    from rapidfuzz.distance import OSA
+
+    ours, theirs = (_WORD.findall(name[:_LONGEST].lower()) for name in (one, other))
+    first, second = ("".join(w for w in own if w not in rest) for own, rest in ((ours, theirs), (theirs, ours)))
+    if not first or not second or squeezed(one) == squeezed(other):
+        return True
+    length = max(len(first), len(second))
+    same_numbers = re.findall(r"\d", first) == re.findall(r"\d", second)
+    return same_numbers and OSA.distance(first, second) <= length // 3
 
 
 def near_pairs(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -81,6 +110,8 @@ def is_slip(one: str, other: str, *, surely: bool = False) -> bool:
     before, after = (len(re.split(r"[\W\d_]", side)[0]) for side in (one[:start][::-1], one[len(one) - end :]))
     if not surely:
         return before + after >= 2
+    if len(first) == len(second) == 1 and any(first in series and second in series for series in _SERIES):
+        return False
     return before > 0 and (is_swap or after > 0) and before + after >= (2 if is_swap else 6 if first and second else 5)
 
 

@@ -99,8 +99,9 @@ class Variables:
             if isinstance(read, BuiltIn | Visits):
                 name = read.name if isinstance(read, BuiltIn) else "qmlVisits"
                 self.built_ins[name].append(Use(site, node, read))
-            elif isinstance(read, Variable) and read.key is not None and not spare:
-                self._name(read.key, outline(read.name)).written_readers.append(Use(site, node, placeholder))
+            elif isinstance(read, Variable) and not spare and (key := read.key) is not None:
+                variable = self.names.get(key) or self._name(key, outline(read.name))
+                variable.written_readers.append(Use(site, node, placeholder))
             else:
                 for shape in self._shapes_read(read, site):
                     self.computed_readers[shape].append(Use(site, node, placeholder, written=False))
@@ -122,4 +123,5 @@ class Variables:
             yield form or node, node, spare
             form, spare = None, False
         for operand in operands(node):
-            yield from self._find_readings(operand, form, spare=spare)
+            if not isinstance(operand, Literal):
+                yield from self._find_readings(operand, form, spare=spare)

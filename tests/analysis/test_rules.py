@@ -53,6 +53,19 @@ FOUND = [
     ("step-in-text", "start|  --> start ? [has bag]|    Go|    _has bag", 4, 'a space after "_"'),
     ("step-in-text", "start|  ---|    You have [gold].|    % gold = [gold] + 1|b", 4, "line it up"),
     ("misspelt-function", "start|  $ a = {uper [b]}", 2, "{upper [name]}"),
+    ("never-set", "start|  _ has wine|  --> start ? [wines] < 2", 3, "set it somewhere"),
+    ("never-set", "start|  _ seen tower|  --> start ? [seen cove]", 3, "set it somewhere"),
+    ("never-set", "start|  _ has oar|  --> start ? [oar]", 3, '"has oar"'),
+    ("never-set", "start|  % hour = 1|  ---|    [hour formt 00]", 4, "[hour format 00]"),
+    ("missing-station", "start|  --> room 12|room 13", 2, "add it"),
+    ("negated-state", "start|  _ not_wet", 2, "_ wet = false"),
+    ("plus-sign", "start|  % gold = +5 * [level]", 2, "[gold] + …"),
+    ("plus-sign", "start|  % gold = +5|  % gold = -3", 3, "[gold] - 3"),
+    ("constant-check", "start|  --> start ? [qmlLastStation] = 'strat'", 2, 'did you mean "start"'),
+    ("constant-check", "start|  $ job = cook|  --> start ? [job] = 'cok' or [a]", 3, "a part of this check"),
+    ("constant-check", "start|  $ job = cook|  --> start ? [job] = 'cok' and [a]", 3, 'did you mean "cook"'),
+    ("dropped-text", "start|  ---|    a|  ->> b ? [x] > 3|  ->> b ? [x] <= 3|b", 2, "up to line 5"),
+    ("dropped-text", "start|  ---|    a|  ? [x]|    ->> b|  ? not [x]|    ->> b|b", 2, "one of the jumps"),
 ]
 
 NOT_FOUND = [
@@ -92,6 +105,11 @@ NOT_FOUND = [
     ("braced-name", "start|  % gold = 1|  ---|    {{gold} {silver}"),
     ("step-in-text", "start|  ---|    --> this way|    $5 [a]|    \\--> start|  --> start|    50%|    _ a"),
     ("missing-media", "start|  ( https://example.org/a.png )|  ( [picture].png )"),
+    ("plus-sign", "start|  % gold = +5 + [gold]"),
+    ("similar-names", "start|  _ enemyXPos|  _ enemyYPos|  _ teamAScore|  _ teamBScore|  ---|    {states ''}"),
+    ("constant-check", "start|  --> start ? [qmlLastStation] = 'START' or [qmlLastStation] = 'two:gate'"),
+    ("dropped-text", "start|  ---|    a|  ->> b ? [x] > 3|  ->> b ? [x] < 3|b"),
+    ("dropped-text", "start|  ---|    a|  ->> b ? [x]|  _ x|  ->> b ? not [x]|b"),
 ]
 
 
@@ -108,6 +126,12 @@ def test_found(code, text, line, words):
 def test_no_false_alarm(write, code, text):
     quest = load(write("cave.ql", text.replace("|", "\n")))
     assert [each.message for each in check_quest(quest) if each.code == code] == []
+
+
+def test_a_loop_with_no_way_out_does_not_use_up_the_games():
+    pits = "|  --> pit" * 40
+    text = f"start{pits}|  --> gate|pit|  --> pit|gate|  --> start ? [key]"
+    assert len(findings(text, "hidden-choices")) == 1
 
 
 def test_a_name_is_reported_once():

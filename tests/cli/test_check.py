@@ -163,6 +163,11 @@ def test_a_chapter_alone_is_traced_back_to_its_quest(found, write):
     assert quests_among([Path()]) == [Path("one.ql")]
 
 
+def test_a_chapter_with_a_start_is_judged_as_part_of_its_quest(found, write):
+    write("one.ql", "start\n  _ a\n  _ unread\n  --> two:start\n")
+    assert found(write("two.ql", "start\n  ---\n    [a] [b]\n")) == ["two.ql:3 never-set"]
+
+
 def test_the_chapter_of_an_unreadable_quest_needs_no_start(found, write):
     write("one.qml", '<quest><station id="start"><choice station="two:x">Go</station>')
     write("two.ql", "x\n  ---\n    [a]\n")

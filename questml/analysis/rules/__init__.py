@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from questml.analysis.review import Finding, Review
-from questml.analysis.rules import content, links, names, steps, text
+from questml.analysis.rules import checks, content, links, names, steps, text
 from questml.diagnostics import Severity
 
 
@@ -36,8 +36,8 @@ RULES = {
     "built-in-set": Rule(names.built_in_set),
     "dropped-text": Rule(steps.dropped_text),
     "dead-step": Rule(steps.dead_step),
-    "constant-check": Rule(steps.constant_check, needs_whole=True),
-    "shadowed-branch": Rule(steps.shadowed_branch, needs_whole=True),
+    "constant-check": Rule(checks.constant_check, needs_whole=True),
+    "shadowed-branch": Rule(checks.shadowed_branch, needs_whole=True),
     "hidden-choices": Rule(steps.hidden_choices, needs_whole=True),
     "duplicate-label": Rule(steps.duplicate_label),
     "missing-media": Rule(content.missing_media),

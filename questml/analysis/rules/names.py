@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from questml.analysis.review import Finding, Review, brief, line_of
 from questml.analysis.shapes import ShapeIndex, is_open, may_overlap, shown
-from questml.analysis.sites import Use, kind_of, written_text
+from questml.analysis.sites import Use, kind_of
 from questml.analysis.spelling import Speller, differ_by_spaces, is_slip, near_pairs
 from questml.analysis.strings import outline
 from questml.analysis.variables import Name
-from questml.expressions.nodes import BUILT_INS, Form, Literal, Unary, Variable, walk
+from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
 from questml.model.steps import Markup, Setter
 
 _BUILT_INS = {name_key(name): name for name in BUILT_INS}
-_NEGATED = re.compile(r"(?:not |!)\s*(.+)", re.IGNORECASE)
+_NEGATED = re.compile(r"(?:not[ _]|!)\s*(.+)", re.IGNORECASE)
+_FORM = re.compile(r"(?P<name>.+) (?P<word>[A-Za-z]+)(?P<digits> 0+)?")
 _OPERATOR = re.compile(r"\s(?:[-+*/=<>]|[<>!]=|and|or)\s|^not |^!")
 _MOST_OVERLAPS = 200
 
@@ -41,7 +42,11 @@ def _as_written(name: Name, use: Use) -> str:
 def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
     if _OPERATOR.search(spelling):
         return "brackets hold only a name, so put the operator outside, as in not [a] or [a] + 1"
-    close = speller.nearest(spelling)
+    if (form := _FORM.fullmatch(spelling)) and speller.knows(form["name"]):
+        meant = "format" if form["digits"] else "verbose"
+        if is_slip(form["word"].lower(), meant):
+            return f"did you mean [{form['name']} {meant}{form['digits'] or ''}]?"
+    close = speller.suggestion(spelling)
     if close and (close not in BUILT_INS or spelling.lower().startswith("qml")):
         return f'did you mean "{close}"?'
     is_prose = isinstance(use.node, Markup) and use.node.check is None
@@ -164,9 +169,30 @@ def _unsets(use: Use) -> bool:
 
 
 def plus_sign(review: Review) -> Iterator[Finding]:
-    for _, setter in review.all(Setter):
-        if setter.kind == "number" and isinstance(value := setter.value, Unary) and value.operator == "plus":
-            name = brief(written_text(setter.name) or "name")
-            amount = as_text(value.operand.value) if isinstance(value.operand, Literal) else "…"
-            cure = f"to add, write [{name}] + {amount}; otherwise drop the +"
-            yield Finding(setter.location, f'this replaces "{name}" and does not add to it; {cure}', "+")
+    """A minus is taken for the same mistake only in a name that is also given a plus."""
+    signed = [(setter, sign) for _, setter in review.all(Setter) if (sign := _leading_sign(setter))]
+    added_to = {setter.name for setter, sign in signed if sign == "+"}
+    for setter, sign in signed:
+        if setter.name in added_to:
+            name = brief(shown(outline(setter.name)))
+            operand = setter.value.operand if isinstance(setter.value, Unary) else None
+            amount = as_text(operand.value) if isinstance(operand, Literal) else "…"
+            if sign == "+":
+                cause = f"does not add to it; to add, write [{name}] + {amount}; otherwise drop the +"
+            else:
+                cause = f"does not take from it; to subtract, write [{name}] - {amount}"
+            yield Finding(setter.location, f'this replaces "{name}" and {cause}', sign)
+
+
+def _leading_sign(setter: Setter) -> str | None:
+    """The sign that a number's value starts with, unless the old value has a part in the new."""
+    first = setter.value
+    while isinstance(first, Binary):
+        first = first.left
+    if setter.kind != "number" or not isinstance(first, Unary):
+        return None
+    key = name_key(outline(setter.name))
+    reads_itself = any(
+        isinstance(each, Variable) and name_key(outline(each.name)) == key for each in walk(setter.value)
+    )
+    return None if reads_itself else {"plus": "+", "negate": "-"}.get(first.operator)

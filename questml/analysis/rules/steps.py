@@ -3,21 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from questml.analysis.conditions import all_of, negated
+from questml.analysis.conditions import Conditions, all_of, negated
 from questml.analysis.flow import always_jumps
 from questml.analysis.review import Finding, Review, brief
 from questml.analysis.sites import Site, written_text
-from questml.analysis.spelling import Speller
-from questml.expressions.nodes import Binary, Expression, Literal, Variable, Visits, walk
-from questml.expressions.values import spelt_number
+from questml.expressions.nodes import Expression
 from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Setter, Step
 
-_EARLIER_BRANCHES = 6
-_MOST_VALUES = 6
-
-
-def _jumping_sites(review: Review) -> list[Site]:
-    return list(dict.fromkeys(site for site, jump in review.all(Jump) if jump.check is None))
+_MOST_JUMPS = 8
 
 
 def _first_sure_jump(steps: Sequence[Step]) -> int | None:
@@ -25,7 +18,7 @@ def _first_sure_jump(steps: Sequence[Step]) -> int | None:
 
 
 def dead_step(review: Review) -> Iterator[Finding]:
-    for site in _jumping_sites(review):
+    for site in dict.fromkeys(site for site, jump in review.all(Jump) if jump.check is None):
         yield from _dead_steps(site.station.steps)
 
 
@@ -48,26 +41,46 @@ def _dead_steps(steps: Sequence[Step]) -> Iterator[Finding]:
 
 def dropped_text(review: Review) -> Iterator[Finding]:
     reported = set()
-    for site in _jumping_sites(review):
-        for step, jump in _dropped(site.station.steps, None):
+    for site in dict.fromkeys(site for site, _ in review.all(Jump)):
+        for step, jump in _dropped(site.station.steps, None, review):
             if id(jump) not in reported:
                 reported.add(id(jump))
-                what = "choice" if isinstance(step, Choice) else step.kind
-                cause = f"the jump on line {jump.location.line} always drops the scene so far"
+                what, line = "choice" if isinstance(step, Choice) else step.kind, jump.location.line
+                cause = f"the jump on line {line}" if always_jumps(jump) else f"one of the jumps up to line {line}"
                 cure = f"make the jump a choice, or move the {what} to its target"
-                yield Finding(step.location, f"this {what} is never shown, as {cause}; {cure}")
+                message = f"this {what} is never shown, as {cause} always drops the scene so far; {cure}"
+                yield Finding(step.location, message)
 
 
-def _dropped(steps: Sequence[Step], later: Node | None) -> Iterator[tuple[Markup | Choice | Media, Node]]:
-    """Each step that shows something, with the step that is sure to jump after it."""
+def _dropped(
+    steps: Sequence[Step], later: Node | None, review: Review
+) -> Iterator[tuple[Markup | Choice | Media, Node]]:
+    """Each step that shows something, with the step by which a jump is sure to have followed it."""
     at = _first_sure_jump(steps)
+    if at is None and review.is_whole:
+        at = _end_of_covering_jumps(steps, review.survey.conditions)
     jump = later if at is None else steps[at]
     for step in steps if at is None else steps[: at + 1]:
         if isinstance(step, Chain):
             for branch in step.branches:
-                yield from _dropped(branch.steps, jump)
+                yield from _dropped(branch.steps, jump, review)
         elif jump and not isinstance(step, Setter | Jump) and _only_shows(step):
             yield step, jump
+
+
+def _end_of_covering_jumps(steps: Sequence[Step], conditions: Conditions) -> int | None:
+    """Where a row of jumps ends whose checks cover every case between them, as `[key]` and `not [key]` do."""
+    checks: list[Expression] = []
+    for at, step in enumerate(steps):
+        if isinstance(step, Jump) and step.check:
+            checks.append(step.check)
+        elif isinstance(step, Chain) and all(any(map(always_jumps, each.steps)) for each in step.branches):
+            checks += [each.check for each in step.branches if each.check]
+        else:
+            checks = []
+        if 1 < len(checks) <= _MOST_JUMPS and True not in conditions.results(all_of(map(negated, checks)), None):
+            return at
+    return None
 
 
 def _only_shows(step: Markup | Choice | Media) -> bool:
@@ -75,58 +88,6 @@ def _only_shows(step: Markup | Choice | Media) -> bool:
     if isinstance(step, Media):
         return not step.carries_on and (written_text(step.source) or "").lower() != "none"
     return isinstance(step, Choice) or bool(step.content)
-
-
-def constant_check(review: Review) -> Iterator[Finding]:
-    results: dict[int, set[bool]] = {}
-    # The last of several branches often spells out "all the rest" where an else would do.
-    last_branches = {id(chain.branches[-1]) for _, chain in review.all(Chain) if len(chain.branches) > 1}
-    for site in review.survey.sites:
-        for node in site.nodes:
-            if (check := getattr(node, "check", None)) is None:
-                continue
-            if id(check) not in results:
-                results[id(check)] = review.survey.conditions.results(check, None)
-            if results[id(check)] == {False} or (results[id(check)] == {True} and id(node) not in last_branches):
-                result = "true" if True in results[id(check)] else "false"
-                yield Finding(node.location, f"this check is always {result}{_why_constant(check, review)}")
-
-
-def _why_constant(check: Expression, review: Review) -> str:
-    for node in walk(check):
-        if isinstance(node, Binary) and node.operator in ("and", "or") and isinstance(node.right, Literal):
-            return f': "{node.operator}" joins two whole checks, as in [a] = 1 {node.operator} [a] = 2'
-    if text := written_text(check):
-        return f": it is a text; for the variable, write [{brief(text)}]"
-    if any(isinstance(node, Visits) for node in walk(check)):
-        return ": visits count from 0 and in whole numbers; correct it, or delete it"
-    if isinstance(check, Binary) and isinstance(check.left, Variable) and isinstance(check.right, Literal):
-        return _what_it_holds(check.left.key or "", check.right, review) or "; correct it, or delete it"
-    return "; correct it, or delete it"
-
-
-def _what_it_holds(key: str, compared: Literal, review: Review) -> str:
-    values = sorted(review.survey.values(key) or (), key=lambda each: (spelt_number(each) or 0, each))
-    if not values or key not in review.survey.names:
-        return ""
-    spelt = [each if spelt_number(each) is not None else f"'{brief(each)}'" for each in values]
-    listed = ", ".join(spelt if len(spelt) <= _MOST_VALUES else [*spelt[:2], "…", spelt[-1]])
-    cure = Speller(values).cure(text, "correct the check") if (text := written_text(compared)) else "correct the check"
-    return f": [{brief(review.survey.names[key].spelling)}] is only ever set to {listed}; {cure}"
-
-
-def shadowed_branch(review: Review) -> Iterator[Finding]:
-    results = review.survey.conditions.results
-    for site, chain in review.all(Chain):
-        for at, branch in enumerate(chain.branches[1:], 1):
-            earlier = chain.branches[max(0, at - _EARLIER_BRANCHES) : at]
-            # An else that only catches the impossible is good practice, and a constant check has its own finding.
-            checks = [each.check for each in earlier if each.check]
-            if not branch.check or True in results(all_of([branch.check, *map(negated, checks)]), site):
-                continue
-            if all(len(results(check, site)) == 2 for check in (branch.check, *checks)):
-                cause = "whenever its check is true, so is one above it, and only the first true branch runs"
-                yield Finding(branch.location, f"this branch never runs: {cause}; put the narrowest check first")
 
 
 def hidden_choices(review: Review) -> Iterator[Finding]:
