@@ -6,6 +6,7 @@ of its rounds, in CPU time.
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -103,6 +104,14 @@ def start_up(bench: Bench) -> Iterator[Row]:
     yield measure, f"{ours * 1000:.0f} and {theirs * 1000:.0f} ms", f"{ours / theirs:.2f} × the time"
 
 
+def proving(bench: Bench) -> Iterator[Row]:
+    (costs,) = bench.in_turns([[bench.python, BENCHMARKS / "levers.py"]])
+    figures = [map(int, re.findall(r"(\d+) (?:positions a|bytes)", cost.output.replace(",", ""))) for cost in costs]
+    theirs, _, ours, size = map(statistics.median, zip(*figures, strict=True))
+    measure = "`verify` of 1,048,577 positions, beside a bare Python search"
+    yield measure, f"{ours:,.0f} and {theirs:,.0f} a second; {size:.0f} bytes each", f"{ours / theirs:.2f} × as fast"
+
+
 def autosave(bench: Bench) -> Iterator[Row]:
     (costs,) = bench.in_turns([[bench.python, BENCHMARKS / "autosave.py"]])
     for index, when in enumerate(("at move 10,000", "at move 10,000 with 10,000 variables")):
@@ -123,7 +132,8 @@ def growth(bench: Bench) -> Iterator[Row]:
 
 
 MEASURES: dict[str, Callable[[Bench], Iterator[Row]]] = {
-    measure.__name__.replace("_", "-"): measure for measure in (random_play, first_scene, start_up, autosave, growth)
+    measure.__name__.replace("_", "-"): measure
+    for measure in (random_play, first_scene, start_up, proving, autosave, growth)
 }
 
 
