@@ -2,6 +2,7 @@
 
 import argparse
 import filecmp
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -65,13 +66,13 @@ def _convert_file(path: Path, to: Path | None, output: str | None, *, force: boo
     if named and output and named != output:
         raise WriteError(f'"{to}" would be read as {named}; end its name with {FORMATS[output][0]}')
     output = output or named or _default_output([path])
-    converted = _convert(path, output)
+    converted = _convert(path, output, path.parent)
     if to is None:
         sys.stdout.write(printable(converted.text) if sys.stdout.isatty() else converted.text)
         return
     target = _renamed(to / path.name, output) if to.is_dir() else to
     write_atomically(target, converted.text, replace=force)
-    report(*_broken_references(converted, target))
+    report(*_broken_references(converted, target, target.parent))
 
 
 def _default_output(paths: list[Path]) -> str:
@@ -85,27 +86,33 @@ def _renamed(path: Path, output: str) -> Path:
     return path.with_suffix(FORMATS[output][0])
 
 
-def _convert(path: Path, output: str) -> _Converted:
+def _convert(path: Path, output: str, folder: Path) -> _Converted:
     with collector_paused():
-        converted = _read_and_write(path, output)
-        # What was written must pass the DTD itself. The first tree is gone by now, which halves the memory needed.
+        converted = _read_and_write(path, output, folder)
+        gc.collect(0)  # A writer's cycles hold the first tree, which would double the memory needed.
+        # What was written must pass the DTD itself.
         _, faults = read_leniently(source_from_text(converted.text, f"{path} as {output}"), output)
     if faults:
         raise ReadError.of(faults)
     return converted
 
 
-def _read_and_write(path: Path, output: str) -> _Converted:
+def _read_and_write(path: Path, output: str, folder: Path) -> _Converted:
     document, faults = read_leniently(read_source(path))
     if faults := faults + build_leniently(document)[1]:
         raise ReadError.of(faults)
     written = write_document(document, output)
     report(*document.warnings, *written.notes)
-    return _Converted(written.text, list(_references(document, path)))
+    return _Converted(written.text, list(_references(document, path, folder)))
 
 
-def _references(document: Document, path: Path) -> Iterator[_Reference]:
-    root, seen = Root(path), set()
+def _find(written: str, extensions: tuple[str, ...], quest: Path, folder: Path) -> Path | None:
+    """A quest in a folder may be played on its own, or as a chapter of one at the folder's top."""
+    return Root(quest).find(written, quest, extensions) or Root(folder / "any").find(written, quest, extensions)
+
+
+def _references(document: Document, path: Path, folder: Path) -> Iterator[_Reference]:
+    seen = set()
     for element in document.root.iter("image", "music", "embed", "cover", "background", "choice", "input", "choose"):
         is_link = "station" in element.attrib
         template = (
@@ -115,16 +122,17 @@ def _references(document: Document, path: Path) -> Iterator[_Reference]:
             continue
         seen.add(template)
         written, extensions = plain_text(template), CHAPTER_EXTENSIONS if is_link else ("",)
-        if written and not is_url(written) and (file := root.find(written, path, extensions)):
+        if written and not is_url(written) and (file := _find(written, extensions, path, folder)):
             yield _Reference(written, extensions, file, document.locate(element))
 
 
-def _broken_references(converted: _Converted, target: Path) -> Iterator[Diagnostic]:
-    root = Root(target)
+def _broken_references(converted: _Converted, target: Path, folder: Path) -> Iterator[Diagnostic]:
     for written, extensions, file, location in converted.references:
-        if not root.find(written, target, extensions):
-            message = f'from "{target}", "{written}" is not found; copy "{os.path.relpath(file)}" to where it leads'
-            yield Diagnostic(message, location, "warning")
+        if not _find(written, extensions, target, folder):
+            is_medium = extensions == ("",)
+            cure = f'copy "{os.path.relpath(file)}" to where it leads'
+            cure += "" if is_medium else ", or convert a folder that holds both"
+            yield Diagnostic(f'from "{target}", "{written}" is not found; {cure}', location, "warning")
 
 
 def _convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -> Status:
@@ -141,7 +149,7 @@ def _convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) 
     faults: list[Diagnostic] = []
     for target, path in targets.items():
         try:
-            results[target] = _convert(path, output)
+            results[target] = _convert(path, output, folder)
         except QuestError as error:
             faults += error.diagnostics
     copies = {} if in_place else _copies(folder, to, set(quests), results)
@@ -158,7 +166,7 @@ def _convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) 
         write_atomically(target, converted.text, replace=force)
         print(printable(f"wrote {target}"), file=sys.stderr)
     for target, converted in results.items():
-        report(*_broken_references(converted, target))
+        report(*_broken_references(converted, target, to))
     return Status.OK
 
 

@@ -1,8 +1,10 @@
+import weakref
 from pathlib import Path
 
 import pytest
 
 from questml import Game, load
+from questml.formats import read_leniently
 
 ONE = "start\n    ( a.png )\n    ---\n        One.\n    --> part/two:start\n"
 TWO = "start\n    ---\n        Two.\n"
@@ -95,3 +97,25 @@ def test_without_to_each_is_written_beside_its_source(cli, write):
     assert cli("convert", "saga").status == 0
     assert files("saga") == ["a.ql", "a.qml"]
     assert cli("convert", "saga").status == 2
+
+
+@pytest.mark.parametrize("output", ["ql", "qml"])
+def test_the_first_tree_is_gone_before_the_result_is_checked(cli, write, monkeypatch, output):
+    documents, alive = [], []
+
+    def read_and_watch(*arguments):
+        alive.append(sum(each() is not None for each in documents))
+        document, faults = read_leniently(*arguments)
+        documents.append(weakref.ref(document))
+        return document, faults
+
+    monkeypatch.setattr("questml.cli.convert.read_leniently", read_and_watch)
+    cli("convert", write("a.ql", "start\n    ---\n        Hello"), "--output", output)
+    assert alive == [0, 0]
+
+
+def test_a_deep_chapter_is_warned_of_a_link_from_the_root_that_breaks(cli, write):
+    write("saga/quest/one.ql", "start\n    --> part/two:start")
+    write("saga/quest/part/two.ql", "start\n    --> quest/one:start")
+    assert '"quest/one" is not found' in cli("convert", "saga/quest", "--to", "flat").err
+    assert "warning" not in cli("convert", "saga", "--to", "whole").err
