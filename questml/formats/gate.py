@@ -93,6 +93,8 @@ class _Explainer:
         root = self.document.root
         if root.tag == "quest":
             yield from self.element(root)
+        elif root.tag == f"{{{root.nsmap.get(None)}}}quest":
+            yield self.fault('QML has no namespace; delete xmlns="…"', root)
         else:
             yield self.fault(f"a QML file starts with <quest>, not with <{root.tag!s}>", root)
 
@@ -163,7 +165,7 @@ def _misplaced(tag: str, parent: str) -> str:
     allowed = rules()[parent].children
     if tag in rules():
         homes = [name for name, rule in rules().items() if tag in rule.children]
-        homes = ["text"] if "text" in homes and "station" not in homes else homes[:4]
+        homes = [home for home in homes if home in ("station", "text")] if len(homes) > 4 else homes
         cure = f"; it belongs in {_either([f'<{home}>' for home in homes])}" if homes else ""
         return f"<{tag}> cannot stand in <{parent}>{cure}"
     if close := _HTML_ELEMENTS.get(tag.lower()) or nearest(tag, allowed) or nearest(tag, rules()):
@@ -177,6 +179,8 @@ def _unknown_attribute(element: Element, name: str, rule: Rule) -> str:
         negation = "not " if value.startswith("not ") else ""
         today = f"{negation}[{value.removeprefix(negation)}]" if name == "state" else "[name] = …"
         return f'{name}="…" is QML 1; today it is written check="{today}"'
+    if name == "relation" and "check" in rule.values:
+        return 'relation="…" is QML 1; today one check says it all, as in check="[a] or [b]"'
     if name == "process" and tag in SETTER_TAGS:
         today = "not [name]" if tag == "state" else "[name] + 1" if tag == "number" else "[name] and more"
         return f'process="…" on <{tag!s}> is QML 1; today the value says it all, as in value="{today}"'

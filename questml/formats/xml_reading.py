@@ -5,6 +5,7 @@ ends, knows HTML's entities, and reports every bare `&` and `<` in one run.
 """
 
 import re
+from functools import cache
 
 from lxml import etree
 
@@ -13,23 +14,37 @@ from questml.diagnostics import did_you_mean
 from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
 from questml.formats.draft import Draft
+from questml.formats.gate import rules
 
 _NAME = r"[^\W\d][\w.:-]*+"
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
-_STRAY = r"(?P<entity>&(?:#?\w++;)?)|(?P<less><)"
+_STRAY = rf"&(?P<entity>(?:[#]\w++;|{_NAME};)?)|<(?P<less>)"
+# Each alternative starts with a plain character, outside its group, which lets `re` skip the text between quickly.
 _MARKUP = rf"""
-    (?P<start><(?P<opened>{_NAME})(?:\s++{_NAME}\s*+=\s*+(?:{_QUOTED}))*+\s*+/?>)
-    | (?P<end></(?P<closed>{_NAME})\s*+>)
-    | (?P<comment><!--.*?(?:-->|\Z))
-    | (?P<data><!\[CDATA\[.*?(?:\]\]>|\Z))
-    | (?P<instruction><\?\w.*?(?:\?>|\Z))
-    | (?P<doctype><!(?i:doctype)(?:[^\[>"']|{_QUOTED})*+(?P<subset>\[(?:<!--.*?(?:-->|\Z)|{_QUOTED}|[^\]])*+\])?\s*>)
-    | {_STRAY.replace("#", "[#]")}
+    <(?P<start>(?P<opened>{_NAME})(?:\s++{_NAME}\s*+=\s*+(?:{_QUOTED}))*+\s*+/?>)
+    | <(?P<end>/(?P<closed>{_NAME})\s*+>)
+    | <(?P<comment>!--.*?(?:-->|\Z))
+    | <(?P<data>!\[CDATA\[.*?(?:\]\]>|\Z))
+    | <(?P<instruction>\?\w.*?(?:\?>|\Z))
+    | <(?P<doctype>!(?i:doctype)(?:[^\[>"']|{_QUOTED})*+(?P<subset>\[(?:<!--.*?(?:-->|\Z)|{_QUOTED}|[^\]])*+\])?\s*>)
+    | {_STRAY}
 """
-_SLASHES = r"| (?P<slashes>\n[ \t]*+//[^\n]*+)"
+_SLASHES = r"| \n(?P<slashes>[ \t]*+//[^\n]*+)"
 _ENDS = {"comment": "-->", "data": "]]>", "instruction": "?>"}
+_UNCLOSED_HTML = {"br": "write <break/>", "p": 'write <break type="strong"/>', "img": 'write <image source="…"/>'}
+# What libxml2 says, and what a writer is told.
+_REWORDINGS = {
+    "amplification|entity nesting|loop": "the entities of this file expand to too much text (limit: entity-expansion)",
+    "XML_PARSE_HUGE": "a single text or attribute has more than 10,000,000 bytes (limit: xml-text); split it",
+    "Start tag expected|Extra content": "text cannot stand outside <quest>; delete it, or put it between <!-- and -->",
+    r"Attribute (\S+) redefined": r'"\1" is given twice; delete one',
+    "CharRef": "this is not the number of a character; a plain & is written &amp;",
+    r"'\]\]>' not allowed": "a plain ]]> must be written ]]&gt; in XML",
+}
+# Old editors numbered curly quotes and dashes as Windows-1252 does. Browsers read them so too.
+_WINDOWS_NUMBERS = {f"#{code}": bytes([code]).decode("cp1252", "ignore") for code in range(128, 160)}
+_EDITORS_NAMESPACES = ("2001/XMLSchema-instance", "XML/1998/namespace")
 _XML_ENTITIES = ("amp", "lt", "gt", "quot", "apos")
-_CHILDLESS = ("state", "number", "string", "choose", "image", "music", "embed", "break", "in", "cover", "class")
 
 
 def read_file(draft: Draft) -> Element:
@@ -79,7 +94,8 @@ class _Scan:
 
     def stop_unclosed(self, where: str) -> None:
         name, place = self.open_tags[-1]
-        cure = "end the tag with />" if name in _CHILDLESS else f"add </{name}>{where}"
+        cure = "end the tag with />" if name in _empty_tags() else f"add </{name}>{where}"
+        cure = _UNCLOSED_HTML.get(name.lower(), cure)
         if self.embedded and len(self.open_tags) == 1:
             cure += ", or write \\< for a plain <"
         self.draft.stop(f"<{name}> is never closed; {cure}", place)
@@ -131,7 +147,22 @@ class _Scan:
         subset = found["subset"] or ""
         self.declared = dict(re.findall(rf"<!ENTITY\s+({_NAME})\s+(SYSTEM|PUBLIC|)", subset))
         lines = "\n" * (found[0].count("\n") - subset.count("\n"))
+        # A set of entities in another file is never read. As a rule it is HTML's, which are known anyway.
+        sets = set(re.findall(rf"<!ENTITY\s+%\s+({_NAME})\s+(?:SYSTEM|PUBLIC)", subset))
+        subset = re.sub(f"%({_NAME});", lambda entity: "" if entity[1] in sets else entity[0], subset)
+        subset = re.sub(f"&({_NAME});", lambda entity: self.from_html(entity[1]) or entity[0], subset)
         self.replace(found, f"<!DOCTYPE quest {lines}{subset}>")
+
+    def is_declared(self, name: str) -> bool:
+        return name in _XML_ENTITIES or name in self.declared
+
+    def from_html(self, name: str) -> str:
+        """An entity that only HTML has, as XML writes it."""
+        if self.is_declared(name):
+            return ""
+        from html.entities import html5
+
+        return "".join(f"&#{ord(character)};" for character in html5.get(f"{name};", ""))
 
     def on_entity(self, found: re.Match[str]) -> None:
         name = found[0][1:-1]
@@ -139,19 +170,14 @@ class _Scan:
             self.bare(found, "a plain & must be written &amp; in XML", "&amp;")
         elif self.declared.get(name):
             self.bare(found, f"{found[0]} stands for another file, which is never read; put its text here", "")
-        elif name not in _XML_ENTITIES and name not in self.declared and name[0] != "#":
-            from html.entities import html5
-
-            if characters := html5.get(f"{name};"):
-                self.replace(found, "".join(f"&#{ord(character)};" for character in characters))
-            else:
-                same_case = (each for each in html5 if each.endswith(";") and each[0].isupper() == name[0].isupper())
-                close = did_you_mean(found[0], (f"&{each}" for each in same_case))
-                self.bare(found, f"there is no entity {found[0]} (a plain & is written &amp;){close}", "")
+        elif name[0] == "#":
+            self.replace(found, _WINDOWS_NUMBERS.get(name, found[0]))
+        elif characters := self.from_html(name):
+            self.replace(found, characters)
+        elif not self.is_declared(name):
+            self.bare(found, _no_such_entity(name), "")
 
     def on_less(self, found: re.Match[str]) -> None:
-        from questml.formats.gate import rules
-
         tag = re.compile(rf"</?({_NAME})").match(self.text, found.start())
         if tag and tag[1] in rules():
             cure = 'it ends with >, and each attribute is written name="value", in straight quotes'
@@ -174,6 +200,7 @@ class _Scan:
         if len(elements) != len(self.places):  # An entity holds elements, which the scan has not seen.
             self.places = [self.place_of(element.sourceline or 1, 1) for element in elements]
         self.draft.places.update(zip(elements, self.places, strict=True))
+        _drop_editors_marks(root)
         _modernise(root)
         return root
 
@@ -182,15 +209,30 @@ class _Scan:
         return first_line + max(line, 1) - 1, max(column, 1) + (first_column - 1 if line <= 1 else 0)
 
 
+def _no_such_entity(name: str) -> str:
+    from html.entities import html5
+
+    same_case = (f"&{each}" for each in html5 if each.endswith(";") and each[0].isupper() == name[0].isupper())
+    return f"there is no entity &{name}; (a plain & is written &amp;){did_you_mean(f'&{name};', same_case)}"
+
+
 def _reworded(error: etree.XMLSyntaxError) -> str:
     message = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
-    if "amplification" in message or "entity nesting" in message or "loop" in message:
-        return "the entities of this file expand to too much text (limit: entity-expansion)"
-    if "XML_PARSE_HUGE" in message:
-        return "a single text or attribute has more than 10,000,000 bytes (limit: xml-text); split it"
-    if "Start tag expected" in message or "Extra content" in message:
-        return "text cannot stand outside <quest>; delete it, or put it between <!-- and -->"
+    for pattern, rewording in _REWORDINGS.items():
+        if found := re.search(pattern, message):
+            return found.expand(rewording)
     return f"this is not well-formed XML: {message}"
+
+
+@cache
+def _empty_tags() -> list[str]:
+    return [tag for tag, rule in rules().items() if rule.is_empty]
+
+
+def _drop_editors_marks(root: Element) -> None:
+    """Where a schema is, `xml:lang` and `xml:space` are for XML editors, and mean nothing in a quest."""
+    etree.strip_attributes(root, *(f"{{http://www.w3.org/{each}}}*" for each in _EDITORS_NAMESPACES))
+    etree.cleanup_namespaces(root)
 
 
 def _modernise(root: Element) -> None:
@@ -201,6 +243,6 @@ def _modernise(root: Element) -> None:
             element.tag = "state"
             element.attrib.clear()
             element.attrib.update(attributes)
-    for element in root.iter(*_CHILDLESS, "background", "font", "content"):
+    for element in root.iter(*_empty_tags()):
         if element.text and element.text.isspace():
             element.text = None

@@ -15,8 +15,6 @@ BLANK = " \t\r\n"
 _IN_ATTRIBUTE = str.maketrans(
     {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"},
 )
-_LINE_END = re.compile(r"(?<! ) *+\n[ \n]*+")
-_POEM_LINE_END = re.compile(r"(?<! ) *+\n *+")
 # At the start of a line, a reader would take these for indentation or for a comment.
 _ODD_START = re.compile(r"(?:\A|(?<=\n))([ \t]*+)([^\S \t\n]|/(?=/))")
 _NOT_TEMPLATES = ("title", "author", "intro", "date", "email", "homepage", "comment")
@@ -35,7 +33,11 @@ def slash_lines(comment: Element) -> list[str]:
 def tidy_lines(text: str, *, in_poem: bool = False) -> str:
     """Without white space around line ends, and without blank lines unless they show."""
     text = text.replace("\r", " ").replace("\t", " ")
-    return (_POEM_LINE_END if in_poem else _LINE_END).sub("\n", text) if "\n" in text else text
+    if "\n" not in text:
+        return text
+    first, *middle, last = text.split("\n")
+    inner = [trimmed for line in middle if (trimmed := line.strip(" ")) or in_poem]
+    return "\n".join([first.rstrip(" "), *inner, last.lstrip(" ")])
 
 
 class XmlWriter:
@@ -116,7 +118,7 @@ def _characters(text: str | None, in_poem: bool, is_template: bool) -> str:
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
     if text.isascii() and "//" not in text:
         return text
-    return _ODD_START.sub(lambda found: f"{found[1]}&#{ord(found[2])};", text)
+    return _ODD_START.sub(lambda found: f"{found[1]}&#x{ord(found[2]):X};", text)
 
 
 def _xml_comment(text: str, indent: str = INDENT) -> str:

@@ -90,3 +90,35 @@ def test_what_does_not_fit_is_refused(format, steps, line, words):
     with pytest.raises(WriteError, match=words) as caught:
         convert(ql(steps), "ql", format)
     assert caught.value.line == line
+
+
+def test_a_question_mark_before_punctuation_is_a_choice_only_above_a_scene():
+    plot = 'A\n?!\n?"Hello"\n  B'
+    assert transcript(loads(plot, "plot"), [0]) == [("A ?!", ['"Hello"']), ("B", [])]
+
+
+@pytest.mark.parametrize(
+    "plot",
+    ["A\n<back> On\n[Back] Wrong\n[back] B", "[first] A\n<Start> On\n[start] B"],
+)
+def test_start_and_back_in_another_letter_case(plot):
+    assert transcript(loads(plot, "plot"), [0]) == [("A", ["On"]), ("B", [])]
+
+
+def test_wrapped_prose_is_no_event_and_no_choice():
+    book = "1. You were born in\n1984. You own\na (3) legged dog.\nA(2): Walk\nB(2) - Run\n\n2. Home."
+    assert transcript(loads(book, "gamebook"), [0]) == [
+        ("You were born in 1984. You own a (3) legged dog.", ["Walk", "Run"]),
+        ("Home.", []),
+    ]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\nA(7). On\n\n"])
+def test_an_event_may_follow_an_unfinished_sentence(gap):
+    assert "7" in ids(f"1. You go on and on\n7. Here{gap}8. There", "gamebook")
+
+
+def test_a_choice_in_square_brackets_is_not_taken_for_text():
+    [(line, _, message)] = faults("1. A\nB[2]. On", "gamebook")
+    assert line == 2
+    assert "A(12)" in message

@@ -145,3 +145,24 @@ def test_the_title_may_follow_the_style():
 
 def test_qml_under_the_wrong_extension():
     assert ".qml" in faults(qml(""), "ql")[0][2]
+
+
+def test_a_bare_tag_that_cannot_stand_in_text_is_prose():
+    typed, meant = "Send the <date> to <email>", "<text>Send the &lt;date> to &lt;email></text>"
+    assert model(ql(f"---\n  {typed}"), "ql") == model(qml(meant), "qml")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cure"),
+    [
+        ('"A", B\n    Once upon a time\nstart', 2, "@ intro ="),
+        ("start\n-// note\n    _ a", 3, 'indent the "-//"'),
+        (ql("% gold++"), 2, "% gold = [gold] + 1"),
+        (ql("--> a\n  $ 5 for the lot"), 3, "\\$ if this is the label"),
+        (ql("->> a\n  Go on"), 3, 'a choice starts with "-->"'),
+    ],
+)
+def test_a_slip_is_told_its_own_cure(text, line, cure):
+    [(found, _, message)] = faults(text, "ql")
+    assert found == line
+    assert cure in message

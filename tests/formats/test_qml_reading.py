@@ -18,6 +18,12 @@ from tests.formats.helpers import faults, model, qml, read
         ('<state name="a"><text/></state>', 1, "cannot hold anything"),
         ("<include/>", 1, "<in "),
         ('<text state="not a"/>', 7, 'check="not [a]"'),
+        ('<text relation="or"/>', 7, "QML 1"),
+        ("<text>a<br>b</text>", 8, "write <break/>"),
+        ('<text class="a" class="b"/>', 26, '"class" is given twice'),
+        ("<text>]]></text>", 7, "]]&gt;"),
+        ("<text>&#0;</text>", 11, "&amp;"),
+        ("<table><comment/></table>", 8, "belongs in <station> or <text>"),
         ("<randomize/>", 1, "{random 1, 6}"),
         ('<number name="n" value="1" process="add"/>', 28, "QML 1"),
         ("<text>a & b</text>", 9, "&amp;"),
@@ -91,3 +97,27 @@ def test_other_spellings(prologue, steps, plainly):
 def test_places_are_right_past_line_65535():
     document = read(qml("\n" * 70_000 + "  <text/>"), "qml")
     assert document.locate(document.root.find(".//text"))[1:] == (70_002, 3)
+
+
+@pytest.mark.parametrize(
+    ("subset", "written"),
+    [
+        ("", "Ren&#233;&#146;s"),
+        ('<!ENTITY my-name "Ren&eacute;">', "&my-name;&rsquo;s"),
+        ('<!ENTITY % latin SYSTEM "latin1.ent"> %latin;', "Ren&eacute;&rsquo;s"),
+    ],
+)
+def test_characters_as_old_editors_wrote_them(subset, written):
+    old = f"<!DOCTYPE quest [{subset}]>" + qml(f"<text>{written}</text>")
+    assert model(old, "qml") == model(qml("<text>René’s</text>"), "qml")
+
+
+def test_what_xml_editors_add_for_themselves_is_ignored():
+    schema = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:noNamespaceSchemaLocation="quest.xsd"'
+    edited = qml('<text xml:lang="en" xml:space="default">a</text>').replace("<quest>", f"<quest {schema}>")
+    assert model(edited, "qml") == model(qml("<text>a</text>"), "qml")
+
+
+def test_a_namespace_is_refused_with_the_cure():
+    [(_, _, message)] = faults(qml("").replace("<quest>", '<quest xmlns="urn:quest">'), "qml")
+    assert "delete xmlns" in message

@@ -101,3 +101,17 @@ def test_xmllint_accepts_what_is_written(write):
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 0
     assert "determinist" not in result.stderr
+
+
+def test_a_poem_with_stanzas_stays_in_a_ql_text():
+    written = convert(qml("<text>It *reads*:<poem>a\n  \n  b</poem></text>"), "qml", "ql")
+    assert written.endswith(
+        "    ---\n        It \\*reads\\*:\n        <poem>\n            a\n\n            b\n        </poem>\n"
+    )
+
+
+def test_a_second_author_is_kept():
+    both = qml("").replace("<about/>", "<about><title>T</title><author>Ann</author><author>Bo</author></about>")
+    back = convert(convert(both, "qml", "ql"), "ql", "qml")
+    assert "Ann" in back
+    assert "Bo" in back

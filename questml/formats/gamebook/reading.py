@@ -8,8 +8,13 @@ from questml.formats.draft import Draft
 from questml.formats.plain import Link, Scene, add_station, jump_from_start
 
 _EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])\s*(.*)")
-_CHOICE = re.compile(r"([A-Za-z])\s*+\(\s*+([0-9]++)\s*+\)\s*+\.?\s*(.*)")
-_BROKEN_CHOICE = re.compile(r"[A-Z]\([^()\s]{0,12}\)\.|[A-Z]\([0-9]|[A-Z]{2}\([0-9]+\)\.|[A-Z][0-9]+\)\.")
+# The point may be missing, except in what reads as prose: "a (3) headed dog".
+_CHOICE = re.compile(r"(?![a-z] \([0-9]++\) [a-z])([A-Za-z])\s*+\(\s*+([0-9]++)\s*+\)\s*+(?:[.:]|[-–—]\s)?\s*(.*)")
+_BROKEN_CHOICE = re.compile(
+    r"[A-Z]\([^()\s]{0,12}\)\.|[A-Z]\([0-9]|[A-Z]{2}\([0-9]+\)\.|[A-Z][0-9]+\)\.|[A-Z]\[[0-9]+\]\."
+)
+# A shorter line was not wrapped, but ended.
+_WRAPPED_WORDS = 4
 
 
 def is_special(line: str) -> bool:
@@ -45,6 +50,22 @@ def _add_title(draft: Draft, heading: list[str]) -> None:
         draft.add(about, "intro", (1, 1)).text = "\n".join(rest)
 
 
+def _run_on_lines(lines: list[str]) -> set[int]:
+    """The numbers of the lines that look like events but end a wrapped sentence: "born in", then "1984. It rained."
+
+    That is only assumed of a number that no choice leads to, in a book that sets all other events off by empty lines.
+    """
+    events = [(index, found[1].lstrip("0")) for index, line in enumerate(lines) if (found := _EVENT.match(line))][1:]
+    crowded = [(index, number) for index, number in events if lines[index - 1]]
+    targets = {"1", *(found[2].lstrip("0") for line in lines if (found := _CHOICE.match(line)))}
+    if len(crowded) < len(events) and all(
+        number not in targets and lines[index - 1][-1].isalpha() and lines[index - 1].count(" ") >= _WRAPPED_WORDS
+        for index, number in crowded
+    ):
+        return {index + 1 for index, _ in crowded}
+    return set()
+
+
 class _Book:
     """The events of a file by number, and the lines above the first."""
 
@@ -56,7 +77,9 @@ class _Book:
         self.wrapped: list[str] | None = None  # The label that the next line may go on with.
         self.labels: list[tuple[Link, list[str]]] = []
         after_blank = False
-        for number, raw in enumerate(draft.source.text.split("\n"), 1):
+        raws = draft.source.text.split("\n")
+        self.run_on = _run_on_lines([raw.strip() for raw in raws])
+        for number, raw in enumerate(raws, 1):
             if content := raw.strip():
                 self.add_line(content, (number, raw.find(content[0]) + 1), after_blank)
             after_blank = not content
@@ -64,7 +87,7 @@ class _Book:
             link.label = "\n".join(lines).strip()
 
     def add_line(self, content: str, place: Place, after_blank: bool) -> None:
-        if event := _EVENT.match(content):
+        if place[0] not in self.run_on and (event := _EVENT.match(content)):
             self.add_event(self.number(event[1], place), place).add_line(event[2])
         elif choice := _CHOICE.match(content):
             self.add_choice(Link(place, self.number(choice[2], place), letter=choice[1].upper()), choice[3])

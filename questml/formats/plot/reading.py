@@ -3,7 +3,9 @@
 import re
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from questml.expressions.values import name_key
 from questml.formats.document import Place
@@ -11,7 +13,9 @@ from questml.formats.draft import Draft
 from questml.formats.plain import Link, Scene, add_station, jump_from_start
 
 # A label, a link, or a choice with a scene below it; then the text.
-LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?)(?![^\w\s]))?\s*(?P<text>.*)")
+_LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?))?\s*(?P<text>.*)")
+# Such as `?!` or `?"Hello"`: text, unless a scene is indented below it.
+_DOUBTFUL_CHOICE = re.compile(r"\?[^\w\s]")
 
 _LONGEST_ID = 80
 _LONGEST_SLUG = 30
@@ -30,19 +34,38 @@ def read(draft: Draft) -> None:
     outline = _Outline(draft)
     _name_unlabelled(outline)
     first = outline.scenes[0]
-    has_start = any(scene.id == "start" for scene in outline.scenes)
-    needs_start = first.id != "start" and (has_start or name_key(first.id) != "start")
+    labels = {scene.id for scene in outline.scenes}
+    needs_start = first.id != "start" and ("start" in labels or name_key(first.id) != "start")
     # To QML, `start` is where play begins and the target `back` is the station before. Here they are only labels.
     ids = {"start": "start (scene)"} if needs_start else {}
-    targets = ids | {"back": "Back"}
+    if "back" in labels and sum(name_key(label) == "back" for label in labels) > 1:
+        ids["back"] = "back (scene)"
+    targets = {"back": "Back"} | ids
     draft.add_about((1, 1))
     for scene in outline.scenes:
         scene.id = ids.get(scene.id, scene.id)
     for scene in [jump_from_start(first)] * needs_start + outline.scenes:
         scene.jumps = not scene.paragraphs and len(scene.links) == 1
         for link in scene.links:
-            link.target = targets.get(link.target, link.target)
+            label = link.target if link.target in labels else name_key(link.target)
+            link.target = targets.get(label, link.target)
         add_station(draft, scene)
+
+
+def split_line(content: str, *, has_deeper: bool = False) -> dict[str, str]:
+    """The parts that `_LINE` names, of which any may be empty."""
+    found = _LINE.match(content)
+    if found and (has_deeper or not _DOUBTFUL_CHOICE.match(content)):
+        return found.groupdict("")
+    return {"label": "", "link": "", "nests": "", "text": content}
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, Place]]:
+    """The depth, content and place of each line that is not blank."""
+    for number, raw in enumerate(text.split("\n"), 1):
+        if content := raw.strip():
+            column = raw.find(content[0])
+            yield column + 3 * raw.count("\t", 0, column), content, (number, column + 1)
 
 
 class _Outline:
@@ -55,12 +78,12 @@ class _Outline:
         self.open: list[_Open] = []
         self.waiting: tuple[int, Link] | None = None
         self.last_blank_line = 0
-        for number, raw in enumerate(draft.source.text.split("\n"), 1):
-            if content := raw.strip():
-                column = raw.find(content[0])
-                self.add_line(column + 3 * raw.count("\t", 0, column), content, (number, column + 1))
-            else:
-                self.last_blank_line = number
+        for (depth, content, place), (next_depth, _, next_place) in pairwise(
+            [*_lines(draft.source.text), (0, "", (0, 0))]
+        ):
+            self.add_line(depth, content, place, has_deeper=next_depth > depth)
+            if next_place[0] > place[0] + 1:
+                self.last_blank_line = next_place[0] - 1
         self.refuse_waiting()
 
     def refuse_waiting(self) -> None:
@@ -69,12 +92,11 @@ class _Outline:
             self.draft.fault(f"this choice leads nowhere; {cure}", self.waiting[1].place)
             self.waiting = None
 
-    def add_line(self, depth: int, content: str, place: Place) -> None:
-        line = LINE.match(content)
-        assert line  # Every part of the pattern is optional.
-        current = self.scene_for(depth, (line["label"] or "").strip(), place)
+    def add_line(self, depth: int, content: str, place: Place, *, has_deeper: bool) -> None:
+        line = split_line(content, has_deeper=has_deeper)
+        current = self.scene_for(depth, line["label"].strip(), place)
         if line["link"] or line["nests"]:
-            current.scene.links.append(link := Link(place, (line["link"] or "").strip(), line["text"]))
+            current.scene.links.append(link := Link(place, line["link"].strip(), line["text"]))
             self.waiting = (depth, link) if line["nests"] else None
         else:
             current.scene.add_line(line["text"], starts_paragraph=self.last_blank_line > current.last_text_line)

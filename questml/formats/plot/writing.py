@@ -4,7 +4,7 @@ import re
 
 from questml.formats.document import Document, Place, Written
 from questml.formats.plain import PlainQuest, Scene, wrap
-from questml.formats.plot.reading import LINE
+from questml.formats.plot.reading import split_line
 
 
 def write(document: Document) -> Written:
@@ -20,7 +20,7 @@ def _scene_lines(quest: PlainQuest, scene: Scene) -> list[str]:
     lines = wrap(first, _could_be_special)
     lines[0] = f"[{_label(quest, scene.id, scene.place)}] {lines[0]}".rstrip()
     for paragraph in others:
-        if (line := LINE.match(paragraph)) and line["text"] != paragraph:
+        if split_line(paragraph)["text"] != paragraph:
             quest.refuse(f'a paragraph that starts with "{paragraph[:20]}"', scene.place, "start it with a word")
         lines += ["", *wrap(paragraph, _could_be_special)]
     for link in scene.links:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from questml import limits
 from questml.formats.document import Element
-from questml.formats.ql.spelling import ESCAPE, TAG, protected_spans, unescape_template
+from questml.formats.ql.spelling import ESCAPE, PROSE_TAG, TAG, protected_spans, unescape_template
 
 # Stands in a text for an element that was read apart: XML, a comment or a setter. No source holds this character.
 ELEMENT = "\0"
@@ -70,7 +70,8 @@ def fill(holder: Element, text: str, elements: list[Element]) -> list[tuple[Elem
 
 def tag_starts(line: str) -> Iterator[int]:
     """Where XML may start in a line of text."""
-    return (mark.start() for mark in _marks(re.compile(f"{ESCAPE}|{TAG.pattern}"), line))
+    marks = _marks(re.compile(f"{ESCAPE}|(?!{PROSE_TAG.pattern}){TAG.pattern}"), line)
+    return (mark.start() for mark in marks)
 
 
 def _marks(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:

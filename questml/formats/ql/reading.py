@@ -44,7 +44,6 @@ class _Reader:
         self.lines = split_lines(draft.source.text)
         self.at = 0
         self.nesting = 0
-        self.readers = {kind: getattr(self, f"read_{kind}") for kind in spelling.SIGNS.values()}
 
     def take(self, below: int) -> Line | None:
         """The next line, if it is deeper than this."""
@@ -81,7 +80,7 @@ class _Reader:
             elif TAG.match(content):
                 self.read_xml(root, line)
             elif depth > 0:
-                self.refuse('this line belongs to no station; write a name such as "start" above it', line, 0)
+                self.refuse(f"this line belongs to no station; {_stationless_cure(root, content)}", line, 0)
             else:
                 has_station = True
                 self.read_steps(self.add(root, "station", place, {"id": unescape_id(content)}), 0)
@@ -132,11 +131,11 @@ class _Reader:
                 continue
             block_depth = block_depth or depth
             if depth > block_depth:
-                self.refuse(_too_deep(kind), line, block_depth)
+                self.refuse(_too_deep(kind, holder[-1].tag if len(holder) else None), line, block_depth)
             elif depth < block_depth:
                 self.refuse_depth(line, outer, block_depth)
             elif kind:
-                self.readers[kind](holder, line, rest)
+                _READERS[kind](self, holder, line, rest)
             elif TAG.match(content):
                 self.read_xml(holder, line)
             else:
@@ -206,7 +205,7 @@ class _Reader:
         sign = line[1][0]
         name, value = spelling.split_setter(rest)
         if not name or (sign != "_" and value is None) or (sign != "$" and value == ""):
-            self.refuse(_incomplete_setter(sign, name), line)
+            self.refuse(_incomplete_setter(sign, name, in_label=holder.tag == "choice"), line)
             return None
         if value and spelling.is_compound_assignment(name, rest):
             bare = name[:-1].strip()
@@ -366,16 +365,35 @@ class _Reader:
             self.draft.places[element] = (places[index][0], places[index][1] + offset - starts[index])
 
 
+# Not bound to a reader: that cycle would keep a whole file's lines in memory until the collector runs.
+_READERS = {kind: getattr(_Reader, f"read_{kind}") for kind in spelling.SIGNS.values()}
+
+
 def _with_check(rest: str) -> tuple[str, dict[str, str]]:
     before, check = split_check(rest)
     return before, {"check": check} if check else {}
 
 
-def _incomplete_setter(sign: str, name: str) -> str:
+def _stationless_cure(root: Element, content: str) -> str:
+    above = next(root.iterchildren("*", reversed=True), root).tag
+    if above == "comment" and root.find("station") is not None:
+        return 'indent the "-//" above it, or that ends the station'
+    if above == "about" and not split_sign(content)[0]:
+        return 'write a name such as "start" above it, or start it with "@ intro ="'
+    return 'write a name such as "start" above it'
+
+
+def _incomplete_setter(sign: str, name: str, *, in_label: bool) -> str:
     example = {"_": "true", "%": "1", "$": "some text"}[sign]
-    return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; write {sign} {name or 'name'} = {example}"
+    if name.endswith(("++", "--")):
+        name, operator = name[:-2].strip(), name[-1]
+        example = f"[{name}] {operator} 1"
+    cure = f"write {sign} {name or 'name'} = {example}" + f", or \\{sign} if this is the label" * in_label
+    return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; {cure}"
 
 
-def _too_deep(kind: str) -> str:
+def _too_deep(kind: str, above: object) -> str:
     cure = "line it up with the step above" if kind else "text stands below a line of ---"
+    if above == "choose" and not kind:
+        cure = 'a jump has no label, and a choice starts with "-->"'
     return f"this line is indented, but the step above holds no lines; {cure}"

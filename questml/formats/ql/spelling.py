@@ -30,6 +30,11 @@ _ELEMENTS = (
 )
 # `<link to="…">` is a tag, but `<in the well>` is prose.
 TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)")
+# These elements never stand in text, so there a bare one is prose, as in "Write to <email>".
+PROSE_TAG = re.compile(
+    "<(?:quest|about|title|author|intro|date|email|homepage|cover|background|content|class|station|"
+    "in|if|else|state|set|number|string|input|choose|music|embed|caption)>"
+)
 
 _MEDIA = {
     **dict.fromkeys(("gif", "jpg", "jpeg", "png", "svg", "webp"), "image"),

@@ -77,7 +77,7 @@ def wrap(lines: list[str]) -> list[str]:
     """The lines as they are if none is too long, or else all of their words filled in anew."""
     if all(len(line) <= WIDTH for line in lines):
         return lines
-    words = re.sub(" +", " ", " ".join(lines))
+    words = re.sub("  +", " ", " ".join(lines))
     return re.findall(rf"(?=[^ ])(?:.{{1,{WIDTH}}}(?= |\Z)|[^ ]+)", words)
 
 

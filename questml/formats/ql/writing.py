@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from questml.formats.document import Document, Element, Written
 from questml.formats.gate import rules
@@ -207,8 +207,10 @@ def _lines_of(element: Element) -> list[str]:
     return lines
 
 
-def _title_lines(fields: Iterable[Element]) -> list[str]:
+def _title_lines(fields: list[Element]) -> list[str]:
     names, lines = {"title": "Untitled", "author": "Anonymous"}, []
+    if any(sum(field.tag == name for field in fields) > 1 for name in names):
+        raise _OnlyXml
     for field in fields:
         text = [field.get("source", "").strip()] if field.tag == "cover" else _lines_of(field)
         if field.tag in names:
