@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from questml.cli.output import Status, paint, print_json, report, say
 from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
 from questml.source import read_source, write_atomically
+from questml.web.seal import is_sealed, sealed
 
 if TYPE_CHECKING:
     from questml.web.mapping.chart import Chart
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--paths", action="append", default=[], metavar="FILE", help='lines like "Ann: ABBA", or a spreadsheet as CSV')
     add("--path", action="append", default=[], metavar="LETTERS", help='one more reader: ABBA, or "Ann: ABBA"')
     add("--to", type=Path, metavar="PATH", help="a .html, .svg or .dot file to write (default: QUEST-map.html)")
-    add("--force", action="store_true", help="replace the file if it exists")
+    add("--force", action="store_true", help="replace a file that is not an unedited map")
     add("--coverage", action="store_true", help="shade each station by how often random play comes by")
     add("--seed", type=int, default=0, metavar="N", help="the dice for paths and for --coverage (default: 0)")
     add("--plain-layout", action="store_true", help="lay the map out without Graphviz")
@@ -60,7 +61,7 @@ def run(options: argparse.Namespace) -> Status:
     if target:
         with collector_paused():
             content = _content(_FORMATS[target.suffix.lower()], chart, tally, coverage, options)
-        write_atomically(target, content, replace=options.force)
+        write_atomically(target, content, replace=_may_replace(target, options))
     _report_problems(chart, tally)
     if options.json:
         shares = coverage and {stop.id: coverage.visits[stop] for stop in reversed(chart.stops)}
@@ -99,9 +100,13 @@ def _target(options: argparse.Namespace) -> Path | None:
         raise WriteError(f'cannot tell what to write into "{target}"; end its name with .html, .svg or .dot')
     if target.exists() and any(map(target.samefile, [quest, *options.paths])):
         raise WriteError(f'the map is made from "{target}"; give it another name with --to')
-    if os.path.lexists(target) and not options.force:
-        raise WriteError(f'"{target}" exists; add --force to replace it')
+    if os.path.lexists(target) and not _may_replace(target, options):
+        raise WriteError(f'"{target}" exists, and is not a map as questml wrote it; add --force to replace it')
     return target
+
+
+def _may_replace(target: Path, options: argparse.Namespace) -> bool:
+    return options.force or is_sealed(target, "map")
 
 
 def _coverage(chart: Chart, options: argparse.Namespace) -> Coverage | None:
@@ -118,7 +123,7 @@ def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None,
     from questml.web.mapping.layout import graphviz
 
     if format == "dot":
-        return dot.write_dot(chart, tally, coverage)
+        return sealed(dot.write_dot(chart, tally, coverage), "map", "// {}")
     drawing = Drawing(chart, coverage, plain=options.plain_layout)
     if drawing.layout.method != "graphviz" and not options.plain_layout:
         if graphviz.is_installed():
@@ -126,7 +131,8 @@ def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None,
         else:
             why = "`pip install pygraphviz` gives one with fewer crossings"
         report(Diagnostic(f"this map has the plain layout; {why}", severity="note"))
-    return svg.write_svg(drawing, tally) if format == "svg" else webpage.write_page(drawing, tally, options.seed)
+    markup = svg.write_svg(drawing, tally) if format == "svg" else webpage.write_page(drawing, tally, options.seed)
+    return sealed(markup, "map")
 
 
 def _report_problems(chart: Chart, tally: Tally) -> None:

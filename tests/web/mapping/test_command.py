@@ -80,7 +80,18 @@ def test_other_chapters_are_on_the_map(cli, write):
     assert json.loads(cli("map", quest, "--path=A", "--json").out)["endings"] == {"isle:shore": 1}
 
 
-def test_a_map_is_replaced_only_when_asked(cli, book, write):
+@pytest.mark.parametrize("name", ["map.html", "map.svg", "map.dot"])
+def test_a_map_is_renewed_until_somebody_edits_it(cli, book, name):
+    cli("map", book, "--to", name)
+    first = Path(name).read_bytes()
+    assert cli("map", book, "--to", name, "--path=AA").status == 0
+    assert Path(name).read_bytes() != first
+    Path(name).write_bytes(edited := first.replace(b"Orchard", b"Garden"))
+    assert "add --force" in cli("map", book, "--to", name).err
+    assert Path(name).read_bytes() == edited
+
+
+def test_another_file_is_replaced_only_when_asked(cli, book, write):
     page = write("orchard-map.html", "mine")
     assert "add --force" in cli("map", book).err
     assert page.read_text() == "mine"
