@@ -117,8 +117,7 @@ class Engine:
             if leap is None:
                 break
             run.count_visit(room.visits_key)
-            room = self._jump(run, leap)
-            run.shown_length = 0
+            room = self._jump(run, leap, 0)
             self.jumped(run, room.place)
         if room.inclusions is None:
             room.inclusions = self._inclusions_at(room)
@@ -135,8 +134,7 @@ class Engine:
         parts, offers, shown_length = run.parts, run.offers, run.shown_length
         run.parts, run.offers = [], []
         while leap := room.block(run):
-            room = self._jump(run, leap)
-            run.shown_length = shown_length
+            room = self._jump(run, leap, shown_length)
             self.jumped(run, None)
         if process == "exclusive":
             parts, offers = [], []
@@ -148,9 +146,14 @@ class Engine:
             offers += run.offers
         run.parts, run.offers = parts, offers
 
-    def _jump(self, run: Run, leap: Leap) -> _Room:
+    def _jump(self, run: Run, leap: Leap, kept_length: int) -> _Room:
         room = self._targets.get(leap[:2]) or self._look_up(run, leap)
         run.parts, run.offers = [], []
+        # Text that is dropped was work too, which a loop of jumps would repeat for many minutes.
+        run.made_length += run.shown_length - kept_length
+        run.shown_length = kept_length
+        if run.made_length > limits.TURN_TEXT.most:
+            raise TurnError(limits.TURN_TEXT.exceeded_by("this turn"), leap.location)
         run.jumps += 1
         if run.jumps > limits.JUMPS.most - _LOOP_SHOWN:
             run.loop += (str(room.place),)

@@ -81,8 +81,21 @@ class Compiler:
         # Equal text is parsed to one node, and sharing its closure keeps a large quest in the processor's cache.
         self.number = once_per_node(self._number)
         self.check = once_per_node(self._check)
+        self.value = once_per_node(self._value)
+        self._prepared: set[int] = set()
 
-    def value(self, node: Expression) -> Evaluator:
+    def _prepare(self, node: Expression) -> None:
+        """Compile a chain of operators from its innermost outwards, as the longest would overflow the stack."""
+        chain = []
+        while isinstance(node, Unary | Binary) and id(node) not in self._prepared:
+            self._prepared.add(id(node))
+            node = node.operand if isinstance(node, Unary) else node.left
+            chain.append(node)
+        for operand in chain[-2::-1]:
+            self.value(operand)
+
+    def _value(self, node: Expression) -> Evaluator:
+        self._prepare(node)
         match node:
             case Literal(constant):
                 return lambda scope: constant
@@ -103,6 +116,7 @@ class Compiler:
         return self.number(node) if _is_arithmetic(node) else self.check(node)
 
     def _number(self, node: Expression) -> NumberEvaluator:
+        self._prepare(node)
         match node:
             case Literal():
                 constant = as_number(node.value)
@@ -120,6 +134,7 @@ class Compiler:
         return lambda scope: as_number(evaluate(scope))
 
     def _check(self, node: Expression) -> CheckEvaluator:
+        self._prepare(node)
         match node:
             case Unary("not"):
                 operand = self.check(node.operand)

@@ -1,6 +1,7 @@
 """Text to nodes: templates are split by the scanner, expressions are parsed by the grammar."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -20,7 +21,7 @@ from questml.expressions.nodes import (
     Variable,
     Visits,
 )
-from questml.expressions.operators import INFIXES, PREFIXES, RELATIONS
+from questml.expressions.operators import INFIXES, PREFIXES, RELATION_PAIRS, RELATIONS
 from questml.expressions.scanning import ANGLE_CALL, ESCAPES, QUOTES, VISITS_CALL, Scanner, prose_hint
 from questml.expressions.scanning import ExpressionError as ExpressionError
 from questml.expressions.values import name_key
@@ -39,20 +40,22 @@ _FUNCTION_NAMES = {name.lower(): name for name in CALLABLE}
 _OPERATORS = {*INFIXES, *PREFIXES, *RELATIONS}
 
 Span = tuple[int, int]
+# Whether the quest sets a variable with this key. `[be verbose]` is then that variable, even while it is unset.
+IsVariable = Callable[[str], bool]
 
 
-def parse_expression(text: str) -> Expression:
-    return _Parser(text).expression(0, len(text))
+def parse_expression(text: str, is_variable: IsVariable | None = None) -> Expression:
+    return _Parser(text, is_variable).expression(0, len(text))
 
 
-def parse_template(text: str) -> Expression:
+def parse_template(text: str, is_variable: IsVariable | None = None) -> Expression:
     """A Literal or a Template."""
-    return _Parser(text).template(0, len(text)) if _may_hold_placeholders(text) else Literal(text)
+    return _Parser(text, is_variable).template(0, len(text)) if _may_hold_placeholders(text) else Literal(text)
 
 
-def parse_name(text: str) -> Expression:
+def parse_name(text: str, is_variable: IsVariable | None = None) -> Expression:
     """The name in a setter or an input, as it would stand between brackets."""
-    parser = _Parser(text)
+    parser = _Parser(text, is_variable)
     return parser.template(*parser.trimmed(0, len(text)), in_name=True)
 
 
@@ -68,8 +71,9 @@ def _plain_reference(name: str) -> Expression:
 class _Parser:
     """Each method reads the part of the text from `start` to `stop`, so errors know their offset in the whole."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_variable: IsVariable | None = None) -> None:
         self.text = text
+        self.is_variable = is_variable
         self.scanner = Scanner(text)
         self.depth = 0
         self.operator_count = 0
@@ -123,6 +127,8 @@ class _Parser:
         is_plain = len(inner) < 200 and not _may_hold_placeholders(inner)
         node = _plain_reference(inner) if is_plain else self.reference(*self.trimmed(start + 1, stop - 1))
         self.depth -= 1
+        if isinstance(node, Form) and self.is_variable and (key := node.whole.key) and self.is_variable(key):
+            return node.whole
         return node
 
     def reference(self, start: int, stop: int) -> Expression:
@@ -159,15 +165,17 @@ class _Parser:
 
     def tokenize(self, at: int, stop: int) -> tuple[list[str], list[Span], list[Expression]]:
         """The tokens of the shape, where each stands, and the operands that were taken out."""
-        tokens, spans, operands = [], [], []
+        tokens: list[str] = []
+        spans, operands = [], []
         outer_depth = self.depth
         while found := _TOKEN.match(self.text, at, stop):
             kind = found.lastgroup or ""
             start, at = found.span(kind)
             if kind == "other":
                 token = found[kind].lower()
+                if not _adds_nothing(tokens[-1] if tokens else "", token):
+                    self.count(token, start, outer_depth)
                 tokens.append("?" if token == "#" else token)
-                self.count(token, start, outer_depth)
             else:
                 operand, at = self.operand(kind, start, at, stop)
                 tokens.append("#")
@@ -265,6 +273,8 @@ class _Parser:
                 end = spans[index][1]
             written = self.text[start:end]
             cure = f"write [{written}] for a variable, or '{written}' for text"
+        elif after_value and token in ("not", "!"):
+            cure = "write <> for unequal, or put not before the whole, as in not [gold] = 4"
         elif after_value and token not in (")", "}", ","):
             close = nearest(token, (each for each in _OPERATORS if each.isalpha()))
             cure = f'did you mean "{close}"?' if close else "an operator such as +, = or and belongs before it"
@@ -273,6 +283,13 @@ class _Parser:
         else:
             cure = "a value such as 1, [gold] or 'text' belongs here"
         return ExpressionError(f'"{written}" is not expected here; {cure}', start, end)
+
+
+def _adds_nothing(previous: str, token: str) -> bool:
+    """Whether a token only looks like one more operator: the function `lower`, or the second half of `>=`."""
+    if token not in RELATIONS:
+        return False
+    return previous == "{" or RELATIONS.get(previous, "?") + RELATIONS[token] in RELATION_PAIRS
 
 
 def _forms(name: Expression) -> Expression:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Literal as OneOf
 
 from questml.diagnostics import Diagnostic, Location, ReadError
 from questml.expressions import ExpressionError, parse_expression, parse_name, parse_template
 from questml.expressions.nodes import Expression, Literal
+from questml.expressions.parsing import IsVariable
 from questml.expressions.values import name_key
 from questml.formats.document import Document, Element, runs
 from questml.model.quest import About, Chapter, StyleClass
@@ -34,7 +36,7 @@ _BLOCKS = {"text", "table", "caption", "tr", "th", "td", "poem", "break"}
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
 _TRUE = Literal(True)
 
-Parse = Callable[[str], Expression]
+Parse = Callable[[str, IsVariable], Expression]
 
 
 def build_chapter(document: Document, name: str = "") -> Chapter:
@@ -220,15 +222,22 @@ class _Builder:
             return known
         try:
             self.refuse_old_calls(text)
-            node = self.parsed[parse, text] = parse(text)
+            node = self.parsed[parse, text] = parse(text, self.is_variable)
         except ExpressionError as error:
             self.faults.append(Diagnostic(error.message, _narrowed(self.locate(element), text, error), code=error.code))
             return Literal(text)
         return node
 
+    @cached_property
+    def variables(self) -> set[str]:
+        return {name_key(each.get("name", "")) for each in self.document.root.iter("input", *_SETTERS.values())}
+
+    def is_variable(self, key: str) -> bool:
+        return key in self.variables
+
     def refuse_old_calls(self, text: str) -> None:
         for call in _OLD_CALL.finditer(text) if "[" in text else ():
-            if not any(name_key(each.get("name", "")) == name_key(call[1]) for each in self.document.root.iter()):
+            if not self.is_variable(name_key(call[1])):
                 message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
                 raise ExpressionError(message, *call.span())
 

@@ -202,3 +202,15 @@ class TestChapters:
 def test_a_quest_needs_a_start():
     with pytest.raises(ReadError, match=r':2:1: .*rename "strat"'):
         ql("intro\nstrat")
+
+
+def test_text_that_jumps_drop_counts_towards_the_turn():
+    loop = f"<station id='loop'><text>{'x' * 900_000}</text><choose station='loop'/></station>"
+    with pytest.raises(TurnError, match="turn-text"):
+        qml("<choose station='loop'/>", more=loop)
+
+
+@pytest.mark.parametrize("link", [" = 1", " >= 1", " * 1", " or 1", " &amp; ''"])
+def test_the_longest_expression_plays_in_the_deepest_nesting(link):
+    text = f'<text check="1{link * 200}">deep</text>'
+    assert qml("<if check='1'>" * 60 + text + "</if>" * 60).scene.text == "deep"

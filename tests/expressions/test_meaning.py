@@ -1,6 +1,6 @@
 import pytest
 
-from questml import TurnError
+from questml import ReadError, TurnError
 from tests.playing import holds, printed
 
 SETUP = """<number name="fish" value="9"/><string name="boat" value="Marigold"/><string name="depth" value=" -2.5 "/>
@@ -146,3 +146,17 @@ def test_dice_roll_left_to_right_and_only_when_reached():
 def test_fault(expression, cause):
     with pytest.raises(TurnError, match=cause):
         value(expression)
+
+
+def test_a_name_that_the_quest_sets_is_no_form_even_while_it_is_unset():
+    setup = '<state name="be verbose" value="false"/><state name="String Band" value="false"/><state name="band"/>'
+    assert printed("[be verbose] [string band] [state band]", setup) == "0 0 true"
+
+
+def test_the_function_lower_does_not_count_as_an_operator():
+    assert printed("{lower 'A'" + " & ''" * 200 + "}") == "a"
+
+
+def test_not_between_two_values_is_explained():
+    with pytest.raises(ReadError, match="write <> for unequal"):
+        printed("{if 1 not equal 2, 3}")

@@ -1,7 +1,7 @@
 /** @import { Station } from "./quest.js" */
 /** @import { Run } from "./run.js" */
 /** @import { Leap, Offer } from "./steps.js" */
-import { JUMPS, STRING_LENGTH, TurnError } from "./faults.js";
+import { JUMPS, STRING_LENGTH, TURN_TEXT, TurnError } from "./faults.js";
 import { guarded, runSteps } from "./steps.js";
 import { lengthOf, nameKey, strip } from "./text.js";
 
@@ -31,8 +31,7 @@ export function arrive(run) {
     const leap = runStation(run, run.place);
     if (!leap) break;
     run.countVisit();
-    run.place = jump(run, leap);
-    run.shownLength = 0;
+    run.place = jump(run, leap, 0);
   }
   const key = nameKey(run.place.id);
   for (const holder of run.place.chapter.holders) {
@@ -63,9 +62,7 @@ function runInclude(run, holder, process) {
   const { parts, offers, shownLength } = run;
   [run.parts, run.offers] = [[], []];
   for (let leap = runStation(run, holder); leap; ) {
-    const target = jump(run, leap);
-    run.shownLength = shownLength;
-    leap = runStation(run, target);
+    leap = runStation(run, jump(run, leap, shownLength));
   }
   /** @type {<Item>(own: Item[], added: Item[]) => Item[]} */
   const joined = (own, added) => {
@@ -76,10 +73,13 @@ function runInclude(run, holder, process) {
   run.offers = joined(offers, run.offers);
 }
 
-/** @type {(run: Run, leap: Leap) => Station} */
-function jump(run, leap) {
+/** @type {(run: Run, leap: Leap, keptLength: number) => Station} */
+function jump(run, leap, keptLength) {
   const station = lookUp(run, leap);
   [run.parts, run.offers] = [[], []];
+  run.madeLength += run.shownLength - keptLength;
+  run.shownLength = keptLength;
+  if (run.madeLength > TURN_TEXT.most) throw failedAt(leap, TURN_TEXT.exceededBy("this turn"));
   if (run.jumps.push(station) <= JUMPS.most) return station;
   const names = [...new Set(run.jumps.slice(-51))];
   const loop = [...names.slice(0, 8), names.length <= 8 ? names[0] : "…"].join(" → ");
