@@ -6,7 +6,6 @@ An aim is a check that has not come out both ways, a divisor that might be zero,
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial
-from math import log1p
 
 from questml.analysis import Site, Survey, survey
 from questml.engine.clock import stopped_clock
@@ -15,15 +14,14 @@ from questml.engine.position import Position
 from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary
+from questml.expressions.nodes import Binary, Expression, Literal
 from questml.expressions.operators import COMPARISONS
-from questml.expressions.values import Fault, as_number
+from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
 from questml.model.steps import Node, expressions_of
+from questml.testing.gaps import DIVISIONS, Gap, gap_of
 from questml.testing.needs import Condition, needs_of
 from questml.testing.playing import Mark, Player
-
-Gap = Callable[[Run], float]
 
 _SITES_AROUND = 300
 _FAR = 1000
@@ -40,7 +38,7 @@ class Aim:
     @cached_property
     def gaps(self) -> list[Gap]:
         compiler = Compiler(self.site.chapter.name if self.site else "")
-        return [_gap(compiler, expression, wanted) for expression, wanted in self.conditions]
+        return [gap_of(compiler, expression, wanted) for expression, wanted in self.conditions]
 
 
 class Compass:
@@ -77,25 +75,6 @@ class Compass:
         return self._hops[goal]
 
 
-def _gap(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
-    """0 where the expression comes out as wanted; otherwise 1, and more the further its numbers are apart."""
-    match node:
-        case Unary("not", operand):
-            return _gap(compiler, operand, not wanted)
-        case Binary("and" | "or" as operator, left, right):
-            one, other = _gap(compiler, left, wanted), _gap(compiler, right, wanted)
-            if (operator == "and") == wanted:
-                return lambda run: one(run) + other(run)
-            return lambda run: min(one(run), other(run))
-    if any(isinstance(each, Call) and each.function == "random" for each in nodes.walk(node)):
-        return lambda run: 0.0
-    check = compiler.check(node)
-    if isinstance(node, Binary) and node.operator in COMPARISONS:
-        first, second = compiler.value(node.left), compiler.value(node.right)
-        return lambda run: 0 if check(run) == wanted else 1 + log1p(abs(as_number(first(run)) - as_number(second(run))))
-    return lambda run: float(check(run) != wanted)
-
-
 def aims_of_rules(player: Player) -> Iterator[Aim]:
     found = survey(player.quest)
     for rule in (*player.rules.checks, *player.rules.goals):
@@ -114,7 +93,7 @@ def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
             is_open = partial(_lacks, player.events, (id(need.node), wanted))
             yield Aim(need.where, need.and_that(need.check, wanted), is_open)
         for each in _below(need.node):
-            if isinstance(each, Binary) and each.operator in ("/", "\\", "mod") and not isinstance(each.right, Literal):
+            if isinstance(each, Binary) and each.operator in DIVISIONS and not isinstance(each.right, Literal):
                 yield Aim(need.where, need.and_that(Binary("=", each.right, Literal(0.0))))
 
 

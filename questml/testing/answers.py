@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import islice, pairwise
 from typing import cast
 
 from questml.analysis import Site, survey
@@ -14,15 +16,18 @@ from questml.engine.scene import Offer
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Template, Variable
 from questml.expressions.operators import COMPARISONS
-from questml.expressions.values import Fault, Value, as_number, as_text, name_key, spelt_number
+from questml.expressions.values import Fault, Value, as_number, as_text, is_true, spelt_number
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Jump, Node, Setter, expressions_of
+from questml.testing.gaps import root_of
+from questml.testing.needs import key_set_by, needs_of, put_in, with_value
 
 # A wrong answer comes first, as the simplest. The rest are what players type to see what happens.
 PLAIN = ("x", "", "0", "1", "-1")
 AWKWARD = ("0.5", "1000000", "99999999999999999999", "false", "back", "two words", "[x] {y} <b>&'\"\\", "Ünï 語 🙂")
 _LONGEST = 200
 _MOST_CLUES = 60
+_COUNTED = [*(half / 2 for half in range(200)), *map(float, range(100, 10_000))]
 
 # What an answer might be at a position, given the key under which it will be stored.
 Clue = Callable[[Position, str], list[str]]
@@ -71,26 +76,42 @@ class Answers:
         return clues
 
     def _clues_by_site(self, key: str) -> dict[Site | None, list[Clue]]:
-        holders, uses = [key], {}
-        for holder in holders:
-            for use in self._survey.names[holder].readers if holder in self._survey.names else ():
-                uses[id(use.node)] = use
-                name = written_text(use.node.name) if isinstance(use.node, Setter) else None
-                if name is not None and name_key(name) not in holders:
-                    holders.append(name_key(name))
-        keys = set(holders)
-        by_site: dict[Site | None, list[Clue]] = {
-            None: [clue for each in self._also for clue in self._clues(each, keys)]
-        }
-        for site, node, *_ in uses.values():
-            if isinstance(node, Node):
-                clues = by_site.setdefault(site, [])
-                for expression in expressions_of(node):
-                    clues += self._clues(expression, keys)
-                if site and isinstance(node, Choice | Jump) and _reads(node.target, keys):
-                    ids = [target.station.id for link in site.links if link.node is node for target in link.targets]
-                    clues.append(_fixed(_fillings(node.target, ids)))
+        readers = self._readers(key)
+        # The setters through which the answer passes, on its way to where it is compared.
+        carriers = [(site, node, name) for site, node in readers if (name := key_set_by(node))]
+        keys = {key, *(name for *_, name in carriers)}
+        by_site: dict[Site | None, list[Clue]] = {None: []}
+        elsewhere = cache(lambda site: _carried(key, [each for each in carriers if each[0] is not site]))
+        earlier = cache(lambda site: {id(need.node): need.values for need in needs_of(self._survey, site)})
+        for expression in self._also:
+            by_site[None] += self._clues_of_forms([expression, put_in(elsewhere(None), expression)], key, keys)
+        for site, node in readers:
+            clues = by_site.setdefault(site, [])
+            for expression in expressions_of(node):
+                own = put_in(earlier(site).get(id(node), {}), expression) if site else expression
+                carried = put_in(elsewhere(site), own) if len(carriers) <= _MOST_CLUES else own
+                clues += self._clues_of_forms([expression, own, carried], key, keys)
+            if site and isinstance(node, Choice | Jump) and _reads(node.target, keys):
+                ids = [target.station.id for link in site.links if link.node is node for target in link.targets]
+                clues.append(_fixed(_fillings(node.target, ids)))
         return by_site
+
+    def _readers(self, key: str) -> list[tuple[Site | None, Node]]:
+        """Each step that reads the answer, or a variable that was set from it."""
+        holders, found = [key], {}
+        for holder in holders:
+            for site, node, *_ in self._survey.names[holder].readers if holder in self._survey.names else ():
+                if isinstance(node, Node):
+                    found[id(node)] = site, node
+                    holders += [name] if (name := key_set_by(node)) and name not in holders else []
+        return list(found.values())
+
+    def _clues_of_forms(self, forms: list[Expression], key: str, holders: set[str]) -> Iterator[Clue]:
+        """The forms are one expression, as it is written and with what its variables were set to put in."""
+        for form in dict.fromkeys(forms):
+            yield from self._clues(form, holders)
+            if _is_arithmetic_riddle(form, key):
+                yield self._turning_points(form)
 
     def _clues(self, expression: Expression, holders: set[str]) -> Iterator[Clue]:
         words = []
@@ -117,23 +138,61 @@ class Answers:
     def _equal_to(self, typed: Expression, wanted: Expression) -> Clue:
         evaluate, aim = evaluator(self._quest, typed), evaluator(self._quest, wanted)
 
-        def result_of(number: float, position: Position, key: str) -> float:
-            memory: dict[str, Value] = {**position.recent, key: number}
-            return as_number(evaluate(Position(position.place, position.last, memory, position.older)))
-
         def clue(position: Position, key: str) -> list[str]:
             text = as_text(aim(position))
             number = spelt_number(text) if len(text) < 20 else None
             if number is None:
                 return [text, *_fillings(typed, [text]), *(text.split() if " " in text else ())]
+
+            def gap(answer: float) -> float:
+                answered = _answered(position, key, answer)
+                return as_number(evaluate(answered)) - as_number(aim(answered))
+
             numbers = [number]
-            # Where the answer is worked on first, as in `[x] * 2 + 1 = 85`, take that to be a straight line.
             with suppress(Fault, ZeroDivisionError):
-                first, second = result_of(1.0, position, key), result_of(2.0, position, key)
-                numbers.insert(0, round(1 + (number - first) / (second - first), 9))
+                numbers.insert(0, root_of(gap))
             return [*(as_text(each + step) for each in numbers for step in (0, -1, 1)), text]
 
         return clue
+
+    def _turning_points(self, check: Expression) -> Clue:
+        """The first numbers that change the outcome of a check. They are found once, by counting up."""
+        evaluate, found = evaluator(self._quest, check), dict[str, list[str]]()
+
+        def outcomes(position: Position, key: str) -> Iterator[tuple[float, bool]]:
+            for number in _COUNTED:
+                with suppress(Fault):
+                    yield number, is_true(evaluate(_answered(position, key, number)))
+
+        def clue(position: Position, key: str) -> list[str]:
+            if key not in found:
+                turns = (now for before, now in pairwise(outcomes(position, key)) if before[1] != now[1])
+                found[key] = [as_text(number) for number, _ in islice(turns, 2)]
+            return found[key]
+
+        return clue
+
+
+def _answered(position: Position, key: str, number: float) -> Position:
+    memory: dict[str, Value] = {**position.recent, key: number}
+    return Position(position.place, position.last, memory, position.older)
+
+
+def _carried(key: str, carriers: list[tuple[Site | None, Node, str]]) -> dict[str, Expression]:
+    """What each variable holds in terms of the answer, going by the first setter that passes it on."""
+    values: dict[str, Expression] = {}
+    for _, node, name in carriers:
+        if isinstance(node, Setter) and name != key and name not in values:
+            values = with_value(values, name, node.value)
+    return values
+
+
+def _is_arithmetic_riddle(expression: Expression, key: str) -> bool:
+    """A check whose answers may lie between its constants, or far from them: it has remainders, or a range."""
+    below = [node for node in nodes.walk(expression) if isinstance(node, Binary) and _reads(node, {key})]
+    operators = [node.operator for node in below]
+    has_range = sum(operator in ("<", ">") for operator in operators) > 1
+    return has_range or bool({"mod", "\\"} & {*operators} and {*COMPARISONS} & {*operators})
 
 
 def _fixed(answers: list[str]) -> Clue:
@@ -146,7 +205,13 @@ def _reads(expression: Expression, keys: set[str]) -> bool:
 
 def _fillings(template: Expression, results: list[str]) -> list[str]:
     """What would have to stand between the written ends of a template, for it to give each of these results."""
-    parts = template.parts if isinstance(template, Template) else (template,)
+    parts = _parts(template)
     start, end = ((written_text(part) or "").lower() for part in (parts[0], parts[-1]))
     fitting = (result for result in results if result.lower().startswith(start) and result.lower().endswith(end))
     return [result[len(start) : len(result) - len(end)] for result in fitting][:_MOST_CLUES]
+
+
+def _parts(text: Expression) -> Sequence[Expression]:
+    if isinstance(text, Binary) and text.operator == "&":
+        return [*_parts(text.left), *_parts(text.right)]
+    return text.parts if isinstance(text, Template) else (text,)

@@ -38,7 +38,7 @@ class Need(NamedTuple):
 
     def and_that(self, expression: Expression | None, wanted: bool = True) -> list[Condition]:
         """The conditions, and that an expression of the node comes out so."""
-        return [*self.conditions, (_put_in(self.values, expression), wanted)] if expression else self.conditions
+        return [*self.conditions, (put_in(self.values, expression), wanted)] if expression else self.conditions
 
 
 def needs_of(found: Survey, site: Site) -> Iterator[Need]:
@@ -63,22 +63,35 @@ def _needs(
             passed: list[Condition] = []
             for branch in node.branches:
                 yield from _needs([branch], where, [*conditions, *passed[-_BRANCHES_BEFORE:]], values)
-                passed += [(_put_in(values, branch.check), False)] if branch.check else []
+                passed += [(put_in(values, branch.check), False)] if branch.check else []
         elif isinstance(node, Node):
             yield (need := Need(node, where, conditions, values))
             yield from _needs(children(node), where, need.and_that(need.check), values)
-            if isinstance(node, Setter) and (name := written_text(node.name)):
-                value = _put_in(values, node.value)
-                if next(islice(nodes.walk(value), _LARGEST_VALUE, None), None) is None:
-                    values = dict([*values.items(), (name_key(name), value)][-_MOST_VALUES:])
+            if isinstance(node, Setter) and (key := key_set_by(node)):
+                values = with_value(values, key, node.value)
 
 
-def _put_in(values: dict[str, Expression], node: Expression) -> Expression:
+def key_set_by(node: Node) -> str | None:
+    """Of a setter whose name is written out."""
+    name = written_text(node.name) if isinstance(node, Setter) else None
+    return None if name is None else name_key(name)
+
+
+def with_value(values: dict[str, Expression], key: str, value: Expression) -> dict[str, Expression]:
+    """The values after a setter, unless its own grows too large to follow."""
+    value = put_in(values, value)
+    if next(islice(nodes.walk(value), _LARGEST_VALUE, None), None) is not None:
+        return values
+    return dict([*values.items(), (key, value)][-_MOST_VALUES:])
+
+
+def put_in(values: dict[str, Expression], node: Expression) -> Expression:
+    """The expression, with these in place of the variables."""
     match node:
         case Variable(key=str(key)):
             return values.get(key, node)
         case Unary():
-            return replace(node, operand=_put_in(values, node.operand))
+            return replace(node, operand=put_in(values, node.operand))
         case Binary():
-            return replace(node, left=_put_in(values, node.left), right=_put_in(values, node.right))
+            return replace(node, left=put_in(values, node.left), right=put_in(values, node.right))
     return node

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from random import Random
 
 # A die with more faces than this is sampled, not gone through.
@@ -35,6 +36,19 @@ class Faces:
     def __init__(self, constants: Iterable[float], random: Random) -> None:
         self._marked = sorted({round(constant) + step for constant in constants for step in (-1, 0, 1)})
         self._random = random
+        self._lucky: dict[tuple[int, int], list[int]] = {}
+
+    def note_lucky(self, low: int, high: int, face: int) -> None:
+        """Some check turns on this face."""
+        if face not in (known := self._lucky.setdefault((low, high), [])):
+            known.append(face)
+
+    def lucky(self, low: int, high: int) -> int:
+        known = self._lucky.get((low, high))
+        if not known:
+            return self.loaded(low, high)
+        beside = self._random.choice((-1, 1)) if self._random.random() < 0.15 else 0
+        return min(max(self._random.choice(known) + beside, low), high)
 
     def fair(self, low: int, high: int) -> int:
         return self._random.randint(low, high)
@@ -48,6 +62,16 @@ class Faces:
             if first < last:
                 return self._marked[self._random.randrange(first, last)]
         return self._random.randint(low, high)
+
+    def leaning(self, end: Callable[[int, int], int], low: int, high: int) -> int:
+        """Mostly one end, which takes a sum of many dice to where fair ones never bring it."""
+        return end(low, high) if self._random.random() < 0.8 else self.fair(low, high)
+
+    def some_way(self) -> Callable[[int, int], int]:
+        """One of the ways to roll, to keep to for a while."""
+        if self._random.random() < 0.1:
+            return partial(self.leaning, self._random.choice((min, max)))
+        return self._random.choice((self.fair, self.loaded, self.lucky))
 
     def worth_trying(self, low: int, high: int) -> Sequence[int]:
         if high - low < FEW_FACES:

@@ -60,7 +60,7 @@ class Search:
             return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
 
         self._go_breadth_first(lambda: before(_BREADTH))
-        while stop_at != "goal" and self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
+        while self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
             end = play_at_random(player, _LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.

@@ -61,7 +61,7 @@ class _Way:
 
     def drop_idle_choices(self) -> None:
         for choice, times in self._takings().most_common(_MOST_IDLE):
-            if times > 2:
+            if times > 1:
                 self._drop([choice])
 
     def drop_opposite_choices(self) -> None:
@@ -125,7 +125,7 @@ class _Way:
                 else:
                     kept.append(stride)
             if not self._try_strides(self.spots[0], kept):
-                times //= 4
+                times = times // 4 if times > 3 else times - 1
 
     def _takings(self) -> Counter[int]:
         return Counter(stride.choice for stride in self._strides[1:])

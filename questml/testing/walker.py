@@ -4,6 +4,7 @@ from questml.analysis import Site, survey
 from questml.model.quest import Place
 from questml.testing.aims import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
 from questml.testing.archive import Archive, Ladder
+from questml.testing.lucky import LuckyFaces
 from questml.testing.playing import OUTSET, Player, Spot, Stride
 from questml.testing.rolling import FittingDice
 from questml.testing.witness import Move
@@ -12,6 +13,9 @@ from questml.testing.witness import Move
 _PATIENCE = 12
 _LONGEST_RUN = 120
 _DEEPEST = 20_000
+
+# The share of runs that begin a new game.
+_RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
 
 
 def play_at_random(player: Player, most_moves: int) -> Spot:
@@ -58,6 +62,7 @@ class Walker:
         self._player = player
         self._random = player.random
         self._compass = Compass(player.quest)
+        self._lucky = LuckyFaces(player.quest)
         self._ladders: dict[Aim, Ladder] = {}
         # What the writer has asked about gets as much effort as all the checks together.
         self._asked = list(aims_of_rules(player))
@@ -66,18 +71,22 @@ class Walker:
         self._sites = {id(site.station): site for site in survey(player.quest).sites}
         self._sites_run: list[Site] = []
         self._events_known = 0
+        self._restarts = 1.0
 
     def run(self) -> None:
         random = self._random
+        self._take_in_new_stations()
         aim = self._pick_aim() if random.random() < 0.6 else None
         if aim and (aim not in self._ladders or self._ladders[aim].is_stuck):
             self._ladders[aim] = Ladder(random)
         ladder = aim and self._ladders[aim]
         route = self._route(aim) if random.random() < 0.4 else None
         spot = ladder.pick(evenly=bool(route)) if ladder and random.random() < 0.7 else self.archive.pick()
-        if spot is None or spot.depth > _DEEPEST or random.random() < 0.03:
-            spot = self._player.turn(OUTSET, None, FittingDice((), self._player.faces.loaded))
+        if spot is None or spot.depth > _DEEPEST or random.random() < self._restarts:
+            spot = self._player.turn(OUTSET, None, FittingDice((), self._player.faces.some_way()))
             self.archive.note(spot)
+            # What the opening turn rolls can be rolled otherwise only in a new game.
+            self._restarts = _RESTARTS_TO_ROLL if spot.last and spot.last.rolls else _RESTARTS
         self._walk(spot, aim, route)
 
     def _route(self, aim: Aim | None) -> _Route | None:
@@ -90,7 +99,7 @@ class Walker:
         player, random = self._player, self._random
         # A run with habits does at each station what it did there before, which is how loops get ground out.
         habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, Stride]()
-        pick_face = random.choice((player.faces.fair, player.faces.loaded, player.faces.loaded))
+        pick_face = player.faces.some_way()
         distance = self._compass.distance(aim, spot.scene.position) if aim and spot.scene else (0.0, 0)
         patience = _PATIENCE
         for _ in range(_LONGEST_RUN):
@@ -125,7 +134,6 @@ class Walker:
         return _with_answer(self._player, spot, index + 1), ()
 
     def _pick_aim(self) -> Aim | None:
-        self._take_in_new_stations()
         aims = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks
         while aims:
             index = self._random.randrange(len(aims))
@@ -143,4 +151,6 @@ class Walker:
             if site := self._sites.pop(node, None):
                 self._sites_run.append(site)
                 self._checks += aims_of_checks(self._player, site)
+                for low, high, face in self._lucky.at(site):
+                    self._player.faces.note_lucky(low, high, face)
         self._events_known = len(events)

@@ -4,6 +4,7 @@ import pytest
 
 import questml
 from questml.folders import bundled
+from questml.testing.answers import Answers
 from questml.testing.playing import Mark
 from questml.testing.rules import parse_rule
 from questml.testing.search import Search, budget_for, find_way
@@ -64,6 +65,39 @@ def test_one_face_of_a_million():
     assert the_error("start\n    ->> gone ? {random 1, 1000000} = 654321\n").witness.rolls == (654321,)
 
 
+@pytest.mark.parametrize(
+    ("steps", "rolls"),
+    [
+        ("    % a = {random 1, 100000}\n    ->> gone ? [a] * 3 + 5 = 150008\n", (50001,)),
+        ("    % a = {random 1, 100000}\n    --> on\non\n    % b = 1 / ([a] * 2 - 8642)\n", (4321,)),
+        (
+            "".join(f"    % {name} = {{random 1, 100}}\n" for name in "abc")
+            + "    ->> gone ? [a] = 17 and [b] = 83 and [c] = 41\n",
+            (17, 83, 41),
+        ),
+    ],
+)
+def test_the_faces_that_a_check_turns_on_are_rolled(steps, rolls):
+    assert the_error(f"start\n{steps}", runs=100).witness.rolls == rolls
+
+
+def test_a_sum_that_twelve_dice_hardly_ever_show():
+    assert sum(the_error(f"start\n    ->> gone ? {' + '.join(['{random 1, 6}'] * 12)} = 70\n").witness.rolls) == 70
+
+
+@pytest.mark.parametrize("check", ["[code] = 'LRRULURRLLUU'", "{contains [code], 'LRRULURRLLUU'}"])
+def test_a_word_that_is_spelt_a_choice_at_a_time(check):
+    keys = "".join(f"    --> start\n        $ code = [code]{letter}\n" for letter in "LRU")
+    text = f"start\n    $ code = {{if [code], [code], ''}}\n    ->> gone ? {check}\n{keys}"
+    assert len(the_error(text).witness.moves) == 12
+
+
+def test_levers_that_were_pulled_twice_are_left_alone():
+    levers = "".join(f"    --> start\n        _ up {n} = not [up {n}]\n" for n in range(24))
+    check = " and ".join(f"{'not ' * (n % 3 == 0)}[up {n}]" for n in range(24))
+    assert len(the_error(f"start\n    ->> gone ? {check}\n{levers}").witness.moves) == 16
+
+
 def test_eight_sixes_in_a_row():
     text = "start\n    % run = {if {random 1, 6} = 6, [run] + 1, 0}\n    ->> gone ? [run] = 8\n"
     assert the_error(text + NOISE).witness.rolls[-1] == 6
@@ -88,12 +122,31 @@ def test_things_that_must_all_be_carried_a_long_way():
         ("", "[said] * 3 + 1 = 1000", "333"),
         ("$ word = ve{upper 'lvet'}", "[said] = [word]", "veLVET"),
         ("", "'my [said]!' = 'my word!'", "word"),
+        ("", "[said] & '!' = 'hey!'", "hey"),
+        ("", "[said] > 3 and [said] < 4", "3.5"),
         ("% price of figs = 7", "[price of [said]] = 7", "figs"),
     ],
 )
 def test_a_riddle_is_solved(setup, check, answer):
     text = f"start\n    {setup}\n    ==> door\n        @ name = said\ndoor\n    ->> gone ? {check}\n"
     assert [move.typed for move in the_error(text).witness.moves] == [answer]
+
+
+@pytest.mark.parametrize(
+    ("steps", "answer"),
+    [
+        ("->> gone ? [said] * [said] = 1369", "37"),
+        ("->> gone ? [said] mod 7 = 3 and [said] mod 11 = 5 and [said] > 100", "115"),
+        ("% twice = [said] * 2 + 7\n    ->> gone ? [twice] = 91", "42"),
+        ("% secret = 4000 + 711\n    ->> gone ? [said] = [secret]", "4711"),
+        ("% gold = [gold] - [said]\n    % share = 10 / [gold]", "137"),
+        ("% rest = [said] - 1000\n    --> on\non\n    ->> gone ? [rest] = 234", "1234"),
+    ],
+)
+def test_a_number_that_is_worked_on_is_among_the_answers(steps, answer):
+    quest = ql(f"start\n    % gold = 137\n    ==> door\n        @ name = said\ndoor\n    {steps}\n")
+    scene = play_witness(quest, Witness())[0].outcome
+    assert answer in Answers.of(quest).at(scene.position, scene.choices[0])
 
 
 def test_a_rolled_code_is_typed_back():

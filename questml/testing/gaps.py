@@ -1,0 +1,73 @@
+"""How far an expression is from coming out as wanted, and which number would close that gap."""
+
+from collections.abc import Callable
+from math import log1p
+from os.path import commonprefix
+
+from questml.engine.run import Run
+from questml.expressions import nodes
+from questml.expressions.compiling import Compiler
+from questml.expressions.nodes import Binary, Call, Expression, Unary
+from questml.expressions.operators import COMPARISONS
+from questml.expressions.values import Value, as_number, as_text, spelt_number
+
+Gap = Callable[[Run], float]
+
+DIVISIONS = ("/", "\\", "mod")
+
+_SECANT_STEPS = 25
+_LONGEST_TEXT = 200
+
+
+def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
+    """0 where the expression comes out as wanted; otherwise 1, and more the further its values are apart."""
+    match node:
+        case Unary("not", operand):
+            return gap_of(compiler, operand, not wanted)
+        case Binary("and" | "or" as operator, left, right):
+            one, other = gap_of(compiler, left, wanted), gap_of(compiler, right, wanted)
+            if (operator == "and") == wanted:
+                return lambda run: one(run) + other(run)
+            return lambda run: min(one(run), other(run))
+    if dice_in(node):
+        return lambda run: 0.0
+    check = compiler.check(node)
+    match node:
+        case Binary(comparison, left, right) if comparison in COMPARISONS:
+            apart = _apart
+        case Call("contains" | "containsWord", (left, right)) if wanted:
+            apart = _still_to_add
+        case _:
+            return lambda run: float(check(run) != wanted)
+    first, second = compiler.value(left), compiler.value(right)
+    return lambda run: 0 if check(run) == wanted else 1 + log1p(apart(first(run), second(run)))
+
+
+def dice_in(expression: Expression) -> list[Call]:
+    return [node for node in nodes.walk(expression) if isinstance(node, Call) and node.function == "random"]
+
+
+def root_of(gap: Callable[[float], float]) -> float:
+    """Where a gap closes, by the secant method; a straight line takes one step. May raise ZeroDivisionError."""
+    before, now = 1.0, 2.0
+    gap_before, gap_now = gap(before), gap(now)
+    for _ in range(_SECANT_STEPS):
+        before, now = now, round(now - gap_now * (now - before) / (gap_now - gap_before), 9)
+        gap_before, gap_now = gap_now, gap(now)
+        if abs(gap_now) < 1e-6 or gap_now == gap_before:
+            break
+    return now
+
+
+def _apart(one: Value, other: Value, /) -> float:
+    """Of texts, the letters to take off the end of one and to add, to get the other."""
+    if not any(isinstance(each, str) and spelt_number(each[:_LONGEST_TEXT]) is None for each in (one, other)):
+        return abs(as_number(one) - as_number(other))
+    texts = [as_text(each)[:_LONGEST_TEXT].lower() for each in (one, other)]
+    return sum(map(len, texts)) - 2 * len(commonprefix(texts))  # noqa: RUF071
+
+
+def _still_to_add(whole: Value, part: Value, /) -> float:
+    """The letters that a text lacks at its end, for it to contain the part."""
+    text, wanted = as_text(whole)[-_LONGEST_TEXT:].lower(), as_text(part)[:_LONGEST_TEXT].lower()
+    return len(wanted) - next(count for count in range(len(wanted), -1, -1) if text.endswith(wanted[:count]))
