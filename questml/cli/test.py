@@ -19,7 +19,7 @@ from questml.source import write_atomically
 from questml.testing.jobs import search_all
 from questml.testing.junit import junit_xml
 from questml.testing.search import DEFAULT_RUNS, MOVES_IN_A_RUN
-from questml.testing.trial import Findings, Plan, Report, Trial
+from questml.testing.trial import Findings, Plan, Report, Trial, is_walk, quests_of
 from questml.testing.versions import GIT, NoOldVersion, old_file
 from questml.testing.witness import Failure
 
@@ -143,9 +143,14 @@ def _prepare(
 
 
 def _quests(paths: list[Path]) -> dict[Path, Path | None]:
-    """Each quest, with the folder in which it was found."""
+    """Each quest, with the folder in which it was found. Its rules and walks stand for it, as in `story.*`."""
     quests: dict[Path, Path | None] = {}
     for path in paths:
+        if owners := quests_of(path):
+            quests.update({owner: None for owner in owners if owner not in quests})
+            continue
+        if is_walk(path) or (path.suffix == ".rules" and path.is_file()):
+            raise QuestError(f'no quest goes with "{path}": story.ql has story.rules, and its walks in story.walks')
         found = quests_among([path]) if path.is_dir() else [path]
         if not found:
             raise QuestError(f'there is no quest in "{path}"; their names end in .ql, .qml, .xml, .plot or .gamebook')

@@ -1,17 +1,15 @@
 """Walks and rules files as tests for pytest. `questml.pytest_plugin` imports this when it is asked to collect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from questml.diagnostics import QuestError
-from questml.formats import QUEST_EXTENSIONS
 from questml.testing.describing import describe
-from questml.testing.rules import rules_path
-from questml.testing.trial import Plan, Trial
-from questml.testing.walks import SUFFIX, walks_folder
+from questml.testing.trial import Plan, Trial, quests_of
+from questml.testing.walks import SUFFIX
 from questml.testing.witness import Failure
 
 _TRIALS = pytest.StashKey[dict[Path, Trial]]()
@@ -21,7 +19,8 @@ class QuestFile(pytest.File):
     """A walk is replayed. A rules file has its quest searched for failures."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        for quest in _quests_of(self.path) or [None]:
+        quests: Sequence[Path | None] = quests_of(self.path)
+        for quest in quests or [None]:
             name = "walk" if self.path.suffix.lower() == SUFFIX else "rules"
             yield QuestItem.from_parent(self, name=f"{name}[{quest.name}]" if quest else name, quest=quest)
 
@@ -56,15 +55,7 @@ class QuestItem(pytest.Item):
         if self.path.suffix.lower() == SUFFIX:
             return trial.replay(self.path).failures
         trial.replay_walks()
-        report = trial.report([trial.search([walk.witness for walk in trial.walks])])
+        report = trial.report([trial.search(trial.known)])
         if report.interrupted:
             raise KeyboardInterrupt
         return [failure for failure in report.failures if failure.kind != "walk"]
-
-
-def _quests_of(path: Path) -> list[Path | None]:
-    own, place_of = path, rules_path
-    if path.suffix.lower() == SUFFIX:
-        own, place_of = next((folder for folder in path.parents if folder.suffix == ".walks"), path), walks_folder
-    quests = (each for each in sorted(own.parent.iterdir()) if each.suffix.lower() in QUEST_EXTENSIONS)
-    return [quest for quest in quests if place_of(quest) == own]

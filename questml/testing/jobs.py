@@ -8,6 +8,7 @@ import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -29,7 +30,7 @@ def search_all(
     """Each trial with its findings, in order. After Ctrl-C come those that had begun, as far as they got."""
     if jobs == 1 or not trials:
         for trial in trials:
-            yield trial, [findings := trial.search(_known(trial), partial(tick, trial))]
+            yield trial, [findings := trial.search(trial.known, partial(tick, trial))]
             if findings.interrupted:
                 return
         return
@@ -38,11 +39,12 @@ def search_all(
     used, stop = context.RawArray("d", len(trials) * shares), context.RawValue("b")
     with ProcessPoolExecutor(min(jobs, len(used)), context, _begin_work, (used, stop)) as pool:
         try:
-            futures = [
-                pool.submit(_work, _share_of(trial.plan, share, shares), _known(trial), index * shares + share)
-                for index, trial in enumerate(trials)
-                for share in range(shares)
-            ]
+            with _deaf_to_ctrl_c():
+                futures = [
+                    pool.submit(_work, _share_of(trial.plan, share, shares), trial.known, index * shares + share)
+                    for index, trial in enumerate(trials)
+                    for share in range(shares)
+                ]
             for index, trial in enumerate(trials):
                 own = slice(index * shares, (index + 1) * shares)
                 if found := _await(futures[own], lambda: tick(trial, min(used[own])), stop):  # noqa: B023
@@ -53,8 +55,14 @@ def search_all(
             stop.value = True
 
 
-def _known(trial: Trial) -> list[Witness]:
-    return [walk.witness for walk in trial.walks]
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A worker that is started meanwhile inherits this, and so prints no traceback while it is still importing."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _share_of(plan: Plan, share: int, shares: int) -> Plan:

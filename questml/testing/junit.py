@@ -37,7 +37,7 @@ def _cases(trial: Trial, report: Report) -> Iterable[tuple[str, Sequence[Failure
         yield walk.path.relative_to(trial.folder).as_posix(), [each for each in walk.failures if not each.is_warning]
     for rule in trial.rules:
         written = rule.location.source.line(rule.location.line).strip()
-        name = written if rule.location.source.path else f"{rule.kind} {written}"
+        name = f"{rule.kind} {written}" if rule.is_flag else written
         yield name, [failure for failure in report.errors if failure.rule == rule.location]
     for kind, name in _SEARCHES.items():
         failures = [failure for failure in report.errors if failure.kind == kind]

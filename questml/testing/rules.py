@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,8 @@ EXAMPLES = {
     "reach": "reach vault",
     "ending": "ending escape",
 }
+# Two slashes that no quote follows, so that they are not in a text.
+_NOTE = re.compile(r"""\s(//)[^'"‘’“”]*$""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,10 @@ class Rule:
         if self.kind == "never":
             return f"`{self.text}` is true, and never should be"
         return f'`{self.text}` is false at "{scene.station}"' if self.kind == "at" else f"`{self.text}` is false"
+
+    @property
+    def is_flag(self) -> bool:
+        return self.location.source.path is None
 
     @property
     def variables(self) -> list[str]:
@@ -150,11 +157,13 @@ def condition_rule(quest: Quest, kind: str, words: Words) -> Rule:
 def _rule(quest: Quest, kind: str, words: Words) -> Rule:
     if not words.text:
         raise ReadError(f'this rule is not finished; write it as in "{EXAMPLES[kind]}"', words.location)
+    if (note := _NOTE.search(words.text)) and not quest.resolve(words.text, quest.main):
+        raise ReadError("a note takes a line of its own; move it above the rule", words.after(note.start(1)).location)
     if kind == "at":
         return _at_rule(quest, words)
     if kind == "ending":
         return Rule(kind, words.text, words.location, places=frozenset(_ending_places(quest, words)))
-    is_expression = any(mark in words.text for mark in "[{") and not quest.resolve(words.text, quest.main)
+    is_expression = any(mark in words.text for mark in "[{<>=") and not quest.resolve(words.text, quest.main)
     if kind == "always" or is_expression:
         return condition_rule(quest, kind, words)
     place, station = find_station(quest, words)
@@ -175,7 +184,10 @@ def _at_rule(quest: Quest, words: Words) -> Rule:
 
 
 def _ending_places(quest: Quest, words: Words) -> Iterator[Place]:
-    if "*" not in words.text or quest.resolve(words.text, quest.main):
+    is_station = quest.resolve(words.text, quest.main)
+    if not is_station and "," in words.text and quest.resolve(first := words.text.split(",")[0].strip(), quest.main):
+        raise ReadError(f'each ending takes a rule of its own, as in "ending {first}"', words.location)
+    if is_station or "*" not in words.text:
         yield find_station(quest, words)[0]
         return
     pattern = Pattern(words.location, None, name_key(words.text))

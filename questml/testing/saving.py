@@ -12,7 +12,7 @@ from questml.testing.comparing import Against
 from questml.testing.lines import Words
 from questml.testing.rules import Rule
 from questml.testing.walks import SUFFIX, Walk, as_line, labels, text_lines, walk_of_turns, write_walk
-from questml.testing.witness import Failure, Turn, Witness, play_witness
+from questml.testing.witness import Failure, Outcome, Turn, Witness, play_witness
 
 _NAME_LENGTH = 40
 
@@ -21,7 +21,7 @@ def save_failures(
     quest: Quest, failures: Iterable[Failure], folder: Path, against: Against | None = None, rules: Iterable[Rule] = ()
 ) -> list[Path]:
     """A walk for each failure that has a way to it. It fails for as long as the fault is there."""
-    flags = {rule.location: rule for rule in rules if rule.location.source.path is None}
+    flags = {rule.location: rule for rule in rules if rule.is_flag}
     paths = []
     for failure in failures:
         if failure.witness is None or failure.is_warning or failure.kind == "walk":
@@ -35,11 +35,8 @@ def save_failures(
             # Mending the fault may well close the way to it.
             for leg in walk[1:]:
                 leg.optional = True
-        if failure.rule in flags and (rule := flags[failure.rule]).expression:
-            # A flag will not be there next time.
-            walk[-1].expectations.append(
-                Words(f"not ({rule.text})" if rule.kind == "never" else rule.text, rule.location)
-            )
+        if failure.rule in flags:
+            _keep_flag(walk, flags[failure.rule], turns[-1].outcome)
         scenes = [turn.outcome for turn in turns if isinstance(turn.outcome, Scene)]
         paths.append(_save(walk, folder, f"{failure.kind} at {scenes[-1].station if scenes else 'start'}"))
     return paths
@@ -47,6 +44,22 @@ def save_failures(
 
 def save_tours(quest: Quest, tours: Iterable[Witness], folder: Path) -> list[Path]:
     return [_save(walk_of_turns(play_witness(quest, tour)), folder, "cover", numbered=True) for tour in tours]
+
+
+def _keep_flag(walk: Walk, rule: Rule, last: Outcome) -> None:
+    """A flag will not be there next time, so the walk expects what it said, or else tells where to put it."""
+    station = last.station if isinstance(last, Scene) else ""
+    elsewhere = f"[qmlStation] <> '{station}'" if re.fullmatch(r"[\w :./-]+", station) else None
+    if rule.expression and rule.kind == "at" and elsewhere:
+        check = f"{elsewhere} or ({rule.text})"
+    elif rule.expression:
+        check = f"not ({rule.text})" if rule.kind == "never" else rule.text
+    elif rule.kind == "never" and elsewhere and isinstance(last, Scene) and last.position.place in rule.places:
+        check = elsewhere
+    else:
+        walk[0].comments.append(f'It fails only while the quest\'s .rules file has your "{rule.kind}" rules.')
+        return
+    walk[-1].expectations.append(Words(check, rule.location))
 
 
 def _expect_old_scene(walk: Walk, turns: list[Turn], against: Against) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
 from questml.source import write_atomically
 from questml.testing.comparing import Against
@@ -17,7 +18,7 @@ from questml.testing.covering import tours
 from questml.testing.judging import diagnose
 from questml.testing.playing import Budget, Mark, Player
 from questml.testing.replaying import check_walk, follow, updated
-from questml.testing.rules import gather_rules
+from questml.testing.rules import gather_rules, rules_path
 from questml.testing.saving import save_failures, save_tours
 from questml.testing.search import FAILURES, Search, budget_for
 from questml.testing.versions import OldFile, load_old
@@ -101,6 +102,11 @@ class Trial:
         self.folder = walks_folder(plan.path)
         self.walks: list[Replayed] = []
 
+    @property
+    def known(self) -> list[Witness]:
+        """The ways of its walks."""
+        return [walk.witness for walk in self.walks]
+
     def replay_walks(self, *, update: bool = False) -> None:
         """Raises ReadError for a walk that cannot be read."""
         paths = sorted(path for path in self.folder.rglob("*") if is_walk(path))
@@ -155,7 +161,9 @@ class Trial:
 
     def save(self, report: Report) -> list[Path]:
         """Keep each failure as a walk, unless a walk meets it already."""
-        met = {failure.cause for walk in self.walks for failure in walk.failures}
+        flags = {rule.location for rule in self.rules if rule.is_flag}
+        # A walk that breaks a flag's rule will pass as soon as the flag is left out.
+        met = {failure.cause for walk in self.walks for failure in walk.failures if failure.rule not in flags}
         fresh = [failure for failure in report.failures if failure.cause not in met]
         return save_failures(self.quest, fresh, self.folder, self.against, self.rules)
 
@@ -184,6 +192,15 @@ class Trial:
                 if Mark("applied", str(place)) not in ways:
                     message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
                     yield Failure("idle-rule", message, None, rule.location, rule.location)
+
+
+def quests_of(path: Path) -> list[Path]:
+    """The quests that a rules file, a folder of walks or a walk in one belongs to. Anything else has none."""
+    own = next((each for each in path.parents if each.suffix == ".walks"), path) if is_walk(path) else path
+    if own.suffix not in (".rules", ".walks") or not own.exists():
+        return []
+    quests = (each for each in sorted(own.parent.iterdir()) if each.suffix.lower() in QUEST_EXTENSIONS)
+    return [quest for quest in quests if own in (rules_path(quest), walks_folder(quest))]
 
 
 def is_walk(path: Path) -> bool:

@@ -4,7 +4,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+from multiprocessing.context import SpawnProcess
 from pathlib import Path
+from signal import SIG_IGN, SIGINT, getsignal
 
 import pytest
 from lxml import etree
@@ -78,6 +80,28 @@ def test_a_saved_failure_fails_until_it_is_mended(cli, market, write):
     assert cli("test", market, "--runs", 0).status == 1
     write("market.ql", MARKET.replace("[coins] > 0", "[coins] >= 3"))
     assert cli("test", market, "--runs", 0).status == 0
+
+
+@pytest.mark.parametrize("flag", [("--never", "stall"), ("--at", "stall: [coins] < 7"), ("--never", "[coins] = 7")])
+def test_a_flag_s_rule_is_saved_although_a_walk_breaks_it_too(cli, market, write, flag):
+    write("market.walks/idle.walk", "at stall\n")
+    for _ in range(2):
+        cli("test", market, *flag, "--save", *QUICK)
+    assert len(list(Path("market.walks").iterdir())) == 2
+    assert cli("test", market, "--runs", 0).status == 1
+
+
+def test_a_saved_rule_for_a_station_passes_once_the_way_leads_elsewhere(cli, market, write):
+    cli("test", market, "--at", "home: [coins] < 7", "--save", *QUICK)
+    write("market.ql", MARKET.replace("--> home", "--> stall"))
+    assert cli("test", market, "--runs", 0).status == 0
+
+
+def test_rules_and_walks_stand_for_their_quest(cli, market, write):
+    paths = write("market.rules", "ending home\n"), write("market.walks/home.walk", "choose Go home\n"), "market.walks"
+    for given in (*([path] for path in paths), [market, *paths]):
+        assert json.loads(cli("test", *given, "--json", "--runs", 0).out)["file"] == "market.ql"
+    assert "no quest goes with" in cli("test", write("stray.walk", "choose Go home\n")).err
 
 
 def test_a_saved_difference_fails_until_it_is_accepted(cli, market, write):
@@ -176,6 +200,15 @@ def test_ctrl_c_prints_what_is_known(cli, market, monkeypatch):
 def test_a_wrong_call_is_refused(cli, market, flags):
     status, out, err = cli("test", market, *flags.split())
     assert (status, out, "error:" in err) == (2, "", True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a new process inherits no signal handling there")
+def test_workers_are_deaf_to_ctrl_c_from_their_start(cli, market, monkeypatch):
+    start, handlers = SpawnProcess.start, []
+    monkeypatch.setattr(SpawnProcess, "start", lambda self: handlers.append(getsignal(SIGINT)) or start(self))
+    before = getsignal(SIGINT)
+    assert cli("test", market, "--jobs", 2, *QUICK).status == 0
+    assert (set(handlers), getsignal(SIGINT)) == ({SIG_IGN}, before)
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(capsys, monkeypatch):

@@ -43,6 +43,10 @@ def test_case_indentation_a_colon_and_line_ends_do_not_matter():
         ("always [coin verbose] <> ''", 9, "never sets [coin]"),
         ("questml rules 2", 9, "needs a newer questml"),
         ("questml walk 1", 9, "no rules file"),
+        ("always [coins] >= 0 // no credit", 21, "a note takes a line of its own"),
+        ("ending home // fine", 13, "a note takes a line of its own"),
+        ("ending home, echo", 8, 'a rule of its own, as in "ending home"'),
+        ("never coins < 0", 7, "write [coins] for a variable"),
     ],
 )
 def test_a_faulty_rule_is_refused_at_its_own_position(line, column, words):
@@ -50,6 +54,10 @@ def test_a_faulty_rule_is_refused_at_its_own_position(line, column, words):
         read(f"// A note.\n{line}\n")
     assert (refusal.value.file, refusal.value.line, refusal.value.column) == ("market.rules", 2, column)
     assert words in refusal.value.message
+
+
+def test_slashes_in_a_text_are_no_note():
+    assert read("never [wish] = 'a // b'")
 
 
 def test_all_faults_of_a_file_are_told_at_once():
