@@ -214,3 +214,10 @@ def test_text_that_jumps_drop_counts_towards_the_turn():
 def test_the_longest_expression_plays_in_the_deepest_nesting(link):
     text = f'<text check="1{link * 200}">deep</text>'
     assert qml("<if check='1'>" * 60 + text + "</if>" * 60).scene.text == "deep"
+
+
+def test_a_chapter_named_with_its_extension_is_explained(write):
+    write("isle.ql", "shore\n    ---\n        Sand.\n")
+    game = questml.Game(questml.load(write("sea.ql", "start\n    --> isle.ql:shore\n")))
+    with pytest.raises(TurnError, match='without its extension, as in "isle:shore"'):
+        game.choose(1)
