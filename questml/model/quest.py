@@ -152,8 +152,8 @@ class Quest:
             cure = did_you_mean(station_id, ids) or "; add it there, or correct the name"
             return f'there is no station "{station_id[:200]}" in {chapter.source.name}{cure}'
         cure = did_you_mean(target, ids) or "; add it, or correct the name"
-        stem = reference.strip().rpartition(".")[0]
-        if colon and stem and self.find_chapter(stem, asker):
+        stem, _, extension = reference.strip()[:200].rpartition(".")
+        if colon and stem and extension.lower() in ("ql", "qml", "xml"):
             cure = f'; name a chapter without its extension, as in "{stem}:{station_id[:200]}"'
         also = f', and no chapter "{reference[:200]}" in the quest\'s folder' if colon else ""
         return f'there is no station "{target[:200]}"{also}{cure}'
