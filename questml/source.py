@@ -17,6 +17,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_STRAY = re.compile("[\udc80-\udcff]")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
 
 
@@ -38,6 +39,10 @@ def decode(data: bytes) -> str:
         # As in browsers, Latin-1 means Windows-1252, whose curly quotes such files hold.
         if encoding != "iso8859-1" and not encoding.startswith("utf"):
             return data.decode(encoding)
+    lenient = data.decode(errors="surrogateescape")
+    if len(_STRAY.findall(lenient)) * 2 < len(lenient) - len(lenient.encode("ascii", "ignore")):
+        # Mostly UTF-8, with a few bytes pasted in from an older file.
+        return _STRAY.sub(lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"), lenient)
     return data.decode("cp1252", "replace")
 
 

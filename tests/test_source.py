@@ -25,6 +25,10 @@ def test_an_xml_declaration_counts_where_it_can_be_true(declared, saved, text):
     assert decode(f"<?xml version='1.0' encoding='{declared}'?>{text}".encode(saved)).endswith(text)
 
 
+def test_a_stray_byte_does_not_spoil_utf8():
+    assert decode("Grüße, ".encode() + "Zoë".encode("cp1252")) == "Grüße, Zoë"
+
+
 def test_a_stray_zero_is_no_sign_of_utf16():
     assert decode(b"start\n    _ a\0") == "start\n    _ a\0"
 
