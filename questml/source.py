@@ -35,7 +35,7 @@ def decode(data: bytes) -> str:
         return data.decode()
     with suppress(ValueError, LookupError):
         declared = _DECLARED.match(data)
-        encoding = codecs.lookup(declared[1].decode()).name if declared else "cp1252"
+        encoding = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
         # As in browsers, Latin-1 means Windows-1252, whose curly quotes such files hold.
         if encoding != "iso8859-1" and not encoding.startswith("utf"):
             return data.decode(encoding)
