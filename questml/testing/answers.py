@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise
 from typing import cast
 
@@ -28,6 +28,8 @@ AWKWARD = ("0.5", "1000000", "99999999999999999999", "false", "back", "two words
 _LONGEST = 200
 _MOST_CLUES = 60
 _COUNTED = [*(half / 2 for half in range(200)), *map(float, range(100, 10_000))]
+# For a whole quest, as a check that never turns is counted through to the end.
+_MOST_COUNTED = 100_000
 
 # What an answer might be at a position, given the key under which it will be stored.
 Clue = Callable[[Position, str], list[str]]
@@ -40,6 +42,7 @@ class Answers:
         self._quest = quest
         self._also = list(also)
         self._survey = survey(quest)
+        self._counts_left = _MOST_COUNTED
         self._by_input: dict[tuple[str, str, str], list[Clue]] = {}
         self._by_key: dict[str, dict[Site | None, list[Clue]]] = {}
 
@@ -73,7 +76,7 @@ class Answers:
         clues: list[Clue] = []
         for site in dict.fromkeys([None, *near, *by_site]):
             clues += by_site.get(site, ()) if len(clues) < _MOST_CLUES else ()
-        return clues
+        return list(dict.fromkeys(clues))
 
     def _clues_by_site(self, key: str) -> dict[Site | None, list[Clue]]:
         readers = self._readers(key)
@@ -83,14 +86,19 @@ class Answers:
         by_site: dict[Site | None, list[Clue]] = {None: []}
         elsewhere = cache(lambda site: _carried(key, [each for each in carriers if each[0] is not site]))
         earlier = cache(lambda site: {id(need.node): need.values for need in needs_of(self._survey, site)})
+        of_form = cache(partial(self._clues_of_form, key, keys))
+
+        def clues_of(*forms: Expression) -> list[Clue]:
+            return [clue for form in dict.fromkeys(forms) for clue in of_form(form)]
+
         for expression in self._also:
-            by_site[None] += self._clues_of_forms([expression, put_in(elsewhere(None), expression)], key, keys)
+            by_site[None] += clues_of(expression, put_in(elsewhere(None), expression))
         for site, node in readers:
             clues = by_site.setdefault(site, [])
             for expression in expressions_of(node):
                 own = put_in(earlier(site).get(id(node), {}), expression) if site else expression
                 carried = put_in(elsewhere(site), own) if len(carriers) <= _MOST_CLUES else own
-                clues += self._clues_of_forms([expression, own, carried], key, keys)
+                clues += clues_of(expression, own, carried)
             if site and isinstance(node, Choice | Jump) and _reads(node.target, keys):
                 ids = [target.station.id for link in site.links if link.node is node for target in link.targets]
                 clues.append(_fixed(_fillings(node.target, ids)))
@@ -106,12 +114,12 @@ class Answers:
                     holders += [name] if (name := key_set_by(node)) and name not in holders else []
         return list(found.values())
 
-    def _clues_of_forms(self, forms: list[Expression], key: str, holders: set[str]) -> Iterator[Clue]:
-        """The forms are one expression, as it is written and with what its variables were set to put in."""
-        for form in dict.fromkeys(forms):
-            yield from self._clues(form, holders)
-            if _is_arithmetic_riddle(form, key):
-                yield self._turning_points(form)
+    def _clues_of_form(self, key: str, holders: set[str], form: Expression) -> list[Clue]:
+        """A form is an expression as it is written, or with what its variables were set to put in."""
+        return [
+            *self._clues(form, holders),
+            *([self._turning_points(form)] if _is_arithmetic_riddle(form, key) else ()),
+        ]
 
     def _clues(self, expression: Expression, holders: set[str]) -> Iterator[Clue]:
         words = []
@@ -160,7 +168,8 @@ class Answers:
         evaluate, found = evaluator(self._quest, check), dict[str, list[str]]()
 
         def outcomes(position: Position, key: str) -> Iterator[tuple[float, bool]]:
-            for number in _COUNTED:
+            for number in _COUNTED[: self._counts_left]:
+                self._counts_left -= 1
                 with suppress(Fault):
                     yield number, is_true(evaluate(_answered(position, key, number)))
 
