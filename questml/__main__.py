@@ -1,8 +1,6 @@
 """`python -m questml`."""
 
-import sys
-
-from questml.cli import main
+from questml.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from questml import __version__
 from questml.cli.output import Status, report
@@ -36,7 +37,7 @@ _EXAMPLES = """examples:
 
 
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
-    """A parser that lists every command and knows the flags of those named."""
+    """A parser that knows the flags of the commands named. If that is none of them, it lists all."""
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(
         "questml",
@@ -46,7 +47,7 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"questml {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
+    for name, summary in ({name: COMMANDS[name] for name in commands if name in COMMANDS} or COMMANDS).items():
         # An abbreviated flag would stop working when a later release adds one that starts alike.
         subparser = subparsers.add_parser(name, help=summary, formatter_class=layout, allow_abbrev=False)
         if name in commands:
@@ -57,11 +58,21 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def program() -> NoReturn:
+    """`main` in a process of its own.
+
+    A large quest is millions of objects that live to the end. Python would search them for cycles far too often, and
+    once more as it exits.
+    """
+    gc.set_threshold(100_000, 50, 10)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     _use_utf8_in_pipes()
-    # A large quest is millions of objects that live to the end; by default they are searched for cycles far too often.
-    gc.set_threshold(100_000, 50, 10)
     try:
         status = _run(arguments)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """`questml play`. Piped play must start fast, so all that it does not need is imported only when asked for."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from questml.cli.output import Status, print_json, report, say
 from questml.diagnostics import MoveError, QuestError, TurnError
 from questml.engine.game import Game
 from questml.engine.scene import Scene
-from questml.loading import load
+from questml.loading import collector_paused, load
 from questml.terminal.lines import choices_text, make_move, move_text, parse_move, title_text
 
 _EXAMPLES = """examples:
@@ -114,7 +115,9 @@ def _quest_file(options: argparse.Namespace, full_screen: bool) -> str | None:
 
 
 def _play_piped(path: str, options: argparse.Namespace) -> None:
-    quest = load(path)
+    with collector_paused():
+        quest = load(path)
+        gc.freeze()  # The quest stays to the end, so the collector need never go through it.
     show: Callable[[Scene, str], None] = _show_json if options.json else _show_text
     if not options.json:
         say(f"{title_text(quest)}\n")
