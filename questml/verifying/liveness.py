@@ -100,12 +100,18 @@ class Liveness:
         link = self.links[id(node)]
         return _goes_anywhere(link) or target in link.targets or (target is last and id(node) in self._going_back)
 
+    def timed_checks(self) -> list[Node]:
+        """Those of `timed` whose check may fail."""
+        return [node for node in self.timed.values() if self.reader.acts(getattr(node, "check", None))]
+
     def _read_rules(self) -> None:
         self._at_scenes: dict[Site | None, int] = defaultdict(int)
         self.timed_rules = []
         for rule in self.focus.rules:
             facts = self.reader.read(rule.expression, TRUTH, self.survey.quest.main, rule.location)
-            self._at_scenes[self.survey.site(rule.station) if rule.station else None] |= facts & ~self._clock
+            site = self.survey.at(min(rule.places)) if rule.station else None
+            if site or not rule.station:  # No search goes into a chapter that no link names.
+                self._at_scenes[site] |= facts & ~self._clock
             self.timed_rules += [rule] if facts & self._clock else []
         for shape in self.focus.numbers:
             self._at_scenes[None] |= self.facts.fact(shape)

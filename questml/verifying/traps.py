@@ -16,6 +16,7 @@ def find_traps(search: Search, graph: Graph) -> Iterator[Failure]:
     is_stuck = graph.toward(ways_out) < 0
     is_hopeless = bool(is_stuck[ROOT])
     is_stuck[[FAILURE, ROOT]] = False
+    may_fail = graph.toward(np.array([FAILURE], np.int32)) >= 0 if is_stuck.any() else is_stuck
     sealing = np.flatnonzero(is_stuck[graph.targets] & ~is_stuck[graph.sources])
     # Edges are in the order of the search, so the first into a position is on a shortest way there.
     sealing = sealing[np.sort(np.unique(graph.targets[sealing], return_index=True)[1])]
@@ -27,13 +28,15 @@ def find_traps(search: Search, graph: Graph) -> Iterator[Failure]:
             reported.add(place)
             site = search.version.survey.at(place)
             witness = search.witness(search.step(source, target))
-            yield Failure("trap", _message(place, is_hopeless), witness, site.station.location if site else None)
+            message = _message(place, is_hopeless, bool(may_fail[ROOT if is_hopeless else target]))
+            yield Failure("trap", message, witness, site.station.location if site else None)
 
 
-def _message(place: Place, is_hopeless: bool) -> str:
+def _message(place: Place, is_hopeless: bool, may_fail: bool) -> str:
+    """A mistyped target makes a trap too, which goes away when that is mended."""
     if is_hopeless:
-        return "no game can ever end; add a station without choices or, if that is meant, give --endless"
-    return (
-        f'a player who comes to "{place}" in this way can never reach an ending; '
-        "give them a way out, or end the game there"
-    )
+        cure = "mend the turn that fails" if may_fail else "add a station without choices"
+        return f"no game can ever end; {cure} or, if no end is meant, give --endless"
+    cure = "mend the turn that fails further on, or give them a way out"
+    cure = cure if may_fail else "give them a way out, or end the game there"
+    return f'a player who comes to "{place}" in this way can never reach an ending; {cure}'

@@ -205,6 +205,9 @@ class Turns:
         if played.saw_clock:
             for node, _ in played.trace:
                 self._doubt_clock(version, version.slice.original(node))
+            # A check that fails leaves no trace.
+            for node in version.liveness.timed_checks() if isinstance(played.outcome, TurnError) else ():
+                self._doubt_clock(version, node)
         if jump := version.unforeseen_jump(played, last):
             self._lose_track(jump)
         return jump is None

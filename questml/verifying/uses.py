@@ -106,7 +106,8 @@ class Reader:
             return 0
         if (key := (id(node), question, chapter.name)) not in self._read:
             self._chapter, self._location = chapter, location
-            self._read[key] = self._ask(node, question)
+            # The search may ask less of a choice's setters than reading did, and must find no new fact by that.
+            self._read[key] = self._ask(node, question) | self._ask(node, None)
         return self._read[key]
 
     def acts(self, node: Expression | None) -> bool:

@@ -3,6 +3,8 @@ import shlex
 
 import pytest
 
+from tests.verifying.ticking import ticking_clock  # noqa: F401
+
 BRIDGE = """\
 start
     % coins = {random 1, 3}
@@ -117,6 +119,6 @@ def test_solve(cli, write):
 
 def test_solve_falls_back_on_guessing_and_says_so(cli, write):
     write("drift.ql", GROWING.replace("<> 5", "= 12") + "attic\n")
-    status, out, _ = cli("solve", "drift.ql", "end", "--max-states", "5", "--time", "5")
+    status, out, _ = cli("solve", "drift.ql", "end", "--max-states", "5", "--time", "600")
     assert (status, "there may be a shorter one" in out) == (0, True)
     assert cli("solve", "drift.ql", "attic", "--time", "0.3").status == 3

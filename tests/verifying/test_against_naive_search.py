@@ -12,6 +12,7 @@ from questml.verifying.budget import Budget
 from questml.verifying.proving import verify
 from tests.verifying.naive import Naive, cause_of
 from tests.verifying.small_quests import writers
+from tests.verifying.ticking import ticking_clock  # noqa: F401
 
 BUDGET = Budget(positions=250, seconds=5)
 

@@ -8,21 +8,16 @@ from questml.testing.comparing import Against
 from questml.testing.rules import Rules, gather_rules, parse_rule
 from questml.verifying.budget import Budget
 from questml.verifying.proving import verify
+from tests.verifying.ticking import ticking_clock  # noqa: F401
 
-# So that a busy machine changes no result.
-UNHURRIED = Budget(positions=3000, seconds=600)
-
-
-@pytest.fixture(autouse=True)
-def unhurried_details(monkeypatch):
-    monkeypatch.setattr("questml.verifying.proving._SECONDS_FOR_A_DETAIL", 600)
+BUDGET = Budget(positions=3000)
 
 
 def quest_of(source):
     return loads(dedent(source), "ql")
 
 
-def report_on(source, *rules, budget=UNHURRIED, **options):
+def report_on(source, *rules, budget=BUDGET, **options):
     quest = quest_of(source)
     return verify(quest, Rules(parse_rule(quest, *rule) for rule in rules), budget=budget, **options)
 
@@ -168,6 +163,15 @@ def test_a_quest_without_an_end_is_one_trap():
     assert "--endless" in failure.message
 
 
+def test_a_trap_that_comes_of_a_mistyped_target_points_at_that():
+    trap, error = report_on("start\n    --> hall\nhall\n    --> ned\nend").failures
+    assert ("mend the turn that fails" in trap.message, error.kind) == (True, "error")
+    hall, pit, _ = report_on(
+        "start\n    --> hall\n    --> pit\n    --> end\nhall\n    --> ned\npit\n    --> pit\nend"
+    ).failures
+    assert ["mend" in trap.message for trap in (hall, pit)] == [True, False]
+
+
 UNBOUNDED = ["% n = [n] + {random -1, 1}", "--> pit ? [n] = 2"]
 
 
@@ -247,6 +251,12 @@ def test_the_clock_spoils_a_proof_only_where_it_steers():
     assert not report_on(looping(), ("always", "[qmlMinutes] < 5")).complete
 
 
+@pytest.mark.parametrize("step", ["->> fast ? #", "? #\n        ->> fast", "--> fast ? #"])
+def test_a_check_that_fails_only_while_the_clock_stands_still_is_not_called_covered(step):
+    report = report_on(f"start\n    {step}\nfast".replace("#", "100 / [qmlSeconds] > 1"))
+    assert (faults(report), report.complete, report.unreachable) == ([("error", 0)], False, [])
+
+
 def test_rules_of_every_kind():
     source = """
         start
@@ -318,6 +328,21 @@ def test_a_chapter_that_only_play_finds_is_not_called_covered(write):
         quest = load(write("tower.ql", f"start\n    % n = [n] + 2\n    {link} level [n]:start"))
         report = verify(quest)
         assert (report.complete, report.failures, report.notes[0].location.line) == (False, [], 3)
+
+
+def test_a_rule_may_name_a_chapter_that_nothing_leads_to(write):
+    write("attic.ql", "start\n")
+    quest = load(write("house.ql", "start\n    % n = 1\n"))
+    rules = [("never", "attic:start"), ("at", "attic:start: [n] = 2"), ("reach", "attic:start")]
+    report = verify(quest, Rules(parse_rule(quest, *rule) for rule in rules))
+    assert (report.complete, faults(report)) == (True, [("unreached", None)])
+
+
+def test_versions_that_print_typed_text_are_compared_without_their_words():
+    greeting = "start\n    ==> hall\nhall\n    ---\n        Hello, [qmlInput]."
+    old = quest_of(greeting + "\nattic")
+    assert "--ignore-text" in report_on(greeting, against=Against(old)).notes[0].message
+    assert report_on(greeting, against=Against(old, ignore_text=True)).same
 
 
 def test_versions():
