@@ -235,7 +235,9 @@ class Reader:
                 return self._ask_all(node, EXACTLY)
             case "if":
                 facts = self._ask(first, TRUTH if question or any(map(self.acts, others)) else None)
-                return facts | self._ask(others[0], question) | self._ask(others[-1], question)
+                for branch in others:
+                    facts |= self._ask(branch, question)
+                return facts
             case "lower" | "upper":
                 return self._ask(first, question and question.of_print())
             case "contains" | "containsWord" as kind if question and (parts := self.spans.values(others[0])):

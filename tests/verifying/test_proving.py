@@ -360,6 +360,11 @@ def test_versions():
     assert (unsettled.same, unsettled.complete, unsettled.endings["end"].odds) == (None, False, None)
 
 
+def test_nested_calls_of_if_are_each_read_once():
+    check = "{if [a], " * 30 + "1" + "}" * 30
+    assert set(report_on(f"start\n    _ a = {{random 0, 1}}\n    ->> end ? {check}\nend").endings) == {"start", "end"}
+
+
 def test_the_longest_expression_in_the_deepest_branch():
     check = " and ".join(["[a] + 1 > 0"] * 66)
     sum_ = " + ".join(["[a]", *["0"] * 199])
