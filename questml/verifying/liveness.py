@@ -28,8 +28,8 @@ from questml.model.steps import (
 from questml.testing.rules import Rules
 from questml.verifying.budget import Meter
 from questml.verifying.names import LAST, RETURN, shape_of
-from questml.verifying.spans import Spans, counting_terms
-from questml.verifying.uses import CLOCK, EXACTLY, FALLS, RISES, TRUTH, DiceUses, Question, Reader
+from questml.verifying.spans import INFINITY, Spans, counting_terms, terms_of
+from questml.verifying.uses import CLOCK, EXACTLY, FALLS, RISES, TRUTH, DiceUses, Question, Reader, widest
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.
 _FEW_VALUES = 100
@@ -305,6 +305,9 @@ class Liveness:
             self.blurred.add(id(setter))
             questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
             return _union(read(setter.value, question) for question in questions)
+        if self._shifts_a_count(setter):
+            self.blurred.add(id(setter))
+            return read(setter.value, widest([question for question, _ in self.facts.questions(asked)]))
         return read(setter.value, EXACTLY)
 
     def _trend(self, setter: Setter) -> Question:
@@ -321,6 +324,16 @@ class Liveness:
         is_counter = isinstance(value, Variable | Visits) and span.texts == frozenset()
         is_free = not self.spans.is_bounded(shape_of(setter.name))
         return (is_die or is_counter) and is_free and span.high - span.low > _FEW_VALUES
+
+    def _shifts_a_count(self, setter: Setter) -> bool:
+        """Whether it stores a plain sum that has no end, as `day = [qmlVisits(inn)] + 1` does.
+
+        A sum that came round to itself would shift the question for ever, but that one counts as overflowing.
+        """
+        span, terms = self.spans.of(setter.value), [term for term, _ in terms_of(setter.value)]
+        is_plain = len(terms) > 1 and all(isinstance(term, Literal | Variable | Visits) for term in terms)
+        is_free = not self.spans.is_bounded(shape_of(setter.name))
+        return is_plain and is_free and span.whole and span.high - span.low == INFINITY
 
 
 def _goes_anywhere(link: Link) -> bool:

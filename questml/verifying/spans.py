@@ -95,17 +95,17 @@ def _reads_itself(setter: Setter, node: Expression) -> bool:
     return node.name == setter.name and not any(isinstance(each, Call) for each in nodes.walk(node))
 
 
-def _terms(node: Expression, adds: bool = True) -> Iterator[tuple[Expression, bool]]:
+def terms_of(node: Expression, adds: bool = True) -> Iterator[tuple[Expression, bool]]:
     if isinstance(node, Binary) and node.operator in ("+", "-"):
-        yield from _terms(node.left, adds)
-        yield from _terms(node.right, adds == (node.operator == "+"))
+        yield from terms_of(node.left, adds)
+        yield from terms_of(node.right, adds == (node.operator == "+"))
     else:
         yield node, adds
 
 
 def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
     """For a setter that counts, as `n = [n] + a - b` does, the other terms and whether each is added."""
-    terms = list(_terms(setter.value)) if setter.kind == "number" else []
+    terms = list(terms_of(setter.value)) if setter.kind == "number" else []
     own = [at for at, (term, adds) in enumerate(terms) if adds and _reads_itself(setter, term)]
     return terms[: own[0]] + terms[own[0] + 1 :] if len(own) == 1 else []
 

@@ -4,7 +4,7 @@ A question and the name that it is asked of make a fact. Each fact has a bit, so
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal as OneOf
 from typing import NamedTuple
 
@@ -45,6 +45,13 @@ TRUTH = Question("truth", low=0, high=0)
 RISES = Question(high=-INFINITY)
 FALLS = Question(low=INFINITY)
 _NEAR_ZERO = Question(low=-1, high=1)
+
+
+def widest(questions: Sequence[Question]) -> Question:
+    """One that tells apart all numbers that any of these does."""
+    if any(each.period > 1 for each in questions):
+        return EXACTLY
+    return Question(low=min(0, *(each.low for each in questions)), high=max(0, *(each.high for each in questions)))
 
 
 class Facts:

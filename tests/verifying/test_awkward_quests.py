@@ -385,6 +385,27 @@ hall
 top
 low
 """,
+    "a sum of a count goes on counting the other way": """
+start
+    % n = [n] + 1
+    --> start ? [n] < 9 or [qmlVisits(start)] = 8
+    --> hall
+        % left = 3 - [n]
+hall
+    % left = [left] + 1
+    ->> hall ? [left] < 0 and [qmlVisits(hall)] < 3
+    ->> owing ? [left] = -2
+owing
+""",
+    "a sum of two counts is asked for its remainder": """
+start
+    % n = [n] + 2
+    % sum = [n] + [qmlVisits(*)] - 1
+    % copy = [sum] + 0
+    --> start ? [sum] < 20
+    --> end ? [copy] mod 5 = 4
+end
+""",
     "a variable has the name of a form": """
 start
     % n = {random 1, 2}

@@ -43,6 +43,8 @@ def looping(*steps, way_out=""):
         (["% n = [n] + 1"], "? [n] mod 7 = 0 and [n] > 10", 14),
         (["% n = [n] + 1", "% m = [m] + 2"], "? [n] + [m] >= 12", 4),
         (["% n = [n] + 1"], "? [n] * 3 > 10", 4),
+        (["% day = [qmlVisits(start)] + 1"], "? [day] > 3", 4),
+        (["% n = [n] + 1", "% left = 5 - [n]"], "? [left] < -2", 8),
         (["% n = [n] + 1", "% needed = 3"], "? [n] >= [needed]", 3),
         (["% n = [qmlVisits(start)]"], "? [n] > 2", 4),
         (["$ who = cat", "% [who] pats = [ [who] pats] + 1"], "? [cat pats] > 2", 3),
