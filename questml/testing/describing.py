@@ -5,8 +5,10 @@ import shlex
 import subprocess
 from itertools import groupby
 
+from questml.analysis import survey
 from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.scene import Scene
+from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.model.quest import Quest
 from questml.testing.witness import Failure, Witness, play_witness
 
@@ -47,7 +49,7 @@ def way_to(quest: Quest, witness: Witness) -> list[str]:
     return [
         f"  After {' and '.join(things)}:" if things else "  At the very start.",
         *(f"    {line}" for line in moves),
-        f"  See it: {play_command(quest.main.source.name, witness)}",
+        f"  See it: {play_command(quest, witness)}",
     ]
 
 
@@ -69,15 +71,18 @@ def way_lines(quest: Quest, witness: Witness) -> list[str]:
     return [f"{station:{width}}  {words}{f', {times} times' * (times > 1)}" for station, words, times in repeats]
 
 
-def play_command(path: str, witness: Witness) -> str:
+def play_command(quest: Quest, witness: Witness) -> str:
     """Quoted for the shell of this system."""
+    path = quest.main.source.name
     words = ["questml", "play", os.path.join(os.curdir, path) if path.startswith("-") else path]  # noqa: PTH118
     for is_typed, moves in groupby(witness.moves, lambda move: bool(move.typed)):
         if is_typed:
             words += [word for move in moves for word in ("--move", str(move))]
         else:
             words += ["--moves", ",".join(map(str, moves))]
-    words += [f"--rolls={','.join(map(str, witness.rolls))}"] if witness.rolls else []
+    # Even with no rolls, the flag stops the clock, as it stood in the search.
+    if witness.rolls or not survey(quest).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
+        words.append(f"--rolls={','.join(map(str, witness.rolls))}")
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

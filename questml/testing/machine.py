@@ -50,7 +50,7 @@ class QuestMachine(RuleBasedStateMachine):
             self._game.play(data.draw)
 
     def teardown(self) -> None:
-        note(f"# See it: {play_command(self._game.quest.main.source.name, self._game.witness)}")
+        note(f"# See it: {play_command(self._game.quest, self._game.witness)}")
 
     @classmethod
     @cache

@@ -225,3 +225,9 @@ def test_the_bird_s_way_back_is_found_without_any_set_up(cli, shared):
         cli("test", shared / "corpus/quest/little_bird.xml", "--json", "--seed", 2, "--runs", 100).out
     )["failures"]
     assert len(failure["moves"]) == 7
+
+
+def test_the_printed_command_replays_a_fault_that_depends_on_the_clock(cli, write):
+    write("noon.ql", "start\n    --> square\nsquare\n    ->> nowhere ? [qmlTime] = '12:00:00' and [qmlDay] = 'monday'")
+    command = cli("test", "noon.ql", *QUICK).out.partition("See it: ")[2].splitlines()[0]
+    assert cli(*shlex.split(command)[1:]).status == 1
