@@ -3,14 +3,20 @@ const { readFileSync } = require("node:fs");
 const { Story } = require("inkjs");
 
 const story = new Story(readFileSync(process.argv[2], "utf8").trim());
-const started = process.cpuUsage();
-const spent = () => Object.values(process.cpuUsage(started)).reduce((sum, part) => sum + part) / 1e6;
-let steps = 0;
-while (spent() < 2) {
-  story.ResetState();
-  while (story.ContinueMaximally() && story.currentChoices.length) {
-    story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
-    steps += 1;
+
+function stepsASecond() {
+  const started = process.cpuUsage();
+  const spent = () => Object.values(process.cpuUsage(started)).reduce((sum, part) => sum + part) / 1e6;
+  let steps = 0;
+  while (spent() < 2) {
+    story.ResetState();
+    while (story.ContinueMaximally() && story.currentChoices.length) {
+      story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
+      steps += 1;
+    }
   }
+  return steps / spent();
 }
-console.log(steps / spent());
+
+stepsASecond();
+console.log(stepsASecond());

@@ -1,6 +1,7 @@
 """`random_play.py ENGINE STORY` plays at random through the engine's public library, and prints steps a CPU second.
 
-A step builds the scene's text and takes a choice. Loading is not timed; starting each new game is.
+A step builds the scene's text and takes a choice. Starting each new game is timed. Loading is not, nor is a first
+spell of play in which an engine compiles what it needs.
 """
 
 import random
@@ -75,4 +76,6 @@ def steps_a_second(play: Player) -> float:
 
 if __name__ == "__main__":
     engines = {"questml": with_questml, "inkcpp-py": with_inkcpp, "bink": with_bink}
-    print(steps_a_second(engines[sys.argv[1]](sys.argv[2])))
+    player = engines[sys.argv[1]](sys.argv[2])
+    steps_a_second(player)
+    print(steps_a_second(player))
