@@ -15,8 +15,6 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import stories
-
 BENCHMARKS = Path(__file__).resolve().parent
 PYTHON_PEERS = ("inkcpp-py==0.1.12", "bink==0.7.1")
 INKJS = "inkjs@2.4.0"
@@ -46,7 +44,9 @@ class Bench:
 
     def story(self, kind: str, size: int) -> Path:
         path = self.folder / f"{kind}-{size}.{'ink' if kind == 'ink' else 'ql'}"
-        path.write_text(stories.STORIES[kind](size), "utf-8")
+        # In a process of its own, as a child's peak memory starts from that of its parent.
+        with path.open("wb") as file:
+            subprocess.run([sys.executable, BENCHMARKS / "stories.py", kind, str(size)], stdout=file, check=True)
         return path
 
     def run(self, command: Command) -> Cost:
