@@ -1,6 +1,7 @@
 """Checks files and folders, in which some files are quests and others only their chapters."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -20,6 +21,7 @@ Result = TypeVar("Result")
 
 # In a chapter that several quests share, these are true only if they are true for each.
 _UNUSED = ("unreachable-station", "never-read", "unused-silence")
+_PLACEHOLDER = r"\[.{1,80}?\]|\{.{1,80}?\}"
 
 
 class Report(NamedTuple):
@@ -111,10 +113,10 @@ def _first_chapter(opened: _Opened, files: dict[Path, Path]) -> _Opened:
     found = survey(opened.quest)
     if len(found.chapters) == 1:
         return opened
-    entered = _entered_at_start(found)
+    entered, counted = _entered_at_start(found), _entered_at_start(found, only_unknown=True)
     best = min(
         (each for each in found.chapters.values() if each.source.path in files and each.find(START)),
-        key=lambda each: (each.name in entered, *_signs_of_a_later_chapter(each)),
+        key=lambda each: (each.name in entered, *_signs_of_a_later_chapter(each), each.name in counted),
         default=opened.quest.main,
     )
     other = _open_if_playable(files[best.source.path]) if best.name and best.source.path else None
@@ -134,14 +136,16 @@ def _signs_of_a_later_chapter(chapter: Chapter) -> tuple[int, ...]:
     )
 
 
-def _entered_at_start(found: Survey) -> set[str]:
+def _entered_at_start(found: Survey, *, only_unknown: bool = False) -> set[str]:
+    """The chapters to whose start another has a link, or only one that cannot be told, such as `part[n]:start`."""
     starts = {found.at(Place(name, START)) for name in found.chapters}
+    links = ((site, link) for site in found.sites for link in site.links if link.unknown or not only_unknown)
+    ways = {id(link.targets): (site.chapter, link.targets) for site, link in links}
     return {
         target.chapter.name
-        for site in found.sites
-        for link in site.links
-        for target in link.targets[:1]
-        if target in starts and target.chapter is not site.chapter
+        for chapter, targets in ways.values()
+        for target in targets
+        if target in starts and target.chapter is not chapter
     }
 
 
@@ -187,9 +191,12 @@ def _files_naming(path: Path, origin: Path) -> Iterator[Path]:
     """The files in the origin's folder and the one above that may have a target in this file."""
     folders = [origin.parent, Path(os.path.normpath(origin.parent / ".."))] if path.is_file() else []
     near = sorted(each for folder in folders for each in folder.glob("*") if each.suffix.lower() in CHAPTER_EXTENSIONS)
+    # A number in its name may be computed, as in `part[n]:start`.
+    pieces = re.split(r"([0-9]+)", path.stem)
+    reference = "".join(f"(?:{each}|{_PLACEHOLDER})" if each.isdecimal() else re.escape(each) for each in pieces)
     for other in near:
         with suppress(ReadError):
-            if other.is_file() and f"{path.stem.lower()}:" in read_source(other).text.lower():
+            if other.is_file() and re.search(f"{reference}:", read_source(other).text, re.IGNORECASE):
                 yield other
 
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
 
-from questml.analysis.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_exact, is_open
+from questml.analysis.neighbours import Neighbours
+from questml.analysis.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_open
 from questml.analysis.sites import Link, Site, written_text
 from questml.analysis.strings import Shapes, Strings
-from questml.diagnostics import ReadError
+from questml.diagnostics import Location, ReadError
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter, Quest
-from questml.model.steps import Include, Pattern
+from questml.model.steps import Include, Setter
 
 
 class _Ends(NamedTuple):
@@ -21,11 +22,13 @@ class _Ends(NamedTuple):
 
 
 class Linker:
-    """Makes the sites of every chapter that a link names, and fills in their links."""
+    """Makes the sites of every chapter that a link may lead to, and fills in their links. `Survey` has the fields."""
 
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
         self.chapters: dict[str, Chapter] = {}
+        self.references: dict[str, dict[str, Chapter]] = {}
+        self.guessed: dict[str, Location] = {}
         self.unreadable: dict[str, ReadError] = {}
         self.sites: list[Site] = []
         self.by_station: dict[int, Site] = {}
@@ -34,18 +37,37 @@ class Linker:
         self._add(quest.main)
         done = 0
         # A computed target may open a chapter, whose setters may give it more to lead to.
-        while done < len(self.sites):
+        while True:
             while done < len(self.sites):
                 self._link_written(self.sites[done])
                 done += 1
             self.strings = Strings(self.sites, self._guests())
+            self.neighbours = Neighbours(quest.root, self.chapters.values())
             self._link_computed()
+            if done == len(self.sites):
+                break
 
     def _add(self, chapter: Chapter) -> None:
         if chapter.name not in self.chapters:
             self.chapters[chapter.name] = chapter
+            self.references[chapter.name] = {}
             for station in chapter.stations:
                 self.sites.append(self.by_station.setdefault(id(station), Site(chapter, station)))
+
+    def _open(self, reference: str, asker: Chapter) -> Chapter | None:
+        """Take in the chapter that the `file` of a `file:id` means, if there is one and it can be read."""
+        if not reference or (reference, asker.name) in self._failed:
+            return None
+        try:
+            chapter = self.quest.find_chapter(reference, asker)
+        except ReadError as error:
+            self._failed.add((reference, asker.name))
+            self.unreadable.setdefault(error.file or reference, error)
+            return None
+        if chapter:
+            self._add(chapter)
+            self.references[asker.name][reference] = chapter
+        return chapter
 
     def _link_written(self, site: Site) -> None:
         for link in site.links:
@@ -56,26 +78,18 @@ class Linker:
 
     def _follow(self, target: str, asker: Chapter) -> _Ends:
         if (key := (target, asker.name)) not in self._ends:
-            if asker.means_back(target):
-                self._ends[key] = _Ends(returns=True)
-            elif not asker.find(target) and not self._opens(target, asker):
-                self._ends[key] = _Ends(unknown=True)
-            elif found := self.quest.resolve(target, asker):
-                self._ends[key] = _Ends((self.by_station[id(found[1])],))
-            else:
-                self._ends[key] = _Ends(missing=(target,))
+            self._ends[key] = self._find_ends(target, asker)
         return self._ends[key]
 
-    def _opens(self, target: str, asker: Chapter) -> bool:
-        """Take in the chapter that a target names, if any. False if that cannot be read."""
-        reference, colon, _ = (each.strip() for each in target.partition(":"))
-        if colon and reference and is_exact(reference) and (reference, asker.name) not in self._failed:
-            try:
-                self._add(self.quest.find_chapter(reference, asker) or asker)
-            except ReadError as error:
-                self._failed.add((reference, asker.name))
-                self.unreadable.setdefault(error.file or reference, error)
-        return not colon or (reference, asker.name) not in self._failed
+    def _find_ends(self, target: str, asker: Chapter) -> _Ends:
+        if asker.means_back(target):
+            return _Ends(returns=True)
+        if not asker.find(target):
+            self._open(reference := _file_in(target), asker)
+            if (reference, asker.name) in self._failed:
+                return _Ends(unknown=True)
+        found = self.quest.resolve(target, asker)
+        return _Ends((self.by_station[id(found[1])],)) if found else _Ends(missing=(target,))
 
     def _guests(self) -> set[Site]:
         guests = set(waiting := [site for site in self.sites if site.station.includes])
@@ -96,16 +110,19 @@ class Linker:
                     shapes = self.strings.printed(link.node.target, site)
                     by_chapter[site.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
         for name, groups in by_chapter.items():
-            asker = self.chapters[name]
-            fitting = self._fitting(
-                {each for shapes, _ in groups.values() for each in shapes if is_open(each)} - {VISITED}, asker
-            )
-            for shapes, links in groups.values():
-                ends = _merged(
-                    [self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)], ANYTHING in shapes
-                )
-                for link in links:
-                    link.targets, link.missing, link.returns, link.unknown = ends
+            self._link_groups(list(groups.values()), self.chapters[name])
+
+    def _link_groups(self, groups: list[tuple[Shapes, list[Link]]], asker: Chapter) -> None:
+        """A group is the links of one chapter whose targets can come to the same shapes."""
+        open_shapes: dict[str, Location] = {}
+        for shapes, links in groups:
+            for shape in sorted(filter(is_open, shapes - {VISITED})):
+                open_shapes.setdefault(shape, links[0].node.location)
+        fitting = self._fitting(open_shapes, asker) if open_shapes else {}
+        for shapes, links in groups:
+            ends = _merged([self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)], ANYTHING in shapes)
+            for link in links:
+                link.targets, link.missing, link.returns, link.unknown = ends
 
     def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, tuple[Site, ...]]) -> _Ends:
         if shape == VISITED:
@@ -115,17 +132,57 @@ class Linker:
         ends = self._follow(shape.replace(UNSET, "0"), asker)
         return ends._replace(missing=()) if UNSET in shape else ends
 
-    def _fitting(self, shapes: set[str], asker: Chapter) -> dict[str, tuple[Site, ...]]:
-        """The stations whose ids, as this chapter would write them, fit each shape."""
+    def _open_all(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, list[Chapter]]:
+        """Take in the chapters that open shapes may lead to. Gives those that the `file` of each may mean."""
+        meant = {}
+        for shape, location in shapes.items():
+            if is_open(file := _file_in(shape)):
+                meant[shape] = self._guess(self.neighbours.chapters_fitting(file, asker), asker, location)
+            elif chapter := self._open(file.replace(UNSET, "0"), asker):
+                meant[shape] = [chapter]
+        # Of a target that cannot be told, such as `[exit [n]]`, the best guess is any string that the quest sets.
+        if untold := [location for shape, location in shapes.items() if shape.startswith(ANYTHING)]:
+            self._guess(self._stored_files(), asker, untold[0])
+        return meant
+
+    def _guess(self, references: list[str], asker: Chapter, location: Location) -> list[Chapter]:
+        known = set(self.chapters)
+        chapters = [chapter for reference in references if (chapter := self._open(reference, asker))]
+        self.guessed |= {chapter.name: location for chapter in chapters if chapter.name not in known}
+        return chapters
+
+    def _stored_files(self) -> list[str]:
+        """What stands before a colon in the strings that setters store."""
+        setters = ((node, site) for site in self.sites for node in site.nodes if isinstance(node, Setter))
+        values = (self.strings.printed(node.value, site) for node, site in setters if node.kind == "string")
+        files = {_file_in(text).replace(UNSET, "0") for text in chain.from_iterable(values)}
+        return sorted(file for file in files if not is_open(file))
+
+    def _fitting(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, tuple[Site, ...]]:
+        """The stations that each open shape may lead to, by its key. The location is that of a link that has it."""
+        # A file has more spellings than the one that `target_for` gives, so in these chapters the id alone is matched.
+        keys_by_id: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for shape, chapters in self._open_all(shapes, asker).items():
+            for chapter in chapters:
+                keys_by_id[chapter.name][name_key(shape.partition(":")[2])].append(name_key(shape))
+        ids = {name: ShapeIndex(id_shapes) for name, id_shapes in keys_by_id.items()}
+        targets = ShapeIndex(map(name_key, shapes))
         fitting: dict[str, list[Site]] = defaultdict(list)
-        for shape in sorted(shapes):
-            self._opens(shape, asker)
-        index = ShapeIndex(map(name_key, shapes))
-        for site in self.sites if shapes else ():
+        for site in self.sites:
             if site.chapter.find(site.station.id) is site.station:
-                for shape in index.fitting(name_key(self.quest.target_for(site.place, asker.name))):
-                    fitting[shape].append(site)
-        return {shape: tuple(sites) for shape, sites in fitting.items()}
+                keys = set(targets.fitting(name_key(self.quest.target_for(site.place, asker.name))))
+                if index := ids.get(site.chapter.name):
+                    for id_shape in index.fitting(name_key(site.station.id)):
+                        keys.update(keys_by_id[site.chapter.name][id_shape])
+                for key in keys:
+                    fitting[key].append(site)
+        return {key: tuple(sites) for key, sites in fitting.items()}
+
+
+def _file_in(target: str) -> str:
+    """The `file` of a `file:id`, or nothing."""
+    file, colon, _ = target.partition(":")
+    return file.strip() if colon else ""
 
 
 def _merged(ends: list[_Ends], one_has_all: bool) -> _Ends:
@@ -137,38 +194,3 @@ def _merged(ends: list[_Ends], one_has_all: bool) -> _Ends:
         any(each.returns for each in ends),
         any(each.unknown for each in ends),
     )
-
-
-class Inclusions:
-    """Which includes may fire where. They are grouped by pattern, as a thousand may each match every station."""
-
-    def __init__(self, sites: list[Site]) -> None:
-        self.groups: dict[tuple[str, str], list[Link]] = defaultdict(list)
-        self.hosts: dict[tuple[str, str], list[Site]] = defaultdict(list)
-        self.groups_at: dict[Site, list[list[Link]]] = defaultdict(list)
-        shapes: dict[str, list[str]] = defaultdict(list)
-        for site in sites:
-            for include in site.station.includes:
-                for pattern in include.patterns:
-                    link = Link(include, "include", (include.check or pattern.check) is not None, targets=(site,))
-                    self.groups[site.chapter.name, _shape(pattern)].append(link)
-                    shapes[site.chapter.name].append(_shape(pattern))
-        indexes = {name: ShapeIndex(each) for name, each in shapes.items()}
-        for site in sites:
-            if index := indexes.get(site.chapter.name):
-                for shape in index.fitting(name_key(site.station.id)):
-                    self.hosts[site.chapter.name, shape].append(site)
-                    self.groups_at[site].append(self.groups[site.chapter.name, shape])
-
-    def at(self, site: Site) -> list[Link]:
-        links = [link for group in self.groups_at.get(site, ()) for link in group if link.targets[0] is not site]
-        links.sort(key=lambda link: (link.node.location[1:], not link.conditional))
-        return list({id(link.node): link for link in links}.values())
-
-    def matching(self, pattern: Pattern, holder: Site) -> list[Site]:
-        return self.hosts.get((holder.chapter.name, _shape(pattern)), [])
-
-
-def _shape(pattern: Pattern) -> str:
-    text, core = pattern.pattern, pattern.pattern.strip("*")
-    return ANYTHING * text.startswith("*") + core + ANYTHING * (text.endswith("*") and core != "")

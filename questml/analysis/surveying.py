@@ -6,7 +6,8 @@ from typing import cast
 
 from questml.analysis.conditions import Conditions
 from questml.analysis.flow import Outcome, may_offer_nothing, outcomes
-from questml.analysis.linking import Inclusions, Linker
+from questml.analysis.inclusions import Inclusions
+from questml.analysis.linking import Linker
 from questml.analysis.shapes import UNSET, is_open
 from questml.analysis.sites import Link, Site, Use
 from questml.analysis.variables import Name, Variables
@@ -28,7 +29,10 @@ class Survey:
     """It errs on the side of more, so whatever it rules out cannot happen in play. Links are followed unchecked.
 
     `chapters`: by name, the first one first.
-    `unreadable`: by file name, the error of each chapter that a link names and that cannot be read.
+    `references`: for each chapter by name, what its targets call the others.
+    `guessed`: the chapters that only fit a target such as `part[n]:start`, by name, with where that stands.
+    `unreadable`: by file name, the error of each chapter that a link may lead to and that cannot be read.
+    `neighbours`: the files around the chapters.
     `sites`: every station of those chapters, in the order of the files.
     `start`: None if the quest lacks one.
     `strings` and `conditions`: what any template can print, and what any check can come to.
@@ -38,7 +42,10 @@ class Survey:
         linker = Linker(quest)
         self.quest = quest
         self.chapters = linker.chapters
+        self.references = linker.references
+        self.guessed = linker.guessed
         self.unreadable = linker.unreadable
+        self.neighbours = linker.neighbours
         self.sites = linker.sites
         self.strings = linker.strings
         self.conditions = Conditions(linker.strings)

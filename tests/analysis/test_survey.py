@@ -81,6 +81,39 @@ def test_a_computed_target_opens_chapters(write):
     assert list(found.unreadable) == ["broken.ql"]
 
 
+@pytest.mark.parametrize(
+    ("steps", "targets"),
+    [
+        ("--> part[n]:gate", ["part1:gate", "part2:gate"]),
+        ("--> PART[n] : room [n]", ["part1:room 1", "part2:room 1"]),
+        ("--> deep\\\\cave[n]:gate", ["deep/cave1:gate"]),
+        ("--> deep\\\\cave1:ga[qmlDay]", ["deep/cave1:gate"]),
+        ("==> [qmlInput]:gate\n    Type attic, or else", ["attic:gate"]),
+        ("$ exit 1 = attic:gate\n  --> [exit [n]]", ["attic:gate", "start"]),
+        ("$ exit 1 = attic:gate\n  --> st[qmlDay]", ["start"]),
+        ("==> [qmlInput]", ["start"]),
+    ],
+)
+def test_a_target_that_cannot_be_listed_opens_the_chapters_that_fit(write, steps, targets):
+    for name in ("partner", "attic", "draft", "deep/cave1"):
+        write(f"{name}.ql", "gate\n")
+    for name in ("part1", "part2"):
+        write(f"{name}.ql", "gate\nroom 1\n")
+    write("part3.xml", "<table/>")
+    found = survey(load(write("story.ql", f"start\n  % n = [n] + 1\n  {steps}\n")))
+    assert ids(found.start.links[0].targets) == targets
+    assert set(found.chapters) == {"", *(target.rpartition(":")[0] for target in targets)}
+    assert not found.unreadable
+
+
+def test_a_chapter_that_fits_can_lead_to_more(write):
+    write("part1.ql", "start\n  $ way = last:end\n")
+    write("last.ql", "end\n")
+    found = survey(load(write("story.ql", "start\n  --> part[qmlVisits(*)]:start\n  --> [way]\n")))
+    assert ids(found.reachable) == ["last:end", "part1:start", "start"]
+    assert {name: at.line for name, at in found.guessed.items()} == {"part1": 2}
+
+
 def test_an_included_station_is_reachable_but_not_visited():
     found = survey_of("start\nbar\n  +++\n    start\n  ->> more\nmore\n  --> out\nout\nfoot\n  +++\n    more\n")
     assert ids(found.reachable) == ["bar", "more", "out", "start"]

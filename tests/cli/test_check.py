@@ -143,6 +143,14 @@ def test_chapters_are_checked_as_part_of_their_quest(found, write):
     assert found("book") == found("book/parts/a.ql", "book/story.ql") == found("book/parts/a.ql") == expected
 
 
+def test_counted_chapters_are_checked_as_part_of_their_quest(found, write):
+    write("story.ql", "start\n  _ brave\n  % n = [n] + 1\n  --> part[n]:start\nhome\n  ---\n    [prize]\n")
+    write("part1.ql", "start\n  $ prize = cup\n  --> story:start ? [brave]\n    Again\n  --> story:home\n")
+    write("part2.ql", "start\n  --> gone ? [brave]\n")
+    assert found("story.ql") == found(".") == found("part2.ql") == ["part2.ql:2 missing-station"]
+    assert quests_among([Path()]) == [Path("story.ql")]
+
+
 def test_the_first_chapter_is_told_from_one_with_a_start_of_its_own(found, write):
     write("a.ql", "start\n  <--\n    Back\n  --> story:home\n")
     write("story.ql", "start\n  --> a:start\nhome\n")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from questml.analysis import Survey
 from questml.analysis.shapes import ANYTHING, UNSET, is_exact, is_open, shown
 from questml.analysis.strings import outline
 from questml.diagnostics import Diagnostic, Location, Severity
@@ -20,7 +21,6 @@ from questml.model.quest import Chapter
 from questml.model.steps import Media
 from questml.source import read_bytes, read_source
 from questml.web.publishing.addresses import origin_of
-from questml.web.publishing.chapters import Chapters
 from questml.web.publishing.drawings import prepared_svg
 from questml.web.publishing.embeds import embedded_tree
 
@@ -69,9 +69,9 @@ class _Asker(NamedTuple):
 class MediaFiles:
     """`files` are by their paths from the root. `beside` has those that go into `folder`, by their names there."""
 
-    def __init__(self, chapters: Chapters, folder: str | None) -> None:
-        self.chapters = chapters
-        self.quest = chapters.quest
+    def __init__(self, surveyed: Survey, folder: str | None) -> None:
+        self.survey = surveyed
+        self.quest = surveyed.quest
         self.folder = folder
         self.files: dict[str, dict[str, object]] = {}
         self.beside: dict[str, bytes] = {}
@@ -82,12 +82,12 @@ class MediaFiles:
         self.findings: list[Diagnostic] = []
         self.has_music = False
         self._asked: set[tuple[str, str, str]] = set()
-        for chapter in chapters.by_name.values():
+        for chapter in surveyed.chapters.values():
             self._add_look(chapter)
-        for site in chapters.sites:
+        for site in surveyed.sites:
             for node in (each for each in site.nodes if isinstance(each, Media)):
                 asker = _Asker(node.kind, site.chapter, node.location, isinstance(node.source, Literal))
-                for shape in sorted(chapters.strings.printed(node.source, site)):
+                for shape in sorted(surveyed.strings.printed(node.source, site)):
                     self._add(shape, asker)
 
     def _add_look(self, chapter: Chapter) -> None:
@@ -95,7 +95,7 @@ class MediaFiles:
         for source in (cover, chapter.style.get("background.image", "")):
             self._add(source, _Asker("image", chapter, Location(chapter.source).find(source), written=True))
         for style_class in chapter.classes:
-            shapes = self.chapters.strings.printed(style_class.css, None)
+            shapes = self.survey.strings.printed(style_class.css, None)
             for css in sorted(shapes | {outline(style_class.css)} if ANYTHING in shapes else shapes):
                 self._add_css(css, _Asker("image", chapter, style_class.location))
 
@@ -121,7 +121,7 @@ class MediaFiles:
 
     def _add_fitting(self, shape: str, asker: _Asker) -> None:
         extensions = [*_USES[asker.kind].extensions, *(_MIDI if asker.kind == "music" else ())]
-        names = self.chapters.names_fitting(shape, asker.chapter, extensions)
+        names = self.survey.neighbours.files_fitting(shape, asker.chapter, extensions)
         names = [name for name in names if self._add_file(name, asker)]
         listed = ", ".join(names[:_FILES_NAMED]) or "no file"
         if others := names[_FILES_NAMED:]:

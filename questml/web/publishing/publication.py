@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from questml.analysis import Survey, survey
 from questml.diagnostics import Diagnostic
 from questml.folders import is_url
 from questml.model.quest import Quest
 from questml.model.steps import Markup
 from questml.web.page import assemble_page
 from questml.web.publishing.addresses import safe_link
-from questml.web.publishing.chapters import Chapters
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
 
@@ -33,20 +33,20 @@ class Publication(NamedTuple):
 
 def publication_of(quest: Quest, media_folder: str | None = None) -> Publication:
     """`media_folder` is a path from the page, with `/` between its names. Raises ReadError for unreadable media."""
-    chapters = Chapters(quest)
-    media = MediaFiles(chapters, media_folder)
+    surveyed = survey(quest)
+    media = MediaFiles(surveyed, media_folder)
     description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
     fields = {"title": quest.title, "author": quest.author, "description": description}
     page = assemble_page(
         _PLAYER / "page.html",
         styles=[_PLAYER / "page.css"],
         script=_PLAYER / "main.js",
-        data=story_data(chapters, media),
+        data=story_data(surveyed, media),
         fields=fields | _WITHOUT_SCRIPT[quest.main.language],
         allow=_allowed(media),
     )
-    sources = media.paths | {each.source.path for each in chapters.by_name.values() if each.source.path}
-    findings = dict.fromkeys([*chapters.findings, *media.findings, *_doubtful_links(chapters)])
+    sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}
+    findings = dict.fromkeys([*_guessed_chapters(surveyed), *media.findings, *_doubtful_links(surveyed)])
     return Publication(page, media.beside, sources, list(findings))
 
 
@@ -57,8 +57,14 @@ def _allowed(media: MediaFiles) -> dict[str, list[str]]:
     return {name: sorted(every) for name, some in allowed.items() if (every := some | media.origins[name])}
 
 
-def _doubtful_links(chapters: Chapters) -> Iterator[Diagnostic]:
-    links = (node for site in chapters.sites for node in site.nodes if isinstance(node, Markup) and node.kind == "link")
+def _guessed_chapters(surveyed: Survey) -> Iterator[Diagnostic]:
+    for name, location in surveyed.guessed.items():
+        message = f"this target may lead into {surveyed.chapters[name].source.name}, so that file is in the page"
+        yield Diagnostic(message, location, "note")
+
+
+def _doubtful_links(surveyed: Survey) -> Iterator[Diagnostic]:
+    links = (node for site in surveyed.sites for node in site.nodes if isinstance(node, Markup) and node.kind == "link")
     for link in links:
         address = safe_link(dict(link.attributes)["to"])
         if not address:

@@ -3,30 +3,29 @@
 import hashlib
 from functools import cache
 from itertools import groupby
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from questml.analysis import survey
+from questml.analysis import Survey
 from questml.analysis.strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
+from questml.folders import Root
 from questml.model.building import STYLE_DEFAULTS
-from questml.model.quest import About, Chapter, Quest
+from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
-from questml.web.publishing.chapters import Chapters
 from questml.web.publishing.encoding import encode_expression, encode_station
 from questml.web.publishing.media import MediaFiles
-from questml.web.publishing.neighbours import path_in_root
 
 # No letter with a case lies beyond the second plane.
 _LAST_CASED = 0x1FFFF
 
 
-def story_data(chapters: Chapters, media: MediaFiles) -> dict[str, object]:
-    quest = chapters.quest
-    about, stem = quest.main.about, PurePosixPath(path_in_root(quest.main, quest.root)).stem
+def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
+    quest = surveyed.quest
+    about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
-    missing = _missing_targets(quest)
+    missing = _missing_targets(surveyed)
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
         "about": about._replace(author=author, homepage=safe_link(homepage))._asdict(),
@@ -34,23 +33,23 @@ def story_data(chapters: Chapters, media: MediaFiles) -> dict[str, object]:
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
         "chapters": [
-            _chapter_data(chapter, chapters, media) | {"missing": sorted(missing.get(name, {}).items())}
-            for name, chapter in chapters.by_name.items()
+            _chapter_data(chapter, surveyed, media) | {"missing": sorted(missing.get(name, {}).items())}
+            for name, chapter in surveyed.chapters.items()
         ],
         "files": sorted(media.files.items()),
         "urls": sorted(media.urls),
     }
 
 
-def _chapter_data(chapter: Chapter, chapters: Chapters, media: MediaFiles) -> dict[str, object]:
-    quest = chapters.quest
+def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict[str, object]:
+    quest = surveyed.quest
     style = quest.main.style | dict(chapter.style.items() - STYLE_DEFAULTS.items())
     css = " ".join(outline(each.css).lower() for each in (*quest.main.classes, *chapter.classes))
     # Positions count on QML's own content box.
     is_styled = style != STYLE_DEFAULTS or "absolute" in css
     return {
         "name": chapter.name,
-        "path": path_in_root(chapter, quest.root),
+        "path": _path_in_root(chapter, quest.root),
         "title": quest.title if chapter.about.title == About().title else chapter.about.title,
         "language": language_of(chapter, quest),
         "style": dict(sorted(style.items())) if is_styled else None,
@@ -61,23 +60,31 @@ def _chapter_data(chapter: Chapter, chapters: Chapters, media: MediaFiles) -> di
         ],
         "stations": [encode_station(station) for station in chapter.stations],
         "chapters": sorted(
-            (name, path_in_root(each, quest.root)) for name, each in chapters.references[chapter.name].items()
+            (name, _path_in_root(each, quest.root)) for name, each in surveyed.references[chapter.name].items()
         ),
         "media": sorted(media.references[chapter.name].items()),
     }
 
 
-def _missing_targets(quest: Quest) -> dict[str, dict[str, str]]:
+def _missing_targets(surveyed: Survey) -> dict[str, dict[str, str]]:
     """By chapter and target, the message that the terminal would give, but without the author's own paths."""
-    surveyed = survey(quest)
+    quest = surveyed.quest
     messages: dict[str, dict[str, str]] = {}
     for site in surveyed.sites:
         for target in (each for link in site.links if link.how == "written" for each in link.missing):
             message = quest.why_missing(target, site.chapter)
             for chapter in surveyed.chapters.values():
-                message = message.replace(f" in {chapter.source.name}", f" in {path_in_root(chapter, quest.root)}")
+                message = message.replace(f" in {chapter.source.name}", f" in {_path_in_root(chapter, quest.root)}")
             messages.setdefault(site.chapter.name, {})[target] = message
     return messages
+
+
+def _path_in_root(chapter: Chapter, root: Root | None) -> str:
+    """What the page calls a chapter's file. It gives away nothing of the author's disk."""
+    path = chapter.source.path
+    if root is None or path is None:
+        return Path(chapter.source.name).name
+    return (path.relative_to(root.path) if path.is_relative_to(root.path) else Path(path.name)).as_posix()
 
 
 @cache

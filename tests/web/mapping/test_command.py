@@ -74,10 +74,11 @@ def test_a_quest_whose_first_turn_fails_still_has_a_map(cli, write, name):
     assert "start" in Path(name).read_text(encoding="utf-8")
 
 
-def test_other_chapters_are_on_the_map(cli, write):
-    write("isle.ql", "shore\n    ---\n        Sand.\n")
-    quest = write("sea.ql", "start\n    --> isle:shore\n")
-    assert json.loads(cli("map", quest, "--path=A", "--json").out)["endings"] == {"isle:shore": 1}
+@pytest.mark.parametrize("target", ["isle1:shore", "isle[n]:shore"])
+def test_other_chapters_are_on_the_map(cli, write, target):
+    write("isle1.ql", "shore\n    ---\n        Sand.\n")
+    quest = write("sea.ql", f"start\n    % n = [n] + [qmlVisits(*)] + 1\n    --> {target}\n")
+    assert json.loads(cli("map", quest, "--path=A", "--json").out)["endings"] == {"isle1:shore": 1}
 
 
 @pytest.mark.parametrize("name", ["map.html", "map.svg", "map.dot"])

@@ -123,14 +123,20 @@ def test_computed_sources_take_in_what_fits_and_no_more(publish, write):
     assert 'as "art/day….svg"; it can be art/Day12.svg, art/day1.svg\n' in publish.messages
 
 
-def test_a_chapter_that_fits_is_named_and_a_broken_one_is_too(publish, write):
+def test_a_chapter_that_fits_is_taken_in_and_named(publish, write):
     write("part1.ql", "start\n    <image source='one.svg'/>\n")
     write("one.svg", picture())
-    write("part2.qml", "<quest>")
     page = publish(station("<choice station='part[qmlVisits(*)]:start'/>"))
     assert files_in(page) == ["one.svg"]
     assert "may lead into part1.ql" in publish.messages
-    assert re.search("part2.qml:1:.*left out", publish.messages)
+
+
+@pytest.mark.parametrize("chapter", ["start\n    --> gone\n", "start\n    % a = (\n"])
+def test_an_error_in_a_chapter_that_fits_stops_the_page(cli, write, chapter):
+    write("part1.ql", chapter)
+    refused = cli("publish", write("story.ql", "start\n    --> part[qmlVisits(*)]:start\n"))
+    assert (refused.status, "part1.ql:2:" in refused.err, Path("story.html").exists()) == (1, True, False)
+    assert cli("publish", "story.ql", "--force").status == 0
 
 
 def test_nothing_outside_the_root_is_taken_in(publish, write):

@@ -7,10 +7,10 @@ import subprocess
 from pathlib import Path
 
 from questml import Game, TurnError
+from questml.analysis import survey
 from questml.engine.clock import stopped_clock
 from questml.engine.parts import media_in
 from questml.web.page import assemble_page
-from questml.web.publishing.chapters import Chapters
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
 
@@ -45,8 +45,8 @@ class Runtime:
         return json.loads(self.process.stdout.readline())
 
     def open(self, quest):
-        chapters = Chapters(quest)
-        assert self.ask("open", story_data(chapters, MediaFiles(chapters, None))) is None
+        surveyed = survey(quest)
+        assert self.ask("open", story_data(surveyed, MediaFiles(surveyed, None))) is None
 
     def close(self):
         self.process.communicate(timeout=10)
