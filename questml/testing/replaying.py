@@ -13,6 +13,7 @@ from questml.testing.comparing import diff_lines
 from questml.testing.judging import failures_at, values_in
 from questml.testing.rolling import FittingDice
 from questml.testing.rules import Rules, condition_rule
+from questml.testing.targets import place_of
 from questml.testing.walks import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
 from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, witness_of
 
@@ -50,7 +51,7 @@ def follow(quest: Quest, walk: Walk) -> Followed:
         if isinstance(scene, TurnError):
             break
         if scene:
-            move, misfit = _move(scene, leg)
+            move, misfit = _move(quest, scene, leg)
             if misfit and leg.optional:
                 break
             if misfit:
@@ -76,14 +77,14 @@ def _is_loose(walk: Walk) -> bool:
     return walk[-1].optional
 
 
-def _move(scene: Scene, leg: Leg) -> tuple[Move | None, str]:
+def _move(quest: Quest, scene: Scene, leg: Leg) -> tuple[Move | None, str]:
     """The move that a leg means, and why that is only a guess, if it is."""
     written, names = leg.choice or "", choice_names(scene.choices)
     if not names:
         return None, f'the game has ended at "{scene.station}", before "{written}" can be chosen'
     found = [number for number, own in enumerate(names, 1) if written in own]
     found = found or [number for number, own in enumerate(names, 1) if name_key(written) in map(name_key, own)]
-    leading_there = [number for number, offer in enumerate(scene.choices, 1) if offer.target == leg.station]
+    leading_there = _leading_to(quest, scene, leg.station) if leg.station and len(found) != 1 else []
     misfit = ""
     if len(found) > 1:
         likely = [number for number in found if number in leading_there]
@@ -100,6 +101,12 @@ def _move(scene: Scene, leg: Leg) -> tuple[Move | None, str]:
     if leg.typed and not scene.choices[found[0] - 1].input:
         return Move(found[0]), misfit or f'"{written}" at "{scene.station}" takes no typed text'
     return Move(found[0], leg.typed), misfit
+
+
+def _leading_to(quest: Quest, scene: Scene, station: str) -> list[int]:
+    """The numbers of the choices whose target is this station, however it is spelt in their chapter."""
+    places = [place_of(quest, offer.target, quest.chapter(offer.chapter) or quest.main) for offer in scene.choices]
+    return [number for number, place in enumerate(places, 1) if place and name_key(str(place)) == name_key(station)]
 
 
 def _reworded(written: str, names: list[tuple[str, str, str]], among: list[int]) -> list[int]:

@@ -100,20 +100,35 @@ def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
             raise ReadError('rolls are whole numbers, as in "roll 4, 6"', rest.location)
         case "roll":
             leg.rolls += tuple(map(int, rest.text.replace(",", " ").split()))
-        case "at":
-            leg.station = rest.text
-        case "|":
-            leg.text = leg.text or []
-            leg.text.append(rest.text)
-        case "offer":
-            leg.offers = [*(leg.offers or ()), rest.text]
-        case "end":
-            leg.offers = []
+        case "at" | "|" | "offer" | "end":
+            _read_scene_line(leg, keyword, rest)
         case "expect":
             leg.expectations.append(rest)
         case _:
             cure = did_you_mean(keyword.text, _KEYWORDS)
             raise ReadError(f"a line of a walk starts with {', '.join(_KEYWORDS)} or |{cure}", keyword.location)
+
+
+def _read_scene_line(leg: Leg, keyword: Words, rest: Words) -> None:
+    """A line that would overrule an earlier one is refused, as that would silently go unchecked."""
+    match keyword.text:
+        case "at" if leg.station is not None:
+            raise ReadError('a scene is "at" one station; a "choose" may be missing above this line', keyword.location)
+        case "at":
+            leg.station = rest.text
+        case "|":
+            leg.text = leg.text or []
+            leg.text.append(rest.text)
+        case "end" if rest.text:
+            raise ReadError('"end" stands alone on its line; name the station with "at" above it', rest.location)
+        case "offer" if leg.offers == []:
+            raise ReadError('nothing is on offer after "end"; delete one of the two', keyword.location)
+        case "end" if leg.offers:
+            raise ReadError('a scene with an "offer" is no "end"; a "choose" may be missing above', keyword.location)
+        case "offer":
+            leg.offers = [*(leg.offers or ()), rest.text]
+        case "end":
+            leg.offers = []
 
 
 def write_walk(walk: Walk) -> str:

@@ -16,8 +16,17 @@ def read(text, quest=MARKET):
 
 def test_the_sample_of_version_1_is_read():
     rules = read_rules(ql(MARKET), read_source(SAMPLE))
-    assert [rule.kind for rule in rules] == ["always", "never", "at", "reach", "reach", "ending"]
-    assert [rule.location.line for rule in rules] == [3, 4, 5, 6, 7, 8]
+    assert [(rule.kind, rule.variables, [str(place) for place in rule.places]) for rule in rules] == [
+        ("always", ["coins"], []),
+        ("never", ["luck"], []),
+        ("never", [], ["fountain"]),
+        ("at", ["luck"], ["echo"]),
+        ("reach", [], ["home"]),
+        ("reach", ["wish"], []),
+        ("ending", [], ["home"]),
+        ("ending", [], ["echo"]),
+    ]
+    assert [rule.location.line for rule in rules] == list(range(3, 11))
 
 
 def test_case_indentation_a_colon_and_line_ends_do_not_matter():

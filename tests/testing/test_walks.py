@@ -104,6 +104,14 @@ def test_a_walk_that_no_longer_fits_says_why_and_can_be_updated(before, after, w
     assert (len(fitted), failures(fitted, edited)) == (4, [])
 
 
+@pytest.mark.parametrize("target", ["vault", "Vault", "cellar:vault"])
+def test_a_reworded_choice_is_followed_by_its_target_in_any_chapter(write, target):
+    write("cellar.ql", f"stairs\n    --> stairs\n        Wait\n    --> {target}\n        Descend\nvault\n")
+    quest = questml.load(write("house.ql", "start\n    ->> cellar:stairs\n"))
+    walk = read("choose Go down\nat cellar:vault\n")
+    assert [leg.choice for leg in updated(walk, follow(quest, walk))] == [None, "Descend"]
+
+
 def test_an_update_keeps_comments_and_expectations_and_adds_no_text():
     walk = read("// Pears.\nchoose Buy a pear\n| Old.\nexpect [coins] = 5\n// Leave.\nchoose Go home\n")
     lines = write_walk(updated(walk, follow(ql(MARKET), walk))).split("\n")
@@ -130,9 +138,18 @@ def test_a_move_that_is_only_tried_may_be_gone():
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("chose Go", 'did you mean "choose"'), ("roll six", "whole numbers"), ("type hi", "below the"), ("at", "missing")],
+    [
+        ("chose Go", 'did you mean "choose"'),
+        ("roll six", "whole numbers"),
+        ("type hi", "below the"),
+        ("at", "missing"),
+        ("end home", "stands alone"),
+        ("at stall\nat home", "one station"),
+        ("offer Go home\nend", 'is no "end"'),
+        ("end\noffer Go home", "nothing is on offer"),
+    ],
 )
 def test_a_faulty_line_is_refused(line, words):
     with pytest.raises(questml.ReadError, match=words) as refusal:
         read(f"questml walk 1\n{line}\n")
-    assert refusal.value.line == 2
+    assert refusal.value.line == 2 + line.count("\n")
