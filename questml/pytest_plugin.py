@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from argparse import ArgumentTypeError
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -10,17 +11,25 @@ if TYPE_CHECKING:
     import pytest
 
 
+def _runs(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError("give a whole number, 0 or more")
+    return int(text)
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("questml")
     group.addoption("--questml", action="store_true", help="collect the .walk and .rules files of quests")
-    group.addoption("--questml-runs", type=int, metavar="N", help="the effort of the search for each rules file")
+    group.addoption("--questml-runs", type=_runs, metavar="N", help="the effort of the search for each rules file")
     group.addoption("--questml-seed", type=int, default=0, metavar="N", help="the seed of that search (default: 0)")
     parser.addini("questml", "collect the .walk and .rules files of quests", type="bool", default=False)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     config = parent.config
-    if file_path.suffix.lower() not in (".walk", ".rules") or not (config.option.questml or config.getini("questml")):
+    # Editors and macOS leave hidden files beside the real ones, such as ._story.rules.
+    is_ours = file_path.suffix.lower() in (".walk", ".rules") and not file_path.name.startswith(".")
+    if not (is_ours and (config.option.questml or config.getini("questml"))):
         return None
     from questml.testing.collecting import QuestFile
 
