@@ -8,10 +8,15 @@ if TYPE_CHECKING:
     from questml.testing.strategies import Playthrough, playthroughs
 
 __all__ = ["Playthrough", "QuestMachine", "playthroughs"]
+_MODULES = {"Playthrough": "strategies", "QuestMachine": "machine", "playthroughs": "strategies"}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'questml.testing' has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{'machine' if name == 'QuestMachine' else 'strategies'}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__.copy()

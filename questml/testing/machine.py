@@ -41,11 +41,11 @@ class QuestMachine(RuleBasedStateMachine):
         return self.scene.position.get(name_key(name))
 
     @initialize(data=st.data())
-    def begin(self, data: st.DataObject) -> None:
+    def _begin(self, data: st.DataObject) -> None:
         self._game.play(data.draw)
 
     @rule(data=st.data())
-    def move(self, data: st.DataObject) -> None:
+    def _move(self, data: st.DataObject) -> None:
         if not self.scene.ended:
             self._game.play(data.draw)
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from hypothesis import Phase, find, given, settings
-from hypothesis.stateful import invariant, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, invariant, run_state_machine_as_test
 
 import questml
 from questml.testing import QuestMachine, playthroughs
@@ -54,6 +54,16 @@ def test_a_machine_goes_past_an_ending_and_raises_a_failed_turn():
     run_state_machine_as_test(Market, settings=BRIEF)
     with pytest.raises(questml.TurnError):
         run_state_machine_as_test(Broken, settings=BRIEF)
+
+
+def test_the_public_names_are_these_and_leave_a_subclass_free_to_choose_its_own():
+    def public(holder):
+        return {name for name in dir(holder) if not name.startswith("_")}
+
+    assert public(questml.testing) == {"Playthrough", "QuestMachine", "playthroughs"}
+    assert public(QuestMachine) - public(RuleBasedStateMachine) == {"playthrough", "scene", "value"}
+    members = {"quest", "moves", "rolls", "scenes", "error", "ended", "values", "walk", "replay"}
+    assert public(find(playthroughs(ql(MARKET)), lambda game: True)) == members
 
 
 def test_rules_and_walks_can_be_used_without_loading_hypothesis():
