@@ -79,7 +79,9 @@ def aims_of_rules(player: Player) -> Iterator[Aim]:
     found = survey(player.quest)
     for rule in (*player.rules.checks, *player.rules.goals):
         conditions = [(rule.expression, rule.kind in ("never", "reach"))] if rule.expression else []
-        site = found.site(rule.station) if rule.station else None
+        site = found.at(min(rule.places)) if rule.station else None
+        if rule.station and site is None:
+            continue  # No link names its chapter, so there is nothing to steer by.
         if rule.kind == "reach":
             mark = Mark("goal", player.rules.goals.index(rule))
             yield Aim(site, conditions, partial(_lacks, player.best, mark))

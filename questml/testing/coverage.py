@@ -11,7 +11,7 @@ from questml.analysis.shapes import shown
 from questml.analysis.strings import outline
 from questml.expressions.nodes import Literal, Template
 from questml.model import steps
-from questml.model.quest import Quest
+from questml.model.quest import START, Quest
 from questml.testing.playing import Player, Spot
 
 KINDS = {"station": "stations", "branch": "branches", "text": "texts", "choice": "choices"}
@@ -46,9 +46,16 @@ def items_of(quest: Quest) -> list[Item]:
     return [
         Item(kind, node, site)
         for site in survey(quest).sites
+        if not is_for_playing_alone(quest, site)
         for node in (site.station, *site.nodes)
         if (kind := _kind(node))
     ]
+
+
+def is_for_playing_alone(quest: Quest, site: Site) -> bool:
+    """Whether it is a further chapter's `start` that no link leads to. It lets the writer try that file by itself."""
+    is_start = bool(site.chapter.name) and site.station is site.chapter.find(START)
+    return is_start and site not in survey(quest).reachable
 
 
 def counts_of(player: Player) -> list[Count]:

@@ -12,6 +12,7 @@ from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.model.steps import Branch, Choice, Markup, Node, Setter, children
+from questml.testing.coverage import is_for_playing_alone
 from questml.testing.witness import Witness, play_witness
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.liveness import Focus
@@ -42,6 +43,8 @@ class Details:
     def unseen(self, witnesses: Iterable[Witness], meter: Meter) -> Iterator[Diagnostic]:
         """`witnesses` are games that are known already. Where something is not settled, a note says so."""
         for site in self.unreachable():
+            if is_for_playing_alone(self._quest, site):
+                continue
             why = "checks shut every way there" if site in self._survey.reachable else "nothing leads there"
             yield _warning(f'no player can ever get to "{site.place}": {why}', site.station, "unreachable-station")
         ran = self._branches_run(witnesses, meter)

@@ -324,10 +324,17 @@ def test_chapters(write):
     assert report.unreachable == ["cellar:well"]
 
 
+@pytest.mark.parametrize(("link", "warnings"), [("", 0), ("    ->> cellar:start ? 0\n", 1)])
+def test_a_chapter_s_start_gets_a_warning_only_if_a_link_leads_there(write, link, warnings):
+    write("cellar.ql", "start\n    --> stairs\nstairs\n")
+    report = verify(load(write("house.ql", f"start\n{link}    --> cellar:stairs\n")))
+    assert (report.unreachable, len(report.unseen)) == (["cellar:start"], warnings)
+
+
 def test_a_chapter_that_only_play_finds_is_not_called_covered(write):
-    write("level 2.ql", "start\n    --> nowhere\n")
+    write("7.ql", "start\n    --> nowhere\n")
     for link in ("-->", "->>"):
-        quest = load(write("tower.ql", f"start\n    % n = [n] + 2\n    {link} level [n]:start"))
+        quest = load(write("tower.ql", f"start\n    % n = [n] + 3 + 4\n    {link} [n]:start"))
         report = verify(quest)
         assert (report.complete, report.failures, report.notes[0].location.line) == (False, [], 3)
 
