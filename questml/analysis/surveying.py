@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import cast
+from typing import NamedTuple, cast
 
 from questml.analysis.conditions import Conditions
 from questml.analysis.flow import Outcome, may_offer_nothing, outcomes
@@ -93,20 +93,17 @@ class Survey:
     def endings(self) -> dict[Site, bool]:
         """The visitable stations whose scene may offer nothing, in order; True for those where it never offers any."""
         endings = {}
-        added: dict[int, tuple[bool, bool, bool]] = {}
+        by_group = {id(group): _what_they_add(group) for group in self.inclusions.groups.values()}
         for site in filter(self.visitable.__contains__, self.sites):
             own = outcomes(site.station.steps)
-            groups = self.inclusions.groups_at.get(site, [])
-            for group in groups:
-                if id(group) not in added:
-                    added[id(group)] = _what_they_add(group)
-            effects = (
-                [_what_they_add(self.includes_at(site))] if site.station.includes else [added[id(g)] for g in groups]
-            )
-            must_offer, may_offer, may_clear = map(any, zip((False, False, False), *effects, strict=True))
-            may_end = Outcome.NO_OFFER in own and not must_offer and may_offer_nothing(site, self.conditions)
-            if may_end or (may_clear and own is not Outcome.JUMP):
-                endings[site] = Outcome.OFFERS not in own and not may_offer
+            if site.station.includes:  # It is never included in itself, so its groups may say too much.
+                added = [_what_they_add(self.includes_at(site))]
+            else:
+                added = [by_group[id(group)] for group in self.inclusions.groups_at.get(site, ())]
+            lacks_offer = Outcome.NO_OFFER in own and not any(each.must_offer for each in added)
+            may_be_cleared = own is not Outcome.JUMP and any(each.may_clear for each in added)
+            if may_be_cleared or (lacks_offer and may_offer_nothing(site, self.conditions)):
+                endings[site] = Outcome.OFFERS not in own and not any(each.may_offer for each in added)
         return endings
 
     @cached_property
@@ -145,8 +142,15 @@ class Survey:
         return runs
 
 
-def _what_they_add(includes: list[Link]) -> tuple[bool, bool, bool]:
-    """Whether these includes always add an offer, whether they may, and whether they may leave a scene with none."""
+class _Added(NamedTuple):
+    """Whether some includes always add an offer, whether they may, and whether they may leave a scene with none."""
+
+    must_offer: bool
+    may_offer: bool
+    may_clear: bool
+
+
+def _what_they_add(includes: list[Link]) -> _Added:
     must_offer = may_offer = may_clear = False
     for link in includes:
         assert isinstance(link.node, Include)
@@ -154,4 +158,4 @@ def _what_they_add(includes: list[Link]) -> tuple[bool, bool, bool]:
         must_offer |= added is Outcome.OFFERS and not link.conditional
         may_offer |= added is not Outcome.NO_OFFER
         may_clear |= added is not Outcome.OFFERS and link.node.process == "exclusive"
-    return must_offer, may_offer, may_clear
+    return _Added(must_offer, may_offer, may_clear)

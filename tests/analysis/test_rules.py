@@ -20,6 +20,9 @@ FOUND = [
     ("missing-target", "start|  --> room {random 1, 2}|room 1", 2, '"room 2"'),
     ("missing-target", "start|  $ a = start|  $ a = strat|  --> [a] ? [b]", 4, '"strat"'),
     ("missing-station", "start|  --> two:gate", 2, 'no chapter "two"'),
+    ("missing-station", "start|  --> two.ql:gate", 2, 'without its extension, as in "two:gate"'),
+    ("unreachable-station", "start|  ---|It is dark.|  --> start", 3, "if it is text, indent it"),
+    ("duplicate-station", "start|  --> _a|_a|_a", 4, "already used"),
     ("unreachable-station", "start|a|  --> b|b", 4, 'such as "a"'),
     ("unreachable-station", "start|  $ to = a|  --> [to]|a|b", 5, 'nothing leads to "b"'),
     ("unreachable-station", "start|  $ to = [qmlLastStation]|  --> [to]|b", 4, '"b"'),
@@ -137,6 +140,27 @@ def test_a_loop_with_no_way_out_does_not_use_up_the_games():
 def test_a_name_is_reported_once():
     text = "start|  _ b|  % b = [a]|  $ b = [a]|  _ b = [a]"
     assert [len(findings(text, code)) for code in ("never-set", "never-read", "mixed-kinds")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "step", ["--> a ?[n]", "--> a? [n]", "->> a?[n] > 3", "--> a ?not [n] = 1", "==> a ?true", "--> [to] ?[n]"]
+)
+def test_a_check_without_its_spaces_is_an_error_with_no_echo(step):
+    quest = loads(f"start\n  {step}\n  % n = [n] + 1\n  $ to = start\n{'a' * ('[to]' not in step)}\n", "ql")
+    (finding,) = check_quest(quest, ["never-read", "dead-step"])
+    assert (finding.severity, *finding.location[1:]) == ("error", 2, 3 + step.index("?"))
+    assert 'put a space on both sides of the "?"' in finding.message
+
+
+def test_an_id_may_have_a_question_mark():
+    assert check_quest(loads("start\n  --> why? {random 1, 2}\nwhy? 1\nwhy? 2\n", "ql")) == []
+
+
+def test_steps_that_are_not_indented_are_named_and_have_no_echo():
+    found = check_quest(loads("start\n---\n--> hall ? [lamp]\nhall\n_ lamp\n---\n", "ql"))
+    assert [(each.location.line, each.message.endswith("; indent it")) for each in found] == [
+        (line, True) for line in (2, 3, 5, 6)
+    ]
 
 
 def test_missing_media_names_a_near_file(write):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
+from questml.analysis.mistyping import is_ql
 from questml.analysis.review import Finding, Review, brief
 from questml.analysis.shapes import is_exact
 from questml.analysis.sites import written_text
@@ -60,7 +61,7 @@ def unknown_class(review: Review) -> Iterator[Finding]:
     for names, node in _class_names(review):
         unknown = [name for name in names if is_exact(name) and name.lower() not in known]
         unknown = [name for name in unknown if not _OWN_CLASS.fullmatch(name) and not review.may_be_unread(name)]
-        if unknown and isinstance(node, Markup) and node.kind == "text" and not node.content and _is_ql(node):
+        if unknown and isinstance(node, Markup) and node.kind == "text" and not node.content and is_ql(node.location):
             message = "this text is empty, as what follows --- is the name of a class; put the words on the next line"
             yield Finding(node.location, message, unknown[0])
         elif unknown:
@@ -70,10 +71,6 @@ def unknown_class(review: Review) -> Iterator[Finding]:
                     name, f'define it in <style>, as <class name="{brief(name)}" style="…"/>, or drop it'
                 )
                 yield Finding(node.location, f'there is no class "{brief(name)}"; {cure}', name)
-
-
-def _is_ql(node: Node) -> bool:
-    return not node.location.source.line(node.location.line)[node.location.column - 1 :].startswith("<")
 
 
 def _class_names(review: Review) -> Iterator[tuple[Sequence[str], Node | StyleClass]]:

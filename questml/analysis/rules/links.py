@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from questml.analysis.flow import always_jumps
+from questml.analysis.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
 from questml.analysis.review import Finding, Review, brief
 from questml.analysis.sites import Link, Site, written_text
 from questml.analysis.spelling import Speller, is_slip
 from questml.diagnostics import ReadError
 from questml.expressions.nodes import Expression, Variable, Visits, walk
 from questml.expressions.values import name_key
-from questml.loading import require_start
+from questml.loading import CHAPTER_EXTENSIONS, require_start
 from questml.model.quest import START, Chapter, Place
 from questml.model.steps import Include, Pattern
 
@@ -39,6 +40,8 @@ class _Stations:
         if chapter := self.quest.find_chapter(reference, asker) if colon and reference else None:
             cure = self.speller(chapter).cure(station_id, "add it there, or correct the name")
             return f'there is no station "{brief(station_id)}" in {chapter.source.name}; {cure}'
+        if colon and reference.lower().endswith(CHAPTER_EXTENSIONS):
+            return self.quest.why_missing(target, asker)
         if place := self._places.get(name_key(target)):
             meant = self.quest.target_for(place, asker.name)
             return f'there is no station "{brief(target)}" in this file; did you mean "{meant}"?'
@@ -63,7 +66,10 @@ def missing_station(review: Review) -> Iterator[Finding]:
     stations = _Stations(review)
     for site in review.survey.sites:
         for link in site.links:
-            if link.how == "written" and link.missing and not review.may_be_left_out(target := link.missing[0]):
+            if target_before_check(link, site):
+                cause = "this leads nowhere, as its check is read as a part of the target"
+                yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', "?")
+            elif link.how == "written" and link.missing and not review.may_be_left_out(target := link.missing[0]):
                 yield Finding(link.node.location, stations.why_missing(target, site.chapter), target)
 
 
@@ -73,7 +79,7 @@ def missing_target(review: Review) -> Iterator[Finding]:
         for link in site.links:
             if link.how != "computed" or not link.missing or isinstance(link.node, Include):
                 continue
-            if (case := (id(link.missing), link.conditional)) in seen:
+            if (case := (id(link.missing), link.conditional)) in seen or target_before_check(link, site):
                 continue
             seen.add(case)
             is_sure = _takes_every_value(link, link.node.target)
@@ -108,7 +114,7 @@ def unknown_visits(review: Review) -> Iterator[Finding]:
 def duplicate_station(review: Review) -> Iterator[Finding]:
     for site in review.survey.sites:
         station, first = site.station, site.chapter.find(site.station.id)
-        if first and first is not station:
+        if first and first is not station and not is_unindented_step(site):
             cause = f'the id "{brief(station.id)}" is already used on line {first.location.line}, and links lead there'
             yield Finding(station.location, f"{cause}; rename one of the two, or join them")
 
@@ -120,22 +126,29 @@ def unreachable_station(review: Review) -> Iterator[Finding]:
     # A chapter's own start lets it be played alone, so that is no leftover.
     roots = [site for name in survey.chapters if (site := survey.at(Place(name, START)))]
     roots += [site for site in survey.sites if review.may_be_unread(site.station.id)]
+    meant = (site.chapter.find(target) for site in survey.sites for target in meant_targets(site))
+    roots += [survey.site(station) for station in meant if station]
     reached = {site for site, _ in survey.runs_from(roots)}
     strays = [site for site in survey.sites if site not in reached]
     ways = {id(link.targets): (site, link.targets) for site in strays for link in site.links}
     comes_from = {target: site for site, targets in ways.values() for target in targets if target is not site}
     for site in strays:
-        if site.chapter.find(site.station.id) is not site.station:
-            continue
-        name = f'"{brief(site.station.id)}"'
-        if site.station.includes:
-            message = f"{name} is included in no station that can be reached; correct its patterns, or delete it"
-        elif other := comes_from.get(site):
-            way = f'only stations such as "{brief(other.station.id)}", which cannot be reached either, lead to it'
-            message = f"{name} cannot be reached: {way}; add a way there from the rest of the quest"
-        else:
-            message = f"nothing leads to {name}; add a choice that does, or delete the station"
-        yield Finding(site.station.location, message)
+        if site.chapter.find(site.station.id) is site.station or is_unindented_step(site):
+            yield Finding(site.station.location, _why_unreachable(site, comes_from.get(site)))
+
+
+def _why_unreachable(site: Site, comes_from: Site | None) -> str:
+    name = f'"{brief(site.station.id)}"'
+    if site.station.includes:
+        return f"{name} is included in no station that can be reached; correct its patterns, or delete it"
+    if comes_from:
+        way = f'only stations such as "{brief(comes_from.station.id)}", which cannot be reached either, lead to it'
+        return f"{name} cannot be reached: {way}; add a way there from the rest of the quest"
+    if is_unindented_step(site):
+        return "this step is not indented, so it is read as the name of a new station; indent it"
+    if may_be_unindented_text(site):
+        return f"nothing leads to {name}, which is read as the name of a station; if it is text, indent it below a ---"
+    return f"nothing leads to {name}; add a choice that does, or delete the station"
 
 
 def unmatched_include(review: Review) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from questml.analysis.mistyping import is_ql
 from questml.analysis.review import Finding, Review, brief, line_of
 from questml.analysis.shapes import ShapeIndex, is_open, may_overlap, shown
 from questml.analysis.sites import Use, kind_of
@@ -137,8 +138,7 @@ def negated_state(review: Review) -> Iterator[Finding]:
         if name.written_readers and not (other and other.is_set):
             continue  # Such as "not hungry", checked under that very name.
         for use in name.written_setters:
-            is_xml = use.node.location.source.line(use.node.location.line).count("<state")
-            cure = f'<state name="{meant}" value="false"/>' if is_xml else f"_ {meant} = false"
+            cure = f"_ {meant} = false" if is_ql(use.node.location) else f'<state name="{meant}" value="false"/>'
             cause = f'this sets a state called "{brief(name.spelling)}", and leaves "{brief(meant)}" as it is'
             yield Finding(use.node.location, f"{cause}; to unset that, write {cure}", name.spelling)
 
