@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 from string import ascii_uppercase
 
 from questml.analysis import Link, Site, survey
@@ -10,8 +9,9 @@ from questml.diagnostics import Location
 from questml.engine.run import language_of
 from questml.engine.steps import CONTINUE
 from questml.expressions.values import name_key
-from questml.model.quest import About, Quest
+from questml.model.quest import Quest
 from questml.model.steps import Choice, Include, Jump, Station
+from questml.web.heading import heading_of
 from questml.web.mapping.wording import Passage, Wording, spell_template, under
 
 # More arrows than this for one link or include would bury the map. The page lights those stations up instead.
@@ -82,7 +82,7 @@ class Chart:
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
         self.survey = survey(quest)
-        self.title = PurePath(quest.main.source.name).name if quest.title == About().title else quest.title
+        self.title = heading_of(quest)
         self.stops: list[Stop] = []
         self.ways: list[Way] = []
         self.is_lettered = True

@@ -104,6 +104,12 @@ def test_the_same_input_gives_the_same_bytes(write, tmp_path):
     assert files_in(pages[0]) == ["a1.svg", "b1.svg", "c1.svg"]
 
 
+@pytest.mark.parametrize(("command", "page"), [("publish", "orchard.html"), ("map", "orchard-map.html")])
+def test_a_quest_without_a_title_is_headed_by_the_name_of_its_file(cli, write, command, page):
+    cli(command, write("orchard.gamebook", "1. A gate.\n"))
+    assert re.search("<title>orchard(: map)?</title>", Path(page).read_text(encoding="utf-8"))
+
+
 def test_the_runtime_and_styles_add_at_most_60_kb(publish):
     assert publish(LOOP).stat().st_size <= 60_000
 

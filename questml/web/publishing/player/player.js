@@ -34,7 +34,7 @@ export class Player {
     this.music = new Music(this.library);
     this.shelf = new Shelf(quest.story.id);
     this.undoButton = button(this.words.undo, () => this.undo());
-    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.about.title), this.controls());
+    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.heading), this.controls());
     document.body.prepend(make("header", {}, this.bar, this.storageNotice, this.notice), this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
     this.main.addEventListener("load", () => fitPlaced(this.main), true);

@@ -14,8 +14,9 @@ function contact(address, text) {
 
 /** @type {(classes: Classes, words: Words, buttons: HTMLElement[]) => HTMLElement} */
 export function titlePage(classes, words, buttons) {
-  const { title, author, intro, date, email, homepage, cover } = classes.scene.quest.story.about;
-  const page = make("div", { class: "title-page" }, make("h1", {}, title));
+  const { heading, about } = classes.scene.quest.story;
+  const { author, intro, date, email, homepage, cover } = about;
+  const page = make("div", { class: "title-page" }, make("h1", {}, heading));
   if (author) page.append(make("p", { class: "author" }, `${words.by} ${author}`));
   const src = cover && classes.library.find(cover)?.url;
   if (src) page.append(classes.apply(make("img", { src, alt: "", class: "block" }), "qmlImage"));
