@@ -33,6 +33,7 @@ class Linker:
         self.sites: list[Site] = []
         self.by_station: dict[int, Site] = {}
         self._ends: dict[tuple[str, str], _Ends] = {}
+        self._opened: dict[tuple[str, str], Chapter | None] = {}
         self._failed: set[tuple[str, str]] = set()
         self._add(quest.main)
         done = 0
@@ -56,15 +57,14 @@ class Linker:
 
     def _open(self, reference: str, asker: Chapter) -> Chapter | None:
         """Take in the chapter that the `file` of a `file:id` means, if there is one and it can be read."""
-        if not reference or (reference, asker.name) in self._failed:
-            return None
-        try:
-            chapter = self.quest.find_chapter(reference, asker)
-        except ReadError as error:
-            self._failed.add((reference, asker.name))
-            self.unreadable.setdefault(error.file or reference, error)
-            return None
-        if chapter:
+        if (key := _from_folder(reference, asker)) not in self._opened:
+            try:
+                self._opened[key] = self.quest.find_chapter(reference, asker) if reference else None
+            except ReadError as error:
+                self._opened[key] = None
+                self._failed.add(key)
+                self.unreadable.setdefault(error.file or reference, error)
+        if chapter := self._opened[key]:
             self._add(chapter)
             self.references[asker.name][reference] = chapter
         return chapter
@@ -86,7 +86,7 @@ class Linker:
             return _Ends(returns=True)
         if not asker.find(target):
             self._open(reference := _file_in(target), asker)
-            if (reference, asker.name) in self._failed:
+            if _from_folder(reference, asker) in self._failed:
                 return _Ends(unknown=True)
         found = self.quest.resolve(target, asker)
         return _Ends((self.by_station[id(found[1])],)) if found else _Ends(missing=(target,))
@@ -183,6 +183,11 @@ def _file_in(target: str) -> str:
     """The `file` of a `file:id`, or nothing."""
     file, colon, _ = target.partition(":")
     return file.strip() if colon else ""
+
+
+def _from_folder(reference: str, asker: Chapter) -> tuple[str, str]:
+    """All that it depends on which file is meant. A hundred chapters of one folder may each lead to all the others."""
+    return reference, asker.name.rpartition("/")[0]
 
 
 def _merged(ends: list[_Ends], one_has_all: bool) -> _Ends:

@@ -25,6 +25,7 @@ class Neighbours:
     def __init__(self, root: Root | None, chapters: Iterable[Chapter]) -> None:
         self._root = root
         self._chapters = list(chapters)
+        self._references: dict[tuple[str, Path | None], list[str]] = {}
 
     def files_fitting(self, shape: str, asker: Chapter, extensions: Collection[str]) -> list[str]:
         """The names of the files with these extensions that fit a shape, as the chapter would write them."""
@@ -32,13 +33,15 @@ class Neighbours:
         return sorted({name for name, _ in self._files(shape, asker, extensions) if fits(shape, name_key(name))})
 
     def chapters_fitting(self, shape: str, asker: Chapter) -> list[str]:
-        """The same for the `file` of a `file:id` target.
+        """The same for the `file` of a `file:id` target."""
+        if (key := (shape, asker.source.path and asker.source.path.parent)) not in self._references:
+            self._references[key] = self._find_chapters(_as_path(shape), asker)
+        return self._references[key]
 
-        A shape that is all gap would take in every draft and every other quest, so it gets only those that are named.
-        """
-        shape = _as_path(shape)
+    def _find_chapters(self, shape: str, asker: Chapter) -> list[str]:
         files = ((name.removesuffix(path.suffix), path) for name, path in self._files(shape, asker, CHAPTER_EXTENSIONS))
         fitting = [(name, path) for name, path in files if fits(shape, name_key(name))]
+        # A shape that is all gap would take in every draft and every other quest.
         if not shape.strip(ANYTHING + VISITED):
             fitting = [(name, path) for name, path in fitting if self._mentions(path.stem)]
         return sorted({name for name, path in fitting if _holds_a_quest(path)})

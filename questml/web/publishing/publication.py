@@ -1,5 +1,6 @@
 """The page for a quest, and the files that go beside it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -59,9 +60,13 @@ def _allowed(media: MediaFiles) -> dict[str, list[str]]:
 
 
 def _guessed_chapters(surveyed: Survey) -> Iterator[Diagnostic]:
+    files = defaultdict(list)
     for name, location in surveyed.guessed.items():
-        message = f"this target may lead into {surveyed.chapters[name].source.name}, so that file is in the page"
-        yield Diagnostic(message, location, "note")
+        files[location].append(surveyed.chapters[name].source.name)
+    for location, names in files.items():
+        yield Diagnostic(
+            f"this target may lead into {', '.join(names)}, which the page therefore holds", location, "note"
+        )
 
 
 def _doubtful_links(surveyed: Survey) -> Iterator[Diagnostic]:
