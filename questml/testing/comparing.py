@@ -1,7 +1,7 @@
 """Playing an older version of a quest beside it, and telling whether a player would see a difference."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from questml.diagnostics import TurnError
 from questml.engine.position import Position
@@ -9,7 +9,7 @@ from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
 from questml.testing.rolling import FittingDice
-from questml.testing.witness import Move, Outcome
+from questml.testing.witness import Move, Outcome, Turn, take_turn
 
 _DIFF_LINES = 40
 
@@ -24,12 +24,14 @@ class Against:
 
     def follow(self, position: Position | None, move: Move | None, rolls: Sequence[int]) -> Outcome:
         """The old version's turn, with the results that the new one rolled. Without a move, its first."""
-        try:
-            if position is None or move is None:
-                return self.engine.start(FittingDice(rolls))
-            return self.engine.turn(position, position.offers[move.number - 1], move.typed, FittingDice(rolls))
-        except TurnError as error:
-            return error
+        return take_turn(self.engine, position, move, FittingDice(rolls))
+
+    def follow_all(self, turns: Iterable[Turn]) -> Iterator[Outcome]:
+        """What each turn of a game comes to in the old version. Past a difference, its moves may not be on offer."""
+        position = None
+        for turn in turns:
+            yield (old := self.follow(position, turn.move, turn.rolls))
+            position = old.position if isinstance(old, Scene) else None
 
     def difference(self, new: Outcome, old: Outcome) -> str | None:
         """What a player would notice first, as a message. Two turns that both fail do not differ."""

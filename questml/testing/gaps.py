@@ -7,7 +7,7 @@ from os.path import commonprefix
 from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Call, Expression, Unary
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Value, as_number, as_text, spelt_number
 
@@ -41,6 +41,15 @@ def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
             return lambda run: float(check(run) != wanted)
     first, second = compiler.value(left), compiler.value(right)
     return lambda run: 0 if check(run) == wanted else 1 + log1p(apart(first(run), second(run)))
+
+
+def turning_sides(node: Expression) -> tuple[Expression, Expression] | None:
+    """The two things that are equal where a comparison turns, or a division fails."""
+    if isinstance(node, Binary) and node.operator in COMPARISONS:
+        return node.left, node.right
+    if isinstance(node, Binary) and node.operator in DIVISIONS:
+        return node.right, Literal(0.0)
+    return None
 
 
 def dice_in(expression: Expression) -> list[Call]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
-from questml.expressions.nodes import Literal
-from questml.expressions.values import as_text, name_key
+from questml.expressions.values import as_text
 from questml.model import steps
 from questml.model.quest import Quest
 from questml.testing.comparing import Against
+from questml.testing.needs import key_set_by
 from questml.testing.rules import Rule, Rules
 from questml.testing.witness import Failure, Outcome, Turn, Witness, play_witness, witness_of
 
@@ -72,17 +72,14 @@ def _station(quest: Quest, scene: Scene) -> steps.Station:
 def _blame(quest: Quest, rule: Rule, scene: Scene) -> Location:
     """The last step of the turn that set a variable of the rule, or else the station."""
     for node, _ in reversed(scene.trace):
-        if isinstance(node, steps.Setter) and isinstance(node.name, Literal):  # noqa: SIM102
-            if name_key(str(node.name.value)) in rule.variables:
-                return node.location
+        if key_set_by(node) in rule.variables:
+            return node.location
     return (rule.station or _station(quest, scene)).location
 
 
 def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterator[Failure]:
-    old: Outcome | None = None
-    for turn in turns:
+    for turn, old in zip(turns, against.follow_all(turns), strict=True):
         new = turn.outcome
-        old = against.follow(old.position if isinstance(old, Scene) else None, turn.move, turn.rolls)
         if message := against.difference(new, old):
             if turn is turns[-1]:
                 location = new.location if isinstance(new, TurnError) else _first_change(quest, new, old, against)

@@ -11,11 +11,10 @@ from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
 from questml.expressions.nodes import Binary, Expression, Literal
-from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Fault, as_number
 from questml.model.quest import Quest
 from questml.model.steps import Setter, expressions_of
-from questml.testing.gaps import DIVISIONS, dice_in, root_of
+from questml.testing.gaps import dice_in, root_of, turning_sides
 from questml.testing.needs import key_set_by, needs_of, put_in
 
 
@@ -48,8 +47,8 @@ class LuckyFaces:
         for need in needs_of(self._survey, site):
             for expression in expressions_of(need.node):
                 for written in nodes.walk(expression):
-                    if difference := _difference(written):
-                        difference = put_in(need.values, difference)
+                    if sides := turning_sides(written):
+                        difference = put_in(need.values, Binary("-", *sides))
                         yield from self._faces(site, difference if dice_in(difference) else self._stored(difference))
 
     def _stored(self, expression: Expression) -> Expression:
@@ -64,10 +63,3 @@ class LuckyFaces:
                     face = round(root_of(lambda face: as_number(evaluate(run(_AnyFace(round(face)), stopped_clock)))))
                     if low <= face <= high:
                         yield round(low), round(high), face
-
-
-def _difference(node: Expression) -> Expression | None:
-    """What is zero where a comparison turns, or a division fails."""
-    if isinstance(node, Binary) and node.operator in COMPARISONS:
-        return Binary("-", node.left, node.right)
-    return node.right if isinstance(node, Binary) and node.operator in DIVISIONS else None

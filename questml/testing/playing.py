@@ -13,15 +13,14 @@ from questml.diagnostics import TurnError
 from questml.engine.position import Position
 from questml.engine.scene import Event, Offer, Scene
 from questml.engine.turn import Engine
-from questml.expressions.values import Fault
 from questml.model.quest import Quest
 from questml.testing.answers import Answers
 from questml.testing.comparing import Against
 from questml.testing.judging import hidden_choice
 from questml.testing.relevance import Relevance
 from questml.testing.rolling import Faces, FittingDice
-from questml.testing.rules import Rule, Rules
-from questml.testing.witness import Move, Outcome, Witness, gist
+from questml.testing.rules import Rules
+from questml.testing.witness import Move, Outcome, Witness, gist, take_turn
 
 # A turn costs one move, and one more for each so many steps that it runs and names that it carries.
 _WORK_IN_A_MOVE = 60
@@ -146,14 +145,7 @@ class Player:
 
     def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
         offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
-        outcome: Outcome
-        try:
-            if spot.scene and move and offer:
-                outcome = self.engine.turn(spot.scene.position, offer, move.typed, dice)
-            else:
-                outcome = self.engine.start(dice)
-        except TurnError as error:
-            outcome = error
+        outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
         scene = outcome if isinstance(outcome, Scene) else None
         stride = Stride(spot.last, move, id(offer.step) if offer else 0, tuple(dice.shown))
         marks = self._judge(outcome)
@@ -191,7 +183,7 @@ class Player:
         marks = []
         if rules := self.rules:
             marks += [Mark("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)]
-            marks += [Mark("goal", number) for number, goal in enumerate(rules.goals) if _is_met(goal, outcome)]
+            marks += [Mark("goal", number) for number, goal in enumerate(rules.goals) if goal.is_reached(outcome)]
             marks += [Mark("applied", outcome.station)] if outcome.position.place in self._watched_places else []
         if not outcome.choices:
             marks.append(Mark("ending", outcome.station))
@@ -220,13 +212,6 @@ class Player:
             for event in trace:
                 self.first.setdefault(id(event), spot)
                 self.events[id(event.node), event.ran] = event
-
-
-def _is_met(goal: Rule, scene: Scene) -> bool:
-    try:
-        return goal.is_met(scene)
-    except Fault:
-        return False
 
 
 def _cost(outcome: Outcome) -> int:

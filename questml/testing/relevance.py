@@ -8,13 +8,14 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from questml.analysis import survey
 from questml.analysis.sites import written_text
-from questml.diagnostics import ReadError
 from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, Memory, Position, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits
-from questml.expressions.values import LARGEST, name_key, spelt_number
+from questml.expressions.values import LARGEST, spelt_number
 from questml.model.quest import Chapter, Place, Quest
-from questml.model.steps import Choice, Markup, Media, Node, Setter, expressions_of
+from questml.model.steps import Choice, Markup, Media, Node, expressions_of
+from questml.testing.needs import key_set_by
+from questml.testing.targets import place_of
 
 _ANY_NAME = " any name"
 _ANY_VISITS = " any visits"
@@ -34,17 +35,12 @@ class Relevance:
             for node in site.nodes:
                 for expression in expressions_of(node):
                     if read := set(self._read_by(expression, site.chapter)):
-                        name = written_text(node.name) if isinstance(node, Setter) else None
-                        if shown or _may_fail(expression) or (name is None and _steers(node, expression)):
+                        fed = key_set_by(node)
+                        if shown or _may_fail(expression) or (fed is None and _steers(node, expression)):
                             wanted |= read
-                        elif name is not None:
-                            feeds[name_key(name)] |= read
-        waiting = list(wanted)
-        while waiting:
-            key = waiting.pop()
-            fed = set().union(*feeds.values()) if key == _ANY_NAME else feeds.get(key, set())
-            waiting += fed - wanted
-            wanted |= fed
+                        elif fed is not None:
+                            feeds[fed] |= read
+        wanted = _with_sources(wanted, feeds)
         self._keys = {prefix + key for key in wanted for prefix in ("", MINIMUM, MAXIMUM)}
         self._is_listed = not wanted & {_ANY_NAME, _ANY_VISITS}
 
@@ -85,11 +81,18 @@ class Relevance:
     def _visits_key(self, station: str | None, chapter: Chapter) -> str:
         if station is None or station == "*":
             return ALL_VISITS if station else _ANY_VISITS
-        try:
-            found = self._quest.resolve(station, chapter)
-        except ReadError:
-            found = None
-        return visits_key(Place(found[0].name, found[1].id) if found else Place("", station))
+        return visits_key(place_of(self._quest, station, chapter) or Place("", station))
+
+
+def _with_sources(keys: set[str], feeds: dict[str, set[str]]) -> set[str]:
+    """These keys, and all from which their values come. `feeds` has what the setters of each key read."""
+    found, waiting = set(keys), list(keys)
+    while waiting:
+        key = waiting.pop()
+        sources = set().union(*feeds.values()) if key == _ANY_NAME else feeds.get(key, set())
+        waiting += sources - found
+        found |= sources
+    return found
 
 
 def _steers(node: Node, expression: Expression) -> bool:

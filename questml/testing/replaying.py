@@ -15,7 +15,7 @@ from questml.testing.rolling import FittingDice
 from questml.testing.rules import Rules, condition_rule
 from questml.testing.targets import place_of
 from questml.testing.walks import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
-from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, witness_of
+from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
 _LABELS_SHOWN = 8
 _CHANGED = "the story has changed here; if that is meant, accept it with --update"
@@ -58,13 +58,7 @@ def follow(quest: Quest, walk: Walk) -> Followed:
                 followed.misfits.append(Misfit(index, misfit))
             if move is None:
                 break
-        try:
-            if scene and move:
-                scene = engine.turn(scene.position, scene.choices[move.number - 1], move.typed, dice)
-            else:
-                scene = engine.start(dice)
-        except TurnError as error:
-            scene = error
+        scene = take_turn(engine, scene.position if scene else None, move, dice)
         followed.turns.append(Turn(move, tuple(dice.shown), scene))
         # Rolls to spare do no harm: a mended turn may need fewer than the one that failed.
         if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != leg.rolls[: len(dice.shown)]:

@@ -57,6 +57,13 @@ class Rule:
             return is_true(self.evaluate(scene.position))
         return scene.position.place in self.places or any(event.node is self.station for event in scene.trace)
 
+    def is_reached(self, scene: Scene) -> bool:
+        """Whether this `reach` is met at a scene. One that cannot be worked out there is not."""
+        try:
+            return self.is_met(scene)
+        except Fault:
+            return False
+
     def complaint(self, scene: Scene) -> str | None:
         """Why this `always`, `never` or `at` is broken at a scene, if it is."""
         if self.kind == "at" and scene.position.place not in self.places:
@@ -92,7 +99,6 @@ class Rules(Sequence[Rule]):
         self.goals = [rule for rule in self._rules if rule.kind == "reach"]
         self._endings = [rule for rule in self._rules if rule.kind == "ending"]
         self.endings = frozenset(place for rule in self._endings for place in rule.places)
-        self.needs_trace = any(rule.station and rule.kind in ("never", "reach") for rule in self._rules)
 
     def __len__(self) -> int:
         return len(self._rules)

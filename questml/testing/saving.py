@@ -20,7 +20,7 @@ _NAME_LENGTH = 40
 def save_failures(
     quest: Quest, failures: Iterable[Failure], folder: Path, against: Against | None = None, rules: Iterable[Rule] = ()
 ) -> list[Path]:
-    """A walk for each failure that has a way to it. It fails for as long as the fault is there."""
+    """A walk for each failure that has a way to it. Where a walk can tell the fault, it fails until that is mended."""
     flags = {rule.location: rule for rule in rules if rule.is_flag}
     paths = []
     for failure in failures:
@@ -63,9 +63,7 @@ def _keep_flag(walk: Walk, rule: Rule, last: Outcome) -> None:
 
 
 def _expect_old_scene(walk: Walk, turns: list[Turn], against: Against) -> None:
-    old = None
-    for turn in turns:
-        old = against.follow(old.position if isinstance(old, Scene) else None, turn.move, turn.rolls)
+    *_, old = against.follow_all(turns)
     if isinstance(old, Scene) and against.ignore_text:
         walk[-1].station = as_line(old.station)
     elif isinstance(old, Scene):

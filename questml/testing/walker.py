@@ -1,5 +1,7 @@
 """The guided walker: short runs from rare positions, toward what has not been seen."""
 
+from itertools import islice
+
 from questml.analysis import Site, survey
 from questml.model.quest import Place
 from questml.testing.aims import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
@@ -147,7 +149,7 @@ class Walker:
     def _take_in_new_stations(self) -> None:
         """A station's checks become aims once it has run."""
         events = self._player.events
-        for (node, _), _ in zip(reversed(events), range(len(events) - self._events_known), strict=False):
+        for node, _ in islice(reversed(events), len(events) - self._events_known):
             if site := self._sites.pop(node, None):
                 self._sites_run.append(site)
                 self._checks += aims_of_checks(self._player, site)

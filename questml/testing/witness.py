@@ -7,8 +7,9 @@ from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from questml.diagnostics import Location, MoveError, TurnError
-from questml.engine.dice import SuppliedDice
+from questml.engine.dice import Dice, SuppliedDice
 from questml.engine.game import not_on_offer
+from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
@@ -98,21 +99,28 @@ def witness_of(turns: Iterable[Turn]) -> Witness:
     )
 
 
+def take_turn(engine: Engine, position: Position | None, move: Move | None, dice: Dice) -> Outcome:
+    """A move that is on offer at a position or, without those, the first turn of a game."""
+    try:
+        if position is None or move is None:
+            return engine.start(dice)
+        return engine.turn(position, position.offers[move.number - 1], move.typed, dice)
+    except TurnError as error:
+        return error
+
+
 def play_witness(quest: Quest, witness: Witness) -> list[Turn]:
     """The turns of a witness, traced, up to one that fails. Raises MoveError if its moves or rolls do not fit."""
     engine, dice = Engine.of(quest, traced=True), SuppliedDice(witness.rolls)
     turns: list[Turn] = []
-    scene = None
+    position: Position | None = None
     for move in (None, *witness.moves):
+        if position and move and not 0 < move.number <= len(position.offers):
+            raise MoveError(not_on_offer(move.number, len(position.offers)))
         used = dice.state
-        try:
-            if scene is None or move is None:
-                scene = engine.start(dice)
-            elif 0 < move.number <= len(scene.choices):
-                scene = engine.turn(scene.position, scene.choices[move.number - 1], move.typed, dice)
-            else:
-                raise MoveError(not_on_offer(move.number, len(scene.choices)))
-        except TurnError as error:
-            return [*turns, Turn(move, dice.results[used : dice.state], error)]
-        turns.append(Turn(move, dice.results[used : dice.state], scene))
+        outcome = take_turn(engine, position, move, dice)
+        turns.append(Turn(move, dice.results[used : dice.state], outcome))
+        if isinstance(outcome, TurnError):
+            break
+        position = outcome.position
     return turns

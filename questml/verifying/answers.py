@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import chain, combinations, count, pairwise
-from math import isfinite, nextafter
+from math import inf, isfinite, nextafter
 
 from questml.expressions.functions import FUNCTIONS
 from questml.expressions.values import Value, as_number, as_text, caseless, compare, is_true, spelt_number
-from questml.verifying.uses import Question
+from questml.verifying.facts import Question
 
 # Each of the words that a text is searched for may be in it or not, so their number doubles the texts to try.
 _MOST_SOUGHT = 10
@@ -77,15 +77,16 @@ def _compared(probes: Sequence[_Probe]) -> Iterator[str]:
     numbers = sorted({number for number in map(as_number, constants) if isfinite(number)})
     gaps = [low + 1 if low < low + 1 < high else (low + high) / 2 for low, high in pairwise(numbers)]
     if numbers:
-        gaps += [nextafter(edge, way * 1e400) if edge + way == edge else edge + way for edge, way in _ends(numbers)]
+        gaps += [_beyond(numbers[0], -1), _beyond(numbers[-1], 1)]
     for number in (*numbers, *gaps):
         yield as_text(number) if number.is_integer() else f"{Decimal(repr(number)):f}"
     yield from ("", "!", "true", "false")
     yield from (f"{as_text(constant).strip()} x" for kind, constant in probes if kind == "order")
 
 
-def _ends(numbers: Sequence[float]) -> tuple[tuple[float, int], ...]:
-    return (numbers[0], -1), (numbers[-1], 1)
+def _beyond(number: float, step: int) -> float:
+    """A step further or, if the number is too large for that to change it, the next there is."""
+    return nextafter(number, step * inf) if number + step == number else number + step
 
 
 def _containing(sought: Sequence[tuple[str, str]], filler: str) -> Iterator[str]:

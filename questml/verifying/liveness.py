@@ -25,11 +25,12 @@ from questml.model.steps import (
     children,
     expressions_of,
 )
-from questml.testing.rules import Rules
+from questml.testing.rules import Rule, Rules
 from questml.verifying.budget import Meter
+from questml.verifying.facts import EXACTLY, FALLS, RISES, TRUTH, Question, union, widest
 from questml.verifying.names import LAST, RETURN, shape_of
 from questml.verifying.spans import INFINITY, Spans, counting_terms, terms_of
-from questml.verifying.uses import CLOCK, EXACTLY, FALLS, RISES, TRUTH, DiceUses, Question, Reader, widest
+from questml.verifying.uses import CLOCK, DiceUses, Reader
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.
 _FEW_VALUES = 100
@@ -57,7 +58,7 @@ class Liveness:
     """`kept` has the `id()` of each node that has a part in what matters; the search can do without the others.
 
     `blurred` has those of the setters that may store a wrong value, because nothing asks for the right one, and
-    `timed` has the nodes that ask the clock for something that matters.
+    `timed` has the nodes that ask the clock for something that matters, and `timed_rules` the rules that do.
     """
 
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
@@ -71,8 +72,13 @@ class Liveness:
         self.kept: set[int] = set()
         self.blurred: set[int] = set()
         self.timed: dict[int, Node] = {}
+        self.timed_rules: list[Rule] = []
         self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
         self._last = self.facts.fact(LAST) | self._return
+        self._going_back = {
+            id(link.node) for site in self.survey.sites for link in site.links if self._may_go_back(link, site)
+        }
+        self._at_scenes: dict[Site | None, int] = defaultdict(int)
         self._live: dict[_Visit, int] = {}
         self._visits: list[_Visit] = []
         self._askers: dict[_Visit, set[_Visit]] = defaultdict(set)
@@ -105,8 +111,6 @@ class Liveness:
         return [node for node in self.timed.values() if self.reader.acts(getattr(node, "check", None))]
 
     def _read_rules(self) -> None:
-        self._at_scenes: dict[Site | None, int] = defaultdict(int)
-        self.timed_rules = []
         for rule in self.focus.rules:
             facts = self.reader.read(rule.expression, TRUTH, self.survey.quest.main, rule.location)
             site = self.survey.at(min(rule.places)) if rule.station else None
@@ -117,9 +121,6 @@ class Liveness:
             self._at_scenes[None] |= self.facts.fact(shape)
 
     def _settle(self, meter: Meter) -> None:
-        self._going_back = {
-            id(link.node) for site in self.survey.sites for link in site.links if self._may_go_back(link, site)
-        }
         self._note((self.survey.start, None))
         # The last round changes nothing, so what it finds to be blurred is so for good.
         before = None
@@ -163,14 +164,14 @@ class Liveness:
     def _ahead(self, link: Link, back: Site | None, enter: Callable[[Site | None], int]) -> tuple[int, int]:
         """What matters wherever a link leads, and what does in order to get there."""
         targets: Iterable[Site | None] = [None] if _goes_anywhere(link) else link.targets
-        facts = _union(map(enter, targets))
+        facts = union(map(enter, targets))
         if id(link.node) not in self._going_back:
             return facts, 0
         return facts | (enter(back) if back else 0), self._last
 
     def _visit(self, site: Site | None, last: Site | None) -> int:
         if site is None:
-            return _union(self.entering(each, last) for each in self.survey.sites)
+            return union(self.entering(each, last) for each in self.survey.sites)
         includes = self.survey.includes_at(site)
         guests = [self._guests(link.targets[0], last) for link in includes]
         live = self._at_scenes[None] | self._at_scenes[site]
@@ -182,7 +183,7 @@ class Liveness:
         for link, group in reversed(list(zip(includes, guests, strict=True))):
             live |= self._include(link, group, last, live)
         enter = partial(self.entering, last=last)
-        live = self._block(site.station.steps, site, live, lambda link: _union(self._ahead(link, last, enter)))
+        live = self._block(site.station.steps, site, live, lambda link: union(self._ahead(link, last, enter)))
         return live & self._last if site.station.resets else live
 
     def _guests(self, holder: Site, last: Site | None) -> list[Site]:
@@ -201,7 +202,7 @@ class Liveness:
         live = dict.fromkeys(guests, 0)
 
         def landing(jump: Link) -> int:
-            return _union(self._ahead(jump, last, lambda site: live[site] if site else _union(live.values())))
+            return union(self._ahead(jump, last, lambda site: live[site] if site else union(live.values())))
 
         before = None
         while before != live:
@@ -211,7 +212,7 @@ class Liveness:
         include, holder = link.node, link.targets[0]
         assert isinstance(include, Include)
         guarded: list[Include | Pattern] = [include, *include.patterns]
-        return live[holder] | _union(self._read(each.check, TRUTH, holder, each) for each in guarded)
+        return live[holder] | union(self._read(each.check, TRUTH, holder, each) for each in guarded)
 
     def _read(self, expression: Expression | None, question: Question | None, site: Site, node: Node) -> int:
         facts = self.reader.read(expression, question, site.chapter, node.location)
@@ -247,7 +248,7 @@ class Liveness:
     def _shown(self, node: Markup | Choice | Media, site: Site, step: Node) -> int:
         """What is read as this is added to a scene. `step` is the one that holds it."""
         course = (node.target, node.input_name) if isinstance(node, Choice) else ()
-        facts = _union(self._read(each, EXACTLY, site, step) for each in course)
+        facts = union(self._read(each, EXACTLY, site, step) for each in course)
         words = () if isinstance(node, Media) else node.label if isinstance(node, Choice) else node.content
         decides = isinstance(node, Choice) or (self.focus.text and isinstance(node, Markup))
         for child in children(node)[node.check is not None :]:
@@ -297,14 +298,14 @@ class Liveness:
         if setter.kind == "state":
             return read(setter.value, TRUTH)
         if setter.kind == "string":
-            return _union(read(setter.value, question.of_print()) for question, _ in self.facts.questions(asked))
+            return union(read(setter.value, question.of_print()) for question, _ in self.facts.questions(asked))
         if terms := counting_terms(setter):
-            reads = _union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
+            reads = union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
             return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
         if self._copies_much(setter):
             self.blurred.add(id(setter))
             questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
-            return _union(read(setter.value, question) for question in questions)
+            return union(read(setter.value, question) for question in questions)
         if self._shifts_a_count(setter):
             self.blurred.add(id(setter))
             return read(setter.value, widest([question for question, _ in self.facts.questions(asked)]))
@@ -339,10 +340,3 @@ class Liveness:
 def _goes_anywhere(link: Link) -> bool:
     """A target such as `[qmlLastStation]`, kept in a variable, may be any station where the player has been."""
     return link.returns and link.how == "computed"
-
-
-def _union(sets: Iterable[int]) -> int:
-    facts = 0
-    for each in sets:
-        facts |= each
-    return facts

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from questml.verifying.uses import Question
+from questml.verifying.facts import Question
 
 _BYTES_A_VALUE = 250
 

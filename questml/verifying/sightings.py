@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from contextlib import suppress
 from typing import Literal, NamedTuple, Optional
 
 from questml.diagnostics import Diagnostic, Location, TurnError
 from questml.engine.scene import Scene
-from questml.expressions.values import Fault
 from questml.testing.rules import Rules
 from questml.testing.witness import Move
 
@@ -90,9 +88,8 @@ class Sightings:
         for rule, message in rules.broken_at(scene):
             self.note("rule", (rule.location, message), trail)
         for goal in rules.goals:
-            with suppress(Fault):
-                if goal.is_met(scene):
-                    self.note("goal", goal.location, trail)
+            if goal.is_reached(scene):
+                self.note("goal", goal.location, trail)
 
     def doubt(self, message: str, location: Location | None) -> None:
         self.doubts[Diagnostic(message, location, "note", "not-covered")] = None

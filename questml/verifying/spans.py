@@ -15,10 +15,10 @@ from questml.expressions.operators import ARITHMETIC
 from questml.expressions.values import Value, as_number, as_text
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Setter
+from questml.testing.gaps import DIVISIONS
 from questml.verifying.names import Shapes, shape_of
 
 INFINITY = math.inf
-DIVISIONS = ("/", "\\", "mod")
 
 # What passes a limit only by repeated adding is no fault, so sizes and lengths assume no more repeats than these.
 _ADDITIONS = 1e6

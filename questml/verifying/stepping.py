@@ -13,11 +13,11 @@ from questml.model.quest import Place
 from questml.testing.answers import AWKWARD, Answers
 from questml.testing.witness import Move
 from questml.verifying.answers import answers, first_uncovered
+from questml.verifying.facts import Question
 from questml.verifying.memory import PackedMemory
 from questml.verifying.packing import Layout, Slot
 from questml.verifying.sightings import Trail
 from questml.verifying.turns import Arrival, Dead, Result, Share, Turns, facts_of
-from questml.verifying.uses import Question
 from questml.verifying.version import Way
 
 # Packed positions that are none: where failed turns lead, where those lead that cannot be followed, and no game yet.

@@ -19,6 +19,7 @@ from questml.model.steps import Node
 from questml.testing.comparing import Against
 from questml.testing.rolling import FittingDice
 from questml.verifying.budget import Meter, OutOfBudgetError
+from questml.verifying.facts import union
 from questml.verifying.memory import Changes, PackedMemory
 from questml.verifying.rolling import GroupedDice
 from questml.verifying.sightings import Sightings, Trail
@@ -82,10 +83,7 @@ def _add(shares: dict[Key, Share], key: Key, chance: float, trail: Trail) -> Non
 
 
 def facts_of(ways: Sequence[Way]) -> int:
-    facts = 0
-    for way in ways:
-        facts |= way.facts
-    return facts
+    return union([way.facts for way in ways])
 
 
 class Turns:

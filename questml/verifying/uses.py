@@ -1,88 +1,23 @@
-"""What a quest asks of its values. Two values that answer every question alike need not be told apart.
-
-A question and the name that it is asked of make a fact. Each fact has a bit, so a set of them is a whole number.
-"""
+"""Reading expressions for the facts that they depend on, and for what they ask of dice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Literal as OneOf
-from typing import NamedTuple
 
 from questml.analysis.shapes import ANYTHING
-from questml.diagnostics import Location, ReadError
+from questml.diagnostics import Location
 from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import COMPARISONS
-from questml.expressions.values import Value, as_number, as_text, name_key, spelt_number
-from questml.model.quest import Chapter, Place, Quest
+from questml.expressions.values import as_number, as_text, name_key, spelt_number
+from questml.model.quest import Chapter, Quest
+from questml.testing.gaps import DIVISIONS
+from questml.testing.targets import place_of
+from questml.verifying.facts import EXACTLY, RISES, TRUTH, Facts, Question
 from questml.verifying.names import LAST, ORDER, Shapes, shape_of
-from questml.verifying.spans import DIVISIONS, INFINITY, Spans
+from questml.verifying.spans import INFINITY, Spans
 
 CLOCK = " clock"
-
-
-class Question(NamedTuple):
-    """What is asked of a value: how it compares with `constants`, whether it is true, or something `other`.
-
-    All numbers below `low` answer alike. So do all above `high` that leave one remainder when divided by `period`.
-    """
-
-    kind: OneOf["equal", "order", "truth", "contains", "containsWord", "other"] = "other"
-    constants: tuple[Value, ...] = ()
-    low: float = -INFINITY
-    high: float = INFINITY
-    period: int = 1
-
-    def of_print(self) -> "Question":
-        """The same, asked of a value as it prints. Printing rounds, so no two numbers are sure to answer alike."""
-        return Question(self.kind, self.constants)
-
-
-EXACTLY = Question()
-TRUTH = Question("truth", low=0, high=0)
-# A counter that goes up keeps large numbers alike, but takes small ones past the constants at different times.
-RISES = Question(high=-INFINITY)
-FALLS = Question(low=INFINITY)
 _NEAR_ZERO = Question(low=-1, high=1)
-
-
-def widest(questions: Sequence[Question]) -> Question:
-    """One that tells apart all numbers that any of these does."""
-    if any(each.period > 1 for each in questions):
-        return EXACTLY
-    return Question(low=min(0, *(each.low for each in questions)), high=max(0, *(each.high for each in questions)))
-
-
-class Facts:
-    def __init__(self) -> None:
-        self._bits: dict[tuple[str, Question], int] = {}
-        self._by_shape: dict[str, int] = defaultdict(int)
-        self._shapes = Shapes()
-        self._questions: list[tuple[Question, Location | None]] = []
-
-    def fact(self, shape: str, question: Question = EXACTLY, location: Location | None = None) -> int:
-        if (shape, question) not in self._bits:
-            bit = self._bits[shape, question] = 1 << len(self._bits)
-            self._by_shape[shape] |= bit
-            self._shapes.add(shape)
-            self._questions.append((question, location))
-        return self._bits[shape, question]
-
-    def about(self, shape: str) -> int:
-        """Those that may concern a name of this shape."""
-        return sum(self._by_shape[each] for each in self._shapes.overlapping(shape))
-
-    def only_about(self, shape: str) -> int:
-        """Those that are surely settled when a name of this shape is set."""
-        return 0 if ANYTHING in shape else self._by_shape.get(shape, 0)
-
-    def questions(self, facts: int) -> Iterator[tuple[Question, Location | None]]:
-        """Each with a place where it is asked."""
-        while facts:
-            last = facts.bit_length() - 1
-            facts ^= 1 << last
-            yield self._questions[last]
 
 
 class DiceUses:
@@ -170,11 +105,8 @@ class Reader:
         elif (target := as_text(station.value)).strip() == "*":
             shapes = [ALL_VISITS]
         else:
-            try:
-                found = self.quest.resolve(target, self._chapter)
-            except ReadError:
-                found = None
-            shapes = [visits_key(Place(found[0].name, found[1].id))] if found else []
+            place = place_of(self.quest, target, self._chapter)
+            shapes = [visits_key(place)] if place else []
         return sum(self._fact(shape, question) | self._fact(shape, RISES) for shape in shapes)
 
     def _binary(self, node: Binary, question: Question | None) -> int:
@@ -211,10 +143,10 @@ class Reader:
         low, high = question.low - margin, question.high + margin
         if node.operator == "+":
             of_left, of_right = (Question(low=low - other.high, high=high - other.low) for other in (right, left))
-            return of_left, of_right
-        return Question(low=low + right.low, high=high + right.high), Question(
-            low=left.low - high, high=left.high - low
-        )
+        else:
+            of_left = Question(low=low + right.low, high=high + right.high)
+            of_right = Question(low=left.low - high, high=left.high - low)
+        return of_left, of_right
 
     def _scaling(self, question: Question, factor: Expression) -> Question:
         """A number that is far enough out stays past the constants when multiplied or divided by a written one."""

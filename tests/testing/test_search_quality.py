@@ -152,8 +152,8 @@ def test_a_number_that_is_worked_on_is_among_the_answers(steps, answer):
 def test_checks_that_no_number_meets_are_not_all_counted_through(monkeypatch):
     checks = "".join(f"    ->> gone ? [qmlInput] mod 7 = {n}\n" for n in range(10, 50))
     quest, tried = ql(f"start\n    ==> door\ndoor\n{checks}"), []
-    monkeypatch.setattr("questml.testing.answers._MOST_COUNTED", 500)
-    monkeypatch.setattr("questml.testing.answers.is_true", tried.append)
+    monkeypatch.setattr("questml.testing.clues._MOST_COUNTED", 500)
+    monkeypatch.setattr("questml.testing.clues.is_true", tried.append)
     scene = play_witness(quest, Witness())[0].outcome
     Answers.of(quest).at(scene.position, scene.choices[0])
     assert len(tried) == 500
