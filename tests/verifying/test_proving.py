@@ -331,10 +331,17 @@ def test_a_chapter_s_start_gets_a_warning_only_if_a_link_leads_there(write, link
     assert (report.unreachable, len(report.unseen)) == (["cellar:start"], warnings)
 
 
+@pytest.mark.parametrize("link", ["-->", "->>"])
+def test_a_chapter_behind_a_counter_is_searched(write, link):
+    write("level 2.ql", "start\n    --> nowhere\n")
+    report = verify(load(write("tower.ql", f"start\n    % n = [n] + 2\n    {link} level [n]:start")), endless=True)
+    assert (report.complete, [failure.location.line for failure in report.failures]) == (True, [2])
+
+
 def test_a_chapter_that_only_play_finds_is_not_called_covered(write):
-    write("7.ql", "start\n    --> nowhere\n")
+    write("zz.ql", "start\n    --> nowhere\n")
     for link in ("-->", "->>"):
-        quest = load(write("tower.ql", f"start\n    % n = [n] + 3 + 4\n    {link} [n]:start"))
+        quest = load(write("tower.ql", f"start\n    % n = [n] + 2\n    {link} {{repeatString 'z', [n]}}:start"))
         report = verify(quest)
         assert (report.complete, report.failures, report.notes[0].location.line) == (False, [], 3)
 
