@@ -2,12 +2,12 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
-from questml.diagnostics import Location, MoveError, did_you_mean
+from questml.diagnostics import Diagnostic, Location, MoveError, did_you_mean
 from questml.engine.inspection import evaluator
 from questml.engine.position import Memory, Position
 from questml.engine.scene import Scene
@@ -149,9 +149,8 @@ def evaluate(text: str, quest: Quest, position: Position) -> str:
 
 def assignment(text: str, quest: Quest, position: Position) -> Memory:
     """From `name = value`, or a name alone for a state. A value that is no expression is a string."""
-    name, equals, written = text.partition("=")
-    if not (key := name_key(name.strip().removeprefix("[").removesuffix("]"))):
-        raise MoveError(f'"{text}" names no variable; write it as in gold=5')
+    key = _assigned_name(text)
+    _, equals, written = text.partition("=")
     value: Value = True
     try:
         value = evaluator(quest, parse_expression(written))(position) if equals else value
@@ -160,6 +159,27 @@ def assignment(text: str, quest: Quest, position: Position) -> Memory:
     except Fault as fault:
         raise MoveError(str(fault)) from None
     return {key: None if value is False else value}
+
+
+def unknown_names(assignments: Sequence[str], quest: Quest) -> list[Diagnostic]:
+    """A warning for each that is likely to be a slip, which would otherwise just have no effect."""
+    if not assignments:
+        return []
+    from questml.analysis import survey
+
+    found = survey(quest)
+    return [
+        Diagnostic(f'the quest names no variable "{key}"{did_you_mean(key, found.names)}', severity="warning")
+        for key in map(_assigned_name, assignments)
+        if key not in found.names and key not in found.built_ins
+    ]
+
+
+def _assigned_name(assignment: str) -> str:
+    name = assignment.partition("=")[0].strip()
+    if not (key := name_key(name.removeprefix("[").removesuffix("]"))):
+        raise MoveError(f'"{assignment}" names no variable; write it as in gold=5')
+    return key
 
 
 def station_names(game: Playthrough) -> list[str]:

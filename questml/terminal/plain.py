@@ -12,6 +12,7 @@ from wcwidth import wrap
 from questml.diagnostics import MoveError, did_you_mean, printable
 from questml.terminal import debugging
 from questml.terminal.lines import parse_move, title_text
+from questml.terminal.lookalikes import encodable
 from questml.terminal.narration import notice_text, scene_text
 from questml.terminal.session import Session
 from questml.terminal.watching import INTERVAL_SECONDS, Watcher
@@ -29,6 +30,15 @@ class _Command(NamedTuple):
 
 class _Quit(Exception):
     pass
+
+
+def print_wrapped(text: str) -> None:
+    """On a terminal, lines break between words."""
+    lines = printable(text).split("\n")
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
+        lines = ["\n".join(wrap(line, max(width, 1))) for line in lines]
+    print(encodable("\n".join(lines), sys.stdout.encoding or "utf-8"), flush=True)
 
 
 class PlainPlayer:
@@ -56,14 +66,14 @@ class PlainPlayer:
     def _open(self) -> None:
         session = self.session
         if not session.begun:
-            self._say(f"{title_text(session.quest)}\n")
+            print_wrapped(f"{title_text(session.quest)}\n")
             latest = session.latest_autosave()
             self._show_notices()
             if latest and self._agrees(f"Continue your last game ({latest[1]})?"):
                 session.attempt(session.load, latest[0])
         if not session.begun:
             session.begin()
-        self._say("Type the number of a choice, or help.")
+        print_wrapped("Type the number of a choice, or help.")
         self._show_scene()
 
     def _commands(self) -> dict[str, _Command]:
@@ -111,7 +121,7 @@ class PlainPlayer:
         slots = self.session.keeper.folder.slots()
         if not slots:
             raise MoveError("there is no save yet")
-        self._say("\n".join(f"{at}. {slot.name or 'Autosave'}, {slot.when}" for at, slot in enumerate(slots, 1)))
+        print_wrapped("\n".join(f"{at}. {slot.name or 'Autosave'}, {slot.when}" for at, slot in enumerate(slots, 1)))
         answer = self._ask("Load which? Enter alone goes back. ").strip()
         if answer in map(str, range(1, len(slots) + 1)):
             self.session.load(slots[int(answer) - 1])
@@ -119,28 +129,28 @@ class PlainPlayer:
             self.session.load_named(answer)
 
     def _help(self) -> None:
-        self._say("Type the number of a choice, or one of these:")
-        self._say("\n".join(f"{command.usage}: {command.purpose}" for command in self._commands().values()))
+        print_wrapped("Type the number of a choice, or one of these:")
+        print_wrapped("\n".join(f"{command.usage}: {command.purpose}" for command in self._commands().values()))
 
     def _quit(self) -> None:
         raise _Quit
 
     def _toggle_debugging(self) -> None:
         self._debugging = not self._debugging
-        self._say(debugging.report_text(self.session.game) if self._debugging else "Debugging is off.")
+        print_wrapped(debugging.report_text(self.session.game) if self._debugging else "Debugging is off.")
 
     def _show_scene(self) -> None:
         game = self.session.game
-        self._say(f"\n{scene_text(game.snapshot())}")
+        print_wrapped(f"\n{scene_text(game.snapshot())}")
         if game.scene.ended and not self.stop_at_end:
-            self._say(f"{self.session.keeper.endings_line} Type undo, restart or quit.")
+            print_wrapped(f"{self.session.keeper.endings_line} Type undo, restart or quit.")
         if self._debugging and self.session.can_debug:
-            self._say(f"\n{debugging.report_text(game)}")
-        self._say("")
+            print_wrapped(f"\n{debugging.report_text(game)}")
+        print_wrapped("")
 
     def _show_notices(self) -> None:
         for notice in self.session.take_notices():
-            self._say(notice_text(notice))
+            print_wrapped(notice_text(notice))
 
     def _agrees(self, question: str) -> bool:
         while (answer := self._ask(f"{question} Type yes or no. ").strip().lower()) not in ("", "y", "yes", "n", "no"):
@@ -158,17 +168,10 @@ class PlainPlayer:
             if may_reload:
                 self._busy.acquire()
         if not line or not sys.stdin.isatty():
-            self._say(line.rstrip())  # What a terminal would have echoed.
+            print_wrapped(line.rstrip())  # What a terminal would have echoed.
         if not line:
             self._quit()
         return line.lstrip("\ufeff")
-
-    def _say(self, text: str) -> None:
-        lines = printable(text).split("\n")
-        if sys.stdout.isatty():
-            width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
-            lines = ["\n".join(wrap(line, max(width, 1))) for line in lines]
-        print("\n".join(lines), flush=True)
 
     @contextmanager
     def _watching(self) -> Iterator[None]:

@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from questml.engine.game import Game
 from questml.model.quest import Quest
 from questml.terminal.lines import title_of
 from questml.terminal.screen.choosing import Command
 from questml.terminal.screen.frame import Frame
 from questml.terminal.screen.page import Option, Page
-from questml.terminal.screen.rows import Piece, paragraph, shortened
-
-_BLURB_WIDTH = 130
+from questml.terminal.screen.rows import Piece, paragraph
+from questml.terminal.shelf import blurb
 
 
 class _Menu(Frame):
     def __init__(self, quests: Sequence[Quest]) -> None:
         self.picked: Quest | None = None
-        options = [Option([Piece(title_of(each))], partial(self._pick, each), detail=_blurb(each)) for each in quests]
+        options = [Option([Piece(title_of(each))], partial(self._pick, each), detail=blurb(each)) for each in quests]
         super().__init__(Page(lambda width: paragraph("What would you like to play?", width, "class:title"), options))
 
     def heading(self) -> tuple[str, str]:
@@ -29,11 +27,6 @@ class _Menu(Frame):
     def _pick(self, quest: Quest) -> None:
         self.picked = quest
         self.quit()
-
-
-def _blurb(quest: Quest) -> str:
-    """A format without an intro has its first words."""
-    return quest.intro or shortened(Game(quest, seed=0).scene.text.partition("\n")[0], _BLURB_WIDTH)
 
 
 def pick_quest(quests: Sequence[Quest]) -> Quest | None:

@@ -79,21 +79,21 @@ class Player(Frame):
         ]
 
     def _authors_commands(self) -> list[Command]:
-        session, hinted = self.session, self._panel_open
+        session, game = self.session, self.session.game
 
         def ask(question: str, action: Callable[[str], None], names: Iterable[str]) -> None:
             words = WordCompleter(list(map(printable, names)), sentence=True)
             completer = FuzzyCompleter(words, pattern=r"^[^\[=]*")
             self.chooser.ask(Prompt(lambda text: text and session.attempt(action, text), question, completer))
 
-        game = session.game
-        return [
-            Command("d", self._toggle_panel, "debug"),
-            Command("v", self._show_report),
-            Command("e", lambda: ask("Evaluate, as in [gold] > 3", session.evaluate, game.variables), "eval" * hinted),
-            Command("=", lambda: ask("Set, as in gold = 5", session.assign, game.variables), "set" * hinted),
-            Command("g", lambda: ask("Go to the station", session.go_to, debugging.station_names(game)), "go" * hinted),
+        asking = [
+            Command("e", lambda: ask("Evaluate, as in [gold] > 3", session.evaluate, game.variables), "eval"),
+            Command("=", lambda: ask("Set, as in gold = 5", session.assign, game.variables), "set"),
+            Command("g", lambda: ask("Go to the station", session.go_to, debugging.station_names(game)), "go"),
         ]
+        if not self._panel_open:
+            asking = [command._replace(hint="") for command in asking]
+        return [Command("d", self._toggle_panel, "debug"), Command("v", self._show_report), *asking]
 
     @property
     def _can_debug(self) -> bool:
