@@ -2,16 +2,16 @@
 
 import argparse
 import gc
-import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from questml import __version__
+from questml.cli import streams
+from questml.cli.arguments import Parser
 from questml.cli.output import Status, report
-from questml.diagnostics import QuestError, TurnError, did_you_mean
+from questml.diagnostics import Diagnostic, QuestError, TurnError, did_you_mean
 
 COMMANDS = {
     "play": "play a quest",
@@ -38,18 +38,11 @@ _EXAMPLES = """examples:
 
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     """A parser that knows the flags of the commands named. If that is none of them, it lists all."""
-    layout = argparse.RawDescriptionHelpFormatter
-    parser = argparse.ArgumentParser(
-        "questml",
-        description="Play, convert, test and prove branching stories.",
-        epilog=_EXAMPLES,
-        formatter_class=layout,
-    )
+    parser = Parser(prog="questml", description="Play, convert, test and prove branching stories.", epilog=_EXAMPLES)
     parser.add_argument("--version", action="version", version=f"questml {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in ({name: COMMANDS[name] for name in commands if name in COMMANDS} or COMMANDS).items():
-        # An abbreviated flag would stop working when a later release adds one that starts alike.
-        subparser = subparsers.add_parser(name, help=summary, formatter_class=layout, allow_abbrev=False)
+        subparser = subparsers.add_parser(name, help=summary)
         if name in commands:
             module = import_module(f"questml.cli.{name.replace('-', '_')}")
             subparser.description = f"{summary[0].upper()}{summary[1:]}."
@@ -64,6 +57,7 @@ def program() -> NoReturn:
     A large quest is millions of objects that live to the end. Python would search them for cycles far too often, and
     once more as it exits.
     """
+    streams.restart_if_ascii()
     gc.set_threshold(100_000, 50, 10)
     status = main()
     gc.freeze()
@@ -72,44 +66,46 @@ def program() -> NoReturn:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    _use_utf8_in_pipes()
+    streams.prepare_streams()
     try:
         status = _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return Status.INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout once more as it exits, and would complain then.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Status.PIPE_CLOSED
-    except (OSError, MemoryError) as error:
-        report(*QuestError(str(error) or "out of memory").diagnostics)
+    except MemoryError:
+        report(Diagnostic("out of memory"))
         return Status.REFUSED
+    except OSError as error:
+        if streams.is_closed_pipe(error):
+            return Status.PIPE_CLOSED
+        file = f' ("{error.filename}")' if error.filename else ""
+        report(Diagnostic(f"{error.strerror or error}{file}"))
+        return Status.REFUSED
+    finally:
+        streams.drop_unwritable_output()
     return status
 
 
 def _run(arguments: Sequence[str]) -> int:
-    parser = build_parser(arguments[:1])
+    if not arguments or arguments[0] == "help":
+        arguments = [*arguments[1:2], "--help"]
     try:
-        if arguments and arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
-            raise QuestError(_no_such_command(arguments[0]))
-        options = parser.parse_args(arguments)
-        if "run" not in options:
-            parser.print_help()
-            return Status.OK
+        if arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
+            raise QuestError(_no_such_command(arguments))
+        options = build_parser(arguments[:1]).parse_args(arguments)
         return int(options.run(options))
     except QuestError as error:
         report(*error.diagnostics)
         return Status.FAULT if isinstance(error, TurnError) else Status.REFUSED
 
 
-def _no_such_command(word: str) -> str:
+def _no_such_command(arguments: Sequence[str]) -> str:
+    word = arguments[0]
+    command = next((each for each in arguments if each in COMMANDS), None)
+    if command and (word.startswith("-") or "." in word):
+        return f'the command comes first: put "{word}" after "{command}"'
     if "." in word:
         return f'a command comes first, as in "questml play {word}"'
+    if word.startswith("-"):
+        return f'there is no flag "{word}" without a command, only --help and --version'
     return f'there is no command "{word}"{did_you_mean(word, COMMANDS) or "; questml --help lists them"}'
-
-
-def _use_utf8_in_pipes() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")

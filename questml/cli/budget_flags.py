@@ -1,37 +1,23 @@
 """The flags with which `verify` and `solve` are told when to give up."""
 
 import argparse
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar
 
+from questml.cli.arguments import above_zero
 from questml.verifying.budget import Budget
-
-Number = TypeVar("Number", int, float)
 
 FLAGS = {"positions": "--max-states", "seconds": "--time", "megabytes": "--memory"}
 
 
 def add_budget_flags(parser: argparse.ArgumentParser) -> None:
     usual, flags = Budget(), parser.add_argument_group("when to give up")
-    flags.add_argument("--max-states", type=_above_zero(int), metavar="N", help="after so many positions")
+    flags.add_argument("--max-states", type=above_zero(int), metavar="N", help="after so many positions")
     for flag, metavar, default, meaning in (
         ("--time", "SECONDS", usual.seconds, "after so long"),
         ("--memory", "MB", usual.megabytes, "when the search holds about so many megabytes"),
     ):
         meaning += f" (default: {default:g})"
-        flags.add_argument(flag, type=_above_zero(float), default=default, metavar=metavar, help=meaning)
+        flags.add_argument(flag, type=above_zero(float), default=default, metavar=metavar, help=meaning)
 
 
 def budget_from(options: argparse.Namespace) -> Budget:
     return Budget(options.max_states, options.time, options.memory)
-
-
-def _above_zero(kind: Callable[[str], Number]) -> Callable[[str], Number]:
-    def read(text: str) -> Number:
-        with suppress(ValueError):
-            if 0 < (number := kind(text)) < 1e15:
-                return number
-        raise argparse.ArgumentTypeError(f"give a {'whole ' * (kind is int)}number above 0, as in 100")
-
-    return read

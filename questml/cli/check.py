@@ -7,8 +7,9 @@ from pathlib import Path
 
 from questml.analysis.files import check_files
 from questml.analysis.rules import CODES, FATAL_CODES
+from questml.cli.arguments import no_quest_in
 from questml.cli.output import Status, paint, print_json, render, report
-from questml.diagnostics import Diagnostic, QuestError, counted, did_you_mean, printable
+from questml.diagnostics import Diagnostic, counted, did_you_mean, printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 To silence one finding, put a comment on the line above it:
   // check: ignore never-read            in QML: <!-- check: ignore never-read -->
 
-exit status: 0 no errors, 1 errors (with --strict, any finding), 2 a file cannot be read or loaded"""
+exit status: 0 no errors, 1 errors (with --strict, any finding), 2 a wrong call or file"""
 
 
 def _codes(text: str) -> list[str]:
@@ -46,9 +47,7 @@ def _codes(text: str) -> list[str]:
 def run(options: argparse.Namespace) -> Status:
     findings, files = check_files(options.quests, options.ignore)
     if not files:
-        raise QuestError(
-            f'there is no quest in "{options.quests[0]}"; their names end in .ql, .qml, .xml, .plot or .gamebook'
-        )
+        raise no_quest_in(options.quests[0])
     report(*(finding for finding in findings if finding.location is None))
     if options.json:
         print_json({"findings": [_as_json(finding) for finding in findings]})
@@ -58,7 +57,8 @@ def run(options: argparse.Namespace) -> Status:
                 print(_annotation(finding))
             elif finding.location:
                 print(_as_text(finding, brief=options.brief))
-        print(_summary(findings, len(files)))
+        if any(file.exists() for file in files):
+            print(_summary(findings, len(files)))
     if any(finding.code in FATAL_CODES for finding in findings):
         return Status.REFUSED
     return Status.FAULT if any(options.strict or each.severity == "error" for each in findings) else Status.OK

@@ -12,7 +12,7 @@ _EXAMPLES = """examples:
   eval "$(questml completion zsh)"      in ~/.zshrc, after compinit
   questml completion fish | source      in ~/.config/fish/config.fish"""
 
-_PATHS = {"QUEST", "FILE", "PATH", "OLD", "FOLDER"}
+_PATHS = {"QUEST", "FILE", "PATH", "OLD"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

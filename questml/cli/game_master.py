@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from questml.cli.output import Status, paint, report
+from questml.cli.output import Status, paint, report, tell
 from questml.diagnostics import QuestError, printable
 from questml.gamemaster.errors import GameError
 from questml.gamemaster.events import describe
@@ -30,7 +30,9 @@ examples:
   questml game-master --say "Hi!" --to hi.gm    write a duel that prints Hi!
   questml game-master hi.gm                     run it
   questml game-master hi.gm --trace             see how it works
-  questml game-master                           type a duel, line by line"""
+  questml game-master                           type a duel, line by line
+
+exit status: 0 the game or the input has ended, 1 the program has a fault, 2 a wrong call or file"""
 
 
 def run(options: argparse.Namespace) -> Status:
@@ -59,7 +61,7 @@ def _write_duel(options: argparse.Namespace) -> Status:
     program = say(options.say)
     if options.to:
         write_atomically(options.to, program, replace=options.force)
-        print(printable(f'Wrote "{options.to}".'), file=sys.stderr)
+        tell(f"Wrote the duel to {options.to}.")
     else:
         sys.stdout.write(program)
     return Status.OK

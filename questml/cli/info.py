@@ -15,6 +15,7 @@ from questml.cli.output import Status, paint, print_json, report, say
 from questml.diagnostics import Location, QuestError, counted, did_you_mean
 from questml.expressions.values import name_key
 from questml.loading import load
+from questml.terminal.lines import byline, title_of
 
 _MOST_STATIONS = 6
 _MOST_ROWS = 40
@@ -23,7 +24,7 @@ Item = TypeVar("Item")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
     parser.add_argument("--all", action="store_true", help="shorten no list")
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--variable", metavar="NAME", help="show only the lines that set and read this variable")
@@ -87,7 +88,8 @@ def _as_json(found: Survey) -> dict[str, object]:
 
 
 def _print_overview(found: Survey, *, shorten: bool) -> None:
-    print(paint(f"{found.quest.title}, by {found.quest.author}", "strong", sys.stdout))
+    heading = ", ".join(filter(None, (title_of(found.quest), byline(found.quest))))
+    print(paint(heading, "strong", sys.stdout))
     figures = [*_figures(found.sites), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
     say(", ".join(figures))
     print_list = partial(_print_list, shorten=shorten)

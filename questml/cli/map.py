@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from questml.cli.output import Status, paint, print_json, report, say
+from questml.cli.arguments import any_whole_number
+from questml.cli.output import Status, print_json, print_table, report, say
 from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
 from questml.source import read_source, write_atomically
 from questml.web.seal import is_sealed, sealed
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from questml.web.mapping.tally import Tally
 
 _FORMATS = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
-_WIDEST_COLUMN = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--to", type=Path, metavar="PATH", help="a .html, .svg or .dot file to write (default: QUEST-map.html)")
     add("--force", action="store_true", help="replace a file that is not an unedited map")
     add("--coverage", action="store_true", help="shade each station by how often random play comes by")
-    add("--seed", type=int, default=0, metavar="N", help="the dice for paths and for --coverage (default: 0)")
+    add("--seed", type=any_whole_number, default=0, metavar="N", help="the dice for paths and --coverage (default: 0)")
     add("--plain-layout", action="store_true", help="lay the map out without Graphviz")
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--table", action="store_true", help="print the readers' numbers; write a map only with --to")
@@ -41,7 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
   questml map cave.ql                             write cave-map.html, to open in a browser
   questml map cave.ql --coverage --to cave.svg    a picture of where random play gets to
   questml map book.gamebook --paths club.txt      with a line for each reader
-  questml map book.gamebook --path ABBA --table   where these letters lead"""
+  questml map book.gamebook --path ABBA --table   where these letters lead
+
+exit status: 0 all is well, 1 a turn failed on a reader's path, 2 a wrong call or file"""
 
 
 def run(options: argparse.Namespace) -> Status:
@@ -148,11 +149,10 @@ def _report_problems(chart: Chart, tally: Tally) -> None:
 
 def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
     if tally.journeys:
-        _print_table(("Reader", "Path", "Outcome"), [(*each.reader[:2], _outcome(each)) for each in tally.journeys])
+        print_table(("Reader", "Path", "Outcome"), [(*each.reader[:2], _outcome(each)) for each in tally.journeys])
         reached = sorted((each for each in tally.endings.items() if each[1]), key=lambda each: -len(each[1]))
-        if reached:
-            rows = [(stop.id, str(len(names)), ", ".join(names)) for stop, names in reached]
-            _print_table(("Ending", "Readers", "Who"), rows)
+        rows = [(stop.id, str(len(names)), ", ".join(names)) for stop, names in reached]
+        print_table(("Ending", "Readers", "Who"), rows)
         say(f"They reached {len(reached):,} of {counted(len(tally.endings), 'ending')}.")
     if parting := tally.parting:
         groups = "; ".join(f"{', '.join(names)} took {letter}" for letter, names in parting.names.items())
@@ -167,12 +167,3 @@ def _outcome(journey: Journey) -> str:
     if journey.problem:
         return journey.problem
     return f'{"ended" if journey.ended else "under way"} at "{journey.hops[-1].stop.id}"'
-
-
-def _print_table(heading: tuple[str, str, str], rows: list[tuple[str, str, str]]) -> None:
-    from wcwidth import ljust, width
-
-    widths = [min(_WIDEST_COLUMN, max(width(row[column]) for row in (heading, *rows))) for column in (0, 1)]
-    first, *lines = ("  ".join([*map(ljust, row, widths), row[2]]) for row in (heading, *rows))
-    print(paint(first, "strong", sys.stdout))
-    say("\n".join(lines) + "\n")

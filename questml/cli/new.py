@@ -9,9 +9,8 @@ from pathlib import Path
 
 from questml.cli.output import Status, say
 from questml.diagnostics import WriteError
+from questml.formats import QUEST_EXTENSIONS
 from questml.source import write_atomically
-
-_OTHER_FORMATS = {".qml", ".xml", ".plot", ".gamebook"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,9 +40,11 @@ def _path_for(name: str) -> Path:
         raise WriteError("a quest's name cannot hold line ends, tabs or other characters that do not print")
     if name.endswith(("/", os.sep)) or not path.name.lower().removesuffix(".ql").strip("."):
         raise WriteError(f'"{name}" does not name a file; try: questml new cave')
-    if path.suffix.lower() in _OTHER_FORMATS:
+    if path.suffix.lower() == ".ql":
+        return path
+    if path.suffix.lower() in QUEST_EXTENSIONS:
         raise WriteError(f'a new quest is written in QL; leave out "{path.suffix}", and use "questml convert" later')
-    return path if path.suffix.lower() == ".ql" else path.with_name(f"{path.name}.ql")
+    return path.with_name(f"{path.name}.ql")
 
 
 def _title_for(stem: str) -> str:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from questml.cli.arguments import any_whole_number
 from questml.cli.output import Status, print_json, report, say
 from questml.diagnostics import MoveError, QuestError, TurnError
 from questml.engine.game import Game
@@ -24,7 +25,9 @@ _EXAMPLES = """examples:
   questml play cave.ql --moves 2,1 --move "1 unicorn" --rolls 4,6
 
 Without a terminal, or with --json, each line of stdin is a move: the number of a
-choice, or the number of an input, a space and the text."""
+choice, or the number of an input, a space and the text.
+
+exit status: 0 the game or the input has ended, 1 a turn failed, 2 a wrong move, call or file"""
 
 _NEED_A_SESSION = ("load", "save", "debug", "start", "set", "walk", "record", "transcript")
 
@@ -37,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--plain", action="store_true", help="play line by line, without moving the cursor")
     add("--json", action="store_true", help="print a line of JSON for each scene")
     add = parser.add_argument
-    add("--seed", type=int, metavar="N", help="the same seed and moves give the same game")
+    add("--seed", type=any_whole_number, metavar="N", help="the same seed and moves give the same game")
     add("--rolls", type=_numbers, metavar="3,1,6", help="the results of the dice, in order")
     add("--transcript", type=Path, metavar="FILE", help="write the game as text")
     add("--force", action="store_true", help="replace the file of --transcript, --save or --record")
@@ -78,7 +81,7 @@ def _move(text: str) -> tuple[int, str]:
 
 
 def run(options: argparse.Namespace) -> Status:
-    on_terminal = not options.json and sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    on_terminal = not options.json and sys.stdin.isatty() and sys.stdout.isatty()
     full_screen = on_terminal and not options.plain and os.environ.get("TERM") not in ("dumb", "unknown")
     if not (path := _quest_file(options, full_screen)):
         return Status.OK
@@ -102,15 +105,13 @@ def _quest_file(options: argparse.Namespace, full_screen: bool) -> str | None:
     name: str | None = options.quest
     if name is not None and os.path.isfile(name):  # noqa: PTH113 (Path raises for a name that is too long)
         return name
+    from questml.cli.play_menu import find_bundled, pick_bundled
     from questml.terminal.shelf import bundled_quests
 
     if name is not None:
-        bundled = {each: path for stem, path in bundled_quests().items() for each in (stem, path.name)}
-        return str(bundled.get(name.lower(), name or "."))
+        return find_bundled(name) or name or os.curdir
     if options.json:
         raise QuestError(f"--json needs a quest: a file, or one of {', '.join(bundled_quests())}")
-    from questml.cli.play_session import pick_bundled
-
     return pick_bundled(full_screen=full_screen)
 
 
@@ -139,7 +140,7 @@ def _moves(
 ) -> Iterator[tuple[int, str]]:
     yield from first
     before_reading()
-    while not game.scene.ended and sys.stdin and (line := sys.stdin.readline()):
+    while not game.scene.ended and (line := sys.stdin.readline()):
         yield parse_move(line)
         before_reading()
 

@@ -1,50 +1,24 @@
-"""The parts of `questml play` that plain piped play does not wait for: sessions, the two players and the menu."""
+"""The parts of `questml play` that plain piped play does not wait for: sessions and the two players."""
 
 import argparse
 import os
-import signal
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from questml.cli.output import report, say
-from questml.diagnostics import MoveError, QuestError, WriteError, did_you_mean, printable
+from questml.cli.output import report, tell
+from questml.cli.signals import ending_on_signals
+from questml.diagnostics import QuestError, WriteError
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.source import write_atomically
 from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
-from questml.terminal.lines import title_of
 from questml.terminal.session import Session, Settings
-from questml.terminal.shelf import bundled_quests
 from questml.terminal.watching import Watcher
 
 Moves = list[tuple[int, str]]
-
-
-def pick_bundled(*, full_screen: bool) -> str | None:
-    """The file of the quest that the user picks, if any."""
-    quests = {name: load(path) for name, path in bundled_quests().items()}
-    if full_screen:
-        from questml.terminal.screen.menu import pick_quest
-
-        with _ending_on_signals():
-            picked = pick_quest(list(quests.values()))
-        return picked.main.source.name if picked else None
-    for number, (name, quest) in enumerate(quests.items(), 1):
-        say(f"{number}. {title_of(quest)} ({name})\n   {quest.intro}".rstrip())
-    say("\nType the number or the name of a quest.")
-    quests |= {str(number): quest for number, quest in enumerate(quests.values(), 1)}
-    while (answer := sys.stdin.readline()) and (answer := answer.strip().lower()) not in ("q", "quit"):
-        if answer in quests:
-            return quests[answer].main.source.name
-        error = MoveError(f'there is no quest "{answer[:60]}" in this list{did_you_mean(answer, quests)}')
-        if not sys.stdin.isatty():
-            raise error
-        report(*error.diagnostics)
-    return None
 
 
 def play_interactively(path: str, options: argparse.Namespace, *, full_screen: bool, on_terminal: bool) -> None:
@@ -62,7 +36,7 @@ def play_interactively(path: str, options: argparse.Namespace, *, full_screen: b
 
             PlainPlayer(session).run()
     if session.keeper.can_be_continued:
-        print("Your game is saved. Play this quest again to continue it.", file=sys.stderr)
+        tell("Your game is saved. Play this quest again to continue it.")
 
 
 @contextmanager
@@ -75,7 +49,7 @@ def piped_session(
     def changed(what: str) -> None:
         show(session.game.scene, what)
         if options.debug:
-            print(printable(debugging.report_text(session.game)), file=sys.stderr)
+            tell(debugging.report_text(session.game))
 
     session.listeners.append(changed)
     with _closing(session):
@@ -96,7 +70,7 @@ def _open_when_playable(path: str, options: argparse.Namespace, on_terminal: boo
             if watcher is None or error.location is None:
                 raise
             report(*error.diagnostics)
-            print("Waiting for the file to be saved again. Ctrl-C stops.", file=sys.stderr)
+            tell("Waiting for the file to be saved again. Ctrl-C stops.")
             watcher.add_file_of(error.location)
             watcher.wait()
 
@@ -122,7 +96,9 @@ def _new_session(
         transcript_path=options.transcript,
         walk_path=options.record,
     )
-    return Session(quest, settings, keeper, watcher), moves
+    session = Session(quest, settings, keeper, watcher)
+    session.notices += debugging.unknown_names(options.set, quest)
+    return session, moves
 
 
 def _begin(session: Session, options: argparse.Namespace) -> None:
@@ -156,27 +132,9 @@ def _check(options: argparse.Namespace, quest: Quest) -> None:
 
 @contextmanager
 def _closing(session: Session) -> Iterator[None]:
-    with _ending_on_signals():
+    with ending_on_signals():
         try:
             yield
         finally:
             if session.begun:
                 report(*session.keeper.close(session.game))
-
-
-@contextmanager
-def _ending_on_signals() -> Iterator[None]:
-    """Being told to stop, or losing the terminal, unwinds as any other way out does."""
-
-    def stop(number: int, frame: object) -> None:
-        raise SystemExit(128 + number)
-
-    before = {}
-    for number in (getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)):
-        with suppress(ValueError):  # Only the main thread may.
-            before[number] = signal.signal(number, stop)
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

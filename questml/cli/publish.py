@@ -2,11 +2,10 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from questml.cli.output import Status, paint, report, say
+from questml.cli.output import Status, report, say, tell
 from questml.diagnostics import Diagnostic, WriteError, counted
 from questml.source import write_atomically
 from questml.web.seal import is_sealed, sealed
@@ -37,7 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = """examples:
   questml publish cave.ql                      write or renew cave.html, with all chapters and media in it
   questml publish cave.ql --to site/index.html --media-folder
-                                               also write site/index-media, for large media"""
+                                               also write site/index-media, for large media
+
+exit status: 0 the page was written, 1 the quest has errors, 2 a wrong call or file"""
 
 
 def run(options: argparse.Namespace) -> Status:
@@ -54,7 +55,7 @@ def run(options: argparse.Namespace) -> Status:
     report(*(findings := _what_readers_would_meet(quest)))
     errors = [each for each in findings if each.severity == "error"]
     if errors and not options.force:
-        _tell(
+        tell(
             f"Nothing was written: the quest has {counted(len(errors), 'error')}. To publish it as it is, add --force."
         )
         return Status.FAULT
@@ -67,9 +68,9 @@ def run(options: argparse.Namespace) -> Status:
     if publication.beside:
         say(f"Its large media are in {page.parent / str(folder)}; keep that folder beside it.")
     elif size > _LARGE_PAGE and folder is None:
-        _tell("That is large for one page; --media-folder keeps large media beside it.")
+        tell("That is large for one page; --media-folder keeps large media beside it.")
     if errors:
-        _tell(f"The quest has {counted(len(errors), 'error')}, which its readers may meet.")
+        tell(f"The quest has {counted(len(errors), 'error')}, which its readers may meet.")
     return Status.OK
 
 
@@ -114,7 +115,3 @@ def _write(publication: "Publication", page: Path, folder: Path) -> None:
 
 def _size(size: int) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 1_000_000 else f"{size / 1e3:.0f} KB"
-
-
-def _tell(message: str) -> None:
-    print(paint(message, "strong", sys.stderr), file=sys.stderr)

@@ -14,7 +14,7 @@ from questml.testing.versions import load_old, old_file
 _RULE_FLAGS = {
     "always": ("CHECK", "this is true in every scene"),
     "never": ("CHECK", "this is true in no scene; or, given a station, that is never reached"),
-    "at": ("'STATION: CHECK'", "this is true whenever that station is shown"),
+    "at": ('"STATION: CHECK"', "this is true whenever that station is shown"),
     "reach": ("STATION", "this station can be reached; or, given a check, that can come true"),
     "ending": ("STATION", "the game may end here, and only at stations so named"),
 }

@@ -2,6 +2,7 @@
 
 import argparse
 
+from questml.cli.arguments import any_whole_number
 from questml.cli.budget_flags import add_budget_flags, budget_from
 from questml.cli.failures import print_way
 from questml.cli.output import Status, print_json, say
@@ -16,14 +17,16 @@ _EXAMPLES = """examples:
   questml solve cave.ql vault             the shortest way to a station
   questml solve cave.ql "[gold] > 20"     or to a scene at which a check is true
 
-exit status: 0 there is a way, 1 there is none, 3 none was found but not all was covered"""
+exit status: 0 there is a way, 1 there is none, 2 a wrong call or file, 3 not all was covered"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
-    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
     parser.add_argument("goal", metavar="STATION", help="a station, or a check")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for guessing, if the quest is too large")
+    parser.add_argument(
+        "--seed", type=any_whole_number, default=0, metavar="N", help="for guessing, if the quest is too large"
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     add_budget_flags(parser)
 

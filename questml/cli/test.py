@@ -1,20 +1,19 @@
 """`questml test`."""
 
 import argparse
-import math
 import os
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
 
 from questml.analysis.files import quests_among
 from questml.cli import test_output
+from questml.cli.arguments import above_zero, any_whole_number, no_quest_in, number_between, zero_or_more
 from questml.cli.output import Status, print_json, report
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
-from questml.diagnostics import Diagnostic, QuestError
+from questml.diagnostics import Diagnostic, QuestError, WriteError
 from questml.source import write_atomically
 from questml.testing.jobs import search_all
 from questml.testing.junit import junit_xml
@@ -23,17 +22,17 @@ from questml.testing.trial import Findings, Plan, Report, Trial, is_walk, quests
 from questml.testing.versions import GIT, NoOldVersion, old_file
 from questml.testing.witness import Failure
 
-Number = TypeVar("Number", int, float)
+_MOST_JOBS = 60  # Windows cannot wait for many more processes.
 
 _EPILOG = """examples:
   questml test cave.ql                          look for turns that fail, and replay cave.walks/
-  questml test cave.ql --always '[gold] >= 0'   check a rule; keep your rules in cave.rules
+  questml test cave.ql --always "[gold] >= 0"   check a rule; keep your rules in cave.rules
   questml test cave.ql --cover                  write walks that show the whole story
   questml test cave.ql --update                 accept what has changed in those walks
   questml test cave.ql --against git:HEAD       find the shortest way to see your edit
   questml test . --seed 1 --junit report.xml    test every quest here and below
 
-exit status: 0 no failure was found, 1 there is one, 2 a file cannot be read"""
+exit status: 0 no failure was found, 1 there is one, 2 a wrong call or file"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,10 +42,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     effort = parser.add_argument_group("effort")
     add = effort.add_mutually_exclusive_group().add_argument
     runs = f"play N times {MOVES_IN_A_RUN} moves (default: {DEFAULT_RUNS}); 0 replays only the walks"
-    add("--runs", type=_between(int, 0, 10**12), metavar="N", help=runs)
-    add("--time", type=_between(float, 0.01, 10**7), metavar="SECONDS", help="search each quest for so long instead")
-    effort.add_argument("--seed", type=int, metavar="N", help="the same seed and flags give the same report")
-    effort.add_argument("--jobs", type=_between(int, 0, 60), default=1, metavar="N", help="use N cores; 0 uses all")
+    add("--runs", type=zero_or_more, metavar="N", help=runs)
+    add("--time", type=above_zero(float), metavar="SECONDS", help="search each quest for so long instead")
+    add = effort.add_argument
+    add("--seed", type=any_whole_number, metavar="N", help="the same seed and flags give the same report")
+    add("--jobs", type=number_between(int, 0, _MOST_JOBS), default=1, metavar="N", help="use N cores; 0 uses all")
 
     add = parser.add_argument_group("walks", "They are kept in the folder QUEST.walks.").add_argument
     add("--save", action="store_true", help="keep each failure as a walk")
@@ -55,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("reports").add_argument
     add("--all", action="store_true", help="list every difference, missed line and ending, however many")
-    add("--min-coverage", type=_between(float, 0, 100), default=0, metavar="PERCENT", help="fail if less is covered")
+    add("--min-coverage", type=_percent, default=0, metavar="PERCENT", help="fail if less is covered")
     add("--json", action="store_true", help="print a line of JSON for each quest")
     add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
     add("--lcov", type=Path, metavar="FILE", help="write the coverage as an LCOV file")
@@ -63,30 +63,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
 
 
-def _between(kind: type[Number], low: float, high: float) -> Callable[[str], Number]:
-    def number(text: str) -> Number:
-        try:
-            value = kind(text.removesuffix("%"))
-        except ValueError:
-            value = None
-        if value is None or math.isnan(value) or not low <= value <= high:
-            raise argparse.ArgumentTypeError(f"give a {'whole ' * (kind is int)}number from {low:,} to {high:,}")
-        return value
-
-    return number
+def _percent(text: str) -> float:
+    return number_between(float, 0, 100)(text.removesuffix("%"))
 
 
 def run(options: argparse.Namespace) -> Status:
-    _check_outputs(options)
+    quests = _quests(options.quests)
+    _check_outputs(options, quests)
     done: list[tuple[Trial, Report]] = []
     unreadable: list[tuple[str, QuestError]] = []
     with ExitStack() as scratch, Progress() as progress:
-        trials = list(_prepare(options, scratch, unreadable))
+        trials = list(_prepare(quests, options, scratch, unreadable))
 
         def tick(trial: Trial, used: float) -> None:
             progress.show(f"{trial.plan.path}: {'playing' if used < 0.9 else 'finishing'}", used)
 
-        for trial, searches in search_all(trials, options.jobs or min(os.cpu_count() or 1, 60), tick):
+        for trial, searches in search_all(trials, options.jobs or min(os.cpu_count() or 1, _MOST_JOBS), tick):
             result = _conclude(options, trial, searches, progress)
             progress.clear()
             if options.json:
@@ -105,22 +97,32 @@ def run(options: argparse.Namespace) -> Status:
     return Status.REFUSED if unreadable else Status.FAULT if any(result.errors for _, result in done) else Status.OK
 
 
-def _check_outputs(options: argparse.Namespace) -> None:
+def _check_outputs(options: argparse.Namespace, quests: Collection[Path]) -> None:
     """An earlier report may be replaced, as CI writes one on every run. Anything else may be somebody's work."""
+    if options.junit and options.lcov and options.junit.resolve() == options.lcov.resolve():
+        raise WriteError("--junit and --lcov each need a file of their own")
     for path, sign in ((options.junit, b"<testsuite"), (options.lcov, b"SF:")):
-        if path and path.is_file() and path.stat().st_size and not options.force:
-            with path.open("rb") as file:
-                if sign not in file.read(200):
-                    raise QuestError(f'"{path}" exists, and is no such report; add --force to replace it')
+        if not path or not path.exists():
+            continue
+        if not path.is_file():
+            raise WriteError(f'cannot write "{path}": it is not a file')
+        if any(quest.exists() and path.samefile(quest) for quest in quests):
+            raise WriteError(f'"{path}" is the quest itself; name another file')
+        with path.open("rb") as file:
+            start = file.read(200)
+        if start and sign not in start and not options.force:
+            raise WriteError(f'"{path}" exists, and is no such report; add --force to replace it')
 
 
 def _prepare(
-    options: argparse.Namespace, scratch: ExitStack, unreadable: list[tuple[str, QuestError]]
+    quests: dict[Path, Path | None],
+    options: argparse.Namespace,
+    scratch: ExitStack,
+    unreadable: list[tuple[str, QuestError]],
 ) -> Iterator[Trial]:
     """Each quest that can be read, with its walks replayed. The others are reported, and noted in `unreadable`."""
     seed = random.randrange(1, 100_000) if options.seed is None else options.seed
     flags = rule_flags(options)
-    quests = _quests(options.quests)
     if len(quests) > 1 and options.against and not (options.against.startswith(GIT) or Path(options.against).is_dir()):
         raise QuestError("one file cannot be the old version of several quests; give --against a folder or git:REV")
     for path, folder in quests.items():
@@ -153,7 +155,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
             raise QuestError(f'no quest goes with "{path}": story.ql has story.rules, and its walks in story.walks')
         found = quests_among([path]) if path.is_dir() else [path]
         if not found:
-            raise QuestError(f'there is no quest in "{path}"; their names end in .ql, .qml, .xml, .plot or .gamebook')
+            raise no_quest_in(path)
         quests.update(dict.fromkeys(found, path if path.is_dir() else None))
     return quests
 

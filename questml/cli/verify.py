@@ -3,12 +3,11 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
 from questml.cli.failures import print_failure
-from questml.cli.output import Status, paint, print_json, render, say
+from questml.cli.output import Status, paint, print_json, print_table, render, say, tell
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
 from questml.diagnostics import counted
@@ -24,12 +23,12 @@ _EXAMPLES = """examples:
   questml verify cave.ql --against git:HEAD        prove that an edit changed nothing
   questml verify cave.ql --walkthroughs            print the shortest way to each ending
 
-exit status: 0 proved, 1 a fault was found, 3 none was found but not all was covered"""
+exit status: 0 proved, 1 a fault was found, 2 a wrong call or file, 3 not all was covered"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
-    parser.add_argument("quest", metavar="QUEST")
+    parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
     parser.add_argument("--endless", action="store_true", help="it is no fault if a player can no longer finish")
     parser.add_argument("--walkthroughs", action="store_true", help="print the shortest way to each ending")
     parser.add_argument("--save", action="store_true", help="keep the way to each fault as a walk, in QUEST.walks")
@@ -58,7 +57,7 @@ def run(options: argparse.Namespace) -> Status:
             from questml.testing.walks import walks_folder
 
             for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against, rules):
-                print(paint(f"Saved {path}", "faint", sys.stderr), file=sys.stderr)
+                tell(f"Wrote {path}.")
     if report.shortage == "patience":
         return Status.INTERRUPTED
     return Status.FAULT if report.failures else Status.OK if report.complete else Status.INCOMPLETE
@@ -72,15 +71,7 @@ def _print_report(quest: Quest, report: Report, options: argparse.Namespace, rul
     for station, ending in report.endings.items() if options.walkthroughs else ():
         say("\n    ".join([f'The shortest way to "{station}":', *way_lines(quest, ending.witness)]) + "\n")
     _print_endings(report)
-    ranges = [
-        (
-            name,
-            f"{as_text(low)} to {as_text(high)}" if low < high else as_text(low),
-            "" if exact else "and maybe beyond",
-        )
-        for name, (low, high, exact) in report.ranges.items()
-    ]
-    _print_table(("Number", "Range", ""), ranges, "<<<")
+    _print_ranges(report)
     role = "error" if report.failures else "good" if report.complete else "warning"
     heading, rest = _verdict(report, options, rule_count)
     print(paint(heading, role, sys.stdout), rest)
@@ -95,7 +86,15 @@ def _print_endings(report: Report) -> None:
     if report.complete and rows and len(known) == len(rows) and sum(known) < 1 - 1e-6:
         rows.append(("(none)", "", _percent(1 - sum(known)), ""))
     heading = ("Ending", "Fewest moves", "At random", "At best") if report.complete else ("Ending found", "Moves")
-    _print_table(heading, rows, "<>>>")
+    print_table(heading, rows, numbers=True)
+
+
+def _print_ranges(report: Report) -> None:
+    rows = []
+    for name, (low, high, exact) in report.ranges.items():
+        span = f"{as_text(low)} to {as_text(high)}" if low < high else as_text(low)
+        rows.append((name, span, "" if exact else "and maybe beyond"))
+    print_table(("Number", "Range", ""), rows)
 
 
 def _percent(chance: float | None) -> str:
@@ -107,25 +106,6 @@ def _percent(chance: float | None) -> str:
     if chance < 0.001:
         return f"1 in {1 / chance:,.0f}" if chance > 1e-9 else f"1 in {1 / chance:.0e}".replace("e+", "e")
     return f"{chance:.1%}" if chance < 0.9995 else ">99.9%"
-
-
-def _print_table(heading: Sequence[str], rows: Sequence[Sequence[str]], sides: str) -> None:
-    from wcwidth import wcswidth
-
-    def width(cell: str) -> int:
-        return max(wcswidth(cell), len(cell))
-
-    if not rows:
-        return
-    widths = [max(map(width, column)) for column in zip(heading, *rows, strict=True)]
-    for row in (heading, *rows):
-        cells = (
-            f"{cell:{side}{room - width(cell) + len(cell)}}"
-            for cell, side, room in zip(row, sides, widths, strict=False)
-        )
-        line = "  ".join(cells).rstrip()
-        print(paint(line, "strong", sys.stdout)) if row is heading else say(line)
-    say()
 
 
 def _verdict(report: Report, options: argparse.Namespace, rule_count: int) -> tuple[str, str]:

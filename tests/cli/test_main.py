@@ -1,3 +1,5 @@
+import io
+import json
 import os
 import shutil
 import signal
@@ -7,10 +9,11 @@ import sys
 import pytest
 
 import questml
-from questml.cli import COMMANDS
+from questml.cli import COMMANDS, main, output
 
 QUESTML = [sys.executable, "-m", "questml"]
 ENDLESS = "start\n    ---\n        Grüße, 森.\n    --> start\n"
+ASCII_ONLY = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
@@ -38,9 +41,117 @@ def test_a_misspelt_command_gets_the_nearest(cli):
     assert (result.status, result.err) == (2, 'questml: error: there is no command "paly"; did you mean "play"?\n')
 
 
+def test_help_is_also_a_word(cli):
+    assert cli("help") == cli("--help")
+    assert cli("help", "solve") == cli("solve", "--help")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("test a.ql --sed 1", 'there is no flag "--sed"; did you mean "--seed"?'),
+        ("play a.ql \N{EN DASH}plain", 'there is no flag "\N{EN DASH}plain"; did you mean "--plain"?'),
+        ("info a.ql --zzz=1", 'there is no flag "--zzz"; see questml info --help'),
+        ("play My Cave.ql", '"Cave.ql" is one argument too many; put double quotes around'),
+        ("--json check a.ql", 'the command comes first: put "--json" after "check"'),
+        ("slove a.ql map", 'there is no command "slove"; did you mean "solve"?'),
+        ("--vers", 'there is no flag "--vers" without a command'),
+        ("check", "the following arguments are required: QUEST; see questml check --help"),
+        *((f"{each} a.ql --seed x", "--seed: give a whole number") for each in ("play", "test", "map", "solve")),
+        *((f"{each} a.ql --time 5%", "--time: give a number above 0") for each in ("test", "verify", "solve")),
+    ],
+)
+def test_a_wrong_call_gets_one_line_like_any_other_error(cli, arguments, message):
+    status, out, err = cli(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert err.startswith(f"questml: error: {message}")
+
+
+def test_a_wrong_call_cannot_steer_the_terminal(cli):
+    assert "\x1b" not in cli("info", "a.ql", "\x1b[2J").err
+
+
+def test_check_counts_no_file_that_is_not_there(cli):
+    assert cli("check", "cave.ql").out == ""
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--junit a.ql --force", "is the quest itself"),
+        ("--lcov .", "it is not a file"),
+        ("--junit out --lcov ./out", "a file of their own"),
+    ],
+)
+def test_a_report_that_would_do_harm_is_refused_before_the_search(cli, write, flags, cause):
+    quest = write("a.ql", ENDLESS)
+    status, out, err = cli("test", quest, *flags.split())
+    assert (status, out, quest.read_text(encoding="utf-8")) == (2, "", ENDLESS)
+    assert cause in err
+
+
+def test_a_quest_without_a_title_is_called_as_in_play(cli, write):
+    assert cli("info", write("cave.ql", ENDLESS)).out.startswith("cave\n")
+
+
+def test_tables_line_up_whatever_the_letters(capsys):
+    output.print_table(("Name", "N"), [("森", "1"), ("cafe\u0301", "20")], numbers=True)
+    assert capsys.readouterr().out == "Name   N\n森     1\ncafe\u0301  20\n\n"
+
+
+@pytest.mark.parametrize(
+    ("platform", "variables", "is_coloured"),
+    [
+        ("linux", {}, True),
+        ("linux", {"NO_COLOR": "1"}, False),
+        ("linux", {"TERM": "dumb"}, False),
+        ("win32", {}, False),
+        ("win32", {"WT_SESSION": "1"}, True),
+    ],
+)
+def test_colour_goes_only_where_it_shows(monkeypatch, platform, variables, is_coloured):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(os, "environ", variables)
+        painted = output.paint("oh", "error", terminal)
+    assert (painted != "oh") == is_coloured
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])
+@pytest.mark.parametrize("arguments", ["info a.ql", "play a.ql --plain", "game-master"])
+def test_a_stream_may_be_closed(write, monkeypatch, stream, arguments):
+    write("a.ql", ENDLESS)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    monkeypatch.setattr(sys, stream, None)
+    assert main(arguments.split()) == 0
+    getattr(sys, stream).close()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")
+@pytest.mark.parametrize(("arguments", "status"), [("--help", 0), ("info a.ql", 141)])
+def test_buffered_output_to_a_closed_pipe_is_dropped_quietly(write, monkeypatch, arguments, status):
+    write("a.ql", ENDLESS)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run([*QUESTML, *arguments.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (status, b"")
+
+
+@pytest.mark.skipif(sys.getfilesystemencoding() != "utf-8", reason="needs file names in UTF-8")
+def test_arguments_are_utf8_in_an_ascii_locale(write):
+    quest = write("café.ql", "start\n    --> 森\n森\n    --> nowhere\n")
+    command = [*QUESTML, "play", quest, "--json", "--start", "森", "--moves", "1"]
+    result = subprocess.run(command, input=b"", capture_output=True, env=ASCII_ONLY)
+    scene, failure = map(json.loads, result.stdout.splitlines())
+    assert (scene["station"], failure["error"]["file"]) == ("森", "café.ql")
+
+
 def test_pipes_are_utf8_in_an_ascii_locale(write):
-    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    result = subprocess.run([*QUESTML, "play", write("a.ql", ENDLESS)], input=b"", capture_output=True, env=ascii_only)
+    result = subprocess.run([*QUESTML, "play", write("a.ql", ENDLESS)], input=b"", capture_output=True, env=ASCII_ONLY)
     assert "Grüße, 森." in result.stdout.decode()
 
 

@@ -152,7 +152,7 @@ def test_refusals_change_nothing(cli, write, flags, message):
 def test_bundled_quests_by_menu_and_by_name(cli, write):
     assert next(iter(bundled_quests())) == "ebb" and "voyage" in bundled_quests()
     menu = cli("play").out
-    assert menu.startswith("1. Notice to the Sea (ebb)\n   The tide")
+    assert menu.startswith("1. Notice to the Sea (ebb)\nThe tide")
     assert cli("play", stdin="1\n").out == menu + cli("play", "ebb").out
     assert cli("play", stdin="99\n").status == cli("play", "--json").status == 2
     write("ebb", INN)
@@ -165,3 +165,19 @@ def test_piped_play_imports_no_player(flags):
     out = subprocess.run([sys.executable, "-c", code], input="1\n", capture_output=True, text=True, check=True).stdout
     heavy = ("prompt_toolkit", "platformdirs", "wcwidth", "questml.terminal.", "questml.engine.saves")
     assert [name for name in out.splitlines()[-1].split() if name.startswith(heavy)] == ["questml.terminal.lines"]
+
+
+def test_a_bundled_quest_is_never_taken_for_the_writers_own(cli, write):
+    assert cli("play", "dragon").status == 0
+    assert 'there is no file "dragon.ql"' in cli("play", "dragon.ql").err
+    write("dragon.ql", INN)
+    status, out, err = cli("play", "dragon")
+    assert (status, out) == (2, "")
+    assert 'give "dragon.ql" for yours' in err
+
+
+def test_a_misspelt_variable_is_warned_of(cli):
+    assert cli("play", "inn.ql", "--set", "Gold=9", "--set", "qmlInput=Ann").err == ""
+    result = cli("play", "inn.ql", "--set", "gld=9")
+    assert result.status == 0
+    assert result.err == 'questml: warning: the quest names no variable "gld"; did you mean "gold"?\n'

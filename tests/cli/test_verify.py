@@ -70,7 +70,7 @@ def test_faults_are_saved_as_walks_that_test_replays(cli, write, tmp_path):
     )
     status, _, err = cli("verify", "bridge.ql", "--always", "[coins] >= 0", "--save")
     walks = sorted((tmp_path / "bridge.walks").iterdir())
-    assert (status, len(walks), err.count("Saved")) == (1, 2, 2)
+    assert (status, len(walks), err.count("Wrote")) == (1, 2, 2)
     assert all(cli("play", "bridge.ql", "--walk", walk).status == 0 for walk in walks)
 
 
