@@ -12,8 +12,7 @@ from typing import NamedTuple
 import pyparsing as pp
 
 from questml.expressions.operators import INFIXES, PRECEDENCE, PREFIXES, RELATION_PAIRS, RELATIONS
-
-OPERAND = "#"
+from questml.expressions.scanning import OPERAND
 
 # pyparsing's first call of a parse action is not thread-safe.
 _LOCK = threading.Lock()

@@ -6,25 +6,24 @@ from dataclasses import replace
 from functools import lru_cache
 
 from questml import limits
-from questml.diagnostics import nearest
-from questml.expressions import nodes
+from questml.expressions.explaining import OPERATORS, explain, function_name
 from questml.expressions.functions import CALLABLE
-from questml.expressions.nodes import (
-    Binary,
-    BuiltIn,
-    Call,
-    Expression,
-    Form,
-    Literal,
-    Template,
-    Unary,
-    Variable,
-    Visits,
+from questml.expressions.nodes import Binary, Call, Expression, Form, Literal, Template, Unary, Visits
+from questml.expressions.operators import RELATION_PAIRS, RELATIONS
+from questml.expressions.references import VISITS, reference_for
+from questml.expressions.scanning import (
+    ANGLE_CALL,
+    ESCAPES,
+    OPERAND,
+    QUOTES,
+    VISITS_CALL,
+    Scanner,
+    Span,
+    may_hold_placeholders,
+    prose_hint,
 )
-from questml.expressions.operators import INFIXES, PREFIXES, RELATION_PAIRS, RELATIONS
-from questml.expressions.scanning import ANGLE_CALL, ESCAPES, QUOTES, VISITS_CALL, Scanner, prose_hint
 from questml.expressions.scanning import ExpressionError as ExpressionError
-from questml.expressions.values import name_key
+from questml.expressions.values import LARGEST
 
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<name>\[) | (?P<number>[0-9]+(?:\.[0-9]*)?|\.[0-9]+) | (?P<string>[{QUOTES}])
@@ -32,14 +31,7 @@ _TOKEN = re.compile(
     | (?P<other>(?i:and|or|xor|not|mod|equal|lower|below|greater|above)(?=[0-9])|\w+|&&|\|\||[=!]=|\S))""",
     re.VERBOSE,
 )
-_VISITS = re.compile(r"(?is)(?:qml)?visits\s*\((.*)\)")
-_SUFFIX = re.compile(r"(?i)\s(?:(verbose)|format\s+(0{1,100}))\Z")
-_PREFIX = re.compile(r"(?i)(?:number|string|state)\s+")
-_BUILT_INS = {name.lower(): BuiltIn(name) for name in nodes.BUILT_INS}
-_FUNCTION_NAMES = {name.lower(): name for name in CALLABLE}
-_OPERATORS = {*INFIXES, *PREFIXES, *RELATIONS}
 
-Span = tuple[int, int]
 # Whether the quest sets a variable with this key. `[be verbose]` is then that variable, even while it is unset.
 IsVariable = Callable[[str], bool]
 
@@ -50,17 +42,13 @@ def parse_expression(text: str, is_variable: IsVariable | None = None) -> Expres
 
 def parse_template(text: str, is_variable: IsVariable | None = None) -> Expression:
     """A Literal or a Template."""
-    return _Parser(text, is_variable).template(0, len(text)) if _may_hold_placeholders(text) else Literal(text)
+    return _Parser(text, is_variable).template(0, len(text)) if may_hold_placeholders(text) else Literal(text)
 
 
 def parse_name(text: str, is_variable: IsVariable | None = None) -> Expression:
     """The name in a setter or an input, as it would stand between brackets."""
     parser = _Parser(text, is_variable)
     return parser.template(*parser.trimmed(0, len(text)), in_name=True)
-
-
-def _may_hold_placeholders(text: str) -> bool:
-    return "[" in text or "{" in text or "<" in text
 
 
 @lru_cache(maxsize=4096)
@@ -100,11 +88,14 @@ class _Parser:
             elif not written[1:-1].strip():
                 plain.append(written)
             else:
-                parts += [Literal("".join(plain))] if any(plain) else []
+                if before := "".join(plain):
+                    parts.append(Literal(before))
                 parts.append(self.name(opening, end) if written[0] == "[" else self.call_in_template(opening, end))
                 plain = []
         rest = "".join(plain) + self.text[start:stop]
-        return Template((*parts, Literal(rest)) if rest else tuple(parts)) if parts else Literal(rest)
+        if not parts:
+            return Literal(rest)
+        return Template((*parts, Literal(rest)) if rest else tuple(parts))
 
     def call_in_template(self, start: int, stop: int) -> Expression:
         if self.depth == 0:
@@ -124,7 +115,7 @@ class _Parser:
         inner = self.text[start + 1 : stop - 1].strip()
         if not inner:
             raise ExpressionError("there is no name between these brackets", start, stop)
-        is_plain = len(inner) < 200 and not _may_hold_placeholders(inner)
+        is_plain = len(inner) < 200 and not may_hold_placeholders(inner)
         node = _plain_reference(inner) if is_plain else self.reference(*self.trimmed(start + 1, stop - 1))
         self.depth -= 1
         if isinstance(node, Form) and self.is_variable and (key := node.whole.key) and self.is_variable(key):
@@ -133,22 +124,22 @@ class _Parser:
 
     def reference(self, start: int, stop: int) -> Expression:
         """What stands between brackets: a built-in, a variable, or a form such as `n format 00`."""
-        if visits := _VISITS.fullmatch(self.text, start, stop):
+        if visits := VISITS.fullmatch(self.text, start, stop):
             return Visits(self.template(*self.trimmed(*visits.span(1)), in_name=True))
-        return _forms(self.template(start, stop, in_name=True))
+        return reference_for(self.template(start, stop, in_name=True))
 
     def expression(self, start: int, stop: int, *, in_angles: bool = False) -> Expression:
         tokens, spans, operands = self.tokenize(start, stop)
         if in_angles:
             tokens, spans = ["{", *tokens, "}"], [(start - 1, start), *spans, (stop, stop + 1)]
-        if tokens == ["#"]:
+        if tokens == [OPERAND]:
             return operands[0]
-        from questml.expressions.grammar import OPERAND, ShapeError, parse_shape
+        from questml.expressions.grammar import ShapeError, parse_shape  # pyparsing is slow to import.
 
         try:
             instructions = parse_shape(" ".join(tokens))
         except ShapeError as error:
-            raise self.explain(tokens, spans, error.token) from None
+            raise explain(self.text, tokens, spans, error.token) from None
         stack: list[Expression] = []
         waiting = iter(operands)
         for name, count, token in instructions:
@@ -160,7 +151,10 @@ class _Parser:
             elif count == 1:
                 stack[-1] = Unary(name, stack[-1])
             else:
-                stack[-2:] = [Binary(name, *stack[-2:])]
+                right, left = stack.pop(), stack.pop()
+                stack.append(
+                    Binary(name, _in_range(left), _in_range(right)) if name == "&" else Binary(name, left, right)
+                )
         return stack[0]
 
     def tokenize(self, at: int, stop: int) -> tuple[list[str], list[Span], list[Expression]]:
@@ -175,10 +169,10 @@ class _Parser:
                 token = found[kind].lower()
                 if not _adds_nothing(tokens[-1] if tokens else "", token):
                     self.count(token, start, outer_depth)
-                tokens.append("?" if token == "#" else token)
+                tokens.append("?" if token == OPERAND else token)
             else:
                 operand, at = self.operand(kind, start, at, stop)
-                tokens.append("#")
+                tokens.append(OPERAND)
                 operands.append(operand)
             spans.append((start, at))
         self.depth = outer_depth
@@ -189,7 +183,7 @@ class _Parser:
             self.descend(at)
         elif token in (")", "}"):
             self.depth = max(outer_depth, self.depth - 1)
-        elif token in _OPERATORS or token == ",":
+        elif token in OPERATORS or token == ",":
             self.operator_count += 1
             if self.operator_count > limits.OPERATORS.most:
                 message = limits.OPERATORS.exceeded_by("this expression") + "; work out a part of it in a step before"
@@ -223,66 +217,23 @@ class _Parser:
         return node, end
 
     def call(self, span: Span, arguments: tuple[Expression, ...]) -> Call:
-        name = self.function_name(span)
+        name = function_name(self.text, span)
         function = CALLABLE[name]
         if not function.fewest <= len(arguments) <= function.most:
             wanted = " or ".join(map(str, range(function.fewest, function.most + 1)))
             noun = "argument" if function.most == 1 else "arguments"
             message = f"{name} takes {wanted} {noun}, not {len(arguments)}, as in {function.example}"
             raise ExpressionError(message, *span, "wrong-arguments")
-        return Call(name, arguments)
+        return Call(name, tuple(map(_in_range, arguments)))
 
-    def function_name(self, span: Span) -> str:
-        written = self.text[slice(*span)]
-        if name := _FUNCTION_NAMES.get(written.lower()):
-            return name
-        close = nearest(written, CALLABLE)
-        cure = (
-            f"did you mean {close}, as in {CALLABLE[close].example}?" if close else f"there are {', '.join(CALLABLE)}"
-        )
-        raise ExpressionError(f'there is no function "{written}"; {cure}', *span, "unknown-function")
 
-    def explain(self, tokens: list[str], spans: list[Span], index: int) -> ExpressionError:
-        """Say in a writer's words why the grammar stopped at this token."""
-        if not tokens:
-            return ExpressionError("an expression is missing here, such as 1 or [gold] + 1", 0, 0)
-        called = [at + 1 for at, token in enumerate(tokens[:-1]) if token == "{" and tokens[at + 1].isidentifier()]
-        for at in called:
-            self.function_name(spans[at])
-        while index < len(tokens) and tokens[index] in PREFIXES and tokens[index - 1 : index] not in (["#"], [")"]):
-            index += 1
-        if index < len(tokens):
-            return self.explain_token(tokens, spans, index, called)
-        if tokens[-1] in _OPERATORS or tokens[-1] == ",":
-            return ExpressionError(f'a value is missing after "{self.text[slice(*spans[-1])]}"', *spans[-1])
-        opening, closing = "()" if tokens.count("(") > tokens.count(")") else "{}"
-        return ExpressionError(f"a {opening} is never closed; add {closing}", *spans[-1])
+def _in_range(node: Expression) -> Expression:
+    """A number that is too large may be a bound or be compared with, but it would print with wrong digits.
 
-    def explain_token(self, tokens: list[str], spans: list[Span], index: int, called: list[int]) -> ExpressionError:
-        start, end = spans[index]
-        written, token = self.text[start:end], tokens[index]
-        after_value = index > 0 and tokens[index - 1] in ("#", ")", "}")
-        if token == "," and called and tokens[called[0] + 1] == "(":
-            cure = f"arguments need no round brackets, as in {CALLABLE[self.function_name(spans[called[0]])].example}"
-        elif token in _FUNCTION_NAMES and token not in _OPERATORS and not after_value:
-            cure = f"a call stands in braces, as in {CALLABLE[_FUNCTION_NAMES[token]].example}"
-        elif token.isidentifier() and token not in _OPERATORS and not after_value:
-            while tokens[index + 1 : index + 2] and tokens[index + 1].isidentifier():
-                if tokens[index := index + 1] in _OPERATORS:
-                    break
-                end = spans[index][1]
-            written = self.text[start:end]
-            cure = f"write [{written}] for a variable, or '{written}' for text"
-        elif after_value and token in ("not", "!"):
-            cure = "write <> for unequal, or put not before the whole, as in not [gold] = 4"
-        elif after_value and token not in (")", "}", ","):
-            close = nearest(token, (each for each in _OPERATORS if each.isalpha()))
-            cure = f'did you mean "{close}"?' if close else "an operator such as +, = or and belongs before it"
-        elif after_value:
-            cure = "decimals take a point, as in 1.5" if token == "," else "check that the brackets come in pairs"
-        else:
-            cure = "a value such as 1, [gold] or 'text' belongs here"
-        return ExpressionError(f'"{written}" is not expected here; {cure}', start, end)
+    With a sign before it, it is a result, and fails the turn like any other that is too large.
+    """
+    is_too_large = isinstance(node, Literal) and isinstance(node.value, float) and node.value > LARGEST
+    return Unary("plus", node) if is_too_large else node
 
 
 def _adds_nothing(previous: str, token: str) -> bool:
@@ -290,38 +241,3 @@ def _adds_nothing(previous: str, token: str) -> bool:
     if token not in RELATIONS:
         return False
     return previous == "{" or RELATIONS.get(previous, "?") + RELATIONS[token] in RELATION_PAIRS
-
-
-def _forms(name: Expression) -> Expression:
-    """The reference that a name stands for, once `… verbose`, `… format 00` and `number …` are allowed for."""
-    parts = name.parts if isinstance(name, Template) else (name,)
-    last = parts[-1].value if isinstance(parts[-1], Literal) else ""
-    suffix = _SUFFIX.search(str(last))
-    if not suffix:
-        return _prefix_form(parts)
-    inner = _prefix_form((*parts[:-1], Literal(str(last)[: suffix.start()].rstrip())))
-    meaning = Call("verbose", (inner,)) if suffix[1] else Call("format", (inner, Literal(float(len(suffix[2])))))
-    return Form(Variable(name), meaning) if _is_simple(parts) else meaning
-
-
-def _prefix_form(parts: tuple[Expression, ...]) -> Expression:
-    first = str(parts[0].value) if isinstance(parts[0], Literal) else ""
-    prefix = _PREFIX.match(first)
-    whole = _reference_to(parts)
-    if prefix and isinstance(whole, Variable) and _is_simple(parts):
-        return Form(whole, _reference_to((Literal(first[prefix.end() :]), *parts[1:])))
-    return whole
-
-
-def _is_simple(parts: tuple[Expression, ...]) -> bool:
-    """A form works out its name twice, which must neither roll dice twice nor double the work at each level."""
-    return not any(isinstance(node, Call | Form) for part in parts for node in nodes.walk(part))
-
-
-def _reference_to(parts: tuple[Expression, ...]) -> Expression:
-    name, *others = [part for part in parts if part != Literal("")] or [Literal("")]
-    if others or not isinstance(name, Literal):
-        return Variable(Template((name, *others)))
-    if visits := _VISITS.fullmatch(str(name.value)):
-        return Visits(Literal(visits[1].strip()))
-    return _BUILT_INS.get(name_key(str(name.value))) or Variable(name)

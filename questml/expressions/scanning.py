@@ -7,6 +7,10 @@ from functools import cached_property
 
 from questml.expressions.functions import CALLABLE
 
+Span = tuple[int, int]
+
+# Stands for any operand in the shape of an expression.
+OPERAND = "#"
 ESCAPES = ("[[", "{{", "<<")
 QUOTES = "'‘’‚\"“”„"
 
@@ -94,10 +98,14 @@ class Scanner:
         closer = _CLOSERS[self.text[start]]
         raise ExpressionError(f"this call is never closed; end it with {closer}", start, start + 1)
 
-    def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[tuple[int, int]]:
+    def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[Span]:
         """The span of each name, call and two-character escape. What is not closed is plain text."""
         text, at = self.text, start
-        last_closer = {opener: text.rfind(closer, start, stop) for opener, closer in ("[]", "{}", "<>")}
+        last_closer = {
+            "[": text.rfind("]", start, stop),
+            "{": text.rfind("}", start, stop),
+            "<": text.rfind(">", start, stop),
+        }
         while found := _OPENING.search(text, at, stop):
             opening, mark = found.start(), found[0]
             at = opening + 1
@@ -117,14 +125,19 @@ class Scanner:
             raise ExpressionError(error.message + prose_hint(self.text[start]), start, start + 2) from None
 
 
+def may_hold_placeholders(text: str) -> bool:
+    return "[" in text or "{" in text or "<" in text
+
+
 def prose_hint(opening: str) -> str:
     return f". If you meant plain text, write {opening * 2} for {opening}"
 
 
-def placeholder_spans(template: str) -> Iterator[tuple[int, int]]:
+def placeholder_spans(template: str) -> Iterator[Span]:
     """The parts of a template that are not plain text, up to the first that is too broken to tell."""
-    with suppress(ExpressionError):
-        yield from Scanner(template).placeholders(0, len(template))
+    if may_hold_placeholders(template):
+        with suppress(ExpressionError):
+            yield from Scanner(template).placeholders(0, len(template))
 
 
 def escape_template(text: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from questml import TurnError
 from questml.expressions import (
     ExpressionError,
     escape_template,
@@ -14,6 +15,7 @@ from questml.expressions import (
 )
 from questml.expressions.grammar import parse_shape
 from questml.expressions.nodes import Literal
+from tests.playing import printed
 
 PIECES = [*"[]{}()<>'\"‘’,!=&+-# 1a", "<random", "{if ", "{visits(", "not ", " verbose", "number ", "lower", "true"]
 noise = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
@@ -35,6 +37,7 @@ noise = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
         ("{rendom 1, 2}", "rendom", "did you mean random"),
         ("{random 6}", "random", "takes 2 arguments, not 1"),
         ("{random(1, 6)}", ",", "no round brackets"),
+        ("1,5 + {random", ",", "point"),
         ("random 1, 6", "random", "in braces"),
         ("1 + #", "#", "a value such as"),
         ("(" * 33 + "1" + ")" * 33, "(", "limit: brackets"),
@@ -88,3 +91,15 @@ def test_any_text_is_parsed_or_refused_at_a_place_in_it(text):
 def test_escaped_text_prints_itself(text):
     assert parse_template(escape_template(text)) == Literal(text)
     assert plain_text(escape_template(text)) == text
+
+
+@pytest.mark.parametrize("template", ["{if true, N}", "{upper N}", "{lower 'code ' & N}", "{lower N & ''}"])
+def test_a_number_too_large_to_be_exact_is_never_printed(template):
+    assert printed(template.replace("N", "9007199254740992")).endswith("9007199254740992")
+    with pytest.raises(TurnError, match="too large"):
+        printed(template.replace("N", "12345678901234567890"))
+
+
+def test_a_number_too_large_to_be_exact_still_serves_as_a_bound():
+    setup = '<number name="n" value="5" max="99999999999999999999"/>'
+    assert printed("{if [n] < 99999999999999999999, [n]}", setup) == "5"
