@@ -1,0 +1,118 @@
+"""Where a reader stands in a QL file, and what it may meet below any line: comments, `@` lines and XML."""
+
+import re
+
+from lxml import etree
+
+from questml.formats.comments import escape_comment
+from questml.formats.document import Element, Place
+from questml.formats.draft import Draft
+from questml.formats.ql.lines import Line, is_comment, split_lines
+from questml.formats.ql.spelling import TAG
+
+_ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
+# Far more than any element has. lxml takes longer for each one that is added.
+_MOST_ATTRIBUTES = 50
+_PLAIN_AT_SIGN = "for text that starts with @, write \\@"
+
+
+class Cursor:
+    """Goes through the lines once. `line` is the next that has not been taken."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.nesting = 0
+        self._lines = split_lines(draft.source.text)
+        self._at = 0
+        self.line = self._lines[0]
+
+    def take(self, below: int) -> Line | None:
+        """The next line, if it is deeper than this."""
+        line = self.line
+        if line[0] <= below:
+            return None
+        self._at += 1
+        self.line = self._lines[self._at]
+        return line
+
+    def drop_line(self) -> None:
+        self.take(-1)
+
+    def skip(self, below: int) -> None:
+        while self.take(below):
+            pass
+
+    def refuse(self, message: str, line: Line) -> None:
+        """Report a line that was just taken, and leave out what is below it."""
+        depth, _, place = line
+        self.draft.fault(message, place)
+        self.skip(depth)
+
+    def comment(self, line: Line) -> Element:
+        _, content, place = line
+        comment = etree.Comment(escape_comment(content.removeprefix("//")).rstrip() + " ")
+        self.draft.places[comment] = place
+        return comment
+
+    # Attributes
+
+    def take_attribute_line(self, element: Element, below: int) -> Line | None:
+        """Comments on the way to an `@` line go before the element, which may be one that can hold none."""
+        ahead = self._at
+        while is_comment(self._lines[ahead][1]):
+            ahead += 1
+        depth, content, _ = self._lines[ahead]
+        if depth <= below or content[0] != "@" or not (content[1:2].isspace() or _ATTRIBUTE.match(content)):
+            return None
+        while self._at < ahead:
+            element.addprevious(self.comment(self.line))
+            self.drop_line()
+        return self.take(below)
+
+    def attribute(self, line: Line) -> tuple[str, str] | None:
+        """The name and the value on an `@` line."""
+        _, content, place = line
+        if found := _ATTRIBUTE.match(content):
+            return found[1], found[2].strip()
+        self.draft.fault(f'an attribute is written "@ name = value"; {_PLAIN_AT_SIGN}', place)
+        return None
+
+    def read_attributes(self, element: Element, below: int) -> None:
+        depth, content, _ = self.line
+        if depth <= below or content[0] not in "@/":  # As nearly always, so this is seen at a glance.
+            return
+        while line := self.take_attribute_line(element, below):
+            if attribute := self.attribute(line):
+                self._set_attribute(element, *attribute, line[2])
+
+    def _set_attribute(self, element: Element, name: str, value: str, place: Place) -> None:
+        if name in element.attrib:
+            self.draft.fault(f'"{name}" is given twice; delete one', place)
+        elif len(element.attrib) > _MOST_ATTRIBUTES:
+            self.draft.stop(f"no element has this many attributes; {_PLAIN_AT_SIGN}", place)
+        element.set(name, value)
+
+    # XML
+
+    def read_xml(self, holder: Element, line: Line) -> None:
+        """The element that starts this line, and any that follow its closing tag."""
+        _, content, place = line
+        while content:
+            if not TAG.match(content):
+                self.draft.fault("this cannot follow a closing tag; give it a line of its own", place)
+                return
+            element, (number, column) = self.element_at(place)
+            holder.append(element)
+            rest = self.draft.source.line(number)[column - 1 :]
+            content, place = rest.strip(), (number, column + len(rest) - len(rest.lstrip()))
+
+    def element_at(self, place: Place) -> tuple[Element, Place]:
+        """The element that starts here, however its lines are indented, and the place after it."""
+        from questml.formats.xml_reading import read_element
+
+        number, column = place
+        element, end = read_element(self.draft, self.draft.source.line_starts[number - 1] + column - 1)
+        after = self.draft.place_at(end)
+        while self.line[2][0] <= after[0]:  # By the numbers of the lines.
+            self.drop_line()
+        return element, after

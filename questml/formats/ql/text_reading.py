@@ -1,0 +1,75 @@
+"""The lines of a QL text or label, among which may stand comments, XML and setters."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+
+from questml.formats.document import Element, Place
+from questml.formats.draft import Draft
+from questml.formats.ql import inline
+from questml.formats.ql.cursor import Cursor
+from questml.formats.ql.lines import Line, is_comment
+from questml.formats.ql.spelling import SETTERS
+
+# Gives no element for a line that it refuses.
+SetterReader = Callable[[Cursor, Element, Line, str], Element | None]
+
+
+def read_content(cursor: Cursor, holder: Element, below: int, read_setter: SetterReader | None = None) -> None:
+    """Without `read_setter`, a line that looks like a setter is text."""
+    cursor.read_attributes(holder, below)
+    texts: list[str] = []
+    places: list[Place] = []
+    elements: list[Element] = []
+    while line := cursor.take(below):
+        _, text, place = line
+        if is_comment(text):
+            elements.append(cursor.comment(line))
+            text = inline.ELEMENT
+        elif read_setter and text[0] in SETTERS and text[1:2].isspace():
+            setter = read_setter(cursor, holder, line, text[1:])
+            if setter is None:
+                continue
+            elements.append(setter)
+            text = inline.ELEMENT
+        elif "<" in text:
+            text = _without_xml(cursor, text, place, elements)
+        texts.append(text)
+        places.append(place)
+    text = "\n".join(texts)
+    if inline.has_markup(text):
+        _fill(cursor.draft, holder, texts, places, elements)
+    else:
+        inline.fill_plainly(holder, text, elements)
+
+
+def _without_xml(cursor: Cursor, text: str, place: Place, elements: list[Element]) -> str:
+    """The line, and the last of any element that it opens, with each element moved to `elements`."""
+    pieces, at = [], 0
+    number, first_column = place
+    tags = inline.tag_starts(text)
+    while (start := next(tags, None)) is not None:
+        if start < at:
+            continue
+        element, (end_number, end_column) = cursor.element_at((number, first_column + start))
+        elements.append(element)
+        pieces += [text[at:start], inline.ELEMENT]
+        if end_number != number:
+            number, first_column = end_number, end_column
+            text = cursor.draft.source.line(number)[first_column - 1 :].rstrip()
+            tags = inline.tag_starts(text)
+        at = end_column - first_column
+    return "".join(pieces) + text[at:]
+
+
+def _fill(draft: Draft, holder: Element, texts: list[str], places: list[Place], elements: list[Element]) -> None:
+    """Fill the holder with these lines, and record where each style and break stands."""
+    try:
+        made = inline.fill(holder, "\n".join(texts), elements)
+    except inline.TooDeep:
+        draft.stop_too_deep(places[0])
+    starts = [0, *accumulate(len(each) + 1 for each in texts)]
+    for element, offset in made:
+        index = bisect_right(starts, offset) - 1
+        number, column = places[index]
+        draft.places[element] = (number, column + offset - starts[index])
