@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
@@ -16,6 +17,13 @@ def bundled(name: str) -> Path:
     """`dtd` or `quests`: inside the package once installed, beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
+
+
+def visible_files(folder: Path) -> Iterator[Path]:
+    """The files in a folder and below it, except what is hidden."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from filter(Path.is_file, (Path(parent, name) for name in files if not name.startswith(".")))
 
 
 class Root:

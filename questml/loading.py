@@ -8,12 +8,11 @@ from pathlib import Path
 
 from questml.diagnostics import Location, ReadError, Source, nearest
 from questml.folders import Root
+from questml.formats import CHAPTER_EXTENSIONS as CHAPTER_EXTENSIONS
 from questml.formats import read_document
 from questml.model import Chapter, Quest, build_chapter
 from questml.model.quest import START
 from questml.source import read_source, source_from_text
-
-CHAPTER_EXTENSIONS = (".ql", ".qml", ".xml")
 
 # Given a source, its format if that is known, and the name of the chapter.
 ChapterReader = Callable[[Source, str | None, str], Chapter]
@@ -50,9 +49,8 @@ def require_start(quest: Quest) -> Quest:
     main = quest.main
     if main.find(START):
         return quest
-    close = main.find(nearest(START, (station.id for station in main.stations)) or "") or next(
-        iter(main.stations), None
-    )
+    close_id = nearest(START, (station.id for station in main.stations))
+    close = main.find(close_id) if close_id else next(iter(main.stations), None)
     cure = f'; rename "{close.id}" to start, or add one' if close else ""
     location = close.location if close else Location(main.source)
     raise ReadError(f'there is no station "start", where play begins{cure}', location)

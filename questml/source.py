@@ -47,7 +47,9 @@ def decode(data: bytes) -> str:
 
 
 def source_from_text(text: str, name: str = "<string>", path: Path | None = None) -> Source:
-    return Source(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), name, path)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Source(text.removeprefix("\ufeff"), name, path)
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,17 +1,18 @@
 """The formats of a quest. Each is read into one QML document and written from it; none knows another."""
 
-import os
 import re
 from importlib import import_module
 from pathlib import Path, PurePath
 
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
+from questml.folders import visible_files
 from questml.formats.document import Document, Written
 from questml.formats.draft import Draft
 from questml.formats.gate import find_faults
 from questml.source import read_source
 
 __all__ = [
+    "CHAPTER_EXTENSIONS",
     "FORMATS",
     "QUEST_EXTENSIONS",
     "Document",
@@ -21,6 +22,7 @@ __all__ = [
     "quest_files",
     "read_document",
     "read_leniently",
+    "require_readable",
     "write_document",
 ]
 
@@ -33,6 +35,8 @@ FORMATS = {
     "gamebook": (".gamebook",),
 }
 QUEST_EXTENSIONS = tuple(extension for extensions in FORMATS.values() for extension in extensions)
+# A link to another chapter tries these, in this order.
+CHAPTER_EXTENSIONS = (*FORMATS["ql"], *FORMATS["qml"])
 
 # How a file without a known extension is recognised: the first of these that is found near its start.
 _SIGNS = {
@@ -84,6 +88,14 @@ def write_document(document: Document, format: str) -> Written:
     return written
 
 
+def require_readable(source: Source, format: str) -> None:
+    """Raises a ReadError unless what a writer made can be read again and passes the DTD."""
+    from questml.formats.xml_reading import is_strictly_valid
+
+    if format != "qml" or not is_strictly_valid(source.text):
+        read_document(source, format)
+
+
 def _known(format: str) -> str:
     if format not in FORMATS:
         cure = did_you_mean(format, FORMATS) or f"; there are {', '.join(FORMATS)}"
@@ -93,18 +105,12 @@ def _known(format: str) -> str:
 
 def quest_files(path: Path) -> list[Path]:
     """The file itself, or the quests in a folder and below it, sorted. What is hidden is skipped."""
-    if not path.is_dir():
-        return [path]
-    found: list[Path] = []
-    for folder, folders, files in os.walk(path):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += filter(_is_quest, (Path(folder, name) for name in files if not name.startswith(".")))
-    return sorted(found)
+    return sorted(filter(_is_quest, visible_files(path))) if path.is_dir() else [path]
 
 
 def _is_quest(path: Path) -> bool:
     extension = path.suffix.lower()
-    if extension not in (*QUEST_EXTENSIONS, ".txt") or not path.is_file():
+    if extension not in (*QUEST_EXTENSIONS, ".txt"):
         return False
     if extension != ".xml" and format_named_by(path.name):
         return True

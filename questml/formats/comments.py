@@ -24,5 +24,7 @@ def comment_lines(text: str) -> list[str]:
 
     if text.startswith("\n"):
         first, others = "", [first, *others]
-    lines = [first.strip()] * bool(first.strip()) + textwrap.dedent("\n".join(others)).split("\n")
+    lines = textwrap.dedent("\n".join(others)).split("\n")
+    if first.strip():
+        lines.insert(0, first.strip())
     return [f" {line}".rstrip() for line in lines]

@@ -31,12 +31,17 @@ class Document:
 
     def locate(self, element: Element) -> Location:
         """Where the element starts, or else the nearest one around it that has a place."""
-        holder: Element | None = element
-        while holder is not None:
-            if place := self.places.get(holder):
-                return Location(self.source, *place)
-            holder = holder.getparent()
-        return Location(self.source)
+        place = self.places.get(element)
+        if place is None:
+            parent = element.getparent()
+            return Location(self.source) if parent is None else self.locate(parent)
+        line, column = place
+        return Location(self.source, line, column)
+
+    def discard(self) -> None:
+        """Free the tree now. An exception that pyparsing once caught may refer to it until the collector next runs."""
+        self.places.clear()
+        self.root.clear()
 
 
 class Written(NamedTuple):

@@ -21,6 +21,13 @@ _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _ODD_INDENT = f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*"
 
 
+def _may_hold_controls(text: str) -> bool:
+    """Many times as fast as a search for `_NOT_IN_XML`."""
+    if text.isascii():
+        return any(chr(code) in text for code in range(32) if chr(code) not in "\t\n")
+    return not text.replace("\n", "").replace("\t", "").isprintable()
+
+
 class Draft(Document):
     """Starts as an empty `<quest>`. Its source holds only characters that XML can, and plain indentation."""
 
@@ -32,7 +39,7 @@ class Draft(Document):
 
     def _clean_source(self) -> None:
         text = self.source.text
-        if not text.replace("\n", "").replace("\t", "").isprintable():
+        if _may_hold_controls(text):
             text = re.sub(_AS_SPACES, " ", text)
             if found := re.search(_NOT_IN_XML, text):
                 cure = "delete it, or save the file as plain text in UTF-8"

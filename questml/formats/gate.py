@@ -69,12 +69,17 @@ def rules() -> dict[str, Rule]:
     }
 
 
+def refusal(root: Element) -> str:
+    """libxml2's first objection to a tree, or nothing if it passes the DTD."""
+    with _LOCK:
+        return "" if _dtd().validate(root) else _dtd().error_log[0].message
+
+
 def find_faults(document: Document, *, partial: bool = False) -> list[Diagnostic]:
     """Why the DTD refuses a document. If it is `partial`, the reader has left out parts and has said so."""
-    with _LOCK:
-        if _dtd().validate(document.root):
-            return []
-        verdict = _dtd().error_log[0].message
+    verdict = refusal(document.root)
+    if not verdict:
+        return []
     faults = list(islice(_Explainer(document, partial).quest(), MOST_FAULTS))
     return faults if faults or partial else [Diagnostic(f"this is not QML: {verdict}", document.locate(document.root))]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from functools import cache, partial
 
 from questml.expressions import ExpressionError, placeholder_spans
 from questml.expressions.operators import RELATION_PAIRS, RELATIONS
@@ -24,32 +24,44 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ANGLE = re.compile(ANGLE_CALL)
-_TEMPLATES = {("string", "value"), ("choice", "station"), ("input", "station"), ("choose", "station")}
+# The attributes that are templates, by element. So is `class`, on any element.
+_TEMPLATES = {
+    *((tag, "station") for tag in ("choice", "input", "choose")),
+    *((tag, "source") for tag in ("image", "music", "embed")),
+    *(("string", "value"), ("image", "text"), ("class", "style")),
+}
 
 
-def attributes_of(element: Element, operators: Spelling) -> dict[str, str]:
-    """An element's attributes, respelt, and without white space that means nothing."""
-    tag, attributes = element.tag, {}
-    for name, value in element.items():
-        if (tag, name) != ("string", "value"):
-            value = value.strip()
-        if name == "check" or (tag, name) == ("state", "value"):
-            if not value:
-                continue
-            value = respell(value, operators)
-        elif "<" in value and (tag, name) in _TEMPLATES:
-            value = with_braces(value)
-        elif "<" in value and tag == "number" and name != "name":
-            value = respell(value, AS_WRITTEN)
-        attributes[name] = value
-    return attributes
+class Respeller:
+    """Spells the expressions of one document. Most come up many times, so each is respelt once."""
+
+    def __init__(self, operators: Spelling) -> None:
+        self._check = cache(partial(_respell, operators=operators))
+
+    def attributes(self, element: Element) -> dict[str, str]:
+        """An element's attributes, respelt, and without white space that means nothing."""
+        tag, attributes = element.tag, {}
+        for name, value in element.items():
+            if name != "value" or tag != "string":
+                value = value.strip()
+            if name == "check" or (name == "value" and tag == "state"):
+                if not value:
+                    continue
+                value = self._check(value)
+            elif "<" in value and (name == "class" or (tag, name) in _TEMPLATES):
+                value = with_braces(value)
+            elif "<" in value and tag == "number" and name != "name":
+                value = _respell(value, AS_WRITTEN)
+            attributes[name] = value
+        return attributes
 
 
-def respell(expression: str, operators: Spelling) -> str:
+def _respell(expression: str, operators: Spelling) -> str:
     """Names and quoted text are left alone, and so is an expression that cannot be read."""
-    with suppress(ExpressionError):
+    try:
         return _respelt(expression, operators)
-    return expression
+    except ExpressionError:
+        return expression
 
 
 def _respelt(text: str, operators: Spelling) -> str:

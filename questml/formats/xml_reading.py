@@ -14,7 +14,7 @@ from questml.diagnostics import did_you_mean
 from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
 from questml.formats.draft import Draft
-from questml.formats.gate import rules
+from questml.formats.gate import refusal, rules
 
 _NAME = r"[^\W\d][\w.:-]*+"
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
@@ -58,6 +58,20 @@ def read_element(draft: Draft, start: int) -> tuple[Element, int]:
     return scan.parse(scan.end), scan.end
 
 
+def is_strictly_valid(text: str) -> bool:
+    """Whether a file is QML as it stands. With no scan, this takes a tenth of the time of reading it."""
+    try:
+        root = _parse(text)
+    except etree.XMLSyntaxError:
+        return False
+    return not refusal(root)
+
+
+def _parse(text: str) -> Element:
+    parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, no_network=True, remove_pis=True)
+    return etree.fromstring(text.encode(), parser)
+
+
 class _Scan:
     """Each kind of markup has a method. Repairs keep lines where they are, so that lxml's errors can be placed."""
 
@@ -73,12 +87,12 @@ class _Scan:
         self.run()
 
     def run(self) -> None:
-        markup = re.compile(_MARKUP + _SLASHES * self.embedded, re.VERBOSE | re.DOTALL)
+        markup = re.compile(_MARKUP + _SLASHES if self.embedded else _MARKUP, re.VERBOSE | re.DOTALL)
         for found in markup.finditer(self.text, self.start):
             kind = found.lastgroup or ""
             if kind in _ENDS and not found[0].endswith(_ENDS[kind]):
                 self.stop(f"this is never closed; end it with {_ENDS[kind]}", found)
-            getattr(self, f"on_{kind}")(found)
+            _HANDLERS[kind](self, found)
             if self.embedded and not self.open_tags:
                 self.end = found.end()
                 return
@@ -191,9 +205,8 @@ class _Scan:
     def parse(self, end: int) -> Element:
         if not self.places:
             self.draft.stop("there is no <quest> in this file; if it is QL, give it the extension .ql", (1, 1))
-        parser = etree.XMLParser(resolve_entities="internal", load_dtd=False, no_network=True, remove_pis=True)
         try:
-            root = etree.fromstring("".join([*self.pieces, self.text[self.copied : end]]).encode(), parser)
+            root = _parse("".join([*self.pieces, self.text[self.copied : end]]))
         except etree.XMLSyntaxError as error:
             self.draft.stop(_reworded(error), self.place_of(*error.position))
         elements = list(root.iter("*"))
@@ -207,6 +220,20 @@ class _Scan:
     def place_of(self, line: int, column: int) -> Place:
         first_line, first_column = self.draft.place_at(self.start)
         return first_line + max(line, 1) - 1, max(column, 1) + (first_column - 1 if line <= 1 else 0)
+
+
+# By the groups of `_MARKUP` and `_SLASHES`.
+_HANDLERS = {
+    "start": _Scan.on_start,
+    "end": _Scan.on_end,
+    "comment": _Scan.on_comment,
+    "data": _Scan.on_data,
+    "instruction": _Scan.on_instruction,
+    "doctype": _Scan.on_doctype,
+    "entity": _Scan.on_entity,
+    "less": _Scan.on_less,
+    "slashes": _Scan.on_slashes,
+}
 
 
 def _no_such_entity(name: str) -> str:

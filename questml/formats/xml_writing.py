@@ -7,14 +7,13 @@ from typing import Literal
 from questml.formats.comments import comment_lines, unescape_comment
 from questml.formats.document import Element
 from questml.formats.gate import rules
-from questml.formats.respelling import Spelling, attributes_of, with_braces
+from questml.formats.respelling import Respeller, with_braces
 
 INDENT = "    "
 BLANK = " \t\r\n"
 
-_IN_ATTRIBUTE = str.maketrans(
-    {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"},
-)
+_IN_ATTRIBUTE = {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+_ESCAPED_IN_ATTRIBUTE = re.compile(f"[{''.join(_IN_ATTRIBUTE)}]")
 # At the start of a line, a reader would take these for indentation or for a comment.
 _ODD_START = re.compile(r"(?:\A|(?<=\n))([ \t]*+)([^\S \t\n]|/(?=/))")
 _NOT_TEMPLATES = ("title", "author", "intro", "date", "email", "homepage", "comment")
@@ -43,29 +42,31 @@ def tidy_lines(text: str, *, in_poem: bool = False) -> str:
 class XmlWriter:
     """`in_ql` writes comments as `//` lines wherever they can have lines of their own."""
 
-    def __init__(self, operators: Spelling, *, in_ql: bool = False) -> None:
-        self.operators = operators
+    def __init__(self, respeller: Respeller, *, in_ql: bool = False) -> None:
+        self.respeller = respeller
         self.in_ql = in_ql
 
     def opening(self, element: Element) -> str:
         """The start tag without its `>`."""
-        attributes = attributes_of(element, self.operators).items()
-        return f"<{element.tag!s}" + "".join(
-            [f' {name}="{each.translate(_IN_ATTRIBUTE)}"' for name, each in attributes]
-        )
+        opening = f"<{element.tag!s}"
+        for name, value in self.respeller.attributes(element).items():
+            opening += f' {name}="{_ESCAPED_IN_ATTRIBUTE.sub(_entity, value)}"'
+        return opening
 
     def lines(self, element: Element) -> list[str]:
         """An element at whose edges white space means nothing."""
         tag = element.tag
         if not isinstance(tag, str):
             return slash_lines(element) if self.in_ql else _xml_comment(element.text or "").split("\n")
-        if not rules()[tag].holds_text:
+        opening = self.opening(element)
+        if not element.text and not len(element):
+            inside = []
+        elif not rules()[tag].holds_text:
             inside = [line for child in element for line in self.lines(child)]
         elif "\n" in (content := self.content(element, trim=True)) or content.startswith("//"):
             inside = content.split("\n")
         else:
-            return [f"{self.opening(element)}>{content}</{tag}>" if content else f"{self.opening(element)}/>"]
-        opening = self.opening(element)
+            return [f"{opening}>{content}</{tag}>" if content else f"{opening}/>"]
         return [f"{opening}>", *indented(inside), f"</{tag}>"] if inside else [f"{opening}/>"]
 
     def inline(self, element: Element) -> str:
@@ -74,7 +75,11 @@ class XmlWriter:
         return f"{self.opening(element)}>{content}</{element.tag!s}>" if content else f"{self.opening(element)}/>"
 
     def content(self, holder: Element, *, trim: bool) -> str:
-        pieces = list(self.pieces(holder, holder.tag == "poem", holder.tag not in _NOT_TEMPLATES))
+        in_poem, is_template = holder.tag == "poem", holder.tag not in _NOT_TEMPLATES
+        if not len(holder):
+            text = _characters(holder.text, in_poem, is_template)
+            return text.strip(BLANK) if trim else text
+        pieces = list(self.pieces(holder, in_poem, is_template))
         if trim:
             pieces[0] = ("text", pieces[0][1].lstrip(BLANK))
             pieces[-1] = ("text", pieces[-1][1].rstrip(BLANK))
@@ -109,6 +114,10 @@ class XmlWriter:
             else:
                 yield "tag", f"{self.opening(child)}/>"
             yield "text", _characters(child.tail, in_poem, is_template)
+
+
+def _entity(found: re.Match[str]) -> str:
+    return _IN_ATTRIBUTE[found[0]]
 
 
 def _characters(text: str | None, in_poem: bool, is_template: bool) -> str:

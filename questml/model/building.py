@@ -31,7 +31,7 @@ from questml.model.white_space import collapse, collapse_poem
 _SETTERS: dict[object, OneOf["state", "number", "string"]] = {"state": "state", "number": "number", "string": "string"}
 _MEDIA: dict[object, OneOf["image", "music", "embed"]] = {"image": "image", "music": "music", "embed": "embed"}
 STYLE_DEFAULTS = {"background.repeat": "no-repeat", "font.links": "underlined", "content.width": "500px"}
-# White space never shows at the edges of these, nor beside the last two.
+# White space never shows at the edges of these, inside or outside.
 _BLOCKS = {"text", "table", "caption", "tr", "th", "td", "poem", "break"}
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
 _TRUE = Literal(True)
@@ -58,16 +58,17 @@ class _Builder:
         self.document = document
         self.locate = document.locate
         self.faults: list[Diagnostic] = []
-        self.parsed: dict[tuple[Parse, str], Expression] = {}
+        # Most texts come up many times, and each is parsed once.
+        self.parsed: dict[Parse, dict[str, Expression]] = {parse_expression: {}, parse_template: {}, parse_name: {}}
         self.in_label = False
 
     def chapter(self, name: str) -> Chapter:
         root = self.document.root
         style = {
-            f"{element.tag!s}.{attribute}": value.strip()
+            f"{element.tag!s}.{attribute}": value
             for element in root.iterfind("style/*")
-            for attribute, value in element.items()
-            if element.tag != "class" and _is_set(value)
+            for attribute in element.attrib
+            if element.tag != "class" and (value := _setting(element, attribute))
         }
         return Chapter(
             name,
@@ -82,9 +83,9 @@ class _Builder:
         )
 
     def style_class(self, element: Element) -> StyleClass:
-        inherits, css = (value if _is_set(value := element.get(name, "")) else "" for name in ("inherits", "style"))
-        template = self.parse(parse_template, collapse(css).strip(), element)
-        return StyleClass(self.locate(element), element.get("name", "").strip(), tuple(inherits.split()), template)
+        inherits = tuple(_setting(element, "inherits").split())
+        css = self.parse(parse_template, collapse(_setting(element, "style")), element)
+        return StyleClass(self.locate(element), element.get("name", "").strip(), inherits, css)
 
     def station(self, element: Element) -> Station:
         includes = tuple(map(self.include, element.iterchildren("include")))
@@ -93,20 +94,22 @@ class _Builder:
 
     def include(self, element: Element) -> Include:
         patterns = tuple(
-            Pattern(self.locate(each), self.check(each), name_key(each.get("station", "")))
+            Pattern(self.locate(each), self.optional(each, "check"), name_key(each.get("station", "")))
             for each in element.iterchildren("in")
         )
-        return Include(self.locate(element), self.check(element), element.get("process", "after").strip(), patterns)
+        return Include(
+            self.locate(element), self.optional(element, "check"), element.get("process", "after").strip(), patterns
+        )
 
     def steps(self, holder: Element) -> tuple[Step, ...]:
         steps: list[Step] = []
-        branches: list[Branch] = []
+        branches: list[Branch] = []  # Of the chain that is still open.
         for element in holder:
             tag = element.tag
             if not isinstance(tag, str) or tag in ("comment", "include"):
                 continue
             if is_branch := tag in ("if", "else"):
-                branches.append(Branch(self.locate(element), self.check(element), self.steps(element)))
+                branches.append(Branch(self.locate(element), self.optional(element, "check"), self.steps(element)))
             if branches and tag != "if":
                 steps.append(Chain(branches[0].location, tuple(branches)))
                 branches = []
@@ -120,7 +123,7 @@ class _Builder:
         if tag in _SETTERS:
             return self.setter(element)
         if tag == "choose":
-            return Jump(self.locate(element), self.check(element), self.template(element, "station"))
+            return Jump(self.locate(element), self.optional(element, "check"), self.template(element, "station"))
         if tag in ("choice", "input"):
             return self.choice(element, collapse, trim=True)
         return self.media(element) if tag in _MEDIA else self.markup(element, collapse)
@@ -141,15 +144,16 @@ class _Builder:
         outer, self.in_label = self.in_label, True
         label = self.content(element, tidy, trim=trim)
         self.in_label = outer
+        setters = tuple([self.setter(child) for child in element if child.tag in _SETTERS]) if len(element) else ()
         return Choice(
             self.locate(element),
-            self.check(element),
+            self.optional(element, "check"),
             self.template(element, "station"),
             self.classes(element),
             label,
-            tuple([self.setter(child) for child in element if child.tag in _SETTERS]),
+            setters,
             self.name(element.get("name", "").strip() or "qmlInput", element) if element.tag == "input" else None,
-            area.strip() if _is_set(area := element.get("area", "")) else "",
+            _setting(element, "area"),
             element.get("letter", "").strip().upper(),
         )
 
@@ -157,7 +161,7 @@ class _Builder:
         return Media(
             self.locate(element),
             _MEDIA[element.tag],
-            self.check(element),
+            self.optional(element, "check"),
             self.template(element, "source"),
             self.classes(element),
             self.template(element, "text") if element.get("text", "").strip() else None,
@@ -174,7 +178,9 @@ class _Builder:
             attributes = tuple((name, element.get(name, "").strip() or "1") for name in ("rowspan", "colspan"))
         elif kind == "break" and element.get("type", "").strip() == "strong":
             kind = "strong break"
-        return Markup(self.locate(element), kind, self.check(element), self.classes(element), content, attributes)
+        return Markup(
+            self.locate(element), kind, self.optional(element, "check"), self.classes(element), content, attributes
+        )
 
     def content(self, holder: Element, tidy: Callable[[str], str], *, trim: bool) -> tuple[Content, ...]:
         if trim and not len(holder):
@@ -199,15 +205,14 @@ class _Builder:
             return self.choice(element, tidy, trim=False)
         return self.media(element) if element.tag in _MEDIA else self.markup(element, tidy)
 
-    def check(self, element: Element) -> Expression | None:
-        return self.optional(element, "check")
-
     def optional(self, element: Element, attribute: str) -> Expression | None:
+        """The expression in an attribute that may be missing or blank."""
         text = element.get(attribute)
         return self.parse(parse_expression, text, element) if text and not text.isspace() else None
 
     def classes(self, element: Element) -> Expression | None:
-        return self.template(element, "class") if (names := element.get("class")) and _is_set(names) else None
+        names = _setting(element, "class")
+        return self.parse(parse_template, names, element) if names else None
 
     def template(self, element: Element, attribute: str) -> Expression:
         return self.parse(parse_template, element.get(attribute, "").strip(), element)
@@ -218,11 +223,13 @@ class _Builder:
         return self.parse(parse_name, text, element)
 
     def parse(self, parse: Parse, text: str, element: Element) -> Expression:
-        if known := self.parsed.get((parse, text)):
-            return known
+        known = self.parsed[parse]
+        if node := known.get(text):
+            return node
         try:
-            self.refuse_old_calls(text)
-            node = self.parsed[parse, text] = parse(text, self.is_variable)
+            if "[" in text and _OLD_CALL.search(text):
+                self.refuse_old_calls(text)
+            node = known[text] = parse(text, self.is_variable)
         except ExpressionError as error:
             self.faults.append(Diagnostic(error.message, _narrowed(self.locate(element), text, error), code=error.code))
             return Literal(text)
@@ -236,7 +243,7 @@ class _Builder:
         return key in self.variables
 
     def refuse_old_calls(self, text: str) -> None:
-        for call in _OLD_CALL.finditer(text) if "[" in text else ():
+        for call in _OLD_CALL.finditer(text):
             if not self.is_variable(name_key(call[1])):
                 message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
                 raise ExpressionError(message, *call.span())
@@ -272,5 +279,7 @@ def _flag(element: Element, attribute: str) -> bool:
     return element.get(attribute, "").strip() == "true"
 
 
-def _is_set(value: str) -> bool:
-    return value.strip() not in ("", "default")
+def _setting(element: Element, attribute: str) -> str:
+    """The value of an attribute that `default` leaves unset."""
+    value = element.get(attribute, "").strip()
+    return "" if value == "default" else value

@@ -13,6 +13,7 @@ from questml.diagnostics import Diagnostic, Location, Source, did_you_mean
 from questml.expressions.nodes import Expression
 from questml.expressions.values import name_key
 from questml.folders import Root, is_url
+from questml.formats import CHAPTER_EXTENSIONS
 from questml.model.steps import Include, Station
 from questml.records import record
 
@@ -153,7 +154,7 @@ class Quest:
             return f'there is no station "{station_id[:200]}" in {chapter.source.name}{cure}'
         cure = did_you_mean(target, ids) or "; add it, or correct the name"
         stem, _, extension = reference.strip()[:200].rpartition(".")
-        if colon and stem and extension.lower() in ("ql", "qml", "xml"):
+        if colon and stem and f".{extension.lower()}" in CHAPTER_EXTENSIONS:
             cure = f'; name a chapter without its extension, as in "{stem}:{station_id[:200]}"'
         also = f', and no chapter "{reference[:200]}" in the quest\'s folder' if colon else ""
         return f'there is no station "{target[:200]}"{also}{cure}'

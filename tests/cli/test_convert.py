@@ -1,10 +1,10 @@
-import weakref
+import os
 from pathlib import Path
 
 import pytest
 
-from questml import Game, load
-from questml.formats import read_leniently
+from questml import Game, limits, load
+from questml.formats import Written, write_document
 
 ONE = "start\n    ( a.png )\n    ---\n        One.\n    --> part/two:start\n"
 TWO = "start\n    ---\n        Two.\n"
@@ -99,19 +99,57 @@ def test_without_to_each_is_written_beside_its_source(cli, write):
     assert cli("convert", "saga").status == 2
 
 
-@pytest.mark.parametrize("output", ["ql", "qml"])
-def test_the_first_tree_is_gone_before_the_result_is_checked(cli, write, monkeypatch, output):
-    documents, alive = [], []
+def test_the_first_tree_is_gone_before_the_result_is_checked(cli, write, monkeypatch):
+    documents, sizes = [], []
 
-    def read_and_watch(*arguments):
-        alive.append(sum(each() is not None for each in documents))
-        document, faults = read_leniently(*arguments)
-        documents.append(weakref.ref(document))
-        return document, faults
+    def write_and_watch(document, output):
+        documents.append(document)
+        return write_document(document, output)
 
-    monkeypatch.setattr("questml.cli.convert.read_leniently", read_and_watch)
-    cli("convert", write("a.ql", "start\n    ---\n        Hello"), "--output", output)
-    assert alive == [0, 0]
+    def measure(*_):
+        sizes.extend(len(document.root) + len(document.places) for document in documents)
+
+    monkeypatch.setattr("questml.cli.convert_quest.write_document", write_and_watch)
+    monkeypatch.setattr("questml.cli.convert_quest.require_readable", measure)
+    cli("convert", write("a.ql", TWO))
+    assert sizes == [0]
+
+
+@pytest.mark.parametrize(
+    ("to", "spoilt", "cause"),
+    [
+        ("b.qml", "<quest><about/><station/></quest>", "needs the attribute id"),
+        ("b.qml", "<quest><about/>", "never closed"),
+        ("b.ql", "start\n    % gold", "has no value"),
+    ],
+)
+def test_a_result_that_cannot_be_read_is_not_written(cli, write, monkeypatch, to, spoilt, cause):
+    monkeypatch.setattr("questml.cli.convert_quest.write_document", lambda *_: Written(spoilt))
+    status, _, err = cli("convert", write("a.ql", TWO), "--to", to)
+    assert (status, cause in err, files(".")) == (2, True, ["a.ql"])
+
+
+def test_a_slash_at_the_end_names_a_folder_that_is_not_there_yet(cli, write):
+    assert cli("convert", write("a.ql", TWO), "--to", "out/").status == 0
+    assert files("out") == ["a.qml"]
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="pipes have no names here")
+def test_a_quest_from_a_pipe_is_read_only_once(cli):
+    reading, writing = os.pipe()
+    os.write(writing, TWO.encode())
+    os.close(writing)
+    result = cli("convert", f"/dev/fd/{reading}")
+    os.close(reading)
+    assert "<text>Two.</text>" in result.out
+
+
+def test_a_medium_may_be_larger_than_a_quest_may(cli, write, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_SIZE", limits.FILE_SIZE._replace(most=100))
+    write("saga/two.ql", TWO)
+    write("saga/media/film.ogg", "frame" * 100)
+    assert cli("convert", "saga", "--to", "out").status == 0
+    assert Path("out/media/film.ogg").read_text() == "frame" * 100
 
 
 def test_a_deep_chapter_is_warned_of_a_link_from_the_root_that_breaks(cli, write):

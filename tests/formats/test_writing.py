@@ -115,3 +115,14 @@ def test_a_second_author_is_kept():
     back = convert(convert(both, "qml", "ql"), "ql", "qml")
     assert "Ann" in back
     assert "Bo" in back
+
+
+@pytest.mark.parametrize("output", ["ql", "qml"])
+def test_calls_get_braces_in_every_template(output):
+    roll = "&lt;random 1, 2>"
+    style = f'<style><class name="c" style="top: {roll}px"/></style>'
+    image = f'<image source="die {roll}.png" text="side {roll}" class="c{roll}"/>'
+    source = f'<quest><about/>{style}<station id="start">{image}</station></quest>'
+    written = convert(source, "qml", output)
+    assert written.count("{random 1, 2}") == 4
+    assert model(written, output) == model(source, "qml")

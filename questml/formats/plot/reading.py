@@ -44,7 +44,7 @@ def read(draft: Draft) -> None:
     draft.add_about((1, 1))
     for scene in outline.scenes:
         scene.id = ids.get(scene.id, scene.id)
-    for scene in [jump_from_start(first)] * needs_start + outline.scenes:
+    for scene in [jump_from_start(first), *outline.scenes] if needs_start else outline.scenes:
         scene.jumps = not scene.paragraphs and len(scene.links) == 1
         for link in scene.links:
             label = link.target if link.target in labels else name_key(link.target)
@@ -78,9 +78,8 @@ class _Outline:
         self.open: list[_Open] = []
         self.waiting: tuple[int, Link] | None = None
         self.last_blank_line = 0
-        for (depth, content, place), (next_depth, _, next_place) in pairwise(
-            [*_lines(draft.source.text), (0, "", (0, 0))]
-        ):
+        lines = [*_lines(draft.source.text), (0, "", (0, 0))]
+        for (depth, content, place), (next_depth, _, next_place) in pairwise(lines):
             self.add_line(depth, content, place, has_deeper=next_depth > depth)
             if next_place[0] > place[0] + 1:
                 self.last_blank_line = next_place[0] - 1

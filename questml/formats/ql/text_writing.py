@@ -18,8 +18,6 @@ WIDTH = 88
 # While a text is put together, characters that no XML holds stand for a space and a line end that must stay as they
 # are, for the end of a line that is not to be joined with the next, and for the start of a line that is not text.
 _FIXED_SPACE, _FIXED_LINE_END, _NEW_LINE, _NOT_TEXT = "\1\2\3\4"
-_FIX = str.maketrans(" \n", _FIXED_SPACE + _FIXED_LINE_END)
-_UNFIX = str.maketrans(_FIXED_SPACE + _FIXED_LINE_END, " \n", _NOT_TEXT)
 
 _STARS: dict[object, str] = {"emphasis": "*", "strong": "**"}
 _MARKUP = re.compile(
@@ -59,7 +57,7 @@ class TextWriter:
             elif child.tag == "poem" and outermost and self.reflows:
                 yield _own_lines(self.xml.lines(child))
             else:
-                yield self.xml.inline(child).translate(_FIX)
+                yield _fixed(self.xml.inline(child))
             yield _escaped(child.tail)
 
     def lay_out(self, text: str, is_label: bool) -> list[str]:
@@ -70,7 +68,7 @@ class TextWriter:
             own = [trimmed for line in paragraph.split("\n") if (trimmed := line.strip(BLANK + _FIXED_SPACE))]
             lines += wrap(own) if self.reflows else own
         text = "\n".join([_escaped_start(line, is_label) for line in lines])
-        return text.translate(_UNFIX).split("\n") if text else []
+        return _unfixed(text).split("\n") if text else []
 
 
 def wrap(lines: list[str]) -> list[str]:
@@ -81,8 +79,16 @@ def wrap(lines: list[str]) -> list[str]:
     return re.findall(rf"(?=[^ ])(?:.{{1,{WIDTH}}}(?= |\Z)|[^ ]+)", words)
 
 
+def _fixed(text: str) -> str:
+    return text.replace(" ", _FIXED_SPACE).replace("\n", _FIXED_LINE_END)
+
+
+def _unfixed(text: str) -> str:
+    return text.replace(_FIXED_SPACE, " ").replace(_FIXED_LINE_END, "\n").replace(_NOT_TEXT, "")
+
+
 def _own_lines(lines: list[str]) -> str:
-    return _NEW_LINE + _NOT_TEXT + "\n".join(lines).translate(_FIX) + _NEW_LINE
+    return _NEW_LINE + _NOT_TEXT + _fixed("\n".join(lines)) + _NEW_LINE
 
 
 def _takes_stars(style: Element) -> bool:
@@ -92,7 +98,9 @@ def _takes_stars(style: Element) -> bool:
 
 def _escaped(text: str | None) -> str:
     """What is escaped does not depend on white space at the ends, which a second conversion may find otherwise."""
-    padded = tidy_lines(with_braces(text or ""))
+    if not text:
+        return ""
+    padded = tidy_lines(with_braces(text))
     template = padded.strip(BLANK)
     before, _, after = padded.partition(template) if template else (padded, "", "")
     pieces, at = [before], 0
@@ -100,7 +108,7 @@ def _escaped(text: str | None) -> str:
         placeholder = template[start:end]
         is_escape = placeholder in ("[[", "{{", "<<")
         pieces.append(_escaped_run(template[at:start]))
-        pieces.append(f"\\{placeholder[0]}" if is_escape else placeholder.replace("\n", " ").translate(_FIX))
+        pieces.append(f"\\{placeholder[0]}" if is_escape else _fixed(placeholder.replace("\n", " ")))
         at = end
     return "".join(pieces) + _escaped_run(template[at:]) + after
 

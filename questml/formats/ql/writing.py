@@ -9,7 +9,7 @@ from questml.formats.gate import rules
 from questml.formats.ql import spelling
 from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, SETTERS, TAG
 from questml.formats.ql.text_writing import TextWriter, wrap
-from questml.formats.respelling import AS_WRITTEN, SIGNS, attributes_of
+from questml.formats.respelling import AS_WRITTEN, SIGNS, Respeller
 from questml.formats.xml_writing import BLANK, INDENT, XmlWriter, indented, slash_lines, tidy_lines
 
 _SIGNS: dict[object, str] = {
@@ -38,15 +38,19 @@ class _Writer:
         self.document = document
         # As a formatter, it keeps the author's operators, line ends and blank lines.
         self.is_formatting = document.format == "ql"
-        self.operators = AS_WRITTEN if self.is_formatting else SIGNS
-        self.xml = XmlWriter(self.operators, in_ql=True)
+        self.respeller = Respeller(AS_WRITTEN if self.is_formatting else SIGNS)
+        self.xml = XmlWriter(self.respeller, in_ql=True)
         self.text = TextWriter(self.xml, self.lines, reflows=not self.is_formatting)
         self.writers: dict[object, Callable[[Element, _Attributes], list[str]]] = {
             **dict.fromkeys(SETTERS.values(), self.write_setter),
             **dict.fromkeys(("choice", "input", "choose"), self.write_link),
             **dict.fromkeys(("image", "music", "embed"), self.write_medium),
             **dict.fromkeys(("if", "else"), self.write_branch),
-            **{tag: getattr(self, f"write_{tag}") for tag in ("station", "text", "comment", "include", "in")},
+            "station": self.write_station,
+            "text": self.write_text,
+            "comment": self.write_comment,
+            "include": self.write_include,
+            "in": self.write_in,
         }
 
     def quest(self) -> list[str]:
@@ -64,7 +68,7 @@ class _Writer:
             rule = rules()[str(element.tag)]
             attributes = {
                 name: value
-                for name, value in attributes_of(element, self.operators).items()
+                for name, value in self.respeller.attributes(element).items()
                 if name in rule.required or value not in ("", rule.defaults.get(name))
             }
             try:
@@ -90,7 +94,9 @@ class _Writer:
                 is_apart = before_is_long or len(own) > 1 or _is_comment(child)
                 is_chained = before is not None and before.tag == "if" and child.tag in ("if", "else")
                 is_set_off = holder.tag == "station" and is_apart and not is_chained and not _is_comment(before)
-            lines += [""] * (is_set_off and before is not None) + own
+            if is_set_off and before is not None:
+                lines.append("")
+            lines += own
             before, before_is_long = child, len(own) > 1
         return lines
 
@@ -106,7 +112,7 @@ class _Writer:
     def write_station(self, station: Element, attributes: _Attributes) -> list[str]:
         name = re.sub(_BACKSLASH, r"\\\\", _required(attributes.pop("id")))
         is_mistakable = name.startswith(("//", "-//")) or TAG.match(name)
-        return ["\\" * bool(is_mistakable) + name, *self.steps(station)]
+        return [f"\\{name}" if is_mistakable else name, *self.steps(station)]
 
     def write_branch(self, branch: Element, attributes: _Attributes) -> list[str]:
         head = f"? {attributes.pop('check', '')}" if branch.tag == "if" else "..."
@@ -120,7 +126,7 @@ class _Writer:
     def write_in(self, _: Element, attributes: _Attributes) -> list[str]:
         pattern = _IN_ID.sub(r"\\\g<0>", _required(attributes.pop("station")))
         is_mistakable = pattern.startswith(("//", "@")) or TAG.match(pattern)
-        return [_with_check("\\" * bool(is_mistakable) + pattern, attributes)]
+        return [_with_check(f"\\{pattern}" if is_mistakable else pattern, attributes)]
 
     def write_setter(self, setter: Element, attributes: _Attributes) -> list[str]:
         name, value = _required(attributes.pop("name")), attributes.pop("value", None)

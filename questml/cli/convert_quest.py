@@ -1,0 +1,114 @@
+"""`questml convert` of one quest, alone or in a folder, and the files that the result still needs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from questml.cli.output import report
+from questml.diagnostics import Diagnostic, Location, ReadError, Source
+from questml.expressions import plain_text
+from questml.folders import Root, is_url
+from questml.formats import (
+    CHAPTER_EXTENSIONS,
+    FORMATS,
+    Document,
+    format_named_by,
+    read_leniently,
+    require_readable,
+    write_document,
+)
+from questml.formats.document import Element
+from questml.loading import collector_paused
+from questml.model import build_leniently
+from questml.source import source_from_text
+
+
+class Reference(NamedTuple):
+    """A medium or a chapter that a quest names, and the file that it leads to."""
+
+    written: str
+    is_chapter: bool
+    file: Path
+    location: Location
+
+
+class Converted(NamedTuple):
+    text: str
+    references: list[Reference]
+
+
+def default_output(formats: Iterable[str]) -> str:
+    return "ql" if set(formats) == {"qml"} else "qml"
+
+
+def renamed(path: Path, output: str) -> Path:
+    if path.suffix.lower() == ".txt" and format_named_by(path.name):
+        path = path.with_suffix("")
+    return path.with_suffix(FORMATS[output][0])
+
+
+def root_of(folder: Path) -> Root:
+    """That of a quest at the top of this folder."""
+    return Root(folder / "any.ql")
+
+
+def convert(source: Source, output: str, folder: Path) -> Converted:
+    """Reports what the output leaves out. Raises a ReadError or a WriteError."""
+    with collector_paused():
+        document, faults = read_leniently(source)
+        if faults := faults + build_leniently(document)[1]:
+            raise ReadError.of(faults)
+        written = write_document(document, output)
+        report(*document.warnings, *written.notes)
+        references = list(_references(document, _Finder(Path(source.name), folder)))
+        document.discard()  # Or the next step would double the memory needed.
+        require_readable(source_from_text(written.text, f"{source.name} as {output}"), output)
+    return Converted(written.text, references)
+
+
+def broken_references(converted: Converted, target: Path, folder: Path) -> Iterator[Diagnostic]:
+    """A warning for each file that the source found and that the result, at `target`, does not."""
+    finder = _Finder(target, folder)
+    for written, is_chapter, file, location in converted.references:
+        if not finder.find(written, is_chapter):
+            cure = f'copy "{os.path.relpath(file)}" to where it leads'
+            if is_chapter:
+                cure += ", or convert a folder that holds both"
+            yield Diagnostic(f'from "{target}", "{written}" is not found; {cure}', location, "warning")
+
+
+class _Finder:
+    """A quest in a folder may be played on its own, or as a chapter of one at the folder's top."""
+
+    def __init__(self, quest: Path, folder: Path) -> None:
+        self.quest = quest
+        self.own_root = Root(quest)
+        self.top_root = root_of(folder)
+
+    def find(self, written: str, is_chapter: bool) -> Path | None:
+        extensions = CHAPTER_EXTENSIONS if is_chapter else ("",)
+        found = self.own_root.find(written, self.quest, extensions)
+        return found or self.top_root.find(written, self.quest, extensions)
+
+
+def _references(document: Document, finder: _Finder) -> Iterator[Reference]:
+    """Each that is found, at its first place. What is computed in play cannot be looked for."""
+    seen = set()
+    for element, template, is_chapter in _file_names(document.root):
+        if (template, is_chapter) in seen:
+            continue
+        seen.add((template, is_chapter))
+        written = plain_text(template)
+        if written and not is_url(written) and (file := finder.find(written, is_chapter)):
+            yield Reference(written, is_chapter, file, document.locate(element))
+
+
+def _file_names(root: Element) -> Iterator[tuple[Element, str, bool]]:
+    """Each element that names a file, that name, and whether it is a chapter's."""
+    for medium in root.iter("image", "music", "embed", "cover", "background"):
+        yield medium, medium.get("source") or medium.get("image", ""), False
+    for link in root.iter("choice", "input", "choose"):
+        chapter, colon, _ = link.get("station", "").partition(":")
+        if colon:
+            yield link, chapter, True
