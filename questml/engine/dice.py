@@ -1,12 +1,12 @@
 """Dice: seeded, supplied by the caller, or gone through one outcome after another."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Final, NamedTuple, Protocol, TypeVar
 
 from questml.diagnostics import MoveError
 
-_SPAN = 1 << 64
-_MASK = _SPAN - 1
+_SPAN: Final = 1 << 64
+_MASK: Final = _SPAN - 1
 
 Result = TypeVar("Result")
 
@@ -45,7 +45,7 @@ class SeededDice:
             draw = ((draw ^ (draw >> 27)) * 0x94D049BB133111EB) & _MASK
             draw ^= draw >> 31
             face = draw % faces
-            if draw - face + faces <= _SPAN:
+            if draw - face <= _SPAN - faces:
                 return low + face
 
 

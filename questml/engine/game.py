@@ -55,11 +55,13 @@ class Game:
 
     def choose(self, number: int) -> Scene:
         """Take the choice with this number, counted from 1. After a MoveError or TurnError nothing has changed."""
-        return self._move(number, None)
+        self._now = now = self._now.after(self._engine, number, None, self._dice, self._clock)
+        return now.scene
 
     def answer(self, number: int, text: str) -> Scene:
         """Type text into the input with this number."""
-        return self._move(number, text)
+        self._now = now = self._now.after(self._engine, number, text, self._dice, self._clock)
+        return now.scene
 
     @property
     def can_undo(self) -> bool:
@@ -106,24 +108,6 @@ class Game:
         self._clock, self._dice = clock, SeededDice(self._now.dice)
         return note
 
-    def _move(self, number: int, typed: str | None) -> Scene:
-        now, dice = self._now, self._dice
-        position = now.scene.position
-        if not 0 < number <= len(position.offers):
-            raise MoveError(not_on_offer(number, len(position.offers)))
-        offer = position.offers[number - 1]
-        if typed is not None and offer.input_key is None:
-            raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
-        dice.state = now.dice
-        scene = self._engine.turn(position, offer, typed or "", dice, self._clock)
-        self._now = Snapshot(scene, dice.state, now, number, typed or "")
-        return scene
-
 
 def fresh_seed() -> int:
     return int.from_bytes(os.urandom(8))
-
-
-def not_on_offer(number: int, count: int) -> str:
-    cure = ("the game has ended", "the only one is 1", f"give a number from 1 to {count}")[min(count, 2)]
-    return f"there is no choice {number}; {cure}"

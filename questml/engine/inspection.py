@@ -17,7 +17,7 @@ def evaluator(quest: Quest, node: Expression, clock: Clock = stopped_clock) -> C
 
     Its dice are its own, so looking never changes a game.
     """
-    evaluate = Compiler("").value(node)
+    evaluate = Compiler("").compile(node).value
     return lambda position: evaluate(Run(quest, position, SeededDice(0), clock))
 
 
@@ -26,7 +26,7 @@ def class_styles(quest: Quest, position: Position, clock: Clock = stopped_clock)
 
     A chapter has the first chapter's classes unless it redefines them. A style that cannot be worked out is empty.
     """
-    chapter = quest.chapter(position.place.chapter) or quest.main
+    chapter = quest.chapter_or_main(position.place.chapter)
     classes = {name_key(each.name): each for each in (*quest.main.classes, *chapter.classes)}
     own = {}
     for key, style_class in classes.items():

@@ -1,7 +1,6 @@
 """From a tree of parts to lines: where white space, breaks, poems, tables and includes put the words."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from questml.engine.parts import NO_SOURCE, Box, Medium, Part
@@ -64,14 +63,6 @@ def lay_out(parts: Iterable[Part], inline_numbers: Iterable[int]) -> tuple[Block
     page = _Page(iter(inline_numbers))
     page.add_steps(parts, Span(""))
     return page.finish()
-
-
-def plain_text(parts: Sequence[Part]) -> str:
-    try:
-        text = " ".join(parts)  # type: ignore[arg-type]  # Most scenes are only plain texts, and this is the fast test.
-    except TypeError:
-        return "\n".join(block.text for block in lay_out(parts, repeat(0)) if not isinstance(block, Medium)).strip()
-    return (collapse(text) if "  " in text else text).strip()
 
 
 def label_line(content: Iterable[Part]) -> Line:

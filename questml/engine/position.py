@@ -4,27 +4,29 @@ A position's memory maps keys to values. A variable's key is its `name_key`. Bou
 too, under keys that start with a space, as no name does. None means unset.
 
 Copying the whole memory each turn would make a long game slow and its undo huge. So a turn copies only `recent`, the
-latest changes, and shares `older` with the positions before it; now and then the two are merged.
+latest changes, and shares `older` with the positions before it; now and then the two are merged. A turn asks `older`
+only for `get` and `copy`, so that a search can put a memory of its own there.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from questml.expressions.values import Value
-from questml.model.quest import Place
+from questml.model.quest import START, Place
 
 if TYPE_CHECKING:
-    from questml.engine.scene import Medium, Offer
+    from questml.engine.parts import Medium
+    from questml.engine.scene import Offer
 
 Memory = dict[str, Value]
 
-MINIMUM = " min "
-MAXIMUM = " max "
-VISITS = " visits "
-ALL_VISITS = " all visits"
+MINIMUM: Final = " min "
+MAXIMUM: Final = " max "
+VISITS: Final = " visits "
+ALL_VISITS: Final = " all visits"
 
-NOTHING: Memory = {}
+NOTHING: Final[Memory] = {}
 
 
 def visits_key(place: Place) -> str:
@@ -86,5 +88,8 @@ class Position:
 
     def _whole(self) -> tuple[object, ...]:
         memory = self.memory()
-        states = tuple(key for key, value in memory.items() if value is True)
+        states = tuple([key for key, value in memory.items() if value is True])
         return self.place, self.last, frozenset(memory.items()), states, self.offers, self.carried
+
+
+BEGINNING: Final = Position(Place("", START), None, {})

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final
 
 from questml import limits
 from questml.diagnostics import ReadError
 from questml.engine.clock import DAYS, Clock, Moment
-from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, NOTHING, Position, merged, visits_key
+from questml.engine.position import ALL_VISITS, NOTHING, Position, merged, visits_key
 from questml.expressions.nodes import CLOCK_BUILT_INS
-from questml.expressions.values import Fault, Value, as_number
+from questml.expressions.scope import Scope
+from questml.expressions.values import Fault, Value
 from questml.model.quest import About, Chapter, Place, Quest
 
 if TYPE_CHECKING:
@@ -18,17 +19,23 @@ if TYPE_CHECKING:
     from questml.engine.parts import Part
     from questml.engine.scene import Event, Offer
 
+_FEW_CHANGES: Final = 16
+_SCENE_LENGTH: Final = limits.SCENE_LENGTH.most
+
 
 def language_of(chapter: Chapter, quest: Quest) -> str:
     """A chapter that does not say otherwise speaks the language of the first."""
     return quest.main.language if chapter.language == "english" else chapter.language
 
 
-class Run:
-    """The scope of the expressions of one turn, and what the turn has shown so far."""
+class Run(Scope):
+    """The scope of the expressions of one turn, and what the turn has shown so far.
+
+    `on_jump` is told the target of each jump outside an include. A search stops the turn there by raising.
+    """
 
     __slots__ = (
-        *("quest", "dice", "clock", "place", "last", "recent", "older", "carried"),
+        *("quest", "dice", "clock", "place", "last", "carried", "on_jump"),
         *("parts", "offers", "rolls", "trace", "moment", "jumps", "loop", "shown_length", "made_length"),
     )
 
@@ -41,6 +48,7 @@ class Run:
         self.recent = position.recent.copy()
         self.older = position.older
         self.carried = position.carried
+        self.on_jump: Callable[[Run, Place], None] | None = None
         self.parts: list[Part] = []
         self.offers: list[Offer] = []
         self.rolls: list[tuple[int, int, int]] = []
@@ -49,12 +57,9 @@ class Run:
         self.loop: tuple[str, ...] = ()  # Where the last jumps led, once they near the limit.
         self.jumps = self.shown_length = self.made_length = 0
 
-    def get(self, key: str) -> Value:
-        return self.recent[key] if key in self.recent else self.older.get(key)
-
     def set_state(self, key: str, value: bool) -> None:
         if not value:
-            if key in self.older:
+            if self.older.get(key) is not None:
                 self.recent[key] = None
             else:
                 self.recent.pop(key, None)
@@ -62,40 +67,56 @@ class Run:
             self.recent.pop(key, None)  # So that it comes last among the true states.
             self.recent[key] = True
 
-    def clamped(self, key: str, number: float) -> float:
-        low, high = self.get(MINIMUM + key), self.get(MAXIMUM + key)
-        number = number if low is None else max(number, as_number(low))
-        return number if high is None else min(number, as_number(high))
+    def set_number(self, key: str, number: float, minimum_key: str, maximum_key: str) -> None:
+        if minimum_key in self.recent or self.older.get(minimum_key) is not None:
+            number = max(number, self.number(minimum_key))
+        if maximum_key in self.recent or self.older.get(maximum_key) is not None:
+            number = min(number, self.number(maximum_key))
+        self.recent[key] = number
 
     def count_visit(self, key: str) -> None:
-        recent, older = self.recent, self.older
-        recent[key] = (recent.get(key) or older.get(key) or 0.0) + 1.0  # type: ignore[operator]
-        recent[ALL_VISITS] = (recent.get(ALL_VISITS) or older.get(ALL_VISITS) or 0.0) + 1.0  # type: ignore[operator]
+        self.recent[key] = self.number(key) + 1.0
+        self.recent[ALL_VISITS] = self.number(ALL_VISITS) + 1.0
 
     def forget(self) -> None:
         self.recent, self.older = {}, NOTHING
 
-    def note_made(self, length: int) -> None:
-        self.made_length += length
+    def settle(self) -> None:
+        """Merging costs as much as `older` is long, and a turn as much as `recent` is: a square root balances them."""
+        changes = len(self.recent)
+        if changes > _FEW_CHANGES and changes * changes > len(self.older):
+            self.recent, self.older = {}, merged(self.older, self.recent)
+
+    def shown(self, text: str) -> str:
+        """Count a text of the scene towards its limit."""
+        self.shown_length += len(text)
+        if self.shown_length > _SCENE_LENGTH:
+            raise Fault(limits.SCENE_LENGTH.exceeded_by("this scene"))
+        return text
+
+    def made(self, text: str) -> str:
+        """Count a computed string or name towards the turn's limit."""
+        self.made_length += len(text)
         if self.made_length > limits.TURN_TEXT.most:
             raise Fault(limits.TURN_TEXT.exceeded_by("this turn"))
+        return text
 
     def roll(self, low: int, high: int) -> float:
         result = self.dice.roll(low, high)
         self.rolls.append((low, high, result))
         return result + 0.0
 
-    def true_states(self) -> Iterable[str]:
+    def true_states(self) -> list[str]:
         return [key for key, value in merged(self.older, self.recent).items() if value is True]
 
     def visits(self, station: str, chapter: str) -> float:
         if station.strip() == "*":
-            return as_number(self.get(ALL_VISITS))
+            return self.number(ALL_VISITS)
         try:
-            found = self.quest.resolve(station, self._chapter(chapter))
+            found = self.quest.resolve(station, self.quest.chapter_or_main(chapter))
         except ReadError:
             found = None  # Nobody has been to a chapter that cannot be read.
-        return as_number(self.get(visits_key(Place(found[0].name, found[1].id)))) if found else 0.0
+        return self.number(visits_key(Place(found[0].name, found[1].id))) if found else 0.0
 
     def built_in(self, name: str, chapter: str) -> Value:
         if name in CLOCK_BUILT_INS:
@@ -104,15 +125,12 @@ class Run:
             place = self.place if name == "qmlStation" else self.last
             return self.quest.target_for(place, chapter) if place else ""
         if name == "qmlTitle":
-            title = self._chapter(chapter).about.title
+            title = self.quest.chapter_or_main(chapter).about.title
             return self.quest.title if title == About().title else title
         return {"qmlVersion": "2.032", "qmlServer": "false"}[name]
 
     def _time(self, name: str, chapter: str) -> Value:
         seconds, time, weekday = self.moment = self.moment or self.clock()
         if name == "qmlDay":
-            return DAYS[language_of(self._chapter(chapter), self.quest)][weekday]
+            return DAYS[language_of(self.quest.chapter_or_main(chapter), self.quest)][weekday]
         return time if name == "qmlTime" else float(seconds if name == "qmlSeconds" else seconds // 60)
-
-    def _chapter(self, name: str) -> Chapter:
-        return self.quest.chapter(name) or self.quest.main

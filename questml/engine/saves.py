@@ -6,10 +6,20 @@ from questml.diagnostics import QuestError, ReadError, TurnError, counted
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Roll, SeededDice
 from questml.engine.parts import Medium
-from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, Memory, Position, merged, visits_key
+from questml.engine.position import (
+    ALL_VISITS,
+    BEGINNING,
+    MAXIMUM,
+    MINIMUM,
+    VISITS,
+    Memory,
+    Position,
+    merged,
+    visits_key,
+)
 from questml.engine.saves_format import MEDIUM_KEYS, Save, Turn
 from questml.engine.snapshot import Arrival, Snapshot
-from questml.engine.thresholds import BEGINNING, Threshold, changes, cross, threshold_of
+from questml.engine.thresholds import Threshold, changes, cross, threshold_of
 from questml.engine.turn import Engine
 from questml.expressions.values import Value, as_number, name_key
 from questml.model.quest import Place, Quest

@@ -2,46 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from questml.engine.dice import Roll
-from questml.engine.layout import Block, lay_out, plain_text
-from questml.engine.parts import Box, Part, shown_parts
-from questml.engine.parts import Medium as Medium
+from questml.engine.layout import Block, lay_out
+from questml.engine.parts import Box, Medium, Part, shown_parts
+from questml.engine.position import Position
+from questml.model.steps import Choice, Node
+from questml.model.white_space import collapse
 
 if TYPE_CHECKING:
+    from questml.diagnostics import Location
+    from questml.engine.actions import Action
     from questml.engine.clock import Moment
-    from questml.engine.position import Position
+    from questml.engine.rooms import Room
     from questml.engine.run import Run
-    from questml.model import steps
+
+CONTINUE = {"english": "Continue", "german": "Weiter"}
 
 
-class Offer:
+class Exit:
+    """A target, as the chapter named `chapter` wrote it. `room` is where it leads, once that is known for good."""
+
+    __slots__ = ("chapter", "location", "room", "target")
+
+    def __init__(self, target: str, chapter: str, location: Location) -> None:
+        self.target = target
+        self.chapter = chapter
+        self.location = location
+        self.room: Room | None = None
+
+
+class Offer(Exit):
     """A choice or an input of a scene. One whose words never change is made once and shared by all scenes."""
 
-    __slots__ = ("chapter", "classes", "content", "inline", "input_key", "label", "setters", "step", "target")
+    __slots__ = ("classes", "content", "inline", "input_key", "label", "setters", "step")
 
     def __init__(
         self,
-        step: steps.Choice,
+        step: Choice,
         chapter: str,
-        inline: bool,
-        setters: Callable[[Run], object] | None,
+        language: str,
+        setters: Action | None,
         target: str,
         input_key: str | None,
         classes: str,
         content: tuple[Part, ...],
+        inline: bool,
     ) -> None:
+        super().__init__(target, chapter, step.location)
         self.step = step
-        self.chapter = chapter
-        self.inline = inline
         self.setters = setters
-        self.target = target
         self.input_key = input_key
         self.classes = classes
-        self.content = content
-        self.label = plain_text(content if len(content) < 2 else [Box("text", "", content)])
+        self.inline = inline
+        label = _plain_text(content if len(content) < 2 else (Box("text", "", content),))
+        self.label = label or CONTINUE[language]
+        self.content = content if label else (*content, self.label)
 
     @property
     def input(self) -> bool:
@@ -64,7 +83,7 @@ class Offer:
 class Event(NamedTuple):
     """A station, include, branch or step that a traced turn came to, and whether its check let it run."""
 
-    node: steps.Node
+    node: Node
     ran: bool
 
 
@@ -73,13 +92,13 @@ class Scene:
 
     __slots__ = ("_parts", "_rolls", "choices", "moment", "position", "trace")
 
-    def __init__(self, position: Position, run: Run) -> None:
-        self.position = position
-        self.choices = position.offers
-        self.trace: Sequence[Event] = run.trace
+    def __init__(self, run: Run) -> None:
+        self.choices = tuple(run.offers)
+        self.position = Position(run.place, run.last, run.recent, run.older, self.choices, run.carried)
+        self.trace: Sequence[Event] = run.trace or ()
         self.moment: Moment | None = run.moment  # None unless the turn looked at the clock.
-        self._parts = run.parts
-        self._rolls = run.rolls
+        self._parts = tuple(run.parts)
+        self._rolls = tuple(run.rolls)
 
     @property
     def station(self) -> str:
@@ -93,7 +112,7 @@ class Scene:
     @property
     def text(self) -> str:
         """Plain text: not wrapped, without media."""
-        return plain_text(self._parts)
+        return _plain_text(self._parts)
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -111,3 +130,13 @@ class Scene:
 
     def __repr__(self) -> str:
         return f"<Scene {self.station!r}: {self.text[:40]!r}, {len(self.choices)} choices>"
+
+
+def _plain_text(parts: tuple[Part, ...]) -> str:
+    """Plain texts need no layout, and a lone one has had its white space collapsed already."""
+    if len(parts) == 1 and isinstance(only := parts[0], str):
+        return only.strip()
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) == len(parts):
+        return collapse(" ".join(texts)).strip()
+    return "\n".join([block.text for block in lay_out(parts, repeat(0)) if not isinstance(block, Medium)]).strip()

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from questml.diagnostics import MoveError
+from questml.engine.clock import Clock
+from questml.engine.dice import Dice
 from questml.engine.position import Position
 from questml.engine.scene import Scene
+from questml.engine.turn import Engine
 
 
 class Snapshot:
@@ -27,6 +31,18 @@ class Snapshot:
     def label(self) -> str:
         """That of the choice which led here."""
         return self.before.scene.choices[self.number - 1].label if self.before else ""
+
+    def after(self, engine: Engine, number: int, typed: str | None, dice: Dice, clock: Clock) -> Snapshot:
+        """The moment that a move leads to. Raises MoveError or TurnError."""
+        position = self.scene.position
+        if not 0 < number <= len(position.offers):
+            raise MoveError(not_on_offer(number, len(position.offers)))
+        offer = position.offers[number - 1]
+        if typed is not None and offer.input_key is None:
+            raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
+        dice.state = self.dice
+        scene = engine.turn(position, offer, typed or "", dice, clock)
+        return Snapshot(scene, dice.state, self, number, typed or "")
 
     def history(self) -> list[Snapshot]:
         """From the first turn to this one."""
@@ -63,3 +79,8 @@ class Arrival(Snapshot):
     @property
     def label(self) -> str:
         return self._label
+
+
+def not_on_offer(number: int, count: int) -> str:
+    cure = ["the game has ended", "the only one is 1", f"give a number from 1 to {count}"][min(count, 2)]
+    return f"there is no choice {number}; {cure}"

@@ -1,17 +1,17 @@
-"""A station's steps, compiled to closures that act on a Run."""
+"""From the steps of a station to its actions."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Sequence
 
-from questml import limits
-from questml.diagnostics import Location, TurnError
-from questml.engine.parts import NO_SOURCE, Box, Medium, Part
+from questml.engine import actions
+from questml.engine.actions import Action
+from questml.engine.content import BoxMaker, Maker, MediumMaker, OfferMaker, TextMaker
 from questml.engine.position import MAXIMUM, MINIMUM
-from questml.engine.run import Run
-from questml.engine.scene import Event, Offer
+from questml.engine.scene import Offer
 from questml.expressions.compiling import Compiler
+from questml.expressions.evaluators import Constant, Evaluator, Tidy
 from questml.expressions.nodes import Expression, Literal
-from questml.expressions.values import LARGEST, Fault, checked, checked_length, name_key
+from questml.expressions.values import as_text, name_key
 from questml.model.steps import (
     Branch,
     Chain,
@@ -28,25 +28,7 @@ from questml.model.steps import (
 )
 from questml.model.white_space import collapse, collapse_poem
 
-CONTINUE = {"english": "Continue", "german": "Weiter"}
-_SCENE_LENGTH = limits.SCENE_LENGTH.most
-_NO_TEXT = Literal("")
-
-
-class Leap(NamedTuple):
-    """A jump that has fired."""
-
-    target: str
-    chapter: str
-    location: Location
-
-
-Action = Callable[[Run], Leap | None]
-Tidy = Callable[[str], str]
-
-
-def failed_at(location: Location, fault: Fault) -> TurnError:
-    return TurnError(str(fault), location.find(fault.written.split(" ")[0]))
+_NO_TEXT = TextMaker(Constant(""))
 
 
 class StepCompiler:
@@ -57,220 +39,101 @@ class StepCompiler:
         self.language = language
         self.traced = traced
         self.expressions = Compiler(chapter)
-        self.setters: dict[tuple[object, ...], Action] = {}
 
-    def block(self, steps: Sequence[Step]) -> Action:
-        """Runs the steps in order, up to the first jump that fires."""
-        compiled = [(self.guard(step), self.step(step), step) for step in steps]
+    def sequence(self, steps: Sequence[Step]) -> Action | None:
+        """The first action, from which the others are linked."""
+        first = None
+        for step in reversed(steps):
+            if action := self._action(step):
+                action.guard, action.next = self.guard(step), first
+                first = action
+        return first
 
-        def block(run: Run) -> Leap | None:
-            for guard, action, step in compiled:
-                try:
-                    if guard is None or guard(run):
-                        if isinstance(action, Offer):
-                            run.offers.append(action)
-                        elif leap := action(run):
-                            return leap
-                except Fault as fault:
-                    raise failed_at(step.location, fault) from None
-            return None
-
-        return block
-
-    def guard(self, node: Step | Branch | Include | Pattern) -> Callable[[Run], bool] | None:
+    def guard(self, node: Step | Branch | Include | Pattern) -> Evaluator | None:
         """Whether a node runs; None if it always does and nobody is watching."""
-        check = None if isinstance(node, Setter | Chain) or node.check is None else self.expressions.check(node.check)
-        if not self.traced or isinstance(node, Chain):
-            return check
-        events = Event(node, False), Event(node, True)
+        if isinstance(node, Chain):
+            return None
+        check = None if isinstance(node, Setter) or node.check is None else self.expressions.compile(node.check)
+        return actions.Traced(node, check) if self.traced else check
 
-        def traced(run: Run) -> bool:
-            runs = check is None or check(run)
-            run.trace.append(events[runs])
-            return runs
-
-        return traced
-
-    def step(self, step: Step) -> Action | Offer:
-        """What a step does once its check has passed. A choice without placeholders is made here, once."""
-        part: Callable[[Run], Part]
+    def _action(self, step: Step) -> Action | None:
         match step:
             case Setter():
-                alike = (step.kind, *map(id, (step.name, step.value, step.minimum, step.maximum)))
-                return self.setters.get(alike) or self.setters.setdefault(alike, self.setter(step))
+                return self._setter(step)
             case Chain():
-                return self.chain(step)
+                fork = None
+                for branch in reversed(step.branches):
+                    fork = actions.Fork(branch.location, self.guard(branch), self.sequence(branch.steps), fork)
+                return fork
             case Choice():
-                make = self.offer(step, collapse, inline=False)
-                return make(_NO_RUN) if _is_fixed(step) else lambda run: run.offers.append(make(run))
+                return self._choice(step)
             case Jump():
-                target = self.expressions.text(step.target)
-                return lambda run: Leap(target(run), self.chapter, step.location)
-            case Markup(kind="text", classes=None, content=(only,)) if not isinstance(only, Node):
-                part = self.text(only)
-            case Markup():
-                part = self.box(step, collapse)
+                return actions.Leap(step.location, self.expressions.template(step.target), self.chapter)
             case Media():
-                part = self.medium(step)
-        return lambda run: run.parts.append(part(run))
+                return actions.Show(step.location, self._medium(step))
+            case Markup():
+                only = step.content[0] if len(step.content) == 1 else None
+                if step.kind == "text" and step.classes is None and only is not None and not isinstance(only, Node):
+                    return actions.ShowText(step.location, self.expressions.template(only, collapse))
+                return actions.Show(step.location, self._box(step, collapse))
 
-    def chain(self, chain: Chain) -> Action:
-        branches = [(self.guard(each), self.block(each.steps), each.location) for each in chain.branches]
-
-        def first_true_branch(run: Run) -> Leap | None:
-            for guard, block, location in branches:
-                try:
-                    if guard is None or guard(run):
-                        return block(run)
-                except Fault as fault:
-                    raise failed_at(location, fault) from None
-            return None
-
-        return first_true_branch
-
-    def setter(self, setter: Setter) -> Action:
-        if setter.kind == "number" and isinstance(setter.name, Literal) and not (setter.minimum or setter.maximum):
-            return _set_written_number(name_key(str(setter.name.value)), self.expressions.number(setter.value))
-        key = self.key(setter.name)
-        if setter.kind == "number":
-            return self.set_number(key, setter)
+    def _setter(self, setter: Setter) -> Action:
+        location, name = setter.location, self._name(setter.name)
+        if setter.kind == "string":
+            return actions.SetString(location, name, self.expressions.template(setter.value))
+        value = self.expressions.compile(setter.value)
         if setter.kind == "state":
-            check = self.expressions.check(setter.value)
-            return lambda run: run.set_state(key(run), check(run))
-        template = self.expressions.text(setter.value)
+            return actions.SetState(location, name, value)
+        given = [(MINIMUM, setter.minimum), (MAXIMUM, setter.maximum)]
+        bounds = [(prefix, self.expressions.compile(bound)) for prefix, bound in given if bound is not None]
+        if isinstance(name, str) and not bounds:
+            return actions.SetPlainNumber(location, name, value)
+        return actions.SetNumber(location, name, value, bounds)
 
-        def set_string(run: Run) -> None:
-            name, text = key(run), template(run)
-            checked_length(len(text))
-            run.note_made(len(text))
-            run.recent[name] = text
+    def _name(self, name: Expression) -> str | Evaluator:
+        """Its key, if it is written out. Interned, so that a memory finds it without comparing letters."""
+        return (
+            sys.intern(name_key(as_text(name.value))) if isinstance(name, Literal) else self.expressions.template(name)
+        )
 
-        return set_string
+    def _choice(self, choice: Choice) -> Action:
+        input_name = self._name(choice.input_name) if choice.input_name else None
+        label = tuple([collapse(as_text(part.value)) for part in choice.label if isinstance(part, Literal)])
+        has_plain_label = choice.classes is None and len(label) == len(choice.label)
+        if has_plain_label and isinstance(choice.target, Literal) and not isinstance(input_name, Evaluator):
+            setters, target = self.sequence(choice.setters), as_text(choice.target.value)
+            offer = Offer(choice, self.chapter, self.language, setters, target, input_name, "", label, inline=False)
+            return actions.Present(choice.location, offer)
+        return actions.FillAndPresent(choice.location, self._offer(choice, collapse))
 
-    def set_number(self, key: Callable[[Run], str], setter: Setter) -> Action:
-        value = self.expressions.number(setter.value)
-        given = ((MINIMUM, setter.minimum), (MAXIMUM, setter.maximum))
-        bounds = [(prefix, self.expressions.number(bound)) for prefix, bound in given if bound is not None]
+    def _offer(self, choice: Choice, tidy: Tidy) -> OfferMaker:
+        return OfferMaker(
+            choice,
+            self.chapter,
+            self.language,
+            self.sequence(choice.setters),
+            self.expressions.template(choice.target),
+            self._name(choice.input_name) if choice.input_name else None,
+            self._text(choice.classes),
+            [self._inline(each, tidy) for each in choice.label],
+        )
 
-        def set_number(run: Run) -> None:
-            name, number = key(run), value(run)
-            for prefix, limit in [(prefix, bound(run)) for prefix, bound in bounds]:
-                run.recent[prefix + name] = max(-LARGEST, min(limit, LARGEST))
-            run.recent[name] = run.clamped(name, checked(number))
+    def _inline(self, node: Content, tidy: Tidy) -> Maker:
+        if isinstance(node, Markup):
+            return self._box(node, tidy)
+        if not isinstance(node, (Media, Choice)):
+            return self._text(node, tidy)
+        maker = self._medium(node) if isinstance(node, Media) else self._offer(node, tidy)
+        maker.guard = self.guard(node)
+        return maker
 
-        return set_number
+    def _text(self, template: Expression | None, tidy: Tidy = collapse) -> TextMaker:
+        return _NO_TEXT if template is None else TextMaker(self.expressions.template(template, tidy))
 
-    def key(self, name: Expression) -> Callable[[Run], str]:
-        if isinstance(name, Literal):
-            written = name_key(str(name.value))
-            return lambda run: written
-        computed = self.expressions.key(name)
+    def _box(self, markup: Markup, tidy: Tidy) -> BoxMaker:
+        inner = collapse_poem if markup.kind == "poem" else tidy
+        return BoxMaker(markup, self._text(markup.classes), [self._inline(each, inner) for each in markup.content])
 
-        def key(run: Run) -> str:
-            run.note_made(len(result := computed(run)))
-            return result
-
-        return key
-
-    def offer(self, choice: Choice, tidy: Tidy, *, inline: bool) -> Callable[[Run], Offer]:
-        setters = self.block(choice.setters) if choice.setters else None
-        target, classes = self.expressions.text(choice.target), self.text(choice.classes)
-        input_key = self.key(choice.input_name) if choice.input_name else lambda run: None
-        label = self.content(choice.label, tidy)
-        fixed_label = tuple(str(part.value) for part in choice.label if isinstance(part, Literal))
-        content = (lambda run: fixed_label) if _is_fixed(choice) else label
-
-        def offer(run: Run) -> Offer:
-            made = Offer(choice, self.chapter, inline, setters, target(run), input_key(run), classes(run), content(run))
-            if not made.label:
-                made.label = CONTINUE[self.language]
-                made.content = (*made.content, made.label)
-            return made
-
-        return offer
-
-    def content(self, content: Sequence[Content], tidy: Tidy) -> Callable[[Run], tuple[Part, ...]]:
-        makers = [self.inline(each, tidy) for each in content]
-        return lambda run: tuple([part for make in makers if (part := make(run))])
-
-    def inline(self, node: Content, tidy: Tidy) -> Callable[[Run], Part | None]:
-        make: Callable[[Run], Part]
-        match node:
-            case Markup():
-                return self.box(node, tidy)
-            case Media():
-                make = self.medium(node)
-            case Choice():
-                make = _inline_choice(self.offer(node, tidy, inline=True))
-            case _:
-                return self.text(node, tidy)
-        guard = self.guard(node)
-        return lambda run: make(run) if guard is None or guard(run) else None
-
-    def text(self, template: Expression | None, tidy: Tidy = collapse) -> Callable[[Run], str]:
-        if template is None:
-            return lambda run: ""
-        fill = self.expressions.text(template, tidy)
-
-        def text(run: Run) -> str:
-            run.shown_length += len(filled := fill(run))
-            if run.shown_length > _SCENE_LENGTH:
-                raise Fault(limits.SCENE_LENGTH.exceeded_by("this scene"))
-            return filled
-
-        return text
-
-    def box(self, markup: Markup, tidy: Tidy) -> Callable[[Run], Box]:
-        classes = self.text(markup.classes)
-        content = self.content(markup.content, collapse_poem if markup.kind == "poem" else tidy)
-        return lambda run: Box(markup.kind, classes(run), content(run), markup.attributes)
-
-    def medium(self, media: Media) -> Callable[[Run], Medium]:
-        source, classes, text = self.text(media.source), self.text(media.classes), self.text(media.text)
-
-        def medium(run: Run) -> Medium:
-            address, names = source(run).strip(), classes(run)
-            address = NO_SOURCE if address.lower() == NO_SOURCE else address
-            shown = Medium(media.kind, address, text(run), names, self.chapter, media.loop, media.merge)
-            if media.carries_on != (address == NO_SOURCE):
-                others = tuple(each for each in run.carried if each.kind != media.kind)
-                run.carried = tuple(sorted((*others, shown))) if media.carries_on else others
-            return shown
-
-        return medium
-
-
-# A choice without placeholders never looks at the run that it is made in.
-_NO_RUN: Any = None
-
-
-def _is_fixed(choice: Choice) -> bool:
-    templates = (choice.target, choice.input_name or _NO_TEXT, *choice.label)
-    return choice.classes is None and all(isinstance(each, Literal) for each in templates)
-
-
-def _inline_choice(make: Callable[[Run], Offer]) -> Callable[[Run], Box]:
-    def inline_choice(run: Run) -> Box:
-        run.offers.append(offer := make(run))
-        return Box("choice", offer.classes, offer.content)
-
-    return inline_choice
-
-
-def _set_written_number(key: str, value: Callable[[Run], float]) -> Action:
-    """The commonest step of all, so it goes the long way only if the name has bounds."""
-    minimum, maximum = MINIMUM + key, MAXIMUM + key
-
-    def set_number(run: Run) -> None:
-        number, recent, older = value(run), run.recent, run.older
-        if (
-            minimum in recent
-            or maximum in recent
-            or minimum in older
-            or maximum in older
-            or not -LARGEST <= number <= LARGEST
-        ):
-            number = run.clamped(key, checked(number))
-        recent[key] = number
-
-    return set_number
+    def _medium(self, media: Media) -> MediumMaker:
+        source, classes, text = self._text(media.source), self._text(media.classes), self._text(media.text)
+        return MediumMaker(media, self.chapter, source, classes, text)

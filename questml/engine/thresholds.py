@@ -8,14 +8,11 @@ from typing import Any, NamedTuple
 
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Dice, Roll, SeededDice
-from questml.engine.position import Memory, Position
+from questml.engine.position import BEGINNING, Memory, Position
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.turn import Engine
 from questml.expressions.values import Value
-from questml.model.quest import START, Place
-
-BEGINNING = Position(Place("", START), None, {})
 
 
 class Threshold(NamedTuple):

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from typing import Final
 
 from questml import limits
 
 # None is an unset name. Python holds True equal to 1.0, but they print differently.
 Value = float | str | bool | None
 
-LARGEST = 2.0**53
+LARGEST: Final = 2.0**53
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 
 
@@ -38,14 +39,16 @@ def spelt_number(text: str) -> float | None:
 
 
 def as_number(value: Value) -> float:
+    if isinstance(value, float):
+        return value
     if isinstance(value, str):
         return spelt_number(value) or 0.0
-    return float(value or 0.0)
+    return 1.0 if value else 0.0
 
 
 def as_text(value: Value) -> str:
     if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else _fraction(value)
+        return str(int(value)) if value % 1.0 == 0.0 else _fraction(value)
     if isinstance(value, str):
         return value
     return "true" if value else "0"
@@ -68,11 +71,19 @@ def is_true(value: Value) -> bool:
 
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1: as numbers, unless one side is a string that spells none."""
-    if any(isinstance(side, str) and spelt_number(side) is None for side in (left, right)):
-        first, second = ("" if side is None else caseless(as_text(side).strip()) for side in (left, right))
+    if _is_wording(left) or _is_wording(right):
+        first, second = _compared_text(left), _compared_text(right)
         return (first > second) - (first < second)
     one, other = as_number(left), as_number(right)
     return (one > other) - (one < other)
+
+
+def _is_wording(value: Value) -> bool:
+    return isinstance(value, str) and spelt_number(value) is None
+
+
+def _compared_text(value: Value) -> str:
+    return "" if value is None else caseless(as_text(value).strip())
 
 
 def checked(number: float) -> float:

@@ -125,6 +125,9 @@ class Quest:
         """The chapter that a Place names."""
         return self._chapters.get(name) or self.find_chapter(name, self.main)
 
+    def chapter_or_main(self, name: str) -> Chapter:
+        return self.chapter(name) or self.main
+
     def find_chapter(self, reference: str, asker: Chapter) -> Chapter | None:
         """The chapter that the `file` of a `file:id` target means."""
         if name_key(reference) == name_key(self._path_from(asker.name, "")):
@@ -144,15 +147,15 @@ class Quest:
             return chapter, station
         return None
 
-    def why_missing(self, target: str, asker: Chapter) -> str:
-        """The message for a target that `resolve` cannot find."""
+    def why_missing(self, target: str, asker: Chapter, advice: str = "; add it, or correct the name") -> str:
+        """The message for a target that `resolve` cannot find. It ends with `advice` if no name is close."""
         reference, colon, station_id = target.partition(":")
         chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
         ids = [station.id for station in (chapter or asker).stations]
         if chapter:
             cure = did_you_mean(station_id, ids) or "; add it there, or correct the name"
             return f'there is no station "{station_id[:200]}" in {chapter.source.name}{cure}'
-        cure = did_you_mean(target, ids) or "; add it, or correct the name"
+        cure = did_you_mean(target, ids) or advice
         stem, _, extension = reference.strip()[:200].rpartition(".")
         if colon and stem and f".{extension.lower()}" in CHAPTER_EXTENSIONS:
             cure = f'; name a chapter without its extension, as in "{stem}:{station_id[:200]}"'

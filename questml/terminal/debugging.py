@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from questml.diagnostics import Diagnostic, Location, MoveError, did_you_mean
 from questml.engine.inspection import evaluator
-from questml.engine.position import Memory, Position
+from questml.engine.position import BEGINNING, Memory, Position
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
-from questml.engine.thresholds import BEGINNING
 from questml.expressions.nodes import Expression, Variable
 from questml.expressions.parsing import ExpressionError, parse_expression
 from questml.expressions.values import Fault, Value, as_text, name_key

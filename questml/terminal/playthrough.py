@@ -6,10 +6,10 @@ from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError, cou
 from questml.engine.clock import running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.game import Game, fresh_seed
-from questml.engine.position import Memory, Position
+from questml.engine.position import BEGINNING, Memory, Position
 from questml.engine.saves_format import Save
 from questml.engine.snapshot import Arrival, Snapshot
-from questml.engine.thresholds import BEGINNING, RepeatingDice, Threshold, cross, threshold_of, with_recent
+from questml.engine.thresholds import RepeatingDice, Threshold, cross, threshold_of, with_recent
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter, Place, Quest
@@ -58,7 +58,7 @@ class Playthrough(Game):
 
     @property
     def chapter(self) -> Chapter:
-        return self.quest.chapter(self.scene.position.place.chapter) or self.quest.main
+        return self.quest.chapter_or_main(self.scene.position.place.chapter)
 
     @property
     def seconds(self) -> int:
@@ -89,7 +89,7 @@ class Playthrough(Game):
         """A station of this chapter, or else of the first."""
         found = self.quest.resolve(target, self.chapter) or self.quest.resolve(target, self.quest.main)
         if found is None:
-            raise MoveError(self.quest.why_missing(target, self.chapter).removesuffix("; add it, or correct the name"))
+            raise MoveError(self.quest.why_missing(target, self.chapter, advice=""))
         return Place(found[0].name, found[1].id)
 
     def go_to(self, place: Place) -> None:

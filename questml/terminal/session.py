@@ -8,10 +8,9 @@ from typing import Any
 
 from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError, counted
 from questml.engine.dice import Dice
-from questml.engine.position import Memory, Position
+from questml.engine.position import BEGINNING, Memory, Position
 from questml.engine.saves_format import Save
 from questml.engine.snapshot import Snapshot
-from questml.engine.thresholds import BEGINNING
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.terminal import debugging

@@ -31,7 +31,7 @@ def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
             return lambda run: min(one(run), other(run))
     if dice_in(node):
         return lambda run: 0.0
-    check = compiler.check(node)
+    check = compiler.compile(node).check
     match node:
         case Binary(comparison, left, right) if comparison in COMPARISONS:
             apart = _apart
@@ -39,7 +39,7 @@ def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
             apart = _still_to_add
         case _:
             return lambda run: float(check(run) != wanted)
-    first, second = compiler.value(left), compiler.value(right)
+    first, second = compiler.compile(left).value, compiler.compile(right).value
     return lambda run: 0 if check(run) == wanted else 1 + log1p(apart(first(run), second(run)))
 
 

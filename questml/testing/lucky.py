@@ -57,7 +57,7 @@ class LuckyFaces:
     def _faces(self, site: Site, difference: Expression) -> Iterator[tuple[int, int, int]]:
         match [die.arguments for die in dice_in(difference)]:
             case [(Literal(float(low)), Literal(float(high)))]:
-                evaluate = Compiler(site.chapter.name).value(difference)
+                evaluate = Compiler(site.chapter.name).compile(difference).value
                 run = partial(Run, self._quest, Position(site.place, site.place, {}, {}))
                 with suppress(Fault, ZeroDivisionError):
                     face = round(root_of(lambda face: as_number(evaluate(run(_AnyFace(round(face)), stopped_clock)))))

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from questml.diagnostics import Location, MoveError, TurnError
 from questml.engine.dice import Dice, SuppliedDice
-from questml.engine.game import not_on_offer
 from questml.engine.position import Position
 from questml.engine.scene import Scene
+from questml.engine.snapshot import not_on_offer
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
 

@@ -1,10 +1,8 @@
 """Between the engine's memory of a game and the slots of a packed position."""
 
-import sys
 from typing import Any
 
 from questml.engine.position import Memory, Position, merged
-from questml.expressions.values import Value
 from questml.verifying.names import ORDER
 from questml.verifying.packing import Layout, Slot
 from questml.verifying.uses import Reader
@@ -51,7 +49,7 @@ class Slots(dict[str, Slot | None]):
         )
 
 
-class PackedMemory:
+class PackedMemory(Memory):
     """Serves the engine as the `older` part of a position, and notes in `reads` which slots it is asked for.
 
     A turn does the same at every position that has the same in those slots. None among them stands for all.
@@ -64,19 +62,11 @@ class PackedMemory:
         self._slots = slots
         self._reads = reads
 
-    def get(self, key: str, default: Value = None) -> Any:
+    def get(self, key: str, default: Any = None) -> Any:
         if (slot := self._slots[key]) is None:
             return default
         self._reads[slot] = None
         return default if (value := slot.values[self._packed & slot.mask]) is None else value
-
-    __getitem__ = get
-
-    def __contains__(self, key: str) -> bool:
-        return self.get(key) is not None
-
-    def __len__(self) -> int:
-        return sys.maxsize  # So that the engine never finds it worth merging its changes into a copy.
 
     def copy(self) -> Memory:
         self._reads[None] = None

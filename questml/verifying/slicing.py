@@ -33,7 +33,7 @@ class Slice:
         return self._copies.get(id(node), node)  # type: ignore[return-value]
 
     def _open(self, reference: str, asker: Chapter) -> Chapter | None:
-        found = self._whole.find_chapter(reference, self._whole.chapter(asker.name) or self._whole.main)
+        found = self._whole.find_chapter(reference, self._whole.chapter_or_main(asker.name))
         return found and self._chapters.get(found.name, found)
 
     def _changed(self, node: Kind, **changes: object) -> Kind:

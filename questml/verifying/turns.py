@@ -231,7 +231,7 @@ class PairedTurns(Turns):
         self._against = against
         self._lasts: list[Place | None] = []
         for version in versions:
-            version.engine.pauses = False  # The two need not jump at the same moments.
+            version.pauses = False  # The two need not jump at the same moments.
 
     def _play(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
         self._lasts = [way.place if way else None for way in ways]

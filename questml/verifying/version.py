@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from questml.analysis import Site
 from questml.diagnostics import ReadError, TurnError
+from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
 from questml.engine.position import Position, visits_key
 from questml.engine.run import Run
@@ -53,19 +54,10 @@ class _PausedError(Exception):
     pass
 
 
-class _PausingEngine(Engine):
-    """Stops a turn at the first jump after a roll, so that the ways in which dice fall can be merged there."""
-
-    pauses = True
-    run: Run | None = None
-
-    def _visit(self, run: Run, room: Any) -> Scene:
-        self.run = run  # A failed turn gives no scene, but it counts what ran in it.
-        return super()._visit(run, room)
-
-    def jumped(self, run: Run, place: Place | None) -> None:
-        if place and run.rolls and self.pauses:
-            raise _PausedError(Position(place, run.last, run.recent, run.older))
+def _pause_after_a_roll(run: Run, place: Place) -> None:
+    """Stop a turn at the first jump after a roll, so that the ways in which dice fall can be merged there."""
+    if run.rolls:
+        raise _PausedError(Position(place, run.last, run.recent, run.older))
 
 
 class Version:
@@ -79,7 +71,8 @@ class Version:
         self.rules = Rules(
             replace(rule, station=rule.station and self.slice.copy(rule.station)) for rule in focus.rules
         )
-        self.engine = _PausingEngine(self.slice.quest, traced=True)
+        self.engine = Engine(self.slice.quest, traced=True)
+        self.pauses = True
         links = self.liveness.links.values()
         self._has_computed_jumps = any(link.kind == "jump" and link.how == "computed" for link in links)
         self._ways: dict[Hashable, Way] = {}
@@ -87,25 +80,26 @@ class Version:
 
     def play(self, way: Way | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
         """Without a way, the first turn."""
-        older: Any = memory
         if way is None:
-            return self.resume(Position(Place("", START), None, {}, older), dice)
-        return self._played(self.engine.turn, Position(way.place, way.last, {}, older), way.offer, typed, dice)
+            return self.resume(Position(Place("", START), None, {}, memory), dice)
+        return self._played(Position(way.place, way.last, {}, memory), dice, way.offer, typed)
 
     def resume(self, threshold: Position, dice: Dice) -> Played:
-        return self._played(self.engine.arrive, threshold, dice)
+        return self._played(threshold, dice, None, "")
 
-    def _played(self, turn: Any, *arguments: object) -> Played:
+    def _played(self, position: Position, dice: Dice, offer: Offer | None, typed: str) -> Played:
+        """A failed turn gives no scene, but its run still tells what ran in it."""
+        engine, run = self.engine, Run(self.engine.quest, position, dice, stopped_clock)
+        run.on_jump = _pause_after_a_roll if self.pauses else None
         outcome: Scene | TurnError | Position
-        self.engine.run = None
         try:
-            outcome = turn(*arguments)
+            engine.visit(run, engine.leave(run, offer, typed) if offer else engine.room_at(position.place))
+            outcome = Scene(run)
         except TurnError as error:
             outcome = error
         except _PausedError as paused:
             outcome = paused.args[0]
-        run: Run | None = self.engine.run
-        return Played(outcome, run.trace, run.jumps, run.moment is not None) if run else Played(outcome)
+        return Played(outcome, run.trace, run.jumps, run.moment is not None)
 
     def facts_at(self, threshold: Position) -> int:
         return self.liveness.entering(self.survey.at(threshold.place), self._site(threshold.last))

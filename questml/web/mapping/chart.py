@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from questml.analysis import Link, Site, survey
 from questml.diagnostics import Location
 from questml.engine.run import language_of
-from questml.engine.steps import CONTINUE
+from questml.engine.scene import CONTINUE
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Include, Jump, Station
