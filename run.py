@@ -39,7 +39,8 @@ def pip_install(*extras: str) -> bool:
     project = f".[{','.join(extras)}]" if extras else "."
     flags = ["--quiet", "--disable-pip-version-check", "--only-binary=pygraphviz", "--editable", project]
     pip = [str(PYTHON), "-m", "pip", "install", *flags]
-    return subprocess.call(pip, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+    environment = {**os.environ, "QUESTML_COMPILE": "never"}  # An editable install has no use for the compiler.
+    return subprocess.call(pip, cwd=CHECKOUT, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
 
 
 def main(arguments: list[str]) -> int:
