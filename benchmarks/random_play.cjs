@@ -1,22 +1,22 @@
 // The same as random_play.py, for inkjs: `node random_play.cjs STORY.json`.
 const { readFileSync } = require("node:fs");
+const { createInterface } = require("node:readline");
 const { Story } = require("inkjs");
 
 const story = new Story(readFileSync(process.argv[2], "utf8").trim());
 
-function stepsASecond() {
+function spell() {
   const started = process.cpuUsage();
   const spent = () => Object.values(process.cpuUsage(started)).reduce((sum, part) => sum + part) / 1e6;
   let steps = 0;
-  while (spent() < 2) {
+  while (spent() < 0.1) {
     story.ResetState();
     while (story.ContinueMaximally() && story.currentChoices.length) {
       story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
       steps += 1;
     }
   }
-  return steps / spent();
+  return `${steps} ${spent()}`;
 }
 
-stepsASecond();
-console.log(stepsASecond());
+createInterface({ input: process.stdin }).on("line", () => console.log(spell()));

@@ -1,7 +1,7 @@
-"""`random_play.py ENGINE STORY` plays at random through the engine's public library, and prints steps a CPU second.
+"""`random_play.py ENGINE STORY` plays at random through the engine's public library.
 
-A step builds the scene's text and takes a choice. Starting each new game is timed. Loading is not, nor is a first
-spell of play in which an engine compiles what it needs.
+For each line on standard input it plays one spell, and prints the steps and the CPU seconds of it. A step builds the
+scene's text and takes a choice. Starting each new game is timed, and loading is not.
 """
 
 import random
@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-SECONDS = 2.0
+SPELL_SECONDS = 0.1
 
 # Plays one game with this source of chance, and says how many steps it took.
 Player = Callable[[Callable[[], float]], int]
@@ -64,18 +64,18 @@ def with_bink(story: str) -> Player:
     return play
 
 
-def steps_a_second(play: Player) -> float:
-    chance, steps, started = random.Random(1).random, 0, time.process_time()
-    while (spent := time.process_time() - started) < SECONDS:
+def spell(play: Player, chance: Callable[[], float]) -> tuple[int, float]:
+    steps, started = 0, time.process_time()
+    while (spent := time.process_time() - started) < SPELL_SECONDS:
         taken = play(chance)
         if taken != 200:
             sys.exit(f"a game took {taken} steps, not 200, so the engines are not doing the same work")
         steps += taken
-    return steps / spent
+    return steps, spent
 
 
 if __name__ == "__main__":
     engines = {"questml": with_questml, "inkcpp-py": with_inkcpp, "bink": with_bink}
-    player = engines[sys.argv[1]](sys.argv[2])
-    steps_a_second(player)
-    print(steps_a_second(player))
+    player, seeded = engines[sys.argv[1]](sys.argv[2]), random.Random(1).random
+    for _ in sys.stdin:
+        print(*spell(player, seeded), flush=True)

@@ -1,7 +1,7 @@
-"""Measures questml beside its peers, and prints the table of docs/performance.md. Needs Linux and node.
+"""Measures questml beside its peers, and prints the table of docs/performance.md. Needs Linux, node and a C compiler.
 
-The checkout and the peers are installed into a scratch folder. Contestants take turns, and each figure is the median
-of its rounds, in CPU time.
+The checkout and the peers are installed into a scratch folder; the checkout twice, compiled and as pure Python.
+Contestants take turns, and each figure is the median of its rounds, in CPU time.
 """
 
 import argparse
@@ -12,12 +12,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 BENCHMARKS = Path(__file__).resolve().parent
 PYTHON_PEERS = ("inkcpp-py==0.1.12", "bink==0.7.1")
 INKJS = "inkjs@2.4.0"
+WARM_SPELLS, SPELLS = 20, 30
 
 Command = Sequence[str | Path]
 Row = tuple[str, str, str]  # The measure, the figures, and their ratio.
@@ -34,12 +38,16 @@ class Bench:
         self.folder = folder
         self.rounds = rounds
         self.python = folder / "venv/bin/python"
+        self.pure_python = folder / "pure/bin/python"
+        self.environment = {**os.environ, "NODE_PATH": str(folder / "node_modules")}
         self.questml = folder / "venv/bin/questml"
         self.ink_compiler: Command = ["node", folder / "node_modules/inkjs/bin/inkjs-compiler.js"]
 
     def install(self) -> None:
-        self.run([sys.executable, "-m", "venv", "venv"])
-        self.run([self.python, "-m", "pip", "install", "--quiet", BENCHMARKS.parent, *PYTHON_PEERS])
+        for python, wish, peers in ((self.python, "always", PYTHON_PEERS), (self.pure_python, "never", ())):
+            self.run([sys.executable, "-m", "venv", python.parents[1]])
+            pip: Command = [python, "-m", "pip", "install", "--quiet", BENCHMARKS.parent, *peers]
+            self.run(["env", f"QUESTML_COMPILE={wish}", *pip])
         self.run(["npm", "install", "--silent", "--no-package-lock", "--prefix", ".", INKJS])
 
     def story(self, kind: str, size: int) -> Path:
@@ -50,9 +58,10 @@ class Bench:
         return path
 
     def run(self, command: Command) -> Cost:
-        environment = {**os.environ, "NODE_PATH": str(self.folder / "node_modules")}
         with tempfile.TemporaryFile() as output:
-            child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, cwd=self.folder, env=environment)
+            child = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=output, cwd=self.folder, env=self.environment
+            )
             _, child.returncode, usage = os.wait4(child.pid, 0)
             if child.returncode:
                 sys.exit(f"this failed: {' '.join(map(str, command))}")
@@ -63,6 +72,23 @@ class Bench:
         """Each command's costs, one a round."""
         rounds = [[self.run(command) for command in commands] for _ in range(self.rounds * repeat)]
         return list(zip(*rounds, strict=True))
+
+    def in_spells(self, commands: Sequence[Command]) -> list[float]:
+        """Each player's steps a second. Their spells are short, so that all meet the same changes of speed."""
+        with ExitStack() as stack:
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            start = partial(subprocess.Popen, cwd=self.folder, env=self.environment, **pipes)
+            players = [stack.enter_context(start(command)) for command in commands]
+            spells = [list(map(spell_of, players)) for _ in range(WARM_SPELLS + SPELLS * self.rounds)][WARM_SPELLS:]
+        totals = [map(sum, zip(*own, strict=True)) for own in zip(*spells, strict=True)]
+        return [steps / spent for steps, spent in totals]
+
+
+def spell_of(player: subprocess.Popen[str]) -> tuple[float, ...]:
+    print(file=player.stdin, flush=True)
+    if not (player.stdout and (answer := player.stdout.readline())):
+        sys.exit(f"this failed: {player.args}")
+    return tuple(map(float, answer.split()))
 
 
 def seconds(costs: Sequence[Cost]) -> float:
@@ -75,18 +101,19 @@ def printed(costs: Sequence[Cost], index: int = 0) -> float:
 
 def random_play(bench: Bench) -> Iterator[Row]:
     bench.run([*bench.ink_compiler, "-o", "maze.json", bench.story("ink", 1000)])
-    script = [bench.python, BENCHMARKS / "random_play.py"]
+    script, story = BENCHMARKS / "random_play.py", bench.story("ql", 1000)
     players: dict[str, Command] = {
-        "questml": [*script, "questml", bench.story("ql", 1000)],
-        "inkcpp-py": [*script, "inkcpp-py", "maze.json"],
-        "bink": [*script, "bink", "maze.json"],
+        "questml": [bench.python, script, "questml", story],
+        "pure": [bench.pure_python, script, "questml", story],
+        "inkcpp-py": [bench.python, script, "inkcpp-py", "maze.json"],
+        "bink": [bench.python, script, "bink", "maze.json"],
         "inkjs": ["node", BENCHMARKS / "random_play.cjs", "maze.json"],
     }
-    speeds = dict(zip(players, map(printed, bench.in_turns(list(players.values()))), strict=True))
-    ours = speeds.pop("questml")
-    for peer, theirs in speeds.items():
+    speeds = dict(zip(players, bench.in_spells(list(players.values())), strict=True))
+    builds = {"Random play": speeds.pop("questml"), "Random play in pure Python": speeds.pop("pure")}
+    for (measure, ours), (peer, theirs) in product(builds.items(), speeds.items()):
         figures = f"{ours:,.0f} and {theirs:,.0f} steps a second"
-        yield f"Random play, 1,000 rooms, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
+        yield f"{measure}, 1,000 rooms, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
 
 
 def first_scene(bench: Bench) -> Iterator[Row]:
