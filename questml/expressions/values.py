@@ -48,7 +48,7 @@ def as_number(value: Value) -> float:
 
 def as_text(value: Value) -> str:
     if isinstance(value, float):
-        return str(int(value)) if value % 1.0 == 0.0 else _fraction(value)
+        return str(int(value)) if value.is_integer() else _fraction(value)
     if isinstance(value, str):
         return value
     return "true" if value else "0"
