@@ -14,4 +14,4 @@ for folder in [*map(Path, os.get_exec_path()), *pyenv.glob("versions/*/bin")]:
             works = subprocess.run([python, "-c", "import ensurepip, ssl, venv"], capture_output=True).returncode == 0
             if works:
                 found.setdefault(int(minor[1]), python)
-print(*{found[pick(found)] for pick in (min, max) if found}, sep="\n")
+print(found[min(found)], found[max(found)], sep="\n")
