@@ -25,6 +25,16 @@ def stopped_clock() -> Moment:
     return Moment()
 
 
+def in_whole_seconds(clock: Clock) -> Clock:
+    """A caller's clock may count in fractions, as those of `time` do."""
+
+    def now() -> Moment:
+        seconds, time_of_day, weekday = clock()
+        return Moment(int(seconds), time_of_day, int(weekday))
+
+    return now
+
+
 def running_clock(seconds_played: int = 0) -> Clock:
     started = time.monotonic() - seconds_played
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from operator import index
 from typing import TYPE_CHECKING
 
 from questml.diagnostics import MoveError
-from questml.engine.clock import Clock, running_clock, stopped_clock
+from questml.engine.clock import Clock, in_whole_seconds, running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot as Snapshot
@@ -36,8 +37,10 @@ class Game:
         self.quest = quest
         self._engine = Engine.of(quest)
         self._keeps_time = clock is None and rolls is None
-        self._clock = clock or (running_clock() if rolls is None else stopped_clock)
-        self._dice: Dice = SeededDice(fresh_seed() if seed is None else seed) if rolls is None else SuppliedDice(rolls)
+        self._clock = in_whole_seconds(clock) if clock else running_clock() if rolls is None else stopped_clock
+        # The compiled engine takes only a true int, and a caller's numbers may be NumPy's.
+        seed = fresh_seed() if seed is None else index(seed)
+        self._dice: Dice = SeededDice(seed) if rolls is None else SuppliedDice(map(index, rolls))
         self._now = Snapshot(self._engine.start(self._dice, self._clock), self._dice.state)
 
     @property
@@ -55,12 +58,12 @@ class Game:
 
     def choose(self, number: int) -> Scene:
         """Take the choice with this number, counted from 1. After a MoveError or TurnError nothing has changed."""
-        self._now = now = self._now.after(self._engine, number, None, self._dice, self._clock)
+        self._now = now = self._now.after(self._engine, index(number), None, self._dice, self._clock)
         return now.scene
 
     def answer(self, number: int, text: str) -> Scene:
         """Type text into the input with this number."""
-        self._now = now = self._now.after(self._engine, number, text, self._dice, self._clock)
+        self._now = now = self._now.after(self._engine, index(number), text, self._dice, self._clock)
         return now.scene
 
     @property

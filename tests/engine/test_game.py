@@ -1,12 +1,15 @@
+import gc
+import weakref
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from questml import Game, MoveError, TurnError, loads
+from questml import Game, Moment, MoveError, TurnError, loads
 from tests.generated import quests
-from tests.playing import ql
+from tests.playing import played, ql
 
 DICE = "start\n    % n = {random 1, 1000000}\n    --> start\n    ==> start"
 
@@ -63,3 +66,18 @@ def test_games_of_one_quest_do_not_disturb_each_other():
 def test_a_wrong_move_is_refused(mistake, says):
     with pytest.raises(MoveError, match=says):
         mistake(ql(DICE))
+
+
+def test_a_callers_numbers_may_be_numpys_and_its_clock_may_count_fractions():
+    quest = loads("start\n    ---\n        {random 1, 6} after [qmlSeconds]\n    --> start")
+    game = Game(quest, rolls=np.array([3, 4]), clock=lambda: Moment(2.75))
+    assert game.choose(np.int64(1)).text == "4 after 2"
+    assert Game(quest, seed=np.int64(7), clock=Moment).scene.text == Game(quest, seed=7, clock=Moment).scene.text
+
+
+def test_a_long_game_and_a_long_station_are_freed_without_overflowing_the_stack():
+    game = played(loads("start\n" + "    _ seen\n" * 30_000 + "    --> loop\nloop\n    --> loop"), *[1] * 30_000)
+    quest = weakref.ref(game.quest)
+    del game
+    gc.collect()
+    assert quest() is None
