@@ -42,6 +42,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def brief(text: str, most: int = 80) -> str:
+    """Text short enough to quote, on one line."""
+    text = " ".join(text[: 4 * most].split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 class Source:
     """The text of one file, with `\\n` for every line end. `name` is what messages call it."""
 

@@ -11,7 +11,7 @@ from math import ceil, floor, prod
 from questml.analysis.shapes import NUMBER, UNSET, is_open
 from questml.analysis.sites import Site, kind_of
 from questml.analysis.strings import Shapes, Strings
-from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, walk
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, dice_in, walk
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Value, as_number, compare, is_true, spelt_number
 from questml.model.steps import Setter, expressions_of
@@ -139,7 +139,7 @@ class _Formula:
         if isinstance(right, Literal):
             slot = self._slot(left, left, right.value)
             return lambda case: holds(compare(case[slot], right.value), 0)
-        if left == right and not _rolls(left):
+        if left == right and not dice_in(left):
             return lambda case: holds(0, 0)
         if isinstance(left, Literal) or Binary("order", right, left) in self._slots:
             return self._comparison(_MIRRORED[operator], right, left)
@@ -147,7 +147,7 @@ class _Formula:
         return lambda case: holds(as_number(case[order]), 0)
 
     def _slot(self, identity: Expression, subject: Expression | None, constant: Value) -> int:
-        slot = self._slots.setdefault(object() if _rolls(identity) else identity, len(self.subjects))
+        slot = self._slots.setdefault(object() if dice_in(identity) else identity, len(self.subjects))
         if slot == len(self.subjects):
             self.subjects.append((subject, []))
         self.subjects[slot][1].append(constant)
@@ -163,10 +163,6 @@ def _keeps_whole(node: Expression) -> bool:
         case Call():
             return node.function in ("random", "if")
     return isinstance(node, Variable | Unary | Visits)
-
-
-def _rolls(node: Expression) -> bool:
-    return any(isinstance(each, Call) and each.function == "random" for each in walk(node))
 
 
 def _folded(node: Expression) -> Expression:

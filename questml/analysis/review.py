@@ -16,7 +16,6 @@ from questml.model.steps import Node, expressions_of
 
 SomeNode = TypeVar("SomeNode", bound=Node)
 
-_LONGEST_QUOTE = 80
 _WAY = re.compile(r"""\+\+|<in(?:clude)?\b|(?:->+|=>|station=["'])[^?"'|]{0,80}[\[{]""")
 
 
@@ -26,12 +25,6 @@ class Finding(NamedTuple):
     location: Location
     message: str
     word: str = ""
-
-
-def brief(text: str) -> str:
-    """Text short enough to quote."""
-    text = " ".join(text[: 4 * _LONGEST_QUOTE].split())
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
 
 
 def line_of(other: Location, here: Location) -> str:

@@ -9,13 +9,12 @@ from typing import TypeVar
 
 from questml.analysis import Name, Site, Survey, Use, survey
 from questml.analysis.overview import count
-from questml.analysis.review import brief
 from questml.analysis.sites import kind_of
 from questml.cli.output import Status, paint, print_json, report, say
-from questml.diagnostics import Location, QuestError, counted, did_you_mean
+from questml.diagnostics import Location, QuestError, brief, counted, did_you_mean
 from questml.expressions.values import name_key
 from questml.loading import load
-from questml.terminal.lines import byline, title_of
+from questml.terminal.lines import byline
 
 _MOST_STATIONS = 6
 _MOST_ROWS = 40
@@ -88,7 +87,7 @@ def _as_json(found: Survey) -> dict[str, object]:
 
 
 def _print_overview(found: Survey, *, shorten: bool) -> None:
-    heading = ", ".join(filter(None, (title_of(found.quest), byline(found.quest))))
+    heading = ", ".join(filter(None, (found.quest.heading, byline(found.quest))))
     print(paint(heading, "strong", sys.stdout))
     figures = [*_figures(found.sites), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
     say(", ".join(figures))

@@ -9,7 +9,6 @@ from questml.diagnostics import MoveError, QuestError, did_you_mean
 from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.terminal.lines import title_of
 from questml.terminal.shelf import blurb, bundled_quests
 
 
@@ -41,7 +40,7 @@ def _pick_by_line(quests: dict[str, Quest]) -> Quest | None:
     from questml.terminal.plain import print_wrapped
 
     for number, (name, quest) in enumerate(quests.items(), 1):
-        print_wrapped(f"{number}. {title_of(quest)} ({name})\n{blurb(quest)}\n")
+        print_wrapped(f"{number}. {quest.heading} ({name})\n{blurb(quest)}\n")
     print_wrapped("Type the number or the name of a quest.")
     answers = quests | {str(number): quest for number, quest in enumerate(quests.values(), 1)}
     while line := sys.stdin.readline():

@@ -64,7 +64,7 @@ def run(options: argparse.Namespace) -> Status:
     report(*publication.findings)
     _write(publication, page, page.parent / (folder or ""))
     size = page.stat().st_size
-    say(f'Wrote "{quest.title}" to {page} ({_size(size)}). Open it in a browser to play.')
+    say(f'Wrote "{quest.heading}" to {page} ({_size(size)}). Open it in a browser to play.')
     if publication.beside:
         say(f"Its large media are in {page.parent / str(folder)}; keep that folder beside it.")
     elif size > _LARGE_PAGE and folder is None:

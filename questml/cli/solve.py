@@ -41,7 +41,8 @@ def run(options: argparse.Namespace) -> Status:
     there = f"a scene with `{goal.text}`" if goal.expression else f'"{goal.text}"'
     if options.json:
         way = (witness or Witness()).as_json()
-        print_json({"found": witness is not None, "proved": is_proved, "states": states, **way})
+        file = quest.main.source.name
+        print_json({"file": file, "found": witness is not None, "proved": is_proved, "states": states, **way})
     elif witness is not None:
         moves = counted(len(witness.moves), "move")
         if is_proved:

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from questml import limits
-from questml.diagnostics import ReadError
 from questml.engine.clock import DAYS, Clock, Moment
 from questml.engine.position import ALL_VISITS, NOTHING, Position, merged, visits_key
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
-from questml.expressions.values import Fault, Value
+from questml.expressions.values import Fault, Value, as_number
 from questml.model.quest import About, Chapter, Place, Quest
 
 if TYPE_CHECKING:
@@ -68,11 +67,9 @@ class Run(Scope):
             self.recent[key] = True
 
     def set_number(self, key: str, number: float, minimum_key: str, maximum_key: str) -> None:
-        if minimum_key in self.recent or self.older.get(minimum_key) is not None:
-            number = max(number, self.number(minimum_key))
-        if maximum_key in self.recent or self.older.get(maximum_key) is not None:
-            number = min(number, self.number(maximum_key))
-        self.recent[key] = number
+        low, high = self.get(minimum_key), self.get(maximum_key)
+        number = number if low is None else max(number, as_number(low))
+        self.recent[key] = number if high is None else min(number, as_number(high))
 
     def count_visit(self, key: str) -> None:
         self.recent[key] = self.number(key) + 1.0
@@ -112,11 +109,8 @@ class Run(Scope):
     def visits(self, station: str, chapter: str) -> float:
         if station.strip() == "*":
             return self.number(ALL_VISITS)
-        try:
-            found = self.quest.resolve(station, self.quest.chapter_or_main(chapter))
-        except ReadError:
-            found = None  # Nobody has been to a chapter that cannot be read.
-        return self.number(visits_key(Place(found[0].name, found[1].id))) if found else 0.0
+        place = self.quest.place_of(station, self.quest.chapter_or_main(chapter))
+        return self.number(visits_key(place)) if place else 0.0
 
     def built_in(self, name: str, chapter: str) -> Value:
         if name in CLOCK_BUILT_INS:

@@ -113,3 +113,7 @@ def walk(node: Expression) -> Iterator[Expression]:
     while waiting:
         yield (node := waiting.pop())
         waiting += reversed(operands(node))
+
+
+def dice_in(expression: Expression) -> list[Call]:
+    return [node for node in walk(expression) if isinstance(node, Call) and node.function == "random"]

@@ -65,6 +65,8 @@ def _power(base: float, exponent: float) -> float:
     return -size if base < 0 and exponent % 2 else size
 
 
+DIVISIONS = ("/", "\\", "mod")
+
 # The caller checks the range of the result.
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,

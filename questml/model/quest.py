@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from questml.diagnostics import Diagnostic, Location, Source, did_you_mean
+from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean
 from questml.expressions.nodes import Expression
 from questml.expressions.values import name_key
 from questml.folders import Root, is_url
@@ -114,6 +114,11 @@ class Quest:
         return self.main.about.title
 
     @property
+    def heading(self) -> str:
+        """The title, for which the file's name stands in if it is missing."""
+        return self._stem if self.main.source.path and self.title == About().title else self.title
+
+    @property
     def author(self) -> str:
         return self.main.about.author
 
@@ -146,6 +151,14 @@ class Quest:
         if chapter and (station := chapter.find(station_id)):
             return chapter, station
         return None
+
+    def place_of(self, target: str, asker: Chapter) -> Place | None:
+        """For those who leave a target's errors to the turn that takes it: None also if its chapter cannot be read."""
+        try:
+            found = self.resolve(target, asker)
+        except ReadError:
+            return None
+        return Place(found[0].name, found[1].id) if found else None
 
     def why_missing(self, target: str, asker: Chapter, advice: str = "; add it, or correct the name") -> str:
         """The message for a target that `resolve` cannot find. It ends with `advice` if no name is close."""

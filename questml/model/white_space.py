@@ -2,12 +2,13 @@
 
 import re
 
-_RUN = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
+_SPACES = re.compile("  +")
 _RUN_IN_LINE = re.compile(r"[ \t\r]+")
 
 
 def collapse(text: str) -> str:
-    return _RUN.sub(" ", text) if "\n" in text or "  " in text or "\t" in text or "\r" in text else text
+    text = text.replace("\n", " ").replace("\t", " ").replace("\r", " ")
+    return _SPACES.sub(" ", text) if "  " in text else text
 
 
 def collapse_poem(text: str) -> str:

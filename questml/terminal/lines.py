@@ -23,18 +23,12 @@ def make_move(game: Game, number: int, typed: str) -> Scene:
     return game.answer(number, typed) if typed else game.choose(number)
 
 
-def title_of(quest: Quest) -> str:
-    """The file's name stands in for a title that is missing."""
-    path = quest.main.source.path
-    return path.stem if path and quest.title == About().title else quest.title
-
-
 def byline(quest: Quest) -> str:
     return "" if quest.author == About().author else f"by {quest.author}"
 
 
 def title_text(quest: Quest) -> str:
-    return "\n\n".join(filter(None, (f"{title_of(quest)}\n{byline(quest)}".strip(), quest.intro)))
+    return "\n\n".join(filter(None, (f"{quest.heading}\n{byline(quest)}".strip(), quest.intro)))
 
 
 def choices_text(scene: Scene) -> str:

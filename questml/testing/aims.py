@@ -15,11 +15,11 @@ from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
 from questml.expressions.nodes import Binary, Expression, Literal
-from questml.expressions.operators import COMPARISONS
+from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
 from questml.model.steps import Node, expressions_of
-from questml.testing.gaps import DIVISIONS, Gap, gap_of
+from questml.testing.gaps import Gap, gap_of
 from questml.testing.needs import Condition, needs_of
 from questml.testing.playing import Mark, Player
 

@@ -38,7 +38,7 @@ def _check_names(quest: Quest, node: Expression, words: Words) -> None:
             return
         case Variable(Literal(name)) if node.key and not _is_set(quest, node.key):
             names = [each.spelling for each in survey(quest).names.values() if each.is_set]
-            cure = did_you_mean(str(name), names) or "; correct the name, or drop the rule"
+            cure = did_you_mean(str(name), names) or "; correct the name, or set it in the quest"
             raise ReadError(f"the quest never sets [{name}]{cure}", at(name).location)
         case Visits(Literal(station)) if station != "*":
             find_station(quest, at(station))

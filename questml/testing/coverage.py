@@ -9,6 +9,7 @@ from typing import NamedTuple
 from questml.analysis import Site, survey
 from questml.analysis.shapes import shown
 from questml.analysis.strings import outline
+from questml.diagnostics import brief
 from questml.expressions.nodes import Literal, Template
 from questml.model import steps
 from questml.model.quest import START, Quest
@@ -28,8 +29,7 @@ class Item(NamedTuple):
     def __str__(self) -> str:
         if self.kind == "station":
             return f'station "{self.site.place}"'
-        words = " ".join(_words(self.node).split())
-        words = words if len(words) <= _WORDS_SHOWN else words[: _WORDS_SHOWN - 1] + "…"
+        words = brief(_words(self.node), _WORDS_SHOWN)
         return f'{self.kind} "{words}"' if words else f'{self.kind} in "{self.site.place}"'
 
 

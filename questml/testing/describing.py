@@ -6,7 +6,7 @@ import subprocess
 from itertools import groupby
 
 from questml.analysis import survey
-from questml.diagnostics import Diagnostic, counted, printable
+from questml.diagnostics import Diagnostic, brief, counted, printable
 from questml.engine.scene import Scene
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.model.quest import Quest
@@ -60,9 +60,9 @@ def way_lines(quest: Quest, witness: Witness) -> list[str]:
         rolled = f"(rolls {', '.join(map(str, rolls))})" if rolls else ""
         if move and isinstance(before, Scene):
             offer = before.choices[move.number - 1]
-            typed = f'and type "{_cut(move.typed, _LABEL_WIDTH)}"' if move.typed else "and type nothing" * offer.input
-            words = f"{move.number}. {_cut(offer.label, _LABEL_WIDTH)}", typed, rolled
-            rows.append((_cut(before.station, _STATION_WIDTH), " ".join(filter(None, words))))
+            typed = f'and type "{brief(move.typed, _LABEL_WIDTH)}"' if move.typed else "and type nothing" * offer.input
+            words = f"{move.number}. {brief(offer.label, _LABEL_WIDTH)}", typed, rolled
+            rows.append((brief(before.station, _STATION_WIDTH), " ".join(filter(None, words))))
         elif rolls:
             rows.append(("", f"the game begins {rolled}"))
         before = outcome
@@ -84,8 +84,3 @@ def play_command(quest: Quest, witness: Witness) -> str:
     if witness.rolls or not survey(quest).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
         words.append(f"--rolls={','.join(map(str, witness.rolls))}")
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
-
-
-def _cut(text: str, width: int) -> str:
-    text = text.replace("\n", " ")
-    return text if len(text) <= width else text[: width - 1] + "…"

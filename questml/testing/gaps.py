@@ -5,15 +5,12 @@ from math import log1p
 from os.path import commonprefix
 
 from questml.engine.run import Run
-from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary
-from questml.expressions.operators import COMPARISONS
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, dice_in
+from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Value, as_number, as_text, spelt_number
 
 Gap = Callable[[Run], float]
-
-DIVISIONS = ("/", "\\", "mod")
 
 _SECANT_STEPS = 25
 _LONGEST_TEXT = 200
@@ -50,10 +47,6 @@ def turning_sides(node: Expression) -> tuple[Expression, Expression] | None:
     if isinstance(node, Binary) and node.operator in DIVISIONS:
         return node.right, Literal(0.0)
     return None
-
-
-def dice_in(expression: Expression) -> list[Call]:
-    return [node for node in nodes.walk(expression) if isinstance(node, Call) and node.function == "random"]
 
 
 def root_of(gap: Callable[[float], float]) -> float:

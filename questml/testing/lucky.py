@@ -10,11 +10,11 @@ from questml.engine.position import Position
 from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Expression, Literal
+from questml.expressions.nodes import Binary, Expression, Literal, dice_in
 from questml.expressions.values import Fault, as_number
 from questml.model.quest import Quest
 from questml.model.steps import Setter, expressions_of
-from questml.testing.gaps import dice_in, root_of, turning_sides
+from questml.testing.gaps import root_of, turning_sides
 from questml.testing.needs import key_set_by, needs_of, put_in
 
 

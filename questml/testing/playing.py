@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from random import Random
 from typing import NamedTuple
 
+from questml import limits
 from questml.diagnostics import TurnError
 from questml.engine.position import Position
 from questml.engine.scene import Event, Offer, Scene
@@ -216,6 +217,6 @@ class Player:
 
 def _cost(outcome: Outcome) -> int:
     if isinstance(outcome, TurnError):
-        return _COST_OF_A_LIMIT if "(limit:" in outcome.message else 1
+        return _COST_OF_A_LIMIT if limits.is_named_in(outcome.message) else 1
     position = outcome.position
     return 1 + (len(outcome.trace) + len(position.recent) + len(position.older) // 4) // _WORK_IN_A_MOVE

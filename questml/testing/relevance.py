@@ -11,11 +11,11 @@ from questml.analysis.sites import written_text
 from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, Memory, Position, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits
+from questml.expressions.operators import DIVISIONS
 from questml.expressions.values import LARGEST, spelt_number
 from questml.model.quest import Chapter, Place, Quest
 from questml.model.steps import Choice, Markup, Media, Node, expressions_of
 from questml.testing.needs import key_set_by
-from questml.testing.targets import place_of
 
 _ANY_NAME = " any name"
 _ANY_VISITS = " any visits"
@@ -81,7 +81,7 @@ class Relevance:
     def _visits_key(self, station: str | None, chapter: Chapter) -> str:
         if station is None or station == "*":
             return ALL_VISITS if station else _ANY_VISITS
-        return visits_key(place_of(self._quest, station, chapter) or Place("", station))
+        return visits_key(self._quest.place_of(station, chapter) or Place("", station))
 
 
 def _with_sources(keys: set[str], feeds: dict[str, set[str]]) -> set[str]:
@@ -103,7 +103,7 @@ def _steers(node: Node, expression: Expression) -> bool:
 
 def _may_fail(expression: Expression) -> bool:
     return any(
-        (isinstance(node, Binary) and node.operator in ("*", "/", "\\", "mod", "^"))
+        (isinstance(node, Binary) and node.operator in ("*", "^", *DIVISIONS))
         or (isinstance(node, Call) and node.function in ("random", "repeatString"))
         for node in nodes.walk(expression)
     )

@@ -13,7 +13,6 @@ from questml.testing.comparing import diff_lines
 from questml.testing.judging import failures_at, values_in
 from questml.testing.rolling import FittingDice
 from questml.testing.rules import Rules, condition_rule
-from questml.testing.targets import place_of
 from questml.testing.walks import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
 from questml.testing.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
@@ -99,7 +98,7 @@ def _move(quest: Quest, scene: Scene, leg: Leg) -> tuple[Move | None, str]:
 
 def _leading_to(quest: Quest, scene: Scene, station: str) -> list[int]:
     """The numbers of the choices whose target is this station, however it is spelt in their chapter."""
-    places = [place_of(quest, offer.target, quest.chapter(offer.chapter) or quest.main) for offer in scene.choices]
+    places = [quest.place_of(offer.target, quest.chapter_or_main(offer.chapter)) for offer in scene.choices]
     return [number for number, place in enumerate(places, 1) if place and name_key(str(place)) == name_key(station)]
 
 

@@ -11,11 +11,10 @@ from questml.analysis import Site, survey
 from questml.analysis.sites import name_set_by
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
-from questml.expressions.operators import ARITHMETIC
+from questml.expressions.operators import ARITHMETIC, DIVISIONS
 from questml.expressions.values import Value, as_number, as_text
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Setter
-from questml.testing.gaps import DIVISIONS
 from questml.verifying.names import Shapes, shape_of
 
 INFINITY = math.inf

@@ -7,11 +7,9 @@ from questml.diagnostics import Location
 from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
-from questml.expressions.operators import COMPARISONS
+from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import as_number, as_text, name_key, spelt_number
 from questml.model.quest import Chapter, Quest
-from questml.testing.gaps import DIVISIONS
-from questml.testing.targets import place_of
 from questml.verifying.facts import EXACTLY, RISES, TRUTH, Facts, Question
 from questml.verifying.names import LAST, ORDER, Shapes, shape_of
 from questml.verifying.spans import INFINITY, Spans
@@ -105,7 +103,7 @@ class Reader:
         elif (target := as_text(station.value)).strip() == "*":
             shapes = [ALL_VISITS]
         else:
-            place = place_of(self.quest, target, self._chapter)
+            place = self.quest.place_of(target, self._chapter)
             shapes = [visits_key(place)] if place else []
         return sum(self._fact(shape, question) | self._fact(shape, RISES) for shape in shapes)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from questml.analysis import Site
-from questml.diagnostics import ReadError, TurnError
+from questml.diagnostics import TurnError
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
 from questml.engine.position import Position, visits_key
@@ -150,10 +150,4 @@ class Version:
     def _target(self, offer: Offer, last: Place | None) -> Place | None:
         """None where the turn will fail."""
         asker = self.survey.chapters[offer.chapter]
-        if asker.means_back(offer.target):
-            return last
-        try:
-            found = self.survey.quest.resolve(offer.target, asker)
-        except ReadError:
-            return None
-        return Place(found[0].name, found[1].id) if found else None
+        return last if asker.means_back(offer.target) else self.survey.quest.place_of(offer.target, asker)

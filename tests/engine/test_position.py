@@ -2,6 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import questml
+from questml.engine.dice import SeededDice
+from questml.engine.position import MINIMUM, Position
+from questml.engine.turn import Engine
+from questml.model.quest import Place
 from tests.playing import played
 
 FLAGS = questml.loads("""
@@ -43,3 +47,9 @@ def test_a_turn_copies_little_of_a_large_memory():
     game = played(FLAGS, *[3] * 200)
     assert len(game.variables) > 6000
     assert len(game.scene.position.recent) < 120
+
+
+def test_a_bound_that_was_unset_lately_no_longer_holds():
+    engine = Engine(questml.loads("start\n    % n = -5"))
+    threshold = Position(Place("", "start"), None, {MINIMUM + "n": None}, {MINIMUM + "n": 1.0})
+    assert engine.arrive(threshold, SeededDice(0)).position.get("n") == -5

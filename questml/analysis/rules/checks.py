@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from questml.analysis.conditions import all_of, negated
-from questml.analysis.review import Finding, Review, brief
+from questml.analysis.review import Finding, Review
 from questml.analysis.sites import written_text
 from questml.analysis.spelling import Speller
+from questml.diagnostics import brief
 from questml.expressions.nodes import Binary, BuiltIn, Expression, Literal, Variable, Visits, walk
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import spelt_number

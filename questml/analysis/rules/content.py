@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from questml.analysis.mistyping import is_ql
-from questml.analysis.review import Finding, Review, brief
+from questml.analysis.review import Finding, Review
 from questml.analysis.shapes import is_exact
 from questml.analysis.sites import written_text
 from questml.analysis.spelling import Speller, is_slip
 from questml.analysis.strings import outline
-from questml.diagnostics import Location
+from questml.diagnostics import Location, brief
 from questml.folders import Root, is_url
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Markup, Media, Node

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from questml.analysis.flow import always_jumps
 from questml.analysis.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
-from questml.analysis.review import Finding, Review, brief
+from questml.analysis.review import Finding, Review
 from questml.analysis.sites import Link, Site, written_text
 from questml.analysis.spelling import Speller, is_slip
-from questml.diagnostics import ReadError
+from questml.diagnostics import ReadError, brief
 from questml.expressions.nodes import Expression, Variable, Visits, walk
 from questml.expressions.values import name_key
 from questml.loading import CHAPTER_EXTENSIONS, require_start

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from questml.analysis.mistyping import is_ql
-from questml.analysis.review import Finding, Review, brief, line_of
+from questml.analysis.review import Finding, Review, line_of
 from questml.analysis.shapes import ShapeIndex, is_open, may_overlap, shown
 from questml.analysis.sites import Use, kind_of
 from questml.analysis.spelling import Speller, differ_by_spaces, is_slip, near_pairs
 from questml.analysis.strings import outline
 from questml.analysis.variables import Name
+from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
 from questml.model.steps import Markup, Setter

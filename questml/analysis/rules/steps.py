@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from questml.analysis.conditions import Conditions, all_of, negated
 from questml.analysis.flow import always_jumps
-from questml.analysis.review import Finding, Review, brief
+from questml.analysis.review import Finding, Review
 from questml.analysis.sites import Site, written_text
+from questml.diagnostics import brief
 from questml.expressions.nodes import Expression
 from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Setter, Step
 

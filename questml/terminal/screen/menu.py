@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from questml.model.quest import Quest
-from questml.terminal.lines import title_of
 from questml.terminal.screen.choosing import Command
 from questml.terminal.screen.frame import Frame
 from questml.terminal.screen.page import Option, Page
@@ -15,7 +14,7 @@ from questml.terminal.shelf import blurb
 class _Menu(Frame):
     def __init__(self, quests: Sequence[Quest]) -> None:
         self.picked: Quest | None = None
-        options = [Option([Piece(title_of(each))], partial(self._pick, each), detail=blurb(each)) for each in quests]
+        options = [Option([Piece(each.heading)], partial(self._pick, each), detail=blurb(each)) for each in quests]
         super().__init__(Page(lambda width: paragraph("What would you like to play?", width, "class:title"), options))
 
     def heading(self) -> tuple[str, str]:

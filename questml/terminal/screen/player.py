@@ -11,7 +11,7 @@ from questml.engine.layout import label_line
 from questml.engine.parts import Box
 from questml.engine.snapshot import Snapshot
 from questml.terminal import debugging
-from questml.terminal.lines import THE_END, title_of
+from questml.terminal.lines import THE_END
 from questml.terminal.screen.choosing import Command, Prompt
 from questml.terminal.screen.frame import Frame
 from questml.terminal.screen.page import Option, Page
@@ -42,7 +42,7 @@ class Player(Frame):
         if not session.begun:
             return "", ""
         modes = {"watching": session.watcher, "recording": session.keeper.walk_path}
-        return title_of(session.quest), ", ".join(mode for mode, is_on in modes.items() if is_on)
+        return session.quest.heading, ", ".join(mode for mode, is_on in modes.items() if is_on)
 
     def notices(self) -> Sequence[Diagnostic]:
         standing = self.session.file_faults if self.chooser.page is self._home else ()

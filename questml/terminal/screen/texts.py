@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from questml.diagnostics import Diagnostic, printable
 from questml.engine.parts import Medium
 from questml.model.quest import Quest
-from questml.terminal.lines import byline, medium_text, title_of
+from questml.terminal.lines import byline, medium_text
 from questml.terminal.narration import notice_text
 from questml.terminal.screen.rows import Piece, Row, centred, paragraph, wrap
 
@@ -44,7 +44,7 @@ _AUTHORS_KEYS = (
 
 def title_rows(quest: Quest, width: int) -> list[Row]:
     about = quest.main.about
-    rows = paragraph(title_of(quest), width, "class:title")
+    rows = paragraph(quest.heading, width, "class:title")
     rows += paragraph(byline(quest), width, "class:faint") if byline(quest) else []
     rows += [[Piece("─" * min(width, 12), "class:accent")]]
     if about.cover:

@@ -11,7 +11,6 @@ from questml.engine.scene import CONTINUE
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Include, Jump, Station
-from questml.web.heading import heading_of
 from questml.web.mapping.wording import Passage, Wording, spell_template, under
 
 # More arrows than this for one link or include would bury the map. The page lights those stations up instead.
@@ -82,7 +81,7 @@ class Chart:
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
         self.survey = survey(quest)
-        self.title = heading_of(quest)
+        self.title = quest.heading
         self.stops: list[Stop] = []
         self.ways: list[Way] = []
         self.is_lettered = True

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from questml import limits
 from questml.diagnostics import TurnError
 from questml.engine.dice import SeededDice
 from questml.engine.scene import Offer, Scene
@@ -115,7 +116,7 @@ def table_of_turns(chart: Chart) -> list[Turn] | None:
             scene = engine.turn(move[0].position, move[1], "", dice) if move else engine.start(dice)
         except TurnError as error:
             turns.append(Turn([], {}, error.message))
-            steps += _MOST_STEPS // 200 if "(limit: " in error.message else 1
+            steps += _MOST_STEPS // 200 if limits.is_named_in(error.message) else 1
         else:
             turns.append(turn := Turn(list(_hops(chart, scene, None)), {}))
             steps += len(scene.trace)

@@ -10,7 +10,6 @@ from questml.diagnostics import Diagnostic
 from questml.folders import is_url
 from questml.model.quest import Quest
 from questml.model.steps import Markup
-from questml.web.heading import heading_of
 from questml.web.page import assemble_page
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.media import MediaFiles
@@ -38,7 +37,7 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     surveyed = survey(quest)
     media = MediaFiles(surveyed, media_folder)
     description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
-    fields = {"title": heading_of(quest), "author": quest.author, "description": description}
+    fields = {"title": quest.heading, "author": quest.author, "description": description}
     page = assemble_page(
         _PLAYER / "page.html",
         styles=[_PLAYER / "page.css"],

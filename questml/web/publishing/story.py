@@ -12,7 +12,6 @@ from questml.expressions.values import name_key
 from questml.folders import Root
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
-from questml.web.heading import heading_of
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.encoding import encode_expression, encode_station
 from questml.web.publishing.media import MediaFiles
@@ -29,7 +28,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     missing = _missing_targets(surveyed)
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
-        "heading": heading_of(quest),
+        "heading": quest.heading,
         "about": about._replace(author=author, homepage=safe_link(homepage))._asdict(),
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
