@@ -2,8 +2,9 @@
 
 from questml.diagnostics import nearest
 from questml.expressions.functions import CALLABLE
+from questml.expressions.grammar import OPERAND
 from questml.expressions.operators import INFIXES, PREFIXES, RELATIONS
-from questml.expressions.scanning import OPERAND, ExpressionError, Span
+from questml.expressions.scanning import ExpressionError, Span
 
 OPERATORS = {*INFIXES, *PREFIXES, *RELATIONS}
 _FUNCTION_NAMES = {name.lower(): name for name in CALLABLE}

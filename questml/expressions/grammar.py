@@ -3,16 +3,22 @@
 A shape is an expression's tokens with `#` for each operand, such as `# + { random # , # }`. A quest has thousands of
 expressions but few shapes, so each is parsed once. The grammar is flat, because one with a rule for each level of
 precedence takes time exponential in the depth of brackets; precedence is applied afterwards.
+
+pyparsing is slow to import, so that waits until there is a shape to parse.
 """
+
+from __future__ import annotations
 
 import threading
 from functools import cache, lru_cache
-from typing import NamedTuple
-
-import pyparsing as pp
+from typing import TYPE_CHECKING, NamedTuple
 
 from questml.expressions.operators import INFIXES, PRECEDENCE, PREFIXES, RELATION_PAIRS, RELATIONS
-from questml.expressions.scanning import OPERAND
+
+if TYPE_CHECKING:
+    import pyparsing as pp
+
+OPERAND = "#"
 
 # pyparsing's first call of a parse action is not thread-safe.
 _LOCK = threading.Lock()
@@ -34,6 +40,8 @@ class ShapeError(Exception):
 
 @lru_cache(maxsize=4096)
 def parse_shape(shape: str) -> tuple[Instruction, ...]:
+    import pyparsing as pp
+
     with _LOCK:
         try:
             return tuple(_grammar().parse_string(shape, parse_all=True)[0])
@@ -41,25 +49,25 @@ def parse_shape(shape: str) -> tuple[Instruction, ...]:
             raise ShapeError(len(shape[: error.loc].split())) from None
 
 
-def _token(spellings: dict[str, str]) -> pp.ParserElement:
-    return (
-        pp.Regex(r"\S+").add_condition(lambda found: found[0] in spellings).add_parse_action(lambda t: spellings[t[0]])
-    )
-
-
 @cache
 def _grammar() -> pp.ParserElement:
+    import pyparsing as pp
+
+    def token(spellings: dict[str, str]) -> pp.ParserElement:
+        known = pp.Regex(r"\S+").add_condition(lambda found: found[0] in spellings)
+        return known.add_parse_action(lambda found: spellings[found[0]])
+
     expression = pp.Forward()
-    relation = _token(RELATIONS)
+    relation = token(RELATIONS)
     pair = (relation + relation).add_condition(lambda found: found[0] + found[1] in RELATION_PAIRS)
     pair.add_parse_action(lambda found: RELATION_PAIRS[found[0] + found[1]])
-    infix = _token(INFIXES) | pair | relation
+    infix = token(INFIXES) | pair | relation
 
     arguments = pp.Opt(expression + (pp.Suppress(",") - expression)[...])
     call = (pp.Suppress("{") - pp.Regex(r"\w+").suppress() - arguments - pp.Suppress("}")).set_parse_action(_call)
     operand = pp.Literal(OPERAND).set_parse_action(lambda: [[Instruction(OPERAND)]])
     bracketed = pp.Suppress("(") - expression - pp.Suppress(")")
-    term = _token(PREFIXES)[...] + (operand | call | bracketed)
+    term = token(PREFIXES)[...] + (operand | call | bracketed)
 
     expression <<= (term + (infix - term)[...]).set_parse_action(_to_postfix)
     return expression

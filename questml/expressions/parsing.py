@@ -8,13 +8,13 @@ from functools import lru_cache
 from questml import limits
 from questml.expressions.explaining import OPERATORS, explain, function_name
 from questml.expressions.functions import CALLABLE
+from questml.expressions.grammar import OPERAND, ShapeError, parse_shape
 from questml.expressions.nodes import Binary, Call, Expression, Form, Literal, Template, Unary, Visits
 from questml.expressions.operators import RELATION_PAIRS, RELATIONS
 from questml.expressions.references import VISITS, reference_for
 from questml.expressions.scanning import (
     ANGLE_CALL,
     ESCAPES,
-    OPERAND,
     QUOTES,
     VISITS_CALL,
     Scanner,
@@ -31,6 +31,7 @@ _TOKEN = re.compile(
     | (?P<other>(?i:and|or|xor|not|mod|equal|lower|below|greater|above)(?=[0-9])|\w+|&&|\|\||[=!]=|\S))""",
     re.VERBOSE,
 )
+_PLAIN_NAME = re.compile(r"\[(\w[^\[\]{<]{0,198})\]")
 
 # Whether the quest sets a variable with this key. `[be verbose]` is then that variable, even while it is unset.
 IsVariable = Callable[[str], bool]
@@ -42,13 +43,31 @@ def parse_expression(text: str, is_variable: IsVariable | None = None) -> Expres
 
 def parse_template(text: str, is_variable: IsVariable | None = None) -> Expression:
     """A Literal or a Template."""
-    return _Parser(text, is_variable).template(0, len(text)) if may_hold_placeholders(text) else Literal(text)
+    if not may_hold_placeholders(text):
+        return Literal(text)
+    return _prose_with_variables(text) or _Parser(text, is_variable).template(0, len(text))
 
 
 def parse_name(text: str, is_variable: IsVariable | None = None) -> Expression:
     """The name in a setter or an input, as it would stand between brackets."""
     parser = _Parser(text, is_variable)
     return parser.template(*parser.trimmed(0, len(text)), in_name=True)
+
+
+def _prose_with_variables(text: str) -> Template | None:
+    """Most templates hold nothing but prose and plain `[names]`, and one split reads them. None for any other."""
+    parts: list[Expression] = []
+    for index, piece in enumerate(_PLAIN_NAME.split(text)):
+        if index % 2:
+            reference = _plain_reference(piece.rstrip())
+            if isinstance(reference, Form):
+                return None
+            parts.append(reference)
+        elif may_hold_placeholders(piece):
+            return None
+        elif piece:
+            parts.append(Literal(piece))
+    return Template(tuple(parts))
 
 
 @lru_cache(maxsize=4096)
@@ -134,8 +153,6 @@ class _Parser:
             tokens, spans = ["{", *tokens, "}"], [(start - 1, start), *spans, (stop, stop + 1)]
         if tokens == [OPERAND]:
             return operands[0]
-        from questml.expressions.grammar import ShapeError, parse_shape  # pyparsing is slow to import.
-
         try:
             instructions = parse_shape(" ".join(tokens))
         except ShapeError as error:

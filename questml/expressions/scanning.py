@@ -9,8 +9,6 @@ from questml.expressions.functions import CALLABLE
 
 Span = tuple[int, int]
 
-# Stands for any operand in the shape of an expression.
-OPERAND = "#"
 ESCAPES = ("[[", "{{", "<<")
 QUOTES = "'‘’‚\"“”„"
 

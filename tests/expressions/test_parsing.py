@@ -103,3 +103,11 @@ def test_a_number_too_large_to_be_exact_is_never_printed(template):
 def test_a_number_too_large_to_be_exact_still_serves_as_a_bound():
     setup = '<number name="n" value="5" max="99999999999999999999"/>'
     assert printed("{if [n] < 99999999999999999999, [n]}", setup) == "5"
+
+
+@given(
+    st.lists(st.sampled_from(["[gold]", "[n verbose]", "[qmlDay ]", "[visits(a)]", "[", "]", " ", "a"])).map("".join)
+)
+def test_names_are_read_alike_with_and_without_a_call_before_them(text):
+    alone, after_call = parse_template(f"-{text}"), parse_template(f"{{upper 'a'}}-{text}")
+    assert after_call.parts[1:] == getattr(alone, "parts", (alone,))
