@@ -36,6 +36,7 @@ class Compiler:
         # By identity, as equal text is parsed to one node, and hashing a tree would walk all of it.
         self._compiled: dict[int, tuple[Expression, Evaluator]] = {}
         self._variables: dict[str, Evaluator] = {}
+        self._texts: dict[str, str] = {}
 
     def compile(self, node: Expression) -> Evaluator:
         if id(node) not in self._compiled:
@@ -52,7 +53,8 @@ class Compiler:
             else:
                 values.append(self.compile(part))
                 texts.append("")
-        return evaluators.Joined(tuple([sys.intern(tidy(text)) for text in texts]), tuple(values), tidy)
+        shared = [self._texts.setdefault(text, text) for text in map(tidy, texts)]
+        return evaluators.Joined(tuple(shared), tuple(values), tidy)
 
     def _build(self, node: Expression) -> Evaluator:
         match node:
