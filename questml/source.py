@@ -58,7 +58,7 @@ def read_bytes(path: Path) -> bytes:
             too_large = os.fstat(file.fileno()).st_size > limits.FILE_SIZE.most
             data = b"" if too_large else file.read(limits.FILE_SIZE.most + 1)
     except FileNotFoundError:
-        neighbours = (str(each) for each in path.parent.glob("*"))
+        neighbours = (str(each) for each in path.parent.glob("*") if each.is_file())
         raise ReadError(f'there is no file "{path}"{did_you_mean(str(path), neighbours)}') from None
     except OSError as error:
         reason = "it is a folder; name a file in it" if path.is_dir() else error.strerror

@@ -7,12 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from questml.analysis.shapes import ANYTHING, VISITED, fits
-from questml.diagnostics import ReadError
 from questml.expressions.values import name_key
 from questml.folders import Root
-from questml.loading import CHAPTER_EXTENSIONS
+from questml.formats import CHAPTER_EXTENSIONS, is_quest
 from questml.model.quest import Chapter
-from questml.source import read_source
 
 
 class Neighbours:
@@ -44,7 +42,7 @@ class Neighbours:
         # A shape that is all gap would take in every draft and every other quest.
         if not shape.strip(ANYTHING + VISITED):
             fitting = [(name, path) for name, path in fitting if self._mentions(path.stem)]
-        return sorted({name for name, path in fitting if _holds_a_quest(path)})
+        return sorted({name for name, path in fitting if is_quest(path)})
 
     def _files(self, shape: str, asker: Chapter, extensions: Collection[str]) -> Iterator[tuple[str, Path]]:
         """Each file under both of its names: from the chapter's folder, and from the root."""
@@ -76,11 +74,3 @@ class Neighbours:
 
 def _as_path(shape: str) -> str:
     return name_key(shape).replace("\\", "/").removeprefix("./").lstrip("/")
-
-
-def _holds_a_quest(path: Path) -> bool:
-    """An `.xml` file may as well be a table to embed."""
-    try:
-        return path.suffix.lower() != ".xml" or "<quest" in read_source(path).text
-    except ReadError:
-        return True  # Opening it as a chapter says what is wrong.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from questml.cli.convert_folder import convert_folder
 from questml.cli.convert_quest import broken_references, convert, default_output, renamed
-from questml.cli.output import Status, report
+from questml.cli.output import Status, report, tell
 from questml.diagnostics import WriteError, printable
 from questml.formats import FORMATS, format_named_by, format_of
 from questml.source import read_source, write_atomically
@@ -52,6 +52,7 @@ def _convert_file(path: Path, to: str | None, output: str | None, *, force: bool
         return
     target = renamed(Path(to, path.name), output) if _is_folder(to) else Path(to)
     write_atomically(target, converted.text, replace=force)
+    tell(f"Wrote {target}.")
     report(*broken_references(converted, target, target.parent))
 
 

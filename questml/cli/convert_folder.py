@@ -1,13 +1,12 @@
 """`questml convert` of a folder: which files are written and copied, and where."""
 
 import filecmp
-import sys
 from pathlib import Path
 
 from questml.cli.arguments import no_quest_in
 from questml.cli.convert_quest import Converted, broken_references, convert, default_output, renamed, root_of
-from questml.cli.output import Status, report
-from questml.diagnostics import Diagnostic, QuestError, WriteError, printable
+from questml.cli.output import Status, report, tell
+from questml.diagnostics import Diagnostic, QuestError, WriteError
 from questml.folders import visible_files
 from questml.formats import CHAPTER_EXTENSIONS, FORMATS, format_named_by, format_of, quest_files
 from questml.source import read_source, write_atomically
@@ -42,7 +41,7 @@ def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -
         write_atomically(target, path.read_bytes(), replace=force)
     for target, converted in results.items():
         write_atomically(target, converted.text, replace=force)
-        print(printable(f"wrote {target}"), file=sys.stderr)
+        tell(f"Wrote {target}.")
     for target, converted in results.items():
         report(*broken_references(converted, target, to))
     return Status.OK

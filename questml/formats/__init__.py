@@ -19,6 +19,7 @@ __all__ = [
     "Written",
     "format_named_by",
     "format_of",
+    "is_quest",
     "quest_files",
     "read_document",
     "read_leniently",
@@ -38,15 +39,17 @@ QUEST_EXTENSIONS = tuple(extension for extensions in FORMATS.values() for extens
 # A link to another chapter tries these, in this order.
 CHAPTER_EXTENSIONS = (*FORMATS["ql"], *FORMATS["qml"])
 
+_GAMEBOOK_CHOICE = r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)"
 # How a file without a known extension is recognised: the first of these that is found near its start.
 _SIGNS = {
     "qml": r"\A\s*<(?:\?xml|!--|!DOCTYPE|quest(?:\s*>\s*<|\s+\w+\s*=))",
     "ql": r"(?m)^[^\S\n]++(?:(?:---|[-–—]*[–—]-*|\+\+\+|<--)[^\S\n]*$|--- |(?:--|==|->|[–—])>|[%$] ?\w[^=\n]{0,80}=)",
-    "gamebook": r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)|\A\s*\d+\.(?!\d)",
+    "gamebook": rf"{_GAMEBOOK_CHOICE}|\A\s*\d+\.(?!\d)",
     "plot": r"(?m)^(?:\? |\[[^\[\]\n]+\]|<[^<>\n]+>)",
 }
 _SIGNS_WITHIN = 20_000
 _QUEST_TAG = r"<quest[\s>]"
+_WEB_PAGE = r"(?i)\s*<(?:!doctype\s+)?html[\s>]"
 
 
 def format_named_by(name: str) -> str | None:
@@ -75,11 +78,21 @@ def read_document(source: Source, format: str | None = None) -> Document:
 
 def read_leniently(source: Source, format: str | None = None) -> tuple[Document, list[Diagnostic]]:
     """As much of the document as can be read, and its faults. Raises a ReadError only where reading cannot go on."""
+    if not format and not format_named_by(source.name):
+        _refuse_other_kinds(source)
     draft = Draft(source)
     draft.format = _known(format or format_of(source))
     import_module(f"{__name__}.{draft.format}.reading").read(draft)
     draft.refuse_deep_nesting()
     return draft, draft.faults + find_faults(draft, partial=bool(draft.faults))
+
+
+def _refuse_other_kinds(source: Source) -> None:
+    """What lies beside quests and is named by mistake. Read as a quest, it would have a fault on every line."""
+    if source.name.lower().endswith(".gm"):
+        raise ReadError(f'"{source.name}" is a Game-master program, not a quest; run it with "questml game-master"')
+    if re.match(_WEB_PAGE, source.text):
+        raise ReadError(f'"{source.name}" is a web page, not a quest; open it in a browser, or name the quest instead')
 
 
 def write_document(document: Document, format: str) -> Written:
@@ -105,20 +118,21 @@ def _known(format: str) -> str:
 
 def quest_files(path: Path) -> list[Path]:
     """The file itself, or the quests in a folder and below it, sorted. What is hidden is skipped."""
-    return sorted(filter(_is_quest, visible_files(path))) if path.is_dir() else [path]
+    return sorted(filter(is_quest, visible_files(path))) if path.is_dir() else [path]
 
 
-def _is_quest(path: Path) -> bool:
+def is_quest(path: Path) -> bool:
+    """Whether a file that nobody named is a quest. An `.xml` may as well be a table, and a `.txt` a note."""
     extension = path.suffix.lower()
     if extension not in (*QUEST_EXTENSIONS, ".txt"):
         return False
     if extension != ".xml" and format_named_by(path.name):
         return True
     try:
-        start = read_source(path).text[:_SIGNS_WITHIN]
+        text = read_source(path).text
     except ReadError:
         return extension == ".xml"  # Whoever reads it next says what is wrong.
     if extension == ".xml":
-        return re.search(_QUEST_TAG, start) is not None
+        return re.search(_QUEST_TAG, text) is not None
     # A numbered list alone is more likely a note than a gamebook.
-    return _recognise(start) == "gamebook" and re.search(_SIGNS["gamebook"], f"-{start}") is not None
+    return _recognise(text) == "gamebook" and re.search(_GAMEBOOK_CHOICE, text[:_SIGNS_WITHIN]) is not None

@@ -70,7 +70,9 @@ def rules() -> dict[str, Rule]:
 
 
 def refusal(root: Element) -> str:
-    """libxml2's first objection to a tree, or nothing if it passes the DTD."""
+    """The first objection to a tree, or nothing if it passes the DTD."""
+    if root.tag != "quest":  # A DTD alone takes any of its elements for the root.
+        return "the root is not <quest>"
     with _LOCK:
         return "" if _dtd().validate(root) else _dtd().error_log[0].message
 

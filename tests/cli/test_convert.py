@@ -17,7 +17,7 @@ def files(folder):
 def test_the_format_defaults_to_the_other_one_or_to_the_extension(cli, write):
     write("a.ql", TWO)
     assert cli("convert", "a.ql").out.startswith("<?xml")
-    assert cli("convert", "a.ql", "--to", "a.xml") == (0, "", "")
+    assert cli("convert", "a.ql", "--to", "a.xml") == (0, "", "Wrote a.xml.\n")
     assert cli("convert", "a.xml").out.endswith(TWO)
     assert cli("convert", "a.xml", "--to", "a.plot").status == 0
     assert Path("a.plot").read_text() == "[start] Two.\n"

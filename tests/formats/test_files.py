@@ -58,3 +58,29 @@ def test_the_quests_of_a_folder(write):
         write(name, text)
     assert quest_files(Path()) == list(map(Path, quests))
     assert quest_files(Path("todo.txt")) == [Path("todo.txt")]
+
+
+def test_a_quest_is_found_behind_a_long_preamble(write):
+    assert quest_files(write("saga/a.xml", f"<!--{' licence' * 5000} -->{SAMPLES['qml']}").parent)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cure"),
+    [("map.html", "<!doctype html>\n<p>a & b<br>", "browser"), ("hi.gm", "Turn 1\n  a\n  b", "questml game-master")],
+)
+def test_a_file_of_another_kind_is_refused_in_one_message(write, name, text, cure):
+    with pytest.raises(QuestError, match=cure) as caught:
+        load(write(name, text))
+    assert len(caught.value.diagnostics) == 1
+
+
+def test_a_folder_is_not_suggested_for_a_missing_file(write):
+    write("caves/a.ql", "start")
+    with pytest.raises(QuestError, match=r'there is no file "cave.ql"$'):
+        load("cave.ql")
+
+
+@pytest.mark.parametrize("root", ["<about/>", '<station id="start"/>'])
+def test_only_quest_can_be_the_root(root):
+    ((_, _, message),) = faults(root, "qml")
+    assert "starts with <quest>" in message

@@ -166,3 +166,16 @@ def test_a_slip_is_told_its_own_cure(text, line, cure):
     [(found, _, message)] = faults(text, "ql")
     assert found == line
     assert cure in message
+
+
+@pytest.mark.parametrize(
+    ("steps", "cure"),
+    [
+        ("--> a\nGo on\nand on", "indent a label deeper than its -->"),
+        ("==> a\nSpeak", "indent a label deeper than its ==>"),
+        ("--> a\n    Go on\nIt rains.", "text stands below a line of ---"),
+    ],
+)
+def test_prose_below_an_arrow_is_taken_for_its_label_if_it_has_none(steps, cure):
+    ((_, _, message),) = faults(ql(steps), "ql")
+    assert cure in message

@@ -24,6 +24,13 @@ def for_slip(holder: Element, content: str) -> str:
     return f'indent the line "{station}", or it names a station' if split_sign(station)[0] else ""
 
 
+def for_prose(holder: Element) -> str:
+    above = holder[-1] if len(holder) else holder
+    if above.tag in ("choice", "input") and not above.text and not len(above):
+        return f"indent a label deeper than its {'-->' if above.tag == 'choice' else '==>'}"
+    return "text stands below a line of ---, and deeper than it"
+
+
 def without_station(root: Element, content: str) -> str:
     above = next(root.iterchildren("*", reversed=True), root).tag
     cure = 'write a name such as "start" above it'

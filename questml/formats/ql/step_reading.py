@@ -56,7 +56,7 @@ def _refuse_depth(cursor: Cursor, line: Line, outer: int, block_depth: int) -> N
 def _refuse_prose(cursor: Cursor, holder: Element, line: Line) -> None:
     depth, content, _ = line
     cure = cures.for_slip(holder, content)
-    cursor.refuse(f"this line is no step; {cure or 'text stands below a line of ---, and deeper than it'}", line)
+    cursor.refuse(f"this line is no step; {cure or cures.for_prose(holder)}", line)
     while not cure and cursor.line[0] >= depth and not split_sign(cursor.line[1])[0]:
         cursor.drop_line()  # The rest of the paragraph has the same fault.
 
