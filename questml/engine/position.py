@@ -4,14 +4,14 @@ A position's memory maps keys to values. A variable's key is its `name_key`. Bou
 too, under keys that start with a space, as no name does. None means unset.
 
 Copying the whole memory each turn would make a long game slow and its undo huge. So a turn copies only `recent`, the
-latest changes, and shares `older` with the positions before it; now and then the two are merged. A turn asks `older`
-only for `get` and `copy`, so that a search can put a memory of its own there.
+latest changes, and shares `older` with the positions before it; now and then the two are merged.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from questml.expressions.scope import Settled
 from questml.expressions.values import Value
 from questml.model.quest import START, Place
 
@@ -33,7 +33,7 @@ def visits_key(place: Place) -> str:
     return f"{VISITS}{place.chapter}:{place.station}"
 
 
-def merged(older: Memory, recent: Memory) -> Memory:
+def merged(older: Settled, recent: Memory) -> Memory:
     """One memory without unset keys, in which states stand in the order in which they became true."""
     memory = older.copy()
     for key, value in recent.items():
@@ -57,7 +57,7 @@ class Position:
         place: Place,
         last: Place | None,
         recent: Memory,
-        older: Memory = NOTHING,
+        older: Settled = NOTHING,
         offers: tuple[Offer, ...] = (),
         carried: tuple[Medium, ...] = (),
     ) -> None:
@@ -69,7 +69,8 @@ class Position:
         self.carried = carried
 
     def get(self, key: str) -> Value:
-        return self.recent[key] if key in self.recent else self.older.get(key)
+        memory = self.recent if key in self.recent else self.older
+        return memory[key] if key in memory else None  # noqa: SIM401 (a Settled has no get)
 
     def memory(self) -> Memory:
         return merged(self.older, self.recent)

@@ -58,7 +58,7 @@ class Run(Scope):
 
     def set_state(self, key: str, value: bool) -> None:
         if not value:
-            if self.older.get(key) is not None:
+            if key in self.older:
                 self.recent[key] = None
             else:
                 self.recent.pop(key, None)

@@ -1,6 +1,17 @@
 """What an expression can ask of the game."""
 
+from typing import Protocol
+
 from questml.expressions.values import Value, as_number
+
+
+class Settled(Protocol):
+    """Values that a turn only reads, none of which is None. A search brings its own kind, so this is not `dict`."""
+
+    def __contains__(self, key: str, /) -> bool: ...
+    def __getitem__(self, key: str, /) -> Value: ...
+    def __len__(self) -> int: ...
+    def copy(self) -> dict[str, Value]: ...
 
 
 class Scope:
@@ -9,13 +20,15 @@ class Scope:
     __slots__ = ("older", "recent")
 
     recent: dict[str, Value]
-    older: dict[str, Value]
+    older: Settled
 
     def get(self, key: str) -> Value:
-        return self.recent[key] if key in self.recent else self.older.get(key)
+        if key in self.recent:
+            return self.recent[key]
+        return self.older[key] if key in self.older else None  # noqa: SIM401 (a Settled has no get)
 
     def number(self, key: str) -> float:
-        value = self.recent[key] if key in self.recent else self.older.get(key)
+        value = self.recent.get(key) or self.get(key)
         return value if isinstance(value, float) else as_number(value)
 
     def roll(self, low: int, high: int) -> float:

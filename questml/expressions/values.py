@@ -16,8 +16,9 @@ _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 class Fault(Exception):
     """Something cannot be worked out. The engine turns it into a TurnError at the step that asked."""
 
-    # The call in a template that failed, as written, to find its line by.
-    written = ""
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.written = ""  # The call in a template that failed, as written, to find its line by.
 
 
 def name_key(name: str) -> str:

@@ -46,7 +46,7 @@ class Relevance:
 
     def memory(self, position: Position) -> Memory:
         """What counts of a position's memory."""
-        whole, keys = position.older | position.recent if position.older else position.recent, self._keys
+        whole, keys = position.older.copy() | position.recent if position.older else position.recent, self._keys
         if self._is_listed:
             return {key: value for key, value in whole.items() if key in keys and value is not None}
         return {

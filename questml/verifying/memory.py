@@ -37,7 +37,7 @@ class Slots(dict[str, Slot | None]):
         if (order := self[ORDER]) and order.facts & facts:
             states = {key: value for key, value in written.items() if self._ordered.overlapping(key)}
             if states:
-                before: Memory = dict.fromkeys(older.get(ORDER) or (), True)
+                before: Memory = dict.fromkeys(() if has_forgotten else older[ORDER] or (), True)
                 after = tuple(key for key, value in merged(before, states).items() if value is True)
                 written = {**written, ORDER: after or None}
         return has_forgotten, frozenset(
@@ -49,7 +49,7 @@ class Slots(dict[str, Slot | None]):
         )
 
 
-class PackedMemory(Memory):
+class PackedMemory:
     """Serves the engine as the `older` part of a position, and notes in `reads` which slots it is asked for.
 
     A turn does the same at every position that has the same in those slots. None among them stands for all.
@@ -62,13 +62,19 @@ class PackedMemory(Memory):
         self._slots = slots
         self._reads = reads
 
-    def get(self, key: str, default: Any = None) -> Any:
+    def __getitem__(self, key: str) -> Any:
         if (slot := self._slots[key]) is None:
-            return default
+            return None
         self._reads[slot] = None
-        return default if (value := slot.values[self._packed & slot.mask]) is None else value
+        return slot.values[self._packed & slot.mask]
+
+    def __contains__(self, key: str) -> bool:
+        return self[key] is not None
+
+    def __len__(self) -> int:
+        return len(self.copy())
 
     def copy(self) -> Memory:
         self._reads[None] = None
-        keys = [*(self.get(ORDER) or ()), *(key for key in self._slots if key != ORDER)]
-        return {key: value for key in keys if (value := self.get(key)) is not None}
+        keys = [*(self[ORDER] or ()), *(key for key in self._slots if key != ORDER)]
+        return {key: value for key in keys if (value := self[key]) is not None}

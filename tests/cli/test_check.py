@@ -10,7 +10,7 @@ from questml.analysis.files import quests_among
 from questml.analysis.rules import CODES
 from questml.folders import bundled
 
-PAGE = (bundled("quests").parent / "docs" / "check.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?ms)^### (\S+)\n.*?^```\w+\n(.*?)^```\n\n```text\n(.*?)^```", PAGE)
 
 
