@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Final
 
 from questml import limits
@@ -11,6 +12,8 @@ Value = float | str | bool | None
 
 LARGEST: Final = 2.0**53
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
+# Called this way, it is Python's own also in a compiled build. mypyc's version has no final sigma.
+_lower: Callable[[str], str] = str.lower
 
 
 class Fault(Exception):
@@ -23,7 +26,7 @@ class Fault(Exception):
 
 def name_key(name: str) -> str:
     """What names are compared by: not by case, Unicode composition or the length of white space."""
-    key = " ".join(name.lower().split())
+    key = " ".join(_lower(name).split())
     return key if key.isascii() else unicodedata.normalize("NFC", key)
 
 
@@ -31,7 +34,7 @@ def caseless(text: str) -> str:
     """What texts are compared by. Unlike `casefold`, JavaScript can do just the same."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", text.lower().upper().lower().replace("ς", "σ"))
+    return unicodedata.normalize("NFC", _lower(_lower(text).upper()).replace("ς", "σ"))
 
 
 def spelt_number(text: str) -> float | None:
