@@ -69,7 +69,8 @@ class Run(Scope):
     def set_number(self, key: str, number: float, minimum_key: str, maximum_key: str) -> None:
         low, high = self.get(minimum_key), self.get(maximum_key)
         number = number if low is None else max(number, as_number(low))
-        self.recent[key] = number if high is None else min(number, as_number(high))
+        number = number if high is None else min(number, as_number(high))
+        self.recent[key] = number + 0.0  # That makes a plain zero of -0.0.
 
     def count_visit(self, key: str) -> None:
         self.recent[key] = self.number(key) + 1.0

@@ -311,8 +311,10 @@ class Joined(Evaluator):
         text = texts[0]
         for index, evaluator in enumerate(self.values):
             value = evaluator.value(scope)
-            has_string = has_string or isinstance(value, str)
+            if isinstance(value, str):
+                value, has_string = self.tidy(value), True
             text = f"{text}{as_text(value)}{texts[index + 1]}"
             if len(text) > self.most:
                 checked_length(len(text))
+        # Only a string can bring white space to where it meets a text.
         return self.tidy(text) if has_string else text

@@ -221,3 +221,16 @@ def test_a_chapter_named_with_its_extension_is_explained(write):
     game = questml.Game(questml.load(write("sea.ql", "start\n    --> isle.ql:shore\n")))
     with pytest.raises(TurnError, match='without its extension, as in "isle:shore"'):
         game.choose(1)
+
+
+def test_no_variable_holds_a_negative_zero():
+    assert str(ql("start\n    % n = -[unset]").value("n")) == "0.0"
+
+
+def test_white_space_collapses_where_a_string_meets_the_written_text():
+    game = qml(
+        '<string name="s" value=" b "/><text>a [s] c</text><choice station="start">a [s] c</choice>'
+        '<choice station="start"><image source="x.png" text="a [s] c"/></choice>'
+    )
+    first, second = game.scene.choices
+    assert (game.scene.text, first.label, second.content[0].text) == ("a b c",) * 3

@@ -29,7 +29,7 @@ export const numberOf = (run, node) => asNumber(evaluate(run, node));
 export const holds = (run, node) => isTrue(evaluate(run, node ?? true));
 
 /**
- * `tidy` is applied to each piece of a template on its own.
+ * `tidy` is applied to each piece of a template, and to where they meet.
  * @type {(run: Run, node?: Expression | null, tidy?: Tidy) => string}
  */
 export function textOf(run, node, tidy = String) {
@@ -42,7 +42,7 @@ export function textOf(run, node, tidy = String) {
     if (Array.isArray(part)) computedLength += lengthOf(piece);
     checkLength(computedLength);
   }
-  return text;
+  return tidy(text);
 }
 
 /** @type {Record<string, (run: Run, ...operands: Expression[]) => Value>} */
