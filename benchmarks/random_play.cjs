@@ -11,10 +11,12 @@ function spell() {
   let steps = 0;
   while (spent() < 0.1) {
     story.ResetState();
+    const before = steps;
     while (story.ContinueMaximally() && story.currentChoices.length) {
       story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
       steps += 1;
     }
+    if (steps - before !== 200) throw new Error(`a game took ${steps - before} steps, not 200`);
   }
   return `${steps} ${spent()}`;
 }

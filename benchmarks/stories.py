@@ -37,8 +37,7 @@ INK_ROOM = Template("""=== room$room ===
 ~ turns = turns + 1
 ~ gold = gold + RANDOM(1, 6)
 {turns > 200: -> exit}
-$prose.
-That makes {gold} gold in {turns} turns.
+$prose. That makes {gold} gold in {turns} turns.
 + [Go ahead] -> room$next
 + [Pull the cord]
     ~ flag$raised = true
