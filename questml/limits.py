@@ -8,6 +8,9 @@ class Limit(NamedTuple):
     most: int
     unit: str
 
+    def allows(self, amount: int) -> bool:
+        return amount <= self.most
+
     def exceeded_by(self, subject: str) -> str:
         """The message for whatever went past this limit."""
         return f"{subject} has more than {self.most:,} {self.unit} (limit: {self.name})"

@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 from questml import __version__
@@ -39,7 +40,7 @@ _EXAMPLES = """examples:
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     """A parser that knows the flags of the commands named. If that is none of them, it lists all."""
     parser = Parser(prog="questml", description="Play, convert, test and prove branching stories.", epilog=_EXAMPLES)
-    parser.add_argument("--version", action="version", version=f"questml {__version__}")
+    parser.add_argument("--version", action="version", version=f"questml {__version__} ({_build()})")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in ({name: COMMANDS[name] for name in commands if name in COMMANDS} or COMMANDS).items():
         subparser = subparsers.add_parser(name, help=summary)
@@ -49,6 +50,11 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
             subparser.set_defaults(run=module.run)
             module.configure(subparser)
     return parser
+
+
+def _build() -> str:
+    """Which of the two this is. The name is that which hatch_build.py gives to the compiled modules."""
+    return "compiled" if find_spec("questml._engine__mypyc") else "pure Python"
 
 
 def program() -> NoReturn:

@@ -30,7 +30,7 @@ def in_whole_seconds(clock: Clock) -> Clock:
 
     def now() -> Moment:
         seconds, time_of_day, weekday = clock()
-        return Moment(int(seconds), time_of_day, int(weekday))
+        return Moment(int(seconds), str(time_of_day), int(weekday))
 
     return now
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from copy import copy
 from operator import index
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,12 @@ class Game:
         seed = fresh_seed() if seed is None else index(seed)
         self._dice: Dice = SeededDice(seed) if rolls is None else SuppliedDice(map(index, rolls))
         self._now = Snapshot(self._engine.start(self._dice, self._clock), self._dice.state)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        """Only the dice are a game's own. All else is shared, as it never changes."""
+        twin, dice = copy(self), self._dice
+        twin._dice = SuppliedDice(dice.results) if isinstance(dice, SuppliedDice) else SeededDice(dice.state)
+        return twin
 
     @property
     def scene(self) -> Scene:
@@ -82,6 +89,8 @@ class Game:
 
     def restore(self, snapshot: Snapshot) -> Scene:
         """Go on from a snapshot of this game, or of another seeded game of the same loaded quest."""
+        if snapshot.scene.quest is not self.quest:
+            raise MoveError("this snapshot is of another loaded quest; carry a game over with save() and load()")
         self._now = snapshot
         return snapshot.scene
 

@@ -26,6 +26,9 @@ MAXIMUM: Final = " max "
 VISITS: Final = " visits "
 ALL_VISITS: Final = " all visits"
 
+# So many changes are never worth merging.
+FEW_CHANGES: Final = 16
+
 NOTHING: Final[Memory] = {}
 
 
@@ -37,7 +40,8 @@ def merged(older: Settled, recent: Memory) -> Memory:
     """One memory without unset keys, in which states stand in the order in which they became true."""
     memory = older.copy()
     for key, value in recent.items():
-        memory.pop(key, None)
+        if value is None or value is True:
+            memory.pop(key, None)
         if value is not None:
             memory[key] = value
     return memory

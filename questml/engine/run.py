@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from questml import limits
 from questml.engine.clock import DAYS, Clock, Moment
-from questml.engine.position import ALL_VISITS, NOTHING, Position, merged, visits_key
+from questml.engine.position import ALL_VISITS, FEW_CHANGES, NOTHING, Position, merged, visits_key
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, Value, as_number
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from questml.engine.parts import Part
     from questml.engine.scene import Event, Offer
 
-_FEW_CHANGES: Final = 16
 _SCENE_LENGTH: Final = limits.SCENE_LENGTH.most
 
 
@@ -82,7 +81,7 @@ class Run(Scope):
     def settle(self) -> None:
         """Merging costs as much as `older` is long, and a turn as much as `recent` is: a square root balances them."""
         changes = len(self.recent)
-        if changes > _FEW_CHANGES and changes * changes > len(self.older):
+        if changes > FEW_CHANGES and changes * changes > len(self.older):
             self.recent, self.older = {}, merged(self.older, self.recent)
 
     def shown(self, text: str) -> str:

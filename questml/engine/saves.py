@@ -9,6 +9,7 @@ from questml.engine.parts import Medium
 from questml.engine.position import (
     ALL_VISITS,
     BEGINNING,
+    FEW_CHANGES,
     MAXIMUM,
     MINIMUM,
     VISITS,
@@ -25,7 +26,6 @@ from questml.expressions.values import Value, as_number, name_key
 from questml.model.quest import Place, Quest
 
 _BOUNDS = {"min": MINIMUM, "max": MAXIMUM}
-_FEW_CHANGES = 16
 
 
 class Recorder:
@@ -128,7 +128,7 @@ def _next_threshold(before: Position, turn: Turn, quest: Quest, latest: Snapshot
         changed |= {key: float(count) or None, ALL_VISITS: total}
     recent, older = {key: value for key, value in before.recent.items() if key not in changed} | changed, before.older
     # Merged sooner than a turn would, so that the scenes share these memories instead of each making its own.
-    if len(recent) > _FEW_CHANGES and (2 * len(recent)) ** 2 > len(older):
+    if len(recent) > FEW_CHANGES and (2 * len(recent)) ** 2 > len(older):
         recent, older = {}, merged(older, recent)
     last = None
     if "from" in turn:

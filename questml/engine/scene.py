@@ -73,6 +73,9 @@ class Offer(Exit):
     def __hash__(self) -> int:
         return hash(self._words())
 
+    def __deepcopy__(self, memo: object) -> Offer:
+        return self  # It never changes.
+
     def __repr__(self) -> str:
         return f"<Offer {self.label!r}>"
 
@@ -90,9 +93,10 @@ class Event(NamedTuple):
 class Scene:
     """The outcome of a turn. Its text is put together only when asked for."""
 
-    __slots__ = ("_parts", "_rolls", "choices", "moment", "position", "trace")
+    __slots__ = ("_parts", "_rolls", "choices", "moment", "position", "quest", "trace")
 
     def __init__(self, run: Run) -> None:
+        self.quest = run.quest
         self.choices = tuple(run.offers)
         self.position = Position(run.place, run.last, run.recent, run.older, self.choices, run.carried)
         self.trace: Sequence[Event] = run.trace or ()
@@ -127,6 +131,9 @@ class Scene:
     def rolls(self) -> tuple[Roll, ...]:
         """The dice that fell in this turn."""
         return tuple(map(Roll._make, self._rolls))
+
+    def __deepcopy__(self, memo: object) -> Scene:
+        return self  # It never changes.
 
     def __repr__(self) -> str:
         return f"<Scene {self.station!r}: {self.text[:40]!r}, {len(self.choices)} choices>"

@@ -27,6 +27,9 @@ class Snapshot:
         self.number = number
         self.typed = typed
 
+    def __deepcopy__(self, memo: object) -> Snapshot:
+        return self  # It never changes.
+
     @property
     def label(self) -> str:
         """That of the choice which led here."""

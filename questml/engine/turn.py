@@ -128,7 +128,8 @@ class Engine:
         # Text that is dropped was work too, which a loop of jumps would repeat for many minutes.
         run.made_length += run.shown_length - kept_length
         run.shown_length = kept_length
-        if run.made_length > limits.TURN_TEXT.most:
+        # This call also lets Ctrl-C into a loop of jumps, which compiled code alone would not notice.
+        if not limits.TURN_TEXT.allows(run.made_length):
             raise TurnError(limits.TURN_TEXT.exceeded_by("this turn"), jump.location)
         run.jumps += 1
         if run.jumps > limits.JUMPS.most - _LOOP_SHOWN:

@@ -44,8 +44,6 @@ class Compiler:
         return self._compiled[id(node)][1]
 
     def template(self, node: Expression, tidy: Tidy = str) -> Evaluator:
-        if isinstance(node, Binary) and node.operator == "&":
-            return evaluators.Joined(("", "", ""), (self.compile(node.left), self.compile(node.right)), tidy)
         texts, values = [""], []
         for part in node.parts if isinstance(node, Template) else [node]:
             if isinstance(part, Literal):

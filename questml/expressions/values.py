@@ -52,13 +52,16 @@ def as_number(value: Value) -> float:
 
 def as_text(value: Value) -> str:
     if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else _fraction(value)
+        return str(int(value)) if -LARGEST <= value <= LARGEST and value == int(value) else _spelt_out(value)
     if isinstance(value, str):
         return value
     return "true" if value else "0"
 
 
-def _fraction(number: float) -> str:
+def _spelt_out(number: float) -> str:
+    """Never with an exponent."""
+    if number.is_integer():
+        return str(int(number))
     text = f"{number:.15g}"
     if "e" not in text:
         return text

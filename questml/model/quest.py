@@ -106,6 +106,9 @@ class Quest:
         self._references: dict[tuple[str, str], Chapter | None] = {}
         self._stem = PurePath(main.source.name).stem
 
+    def __deepcopy__(self, memo: object) -> Quest:
+        return self  # It never changes.
+
     def __repr__(self) -> str:
         return f"<Quest {self.title!r} from {self.main.source.name}>"
 

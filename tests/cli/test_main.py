@@ -18,7 +18,7 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 
 
 def test_version_and_help(cli):
-    assert cli("--version").out == f"questml {questml.__version__}\n"
+    assert cli("--version").out.startswith(f"questml {questml.__version__} (")
     assert all(command in cli().out for command in COMMANDS)
 
 

@@ -1,6 +1,7 @@
 import gc
 import weakref
 from contextlib import suppress
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -81,3 +82,20 @@ def test_a_long_game_and_a_long_station_are_freed_without_overflowing_the_stack(
     del game
     gc.collect()
     assert quest() is None
+
+
+def test_a_deep_copy_goes_its_own_way_with_the_same_dice():
+    for game in (ql(DICE, *[1] * 2000, seed=3), ql(DICE, 1, rolls=[5, 6, 7])):
+        twin, scene, snapshot = deepcopy([game, game.scene, game.snapshot()])
+        assert twin.choose(1).rolls != scene.rolls
+        assert game.scene is scene is snapshot.scene
+        assert game.choose(1).rolls == twin.scene.rolls
+        assert deepcopy(scene.choices) == scene.choices
+
+
+def test_a_snapshot_of_another_loaded_quest_is_refused():
+    game = ql(DICE)
+    scene = game.scene
+    with pytest.raises(MoveError, match="another loaded quest"):
+        game.restore(ql(DICE).snapshot())
+    assert game.scene is scene

@@ -1,8 +1,13 @@
+import signal
+
 import pytest
 
 import questml
 from questml import Moment, ReadError, TurnError
+from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
+from questml.engine.position import BEGINNING
+from questml.engine.run import Run
 from questml.engine.turn import Engine
 from tests.playing import labels, played, ql, qml
 
@@ -234,3 +239,19 @@ def test_white_space_collapses_where_a_string_meets_the_written_text():
     )
     first, second = game.scene.choices
     assert (game.scene.text, first.label, second.content[0].text) == ("a b c",) * 3
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer that sends a signal")
+def test_a_signal_gets_into_a_loop_of_jumps():
+    """Otherwise it would only be handled once the turn has run into its limit."""
+    quest = questml.loads("start\n" + "    % n = [n] + 1\n" * 2000 + "    ->> start")
+    engine, run = Engine(quest), Run(quest, BEGINNING, SeededDice(0), stopped_clock)
+    room = engine.room_at(BEGINNING.place)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+            engine.visit(run, room)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+    assert run.jumps < 9000
