@@ -9,7 +9,7 @@ function spell() {
   const started = process.cpuUsage();
   const spent = () => Object.values(process.cpuUsage(started)).reduce((sum, part) => sum + part) / 1e6;
   let steps = 0;
-  while (spent() < 0.1) {
+  while (spent() < 0.25) {
     story.ResetState();
     const before = steps;
     while (story.ContinueMaximally() && story.currentChoices.length) {

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-SPELL_SECONDS = 0.1
+SPELL_SECONDS = 0.25
 
 # Plays one game with this source of chance, and says how many steps it took.
 Player = Callable[[Callable[[], float]], int]

@@ -21,7 +21,7 @@ from typing import NamedTuple
 BENCHMARKS = Path(__file__).resolve().parent
 PYTHON_PEERS = ("inkcpp-py==0.1.12", "bink==0.7.1")
 INKJS = "inkjs@2.4.0"
-WARM_SPELLS, SPELLS = 20, 30
+WARM_SPELLS, SPELLS = 8, 16
 
 Command = Sequence[str | Path]
 Row = tuple[str, str, str]  # The measure, the figures, and their ratio.
