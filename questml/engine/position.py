@@ -47,14 +47,29 @@ def merged(older: Settled, recent: Memory) -> Memory:
     return memory
 
 
-class Position:
-    """Neither a position nor its dictionaries are ever changed.
+class Situation:
+    """What a turn starts from. `last` is the station shown before; `carried` has the default image and music."""
 
-    `last` is the station shown before this one, and `carried` holds the default image and music. The offers belong
-    here because their targets and checks were worked out halfway through the turn, from values that may be gone.
+    __slots__ = ("carried", "last", "older", "place", "recent")
+
+    def __init__(
+        self, place: Place, last: Place | None, recent: Memory, older: Settled, carried: tuple[Medium, ...]
+    ) -> None:
+        self.place = place
+        self.last = last
+        self.recent = recent
+        self.older = older
+        self.carried = carried
+
+
+class Position(Situation):
+    """A situation with its offers, to keep and to compare. Neither it nor its dictionaries are ever changed.
+
+    The offers belong here because their targets and checks were worked out halfway through the turn, from values that
+    may be gone.
     """
 
-    __slots__ = ("carried", "last", "offers", "older", "place", "recent")
+    __slots__ = ("offers",)
 
     def __init__(
         self,
@@ -65,12 +80,8 @@ class Position:
         offers: tuple[Offer, ...] = (),
         carried: tuple[Medium, ...] = (),
     ) -> None:
-        self.place = place
-        self.last = last
-        self.recent = recent
-        self.older = older
+        super().__init__(place, last, recent, older, carried)
         self.offers = offers
-        self.carried = carried
 
     def get(self, key: str) -> Value:
         memory = self.recent if key in self.recent else self.older

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from questml import limits
 from questml.engine.clock import DAYS, Clock, Moment
-from questml.engine.position import ALL_VISITS, FEW_CHANGES, NOTHING, Position, merged, visits_key
+from questml.engine.position import ALL_VISITS, FEW_CHANGES, NOTHING, Situation, merged, visits_key
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, Value, as_number
@@ -37,15 +37,15 @@ class Run(Scope):
         *("parts", "offers", "rolls", "trace", "moment", "jumps", "loop", "shown_length", "made_length"),
     )
 
-    def __init__(self, quest: Quest, position: Position, dice: Dice, clock: Clock) -> None:
+    def __init__(self, quest: Quest, start: Situation, dice: Dice, clock: Clock) -> None:
         self.quest = quest
         self.dice = dice
         self.clock = clock
-        self.place = position.place
-        self.last = position.last
-        self.recent = position.recent.copy()
-        self.older = position.older
-        self.carried = position.carried
+        self.place = start.place
+        self.last = start.last
+        self.recent = start.recent.copy()
+        self.older = start.older
+        self.carried = start.carried
         self.on_jump: Callable[[Run, Place], None] | None = None
         self.parts: list[Part] = []
         self.offers: list[Offer] = []

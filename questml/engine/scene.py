@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from questml.engine.dice import Roll
 from questml.engine.layout import Block, lay_out
 from questml.engine.parts import Box, Medium, Part, shown_parts
-from questml.engine.position import Position
+from questml.engine.position import Position, Situation
 from questml.model.steps import Choice, Node
 from questml.model.white_space import collapse
 
@@ -90,24 +90,31 @@ class Event(NamedTuple):
     ran: bool
 
 
-class Scene:
-    """The outcome of a turn. Its text is put together only when asked for."""
+class Scene(Situation):
+    """The outcome of a turn. Its text and its position are made only when asked for, as a game keeps every scene."""
 
-    __slots__ = ("_parts", "_rolls", "choices", "moment", "position", "quest", "trace")
+    __slots__ = ("_parts", "_position", "_rolls", "choices", "moment", "quest", "trace")
 
     def __init__(self, run: Run) -> None:
+        super().__init__(run.place, run.last, run.recent, run.older, run.carried)
         self.quest = run.quest
         self.choices = tuple(run.offers)
-        self.position = Position(run.place, run.last, run.recent, run.older, self.choices, run.carried)
         self.trace: Sequence[Event] = run.trace or ()
         self.moment: Moment | None = run.moment  # None unless the turn looked at the clock.
         self._parts = tuple(run.parts)
         self._rolls = tuple(run.rolls)
+        self._position: Position | None = None
+
+    @property
+    def position(self) -> Position:
+        if self._position is None:
+            self._position = Position(self.place, self.last, self.recent, self.older, self.choices, self.carried)
+        return self._position
 
     @property
     def station(self) -> str:
         """The station's id; outside the first chapter, `file:id`."""
-        return str(self.position.place)
+        return str(self.place)
 
     @property
     def ended(self) -> bool:
@@ -120,7 +127,7 @@ class Scene:
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return shown_parts(self._parts, self.position.carried)
+        return shown_parts(self._parts, self.carried)
 
     @property
     def blocks(self) -> tuple[Block, ...]:

@@ -37,14 +37,14 @@ class Snapshot:
 
     def after(self, engine: Engine, number: int, typed: str | None, dice: Dice, clock: Clock) -> Snapshot:
         """The moment that a move leads to. Raises MoveError or TurnError."""
-        position = self.scene.position
-        if not 0 < number <= len(position.offers):
-            raise MoveError(not_on_offer(number, len(position.offers)))
-        offer = position.offers[number - 1]
+        offers = self.scene.choices
+        if not 0 < number <= len(offers):
+            raise MoveError(not_on_offer(number, len(offers)))
+        offer = offers[number - 1]
         if typed is not None and offer.input_key is None:
             raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
         dice.state = self.dice
-        scene = engine.turn(position, offer, typed or "", dice, clock)
+        scene = engine.turn(self.scene, offer, typed or "", dice, clock)
         return Snapshot(scene, dice.state, self, number, typed or "")
 
     def history(self) -> list[Snapshot]:

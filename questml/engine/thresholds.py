@@ -65,7 +65,7 @@ def cross(threshold: Threshold, engine: Engine, dice: Dice, clock: Clock) -> Sce
         position = with_recent(position, _Holding(position.recent | held, held))
     scene = engine.arrive(position, RepeatingDice(threshold.rolls, dice), lambda: threshold.moment or clock())
     if held:
-        scene.position = with_recent(scene.position, {**scene.position.recent, **held})
+        scene.recent = {**scene.recent, **held}
     return scene
 
 

@@ -8,7 +8,7 @@ from questml.engine.actions import failed_at, perform
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.dice import Dice
 from questml.engine.parts import Box, Part
-from questml.engine.position import BEGINNING, Position
+from questml.engine.position import BEGINNING, Position, Situation
 from questml.engine.rooms import Inclusion, Room, Rooms
 from questml.engine.run import Run
 from questml.engine.scene import Exit, Offer, Scene
@@ -43,9 +43,9 @@ class Engine:
     def start(self, dice: Dice, clock: Clock = stopped_clock) -> Scene:
         return self.arrive(BEGINNING, dice, clock)
 
-    def turn(self, position: Position, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock) -> Scene:
-        """Take one of the position's offers; `typed` counts only for an input. Raises TurnError."""
-        run = Run(self.quest, position, dice, clock)
+    def turn(self, start: Situation, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock) -> Scene:
+        """Take an offer of a position or a scene; `typed` counts only for an input. Raises TurnError."""
+        run = Run(self.quest, start, dice, clock)
         self.visit(run, self.leave(run, offer, typed))
         run.settle()
         return Scene(run)

@@ -70,6 +70,8 @@ class Compiler:
                 return evaluators.VisitCount(self.template(node.station), self.chapter)
             case Unary():
                 return _unary(node.operator, self.compile(node.operand))
+            case Binary(name, left, Literal(float(bound))) if name in COMPARISONS:
+                return evaluators.NumberComparison(COMPARISONS[name], self.compile(left), bound)
             case Binary():
                 return _binary(node.operator, self.compile(node.left), self.compile(node.right))
             case Call():

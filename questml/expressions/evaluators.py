@@ -174,6 +174,23 @@ class Comparison(Logical):
         return self.holds(compare(one, other), 0.0)
 
 
+class NumberComparison(Logical):
+    """The commonest comparison, that with a written number."""
+
+    __slots__ = ("bound", "holds", "left")
+
+    def __init__(self, holds: Callable[[float, float], bool], left: Evaluator, bound: float) -> None:
+        self.holds = holds
+        self.left = left
+        self.bound = bound
+
+    def check(self, scope: Scope) -> bool:
+        value = self.left.value(scope)
+        if isinstance(value, float):
+            return self.holds(value, self.bound)
+        return self.holds(compare(value, self.bound), 0.0)
+
+
 class Not(Logical):
     __slots__ = ("operand",)
 
