@@ -8,8 +8,7 @@ from pathlib import Path
 
 from questml.diagnostics import Location, ReadError, Source, nearest
 from questml.folders import Root
-from questml.formats import CHAPTER_EXTENSIONS as CHAPTER_EXTENSIONS
-from questml.formats import read_document
+from questml.formats import CHAPTER_EXTENSIONS, read_document
 from questml.model import Chapter, Quest, build_chapter
 from questml.model.quest import START
 from questml.source import read_source, source_from_text

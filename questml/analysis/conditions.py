@@ -13,7 +13,7 @@ from questml.analysis.sites import Site, kind_of
 from questml.analysis.strings import Shapes, Strings
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, dice_in, walk
 from questml.expressions.operators import COMPARISONS
-from questml.expressions.values import Value, as_number, compare, is_true, spelt_number
+from questml.expressions.values import Value, as_number, compare, is_true, is_wording
 from questml.model.steps import Setter, expressions_of
 
 _MOST_CASES = 1024
@@ -179,5 +179,5 @@ def _numbers_around(constants: list[Value]) -> list[float]:
 
 
 def _texts_around(constants: list[Value]) -> list[str]:
-    texts = [each for each in constants if isinstance(each, str) and spelt_number(each) is None]
+    texts = [each for each in constants if is_wording(each)]
     return ["", "\U0010ffff", *texts, *(text.strip() + "\x01" for text in texts)]

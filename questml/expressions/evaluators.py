@@ -16,6 +16,7 @@ from questml.expressions.values import (
     compare,
     is_true,
     name_key,
+    prefix_key,
     whole,
 )
 
@@ -262,7 +263,7 @@ class States(Evaluator):
         self.prefix = prefix
 
     def value(self, scope: Scope) -> Value:
-        start = name_key(self.prefix.text(scope) + "|")[:-1]  # The bar keeps a space at the end of the prefix.
+        start = prefix_key(self.prefix.text(scope))
         rests = [name[len(start) :].strip() for name in scope.true_states() if name.startswith(start)]
         return ", ".join(filter(None, rests))
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeGuard
 
 from questml import limits
 
@@ -28,6 +28,11 @@ def name_key(name: str) -> str:
     """What names are compared by: not by case, Unicode composition or the length of white space."""
     key = " ".join(_lower(name).split())
     return key if key.isascii() else unicodedata.normalize("NFC", key)
+
+
+def prefix_key(prefix: str) -> str:
+    """How the key of every name with this prefix starts."""
+    return name_key(prefix + "|")[:-1]  # The bar keeps a space at the end of the prefix.
 
 
 def caseless(text: str) -> str:
@@ -78,14 +83,15 @@ def is_true(value: Value) -> bool:
 
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1: as numbers, unless one side is a string that spells none."""
-    if _is_wording(left) or _is_wording(right):
+    if is_wording(left) or is_wording(right):
         first, second = _compared_text(left), _compared_text(right)
         return (first > second) - (first < second)
     one, other = as_number(left), as_number(right)
     return (one > other) - (one < other)
 
 
-def _is_wording(value: Value) -> bool:
+def is_wording(value: Value) -> TypeGuard[str]:
+    """Whether it is a text that spells no number."""
     return isinstance(value, str) and spelt_number(value) is None
 
 

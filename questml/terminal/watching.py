@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from questml.diagnostics import Location
-from questml.loading import CHAPTER_EXTENSIONS
+from questml.formats import CHAPTER_EXTENSIONS
 from questml.terminal.files import stamp
 
 INTERVAL_SECONDS = 0.2

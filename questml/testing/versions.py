@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from questml.diagnostics import ReadError, Source
 from questml.folders import Root
-from questml.loading import CHAPTER_EXTENSIONS, open_quest, require_start
+from questml.formats import CHAPTER_EXTENSIONS
+from questml.loading import open_quest, require_start
 from questml.model.quest import Quest
 from questml.source import read_source
 

@@ -6,7 +6,7 @@ from itertools import chain, combinations, count, pairwise
 from math import inf, isfinite, nextafter
 
 from questml.expressions.functions import FUNCTIONS
-from questml.expressions.values import Value, as_number, as_text, caseless, compare, is_true, spelt_number
+from questml.expressions.values import Value, as_number, as_text, caseless, compare, is_true, is_wording
 from questml.verifying.facts import Question
 
 # Each of the words that a text is searched for may be in it or not, so their number doubles the texts to try.
@@ -21,7 +21,7 @@ def first_uncovered(questions: Sequence[Question]) -> Question | None:
     """A question that `answers` may fail to answer in every possible way."""
     sought = _sought(questions)
     for question in questions:
-        words = [each for each in question.constants if isinstance(each, str) and spelt_number(each) is None]
+        words = [each for each in question.constants if is_wording(each)]
         # A number has endless spellings, which differ in what they contain and in where they stand among words.
         asks_number = question.kind in ("order", "truth") or len(words) < len(question.constants)
         if question.kind in _SEARCHES:

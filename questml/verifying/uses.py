@@ -8,7 +8,7 @@ from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import COMPARISONS, DIVISIONS
-from questml.expressions.values import as_number, as_text, name_key, spelt_number
+from questml.expressions.values import as_number, as_text, is_wording, prefix_key
 from questml.model.quest import Chapter, Quest
 from questml.verifying.facts import EXACTLY, RISES, TRUTH, Facts, Question
 from questml.verifying.names import LAST, ORDER, Shapes, shape_of
@@ -128,7 +128,7 @@ class Reader:
         span, constants = self.spans.of(other), self.spans.values(other)
         is_order = operator not in ("=", "<>")
         # Against a word, a number is put in order as it prints. It is never equal to one.
-        meets_words = is_order and (span.texts is None or any(spelt_number(text) is None for text in span.texts))
+        meets_words = is_order and (span.texts is None or any(is_wording(text) for text in span.texts))
         low, high = (-INFINITY, INFINITY) if meets_words else span[:2]
         if constants is None:
             return Question(low=low, high=high)
@@ -180,7 +180,7 @@ class Reader:
             case "contains" | "containsWord" as kind if question and (parts := self.spans.values(others[0])):
                 return self._ask(first, Question(kind, parts)) | self._ask(others[0], EXACTLY)
             case "states" if question:
-                start = name_key(as_text(first.value) + "|")[:-1] if isinstance(first, Literal) else ""
+                start = prefix_key(as_text(first.value)) if isinstance(first, Literal) else ""
                 self.ordered.add(start + ANYTHING)
                 return self._ask(first, EXACTLY) | self._fact(start + ANYTHING) | self._fact(ORDER)
         return self._ask_all(node, question and EXACTLY)

@@ -11,7 +11,8 @@ from questml.analysis.spelling import Speller, is_slip
 from questml.diagnostics import ReadError, brief
 from questml.expressions.nodes import Expression, Variable, Visits, walk
 from questml.expressions.values import name_key
-from questml.loading import CHAPTER_EXTENSIONS, require_start
+from questml.formats import CHAPTER_EXTENSIONS
+from questml.loading import require_start
 from questml.model.quest import START, Chapter, Place
 from questml.model.steps import Include, Pattern
 
