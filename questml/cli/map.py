@@ -11,7 +11,7 @@ from questml.cli.arguments import any_whole_number
 from questml.cli.output import Status, print_json, print_table, report, say
 from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
 from questml.source import read_source, write_atomically
-from questml.web.seal import is_sealed, sealed
+from questml.web.generated_marker import is_unedited, with_marker
 
 if TYPE_CHECKING:
     from questml.web.mapping.chart import Chart
@@ -107,7 +107,7 @@ def _target(options: argparse.Namespace) -> Path | None:
 
 
 def _may_replace(target: Path, options: argparse.Namespace) -> bool:
-    return options.force or is_sealed(target, "map")
+    return options.force or is_unedited(target, "map")
 
 
 def _coverage(chart: Chart, options: argparse.Namespace) -> Coverage | None:
@@ -124,7 +124,7 @@ def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None,
     from questml.web.mapping.layout import graphviz
 
     if format == "dot":
-        return sealed(dot.write_dot(chart, tally, coverage), "map", "// {}")
+        return with_marker(dot.write_dot(chart, tally, coverage), "map", "// {}")
     drawing = Drawing(chart, coverage, plain=options.plain_layout)
     if drawing.layout.method != "graphviz" and not options.plain_layout:
         if graphviz.is_installed():
@@ -133,7 +133,7 @@ def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None,
             why = "`pip install pygraphviz` gives one with fewer crossings"
         report(Diagnostic(f"this map has the plain layout; {why}", severity="note"))
     markup = svg.write_svg(drawing, tally) if format == "svg" else webpage.write_page(drawing, tally, options.seed)
-    return sealed(markup, "map")
+    return with_marker(markup, "map")
 
 
 def _report_problems(chart: Chart, tally: Tally) -> None:

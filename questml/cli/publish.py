@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from questml.cli.output import Status, report, say, tell
 from questml.diagnostics import Diagnostic, WriteError, counted
 from questml.source import write_atomically
-from questml.web.seal import is_sealed, sealed
+from questml.web.generated_marker import is_unedited, with_marker
 
 if TYPE_CHECKING:
     from questml.model.quest import Quest
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
     page = _page_path(Path(options.quest), options.to)
     folder = _media_folder(page, options.media_folder)
-    if os.path.lexists(page) and not (options.force or is_sealed(page, "publish")):
+    if os.path.lexists(page) and not (options.force or is_unedited(page, "publish")):
         raise WriteError(
             f'"{page}" exists, and is not as publish wrote it; name another with --to, or add --force to replace it'
         )
@@ -110,7 +110,7 @@ def _write(publication: "Publication", page: Path, folder: Path) -> None:
         raise WriteError(f'"{page}" is a part of the quest; give the page another name with --to')
     for name, content in publication.beside.items():
         write_atomically(folder / name, content, replace=True)
-    write_atomically(page, sealed(publication.page, "publish"), replace=True)
+    write_atomically(page, with_marker(publication.page, "publish"), replace=True)
 
 
 def _size(size: int) -> str:
