@@ -24,10 +24,10 @@ from lxml import etree
 
 import questml
 from questml.analysis.files import quests_among
-from questml.folders import bundled
+from questml.files.folders import bundled
+from questml.files.source import read_source
 from questml.formats import read_document, write_document
 from questml.formats.document import SETTER_TAGS, Element
-from questml.source import read_source
 from questml.testing.comparing import Against
 from questml.testing.playing import Budget, Player
 from questml.testing.rules import Rules

@@ -12,12 +12,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["questml"]):
-    from questml.folders import bundled
+    from questml.files.folders import bundled
+    from questml.files.source import decode, source_from_text
     from questml.gamemaster.actions import VERBS
     from questml.gamemaster.queries import QUERIES
     from questml.gamemaster.rules_text import Kind
     from questml.gamemaster.saying import say
-    from questml.source import decode, source_from_text
     from tests.gamemaster.invariants import check_any_text
 
 HELLO = (bundled("quests") / "hello.gm").read_text(encoding="utf-8")

@@ -26,9 +26,9 @@ with atheris.instrument_imports(include=["questml"]):
     import questml.formats.xml_reading  # noqa: F401
     from questml import Game, ReadError, TurnError, loads
     from questml.diagnostics import WriteError
+    from questml.files.source import decode, source_from_text
     from questml.formats import read_document, write_document
     from questml.model import build_chapter
-    from questml.source import decode, source_from_text
 
 SEEDS = {
     "ql": [

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from questml.diagnostics import Location, ReadError, Source, nearest
-from questml.folders import Root
+from questml.files.folders import Root
+from questml.files.source import read_source, source_from_text
 from questml.formats import CHAPTER_EXTENSIONS, read_document
 from questml.model import Chapter, Quest, build_chapter
 from questml.model.quest import START
-from questml.source import read_source, source_from_text
 
 # Given a source, its format if that is known, and the name of the chapter.
 ChapterReader = Callable[[Source, str | None, str], Chapter]

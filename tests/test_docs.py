@@ -9,8 +9,8 @@ import pytest
 import questml
 from questml import limits
 from questml.cli import COMMANDS, build_parser
+from questml.files.source import source_from_text
 from questml.loading import open_quest
-from questml.source import source_from_text
 from tests.playing import ql
 
 PROJECT = Path(__file__).parents[1]

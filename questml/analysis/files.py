@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeVar
 from questml.analysis.checking import check_quest
 from questml.analysis.surveying import Survey, survey
 from questml.diagnostics import Diagnostic, ReadError, Source
+from questml.files.source import read_source
 from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
 from questml.loading import open_quest
 from questml.model import Chapter, Quest, build_leniently
 from questml.model.quest import START, About, Place
-from questml.source import read_source
 
 Result = TypeVar("Result")
 

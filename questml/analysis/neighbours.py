@@ -8,7 +8,7 @@ from pathlib import Path
 
 from questml.analysis.shapes import ANYTHING, VISITED, fits
 from questml.expressions.values import name_key
-from questml.folders import Root
+from questml.files.folders import Root
 from questml.formats import CHAPTER_EXTENSIONS, is_quest
 from questml.model.quest import Chapter
 

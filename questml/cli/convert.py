@@ -9,8 +9,8 @@ from questml.cli.convert_folder import convert_folder
 from questml.cli.convert_quest import broken_references, convert, default_output, renamed
 from questml.cli.output import Status, report, tell
 from questml.diagnostics import WriteError, printable
+from questml.files.source import read_source, write_atomically
 from questml.formats import FORMATS, format_named_by, format_of
-from questml.source import read_source, write_atomically
 
 _EXAMPLES = """examples:
   questml convert cave.xml                       show it as QL

@@ -7,9 +7,9 @@ from questml.cli.arguments import no_quest_in
 from questml.cli.convert_quest import Converted, broken_references, convert, default_output, renamed, root_of
 from questml.cli.output import Status, report, tell
 from questml.diagnostics import Diagnostic, QuestError, WriteError
-from questml.folders import visible_files
+from questml.files.folders import visible_files
+from questml.files.source import read_source, write_atomically
 from questml.formats import CHAPTER_EXTENSIONS, FORMATS, format_named_by, format_of, quest_files
-from questml.source import read_source, write_atomically
 
 
 def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -> Status:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from questml.cli.output import report
 from questml.diagnostics import Diagnostic, Location, ReadError, Source
 from questml.expressions import plain_text
-from questml.folders import Root, is_url
+from questml.files.folders import Root, is_url
+from questml.files.source import source_from_text
 from questml.formats import (
     CHAPTER_EXTENSIONS,
     FORMATS,
@@ -21,7 +22,6 @@ from questml.formats import (
 from questml.formats.document import Element
 from questml.loading import collector_paused
 from questml.model import build_leniently
-from questml.source import source_from_text
 
 
 class Reference(NamedTuple):

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from questml.cli.output import Status, paint, report, tell
 from questml.diagnostics import QuestError, printable
+from questml.files.source import read_source, write_atomically
 from questml.gamemaster.errors import GameError
 from questml.gamemaster.events import describe
 from questml.gamemaster.interpreter import Interpreter, Step
 from questml.gamemaster.repl import Outcome, Repl
 from questml.gamemaster.saying import say
-from questml.source import read_source, write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

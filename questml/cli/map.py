@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from questml.cli.arguments import any_whole_number
 from questml.cli.output import Status, print_json, print_table, report, say
 from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
-from questml.source import read_source, write_atomically
+from questml.files.source import read_source, write_atomically
 from questml.web.generated_marker import is_unedited, with_marker
 
 if TYPE_CHECKING:

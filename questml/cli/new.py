@@ -9,8 +9,8 @@ from pathlib import Path
 
 from questml.cli.output import Status, say
 from questml.diagnostics import WriteError
+from questml.files.source import write_atomically
 from questml.formats import QUEST_EXTENSIONS
-from questml.source import write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from pathlib import Path
 from questml.cli.output import report, tell
 from questml.cli.signals import ending_on_signals
 from questml.diagnostics import QuestError, WriteError
+from questml.files.source import write_atomically
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.source import write_atomically
 from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
 from questml.terminal.session import Session, Settings

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from questml.cli.output import Status, report, say, tell
 from questml.diagnostics import Diagnostic, WriteError, counted
-from questml.source import write_atomically
+from questml.files.source import write_atomically
 from questml.web.generated_marker import is_unedited, with_marker
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from questml.cli.output import Status, print_json, report
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
 from questml.diagnostics import Diagnostic, QuestError, WriteError
-from questml.source import write_atomically
+from questml.files.source import write_atomically
 from questml.testing.jobs import search_all
 from questml.testing.junit import junit_xml
 from questml.testing.search import DEFAULT_RUNS, MOVES_IN_A_RUN

@@ -5,11 +5,11 @@ from importlib import import_module
 from pathlib import Path, PurePath
 
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
-from questml.folders import visible_files
+from questml.files.folders import visible_files
+from questml.files.source import read_source
 from questml.formats.document import Document, Written
 from questml.formats.draft import Draft
 from questml.formats.gate import find_faults
-from questml.source import read_source
 
 __all__ = [
     "CHAPTER_EXTENSIONS",

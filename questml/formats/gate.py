@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from questml.diagnostics import Diagnostic, Location, did_you_mean, nearest
-from questml.folders import bundled
+from questml.files.folders import bundled
 from questml.formats.document import SETTER_TAGS, Document, Element
 from questml.formats.draft import MOST_FAULTS
 

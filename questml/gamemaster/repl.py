@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from questml.diagnostics import Source
+from questml.files.source import source_from_text
 from questml.gamemaster.errors import GameError, Place, shortened
 from questml.gamemaster.interpreter import Block, Interpreter, Step
 from questml.gamemaster.words import bare
-from questml.source import source_from_text
 
 COMMANDS = {"undo": "take back the last change", "help": "list what can be typed", "quit": "leave"}
 

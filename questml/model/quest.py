@@ -12,7 +12,7 @@ from typing import NamedTuple
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean
 from questml.expressions.nodes import Expression
 from questml.expressions.values import name_key
-from questml.folders import Root, is_url
+from questml.files.folders import Root, is_url
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.model.steps import Include, Station
 from questml.records import record

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from questml.engine.saves import Recorder
 from questml.engine.saves_format import Save, journal_line, save_text
-from questml.source import write_atomically
+from questml.files.source import write_atomically
 from questml.terminal.files import Stamp, append, stamp
 from questml.terminal.playthrough import Playthrough
 

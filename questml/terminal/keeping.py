@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from questml.diagnostics import Diagnostic, WriteError, printable
-from questml.source import write_atomically
+from questml.files.source import write_atomically
 from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
 from questml.terminal.lines import title_text

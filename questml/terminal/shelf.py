@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from questml.engine.game import Game
-from questml.folders import bundled
+from questml.files.folders import bundled
 from questml.formats import QUEST_EXTENSIONS
 from questml.model.quest import Quest
 

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from questml.diagnostics import ReadError, WriteError, did_you_mean
 from questml.engine.saves_format import NewerSaveError, Save, read_save
-from questml.folders import bundled
-from questml.source import read_source, write_atomically
+from questml.files.folders import bundled
+from questml.files.source import read_source, write_atomically
 
 _AUTOSAVES_KEPT = 10
 _LONGEST_NAME = 50

@@ -15,9 +15,9 @@ from questml.engine.scene import Scene
 from questml.expressions import nodes
 from questml.expressions.nodes import Expression
 from questml.expressions.values import Fault, Value, is_true, name_key
+from questml.files.source import read_source
 from questml.model.quest import Place, Quest
 from questml.model.steps import Pattern, Station
-from questml.source import read_source
 from questml.testing.conditions import find_station, read_condition
 from questml.testing.lines import COMMENT, Words, keyword_lines
 

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from questml.engine.scene import Scene
+from questml.files.source import read_source, write_atomically
 from questml.model.quest import Quest
-from questml.source import read_source, write_atomically
 from questml.testing.comparing import Against
 from questml.testing.lines import Words
 from questml.testing.rules import Rule

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from questml.files.source import write_atomically
 from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
-from questml.source import write_atomically
 from questml.testing.comparing import Against
 from questml.testing.coverage import Count, Coverage, counts_of, first_way, items_of
 from questml.testing.covering import tours

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from questml.diagnostics import ReadError, Source
-from questml.folders import Root
+from questml.files.folders import Root
+from questml.files.source import read_source
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import open_quest, require_start
 from questml.model.quest import Quest
-from questml.source import read_source
 
 GIT = "git:"
 

@@ -12,8 +12,8 @@ from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteEr
 from questml.engine.clock import Moment
 from questml.engine.scene import Offer, Scene
 from questml.engine.snapshot import Arrival, Snapshot
+from questml.files.source import read_source
 from questml.model.quest import Quest
-from questml.source import read_source
 from questml.testing.lines import COMMENT, Words, heading, keyword_lines
 from questml.testing.witness import Move, Turn, Witness, play_witness
 

@@ -8,7 +8,7 @@ import pytest
 
 from questml.analysis.files import quests_among
 from questml.analysis.rules import CODES
-from questml.folders import bundled
+from questml.files.folders import bundled
 
 PAGE = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?ms)^### (\S+)\n.*?^```\w+\n(.*?)^```\n\n```text\n(.*?)^```", PAGE)

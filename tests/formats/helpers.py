@@ -1,9 +1,9 @@
 import pytest
 
 from questml.diagnostics import ReadError
+from questml.files.source import source_from_text
 from questml.formats import read_document, write_document
 from questml.model import build_chapter
-from questml.source import source_from_text
 
 
 def read(text, format):

@@ -2,8 +2,8 @@ import pytest
 from lxml import etree
 
 from questml import ReadError, limits
+from questml.files.source import source_from_text
 from questml.formats import read_leniently
-from questml.source import source_from_text
 from tests.formats.helpers import faults, model, ql, qml, read
 
 

@@ -3,10 +3,10 @@ import subprocess
 
 import pytest
 
-from questml.folders import bundled
+from questml.files.folders import bundled
+from questml.files.source import read_source
 from questml.formats import quest_files, read_document, write_document
 from questml.model import build_chapter
-from questml.source import read_source
 from tests.formats.helpers import convert, model, ql, qml
 
 TIDY = """\

@@ -2,9 +2,9 @@
 
 import pytest
 
+from questml.files.source import source_from_text
 from questml.gamemaster.errors import GameError
 from questml.gamemaster.interpreter import Interpreter
-from questml.source import source_from_text
 
 
 def spell(name, effect="", cost=0):

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from questml.folders import bundled
+from questml.files.folders import bundled
+from questml.files.source import source_from_text
 from questml.gamemaster import limits
 from questml.gamemaster.interpreter import Interpreter
 from questml.gamemaster.saying import say
 from questml.limits import Limit
-from questml.source import source_from_text
 from tests.gamemaster.duels import opening, spell
 
 DOCS = Path(__file__).parents[2] / "docs" / "game-master.md"

@@ -1,6 +1,6 @@
 import pytest
 
-from questml.folders import bundled
+from questml.files.folders import bundled
 from questml.formats import quest_files
 from questml.testing.trial import Plan, Trial
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import questml
-from questml.source import read_source, source_from_text
+from questml.files.source import read_source, source_from_text
 from questml.testing.rules import Rules, read_rules
 from tests.testing.quests import MARKET, failures_in, ql, rules_of
 

@@ -3,7 +3,7 @@
 import pytest
 
 import questml
-from questml.folders import bundled
+from questml.files.folders import bundled
 from questml.testing.answers import Answers
 from questml.testing.playing import Mark
 from questml.testing.rules import parse_rule

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import questml
-from questml.source import source_from_text
+from questml.files.source import source_from_text
 from questml.testing import playthroughs
 from questml.testing.replaying import check_walk, follow, replay, updated
 from questml.testing.rules import Rules

@@ -13,7 +13,7 @@ from questml.analysis.sites import written_text
 from questml.analysis.spelling import Speller, is_slip
 from questml.analysis.strings import outline
 from questml.diagnostics import Location, brief
-from questml.folders import Root, is_url
+from questml.files.folders import Root, is_url
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Markup, Media, Node
 

@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterator
 
 from questml.expressions import placeholder_spans
-from questml.folders import is_url
+from questml.files.folders import is_url
 
 MEDIA_FOLDER = "media/"
 ABOUT_FIELDS = ("intro", "date", "email", "homepage", "cover")

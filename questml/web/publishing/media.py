@@ -16,10 +16,10 @@ from questml.analysis.strings import outline
 from questml.diagnostics import Diagnostic, Location, Severity
 from questml.engine.parts import NO_SOURCE
 from questml.expressions.nodes import Literal
-from questml.folders import is_url
+from questml.files.folders import is_url
+from questml.files.source import read_bytes, read_source
 from questml.model.quest import Chapter
 from questml.model.steps import Media
-from questml.source import read_bytes, read_source
 from questml.web.publishing.addresses import origin_of
 from questml.web.publishing.drawings import prepared_svg
 from questml.web.publishing.embeds import embedded_tree

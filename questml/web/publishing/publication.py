@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from questml.analysis import Survey, survey
 from questml.diagnostics import Diagnostic
-from questml.folders import is_url
+from questml.files.folders import is_url
 from questml.model.quest import Quest
 from questml.model.steps import Markup
 from questml.web.page import assemble_page

@@ -9,7 +9,7 @@ from questml.analysis import Survey
 from questml.analysis.strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
-from questml.folders import Root
+from questml.files.folders import Root
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link

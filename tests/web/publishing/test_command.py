@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from questml.folders import bundled
+from questml.files.folders import bundled
 from tests.web.publishing.samples import LOOP, files_in, picture, silence, story_in
 
 

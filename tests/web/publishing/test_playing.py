@@ -8,7 +8,7 @@ import threading
 import pytest
 
 import questml
-from questml.folders import bundled
+from questml.files.folders import bundled
 from tests.web.publishing.samples import LOOP, bitmap
 
 BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('no', 'SecurityError'); }})"

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 import questml
-from questml.folders import bundled
+from questml.files.folders import bundled
 from tests.web.publishing.samples import bitmap, picture, silence
 
 PHONE, DESKTOP = {"width": 375, "height": 667}, {"width": 1200, "height": 800}

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import questml
 from questml import limits
 from questml.expressions.values import caseless, name_key
-from questml.folders import bundled
+from questml.files.folders import bundled
 from tests.generated import quests
 from tests.playing import ABOUT
 from tests.web.publishing.twins import TYPED, Twins

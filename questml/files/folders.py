@@ -15,7 +15,7 @@ def is_url(reference: str) -> bool:
 
 def bundled(name: str) -> Path:
     """`dtd` or `quests`: inside the package once installed, beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from questml import limits
 from questml.diagnostics import ReadError, WriteError
-from questml.folders import Root
-from questml.source import decode, read_source, write_atomically
+from questml.files.folders import Root
+from questml.files.source import decode, read_source, write_atomically
 
 TEXT = "start\n    “Déjà vu” costs 3 €\n"
 
