@@ -28,11 +28,11 @@ from questml.files.folders import bundled
 from questml.files.source import read_source
 from questml.formats import read_document, write_document
 from questml.formats.document import SETTER_TAGS, Element
-from questml.testing.comparing import Against
-from questml.testing.playing import Budget, Player
-from questml.testing.rules import Rules
-from questml.testing.search import Search
-from questml.testing.walker import play_at_random
+from questml.testing.search.phases import Search
+from questml.testing.search.player import Budget, Player
+from questml.testing.search.walker import play_at_random
+from questml.walks.comparing import Against
+from questml.walks.rules import Rules
 
 KINDS = ("renamed target", "flipped check", "dropped setter", "changed constant")
 CONSTANT = re.compile(r"(?<![\w.])\d+(?![\w.])(?![^\[]*\])")

@@ -31,6 +31,6 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_ours = file_path.suffix.lower() in (".walk", ".rules") and not file_path.name.startswith(".")
     if not (is_ours and (config.option.questml or config.getini("questml"))):
         return None
-    from questml.testing.collecting import QuestFile
+    from questml.testing.pytest_items import QuestFile
 
     return QuestFile.from_parent(parent, path=file_path)

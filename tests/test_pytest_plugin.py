@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from tests.testing.quests import MARKET
+from tests.walks.quests import MARKET
 
 
 def run_pytest(*flags):

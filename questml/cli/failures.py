@@ -5,8 +5,8 @@ import sys
 from questml.cli.output import paint, render, say
 from questml.diagnostics import printable
 from questml.model.quest import Quest
-from questml.testing.describing import as_diagnostic, explanation, way_to
-from questml.testing.witness import Failure, Witness
+from questml.walks.describing import as_diagnostic, explanation, way_to
+from questml.walks.witness import Failure, Witness
 
 _DIFF_ROLES = {"  - ": "error", "  + ": "good"}
 

@@ -82,8 +82,8 @@ def _new_session(
     settings = Settings(options.seed, options.rolls, piped, options.start, options.set, options.debug)
     moves: Moves = options.moves
     if options.walk:
-        from questml.testing.replaying import replay
-        from questml.testing.walks import load_walk
+        from questml.walks.replaying import replay
+        from questml.walks.walk_format import load_walk
 
         witness = replay(quest, load_walk(options.walk))
         moves = [*witness.moves, *moves]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from questml.diagnostics import QuestError
 from questml.model.quest import Quest
-from questml.testing.comparing import Against
-from questml.testing.rules import Rules, gather_rules
-from questml.testing.versions import load_old, old_file
+from questml.walks.comparing import Against
+from questml.walks.old_versions import load_old, old_file
+from questml.walks.rules import Rules, gather_rules
 
 _RULE_FLAGS = {
     "always": ("CHECK", "this is true in every scene"),

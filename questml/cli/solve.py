@@ -9,9 +9,9 @@ from questml.cli.output import Status, print_json, say
 from questml.cli.progress import Progress
 from questml.diagnostics import counted
 from questml.loading import load
-from questml.testing.rules import parse_rule
-from questml.testing.witness import Witness
 from questml.verifying.solving import solve
+from questml.walks.rules import parse_rule
+from questml.walks.witness import Witness
 
 _EXAMPLES = """examples:
   questml solve cave.ql vault             the shortest way to a station

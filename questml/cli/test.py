@@ -15,12 +15,12 @@ from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
 from questml.diagnostics import Diagnostic, QuestError, WriteError
 from questml.files.source import write_atomically
-from questml.testing.jobs import search_all
 from questml.testing.junit import junit_xml
-from questml.testing.search import DEFAULT_RUNS, MOVES_IN_A_RUN
+from questml.testing.parallel import search_all
+from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
 from questml.testing.trial import Findings, Plan, Report, Trial, is_walk, quests_of
-from questml.testing.versions import GIT, NoOldVersion, old_file
-from questml.testing.witness import Failure
+from questml.walks.old_versions import GIT, NoOldVersion, old_file
+from questml.walks.witness import Failure
 
 _MOST_JOBS = 60  # Windows cannot wait for many more processes.
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from questml.cli.failures import print_failure
 from questml.cli.output import paint, say
 from questml.diagnostics import counted
-from questml.testing.coverage import KINDS
 from questml.testing.trial import Report, Trial
+from questml.walks.coverage import KINDS
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
 _MOST_OF_A_KIND = {"difference": 5, "walk": 10, "hidden-choices": 5}

@@ -14,8 +14,8 @@ from questml.diagnostics import counted
 from questml.expressions.values import as_text
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.testing.describing import way_lines
 from questml.verifying.report import Report
+from questml.walks.describing import way_lines
 
 _EXAMPLES = """examples:
   questml verify cave.ql                           prove it, and give the odds of its endings
@@ -53,8 +53,8 @@ def run(options: argparse.Namespace) -> Status:
         else:
             _print_report(quest, report, options, len(rules))
         if options.save and report.failures:
-            from questml.testing.saving import save_failures
-            from questml.testing.walks import walks_folder
+            from questml.walks.saving import save_failures
+            from questml.walks.walk_format import walks_folder
 
             for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against, rules):
                 tell(f"Wrote {path}.")

@@ -80,7 +80,7 @@ class Keeper:
     def close(self, game: Playthrough) -> list[Diagnostic]:
         """Write the walk, and fold the journal into its snapshot. Raises WriteError for a file that was asked for."""
         if self.walk_path:
-            from questml.testing.walks import walk_of_game, write_walk
+            from questml.walks.walk_format import walk_of_game, write_walk
 
             write_atomically(self.walk_path, write_walk(walk_of_game(game.snapshot())), replace=True)
         was_saved = self._is_saved

@@ -1,8 +1,6 @@
 """Testing quests. What `__all__` names is public, and is imported when first used, as Hypothesis takes its time.
 
-The rest serves `questml test`, and may change. `trial.Trial` is the way in: it replays `walks`, runs a `search`, and
-has `judging` word what was found. Each part of a search (`breadth`, `walker`, `generating`, `shortening`) takes its
-turns through one `playing.Player`, which keeps the shortest way to all that they come upon.
+The rest serves `questml test`, and may change. `trial.Trial` is the way in: it replays walks and runs a `search`.
 """
 
 from importlib import import_module

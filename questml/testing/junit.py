@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from lxml import etree
 
 from questml.diagnostics import QuestError
-from questml.testing.describing import describe
 from questml.testing.trial import Report, Trial
-from questml.testing.witness import Failure
+from questml.walks.describing import describe
+from questml.walks.witness import Failure
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _SEARCHES = {"error": "no turn fails", "difference": "plays as the old version does", "coverage": "enough is covered"}

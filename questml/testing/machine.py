@@ -11,8 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from questml.engine.scene import Scene
 from questml.expressions.values import Value, name_key
 from questml.model.quest import Quest
-from questml.testing.describing import play_command
 from questml.testing.strategies import DrawnGame, Playthrough, as_quest
+from questml.walks.describing import play_command
 
 
 class QuestMachine(RuleBasedStateMachine):

@@ -16,10 +16,10 @@ from questml.engine.turn import Engine
 from questml.expressions.values import Value, name_key
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.testing.answers import Answers
-from questml.testing.rolling import FittingDice
-from questml.testing.walks import walk_of_witness, write_walk
-from questml.testing.witness import Move, Witness
+from questml.walks.dice import FittingDice
+from questml.walks.heuristics.answers import Answers
+from questml.walks.walk_format import walk_of_witness, write_walk
+from questml.walks.witness import Move, Witness
 
 Draw = Callable[[st.SearchStrategy[Any]], Any]
 

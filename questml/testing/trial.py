@@ -12,18 +12,18 @@ from typing import NamedTuple, TypeVar
 from questml.files.source import write_atomically
 from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
-from questml.testing.comparing import Against
-from questml.testing.coverage import Count, Coverage, counts_of, first_way, items_of
-from questml.testing.covering import tours
-from questml.testing.judging import diagnose
-from questml.testing.playing import Budget, Mark, Player
-from questml.testing.replaying import check_walk, follow, updated
-from questml.testing.rules import gather_rules, rules_path
-from questml.testing.saving import save_failures, save_tours
-from questml.testing.search import FAILURES, Search, budget_for
-from questml.testing.versions import OldFile, load_old
-from questml.testing.walks import SUFFIX, load_walk, walks_folder, write_walk
-from questml.testing.witness import Failure, Witness, witness_of
+from questml.testing.search.covering import counts_of, first_way, tours
+from questml.testing.search.phases import FAILURES, Search, budget_for
+from questml.testing.search.player import Budget, Mark, Player
+from questml.walks.comparing import Against
+from questml.walks.coverage import Count, Coverage, items_of
+from questml.walks.judging import diagnose
+from questml.walks.old_versions import OldFile, load_old
+from questml.walks.replaying import check_walk, follow, updated
+from questml.walks.rules import gather_rules, rules_path
+from questml.walks.saving import save_failures, save_tours
+from questml.walks.walk_format import SUFFIX, load_walk, walks_folder, write_walk
+from questml.walks.witness import Failure, Witness, witness_of
 
 Tick = Callable[[float], None]
 Key = TypeVar("Key")

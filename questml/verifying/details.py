@@ -12,14 +12,14 @@ from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.model.steps import Branch, Choice, Markup, Node, Setter, children
-from questml.testing.coverage import is_for_playing_alone
-from questml.testing.witness import Witness, play_witness
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.liveness import Focus
 from questml.verifying.names import Shapes, shape_of
 from questml.verifying.report import Range
 from questml.verifying.search import Search
 from questml.verifying.spans import counting_terms
+from questml.walks.coverage import is_for_playing_alone
+from questml.walks.witness import Witness, play_witness
 
 # A further search may take so many times the positions of the first, and at least so many.
 _TIMES_THE_FIRST = 5

@@ -25,12 +25,12 @@ from questml.model.steps import (
     children,
     expressions_of,
 )
-from questml.testing.rules import Rule, Rules
 from questml.verifying.budget import Meter
 from questml.verifying.facts import EXACTLY, FALLS, RISES, TRUTH, Question, union, widest
 from questml.verifying.names import LAST, RETURN, shape_of
 from questml.verifying.spans import INFINITY, Spans, counting_terms, terms_of
 from questml.verifying.uses import CLOCK, DiceUses, Reader
+from questml.walks.rules import Rule, Rules
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.
 _FEW_VALUES = 100

@@ -6,10 +6,6 @@ from contextlib import suppress
 
 from questml.diagnostics import Diagnostic
 from questml.model.quest import Quest
-from questml.testing.comparing import Against
-from questml.testing.judging import diagnose
-from questml.testing.rules import Rules
-from questml.testing.witness import Failure
 from questml.verifying.budget import Budget, Meter, OutOfBudgetError, Watcher
 from questml.verifying.copies import is_copy
 from questml.verifying.details import Details
@@ -20,6 +16,10 @@ from questml.verifying.odds import Odds
 from questml.verifying.report import Ending, Report
 from questml.verifying.search import Search
 from questml.verifying.traps import find_traps
+from questml.walks.comparing import Against
+from questml.walks.judging import diagnose
+from questml.walks.rules import Rules
+from questml.walks.witness import Failure
 
 # Unseen branches and ranges may each take twice as long as all before them did, and at least this many seconds.
 _SECONDS_FOR_A_DETAIL = 3.0

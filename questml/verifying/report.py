@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from questml.diagnostics import Diagnostic
-from questml.testing.witness import Failure, Witness
+from questml.walks.witness import Failure, Witness
 
 
 class Ending(NamedTuple):

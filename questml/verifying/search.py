@@ -7,8 +7,6 @@ from itertools import pairwise
 
 from questml.loading import collector_paused
 from questml.model.quest import Quest
-from questml.testing.comparing import Against
-from questml.testing.witness import Move, Witness
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.liveness import Focus
 from questml.verifying.packing import Layout
@@ -18,6 +16,8 @@ from questml.verifying.stepping import FAILED, UNBEGUN, UNKNOWN, Fork, Stepper
 from questml.verifying.turns import CLOCK_DOUBT, PairedTurns, Turns
 from questml.verifying.uses import DiceUses
 from questml.verifying.version import Version
+from questml.walks.comparing import Against
+from questml.walks.witness import Move, Witness
 
 # The numbers of the three that are no positions.
 FAILURE, BEYOND, ROOT = range(3)

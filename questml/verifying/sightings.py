@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, Optional
 
 from questml.diagnostics import Diagnostic, Location, TurnError
 from questml.engine.scene import Scene
-from questml.testing.rules import Rules
-from questml.testing.witness import Move
+from questml.walks.rules import Rules
+from questml.walks.witness import Move
 
 Kind = Literal["error", "rule", "difference", "ending", "goal"]
 

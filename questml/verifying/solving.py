@@ -4,11 +4,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from questml.model.quest import Quest
-from questml.testing.rules import Rule, Rules
-from questml.testing.witness import Witness
 from questml.verifying.budget import Budget, Meter, OutOfBudgetError, Watcher
 from questml.verifying.liveness import Focus
 from questml.verifying.search import Search
+from questml.walks.rules import Rule, Rules
+from questml.walks.witness import Witness
 
 # Of the time. The rest is kept for the guided walker.
 _SHARE_FOR_SEARCH = 0.6
@@ -38,7 +38,7 @@ def solve(
             return Solution(None, True, states)
         depth = search.depth if is_sure else -1
 
-    from questml.testing.search import find_way
+    from questml.testing.search.phases.phases import find_way
 
     witness = find_way(quest, goal, seed=seed, seconds=max(meter.left, meter.budget.seconds * (1 - _SHARE_FOR_SEARCH)))
     return Solution(witness, witness is not None and len(witness.moves) <= depth + 1, states)

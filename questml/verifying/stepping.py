@@ -10,8 +10,6 @@ from typing import Any, NamedTuple
 from questml.diagnostics import Location
 from questml.engine.position import Position
 from questml.model.quest import Place
-from questml.testing.answers import AWKWARD, Answers
-from questml.testing.witness import Move
 from questml.verifying.answers import answers, first_uncovered
 from questml.verifying.facts import Question
 from questml.verifying.memory import PackedMemory
@@ -19,6 +17,8 @@ from questml.verifying.packing import Layout, Slot
 from questml.verifying.sightings import Trail
 from questml.verifying.turns import Arrival, Dead, Result, Share, Turns, facts_of
 from questml.verifying.version import Way
+from questml.walks.heuristics.answers import AWKWARD, Answers
+from questml.walks.witness import Move
 
 # Packed positions that are none: where failed turns lead, where those lead that cannot be followed, and no game yet.
 FAILED, UNKNOWN, UNBEGUN = -1, -2, 0

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from questml.model.quest import Place
-from questml.testing.witness import Failure
 from questml.verifying.graph import Graph
 from questml.verifying.search import BEYOND, FAILURE, ROOT, Search
+from questml.walks.witness import Failure
 
 
 def find_traps(search: Search, graph: Graph) -> Iterator[Failure]:

@@ -16,14 +16,14 @@ from questml.engine.position import Position
 from questml.engine.scene import Event, Scene
 from questml.model.quest import Place
 from questml.model.steps import Node
-from questml.testing.comparing import Against
-from questml.testing.rolling import FittingDice
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.facts import union
 from questml.verifying.memory import Changes, PackedMemory
 from questml.verifying.rolling import GroupedDice
 from questml.verifying.sightings import Sightings, Trail
 from questml.verifying.version import Played, Version, Way
+from questml.walks.comparing import Against
+from questml.walks.dice import FittingDice
 
 CLOCK_DOUBT = "this depends on the clock, and was tried only at noon on a Monday, after 0 seconds of play"
 MANY_FALLS = 2000

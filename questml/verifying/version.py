@@ -15,7 +15,6 @@ from questml.engine.scene import Event, Offer, Scene
 from questml.engine.turn import Engine
 from questml.model.quest import START, Place, Quest
 from questml.model.steps import Choice, Jump, Station
-from questml.testing.rules import Rules
 from questml.verifying.budget import Meter
 from questml.verifying.liveness import Focus, Liveness
 from questml.verifying.memory import PackedMemory, Slots
@@ -23,6 +22,7 @@ from questml.verifying.names import LAST
 from questml.verifying.packing import Layout
 from questml.verifying.slicing import Slice
 from questml.verifying.uses import DiceUses
+from questml.walks.rules import Rules
 
 
 @dataclass(eq=False, frozen=True, slots=True)

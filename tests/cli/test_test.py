@@ -10,10 +10,10 @@ from signal import SIG_IGN, SIGINT, getsignal
 
 import pytest
 from lxml import etree
+from questml.testing.search.phases.player import Budget
 
 from questml.cli.progress import Progress
-from questml.testing.playing import Budget
-from tests.testing.quests import MARKET
+from tests.walks.quests import MARKET
 
 QUICK = ("--seed", 1, "--runs", 20)
 NO_DEBT = ("--always", "[coins] >= 0")

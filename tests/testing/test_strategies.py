@@ -7,7 +7,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, run_state_mach
 
 import questml
 from questml.testing import QuestMachine, playthroughs
-from tests.testing.quests import MARKET, ql
+from tests.walks.quests import MARKET, ql
 
 BRIEF = settings(max_examples=40, stateful_step_count=6, phases=[Phase.generate, Phase.shrink])
 
@@ -67,5 +67,5 @@ def test_the_public_names_are_these_and_leave_a_subclass_free_to_choose_its_own(
 
 
 def test_rules_and_walks_can_be_used_without_loading_hypothesis():
-    program = "import sys, questml.testing.replaying, questml.cli.test; sys.exit('hypothesis' in sys.modules)"
+    program = "import sys, questml.walks.replaying, questml.cli.test; sys.exit('hypothesis' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

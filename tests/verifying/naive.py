@@ -9,7 +9,7 @@ from questml.engine.dice import every_outcome
 from questml.engine.position import ALL_VISITS, VISITS
 from questml.engine.turn import Engine
 from questml.expressions.values import Fault
-from questml.testing.witness import Move
+from questml.walks.witness import Move
 from tests.verifying.small_quests import TYPED
 
 _MOST_FALLS = 300

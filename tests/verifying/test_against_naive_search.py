@@ -6,10 +6,10 @@ from hypothesis import event, given, note, settings
 from questml import Game, ReadError, TurnError, limits, loads
 from questml.analysis import survey
 from questml.model.steps import Branch, Choice
-from questml.testing.comparing import Against
-from questml.testing.rules import Rules, parse_rule
 from questml.verifying.budget import Budget
 from questml.verifying.proving import verify
+from questml.walks.comparing import Against
+from questml.walks.rules import Rules, parse_rule
 from tests.verifying.naive import Naive, cause_of
 from tests.verifying.small_quests import writers
 from tests.verifying.ticking import ticking_clock  # noqa: F401

@@ -4,10 +4,10 @@ import pytest
 
 from questml import load, loads
 from questml.terminal.shelf import bundled_quests
-from questml.testing.comparing import Against
-from questml.testing.rules import Rules, gather_rules, parse_rule
 from questml.verifying.budget import Budget
 from questml.verifying.proving import verify
+from questml.walks.comparing import Against
+from questml.walks.rules import Rules, gather_rules, parse_rule
 from tests.verifying.ticking import ticking_clock  # noqa: F401
 
 BUDGET = Budget(positions=3000)

@@ -10,7 +10,7 @@ from questml.diagnostics import TurnError
 from questml.engine.dice import SeededDice
 from questml.engine.turn import Engine
 from questml.model.steps import Station
-from questml.testing.answers import Answers
+from questml.walks.heuristics.answers import Answers
 from questml.web.mapping.chart import Chart, Stop
 
 SHADES = ("never", "under 1%", "1–5%", "5–20%", "20–50%", "50% or more")

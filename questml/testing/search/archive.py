@@ -1,0 +1,159 @@
+"""The positions worth going on from: each is the nearest that showed something new."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from heapq import heappush, heapreplace
+from random import Random
+
+from questml.engine.position import Memory
+from questml.expressions.values import Value
+from questml.model.quest import Place
+from questml.testing.search.phases.player import Player, Spot
+
+# These bound the memory of a search, however long it runs.
+_MOST_IN_A_POOL = 20_000
+_MOST_VALUES = 1_000_000
+
+_LADDER_RUNGS = 48
+_LADDER_PATIENCE = 25
+
+
+class Pool:
+    """A spot for each feature. It hands out those first that it has handed out least."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._spots: dict[Hashable, Spot] = {}
+        self._turns: list[tuple[int, float, Hashable]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self._spots)
+
+    def offer(self, feature: Hashable, spot: Spot, *, anew: bool = False) -> bool:
+        """Whether the feature is new. A known one keeps its nearest spot, unless it is offered `anew`."""
+        known = self._spots.get(feature)
+        if known is None:
+            if len(self._spots) >= _MOST_IN_A_POOL:
+                del self._spots[self._turns.pop()[2]]
+            heappush(self._turns, (0, self._random.random(), feature))
+        if known is None or anew or spot.depth < known.depth:
+            self._spots[feature] = spot
+        return known is None
+
+    def pick(self) -> Spot:
+        count, _, feature = self._turns[0]
+        heapreplace(self._turns, (count + 1, self._random.random(), feature))
+        return self._spots[feature]
+
+
+class Ladder:
+    """The spots with the lowest scores. It favours the lowest, but not only: that one may be doomed."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+        self._spots: dict[tuple[float, int], Spot] = {}
+        self._tries: dict[tuple[float, int], int] = {}
+        self._worst: tuple[float, int] | None = None
+        self._picks_without_news = 0
+
+    @property
+    def is_stuck(self) -> bool:
+        """All its spots may have gone past the point from which the aim can be reached."""
+        return self._picks_without_news > _LADDER_PATIENCE
+
+    def __bool__(self) -> bool:
+        return bool(self._spots)
+
+    def offer(self, score: tuple[float, int], spot: Spot) -> bool:
+        """Whether it is a new rung."""
+        if self._worst and score > self._worst:
+            return False
+        known = self._spots.get(score)
+        if known is None and self._picks_without_news and score < min(self._spots):
+            self._picks_without_news = 0
+        if known is None or spot.depth < known.depth or self._tries[score] > 2:
+            self._spots[score], self._tries[score] = spot, 0
+        if len(self._spots) > _LADDER_RUNGS:
+            self._worst = max(self._spots)
+            del self._spots[self._worst], self._tries[self._worst]
+        return known is None
+
+    def pick(self, *, evenly: bool = False) -> Spot:
+        scores = sorted(self._spots)
+        score = scores[int(len(scores) * self._random.random() ** (1 if evenly else 4))]
+        self._tries[score] += 1
+        self._picks_without_news += 1
+        return self._spots[score]
+
+
+class Archive:
+    """Each kind of novelty has a pool of its own, so that a counter without end cannot crowd out the rest."""
+
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._random = random = player.random
+        self._events, self._paths, self._states = Pool(random), Pool(random), Pool(random)
+        self._richest, self._drifts = Pool(random), Pool(random)
+        self._most_states: dict[tuple[bool, Place], int] = {}
+        self._values: dict[str, Pool] = defaultdict(lambda: Pool(random))
+        self._extremes: dict[tuple[str, int], Ladder] = defaultdict(lambda: Ladder(random))
+        self._seen: dict[tuple[Place, bool], set[tuple[str, Value]]] = defaultdict(set)
+        self._seen_count = 0
+
+    def note(self, spot: Spot) -> bool:
+        """Whether play has come to a step, or to a station with more states, as it had not before."""
+        scene = spot.scene
+        if scene is None or not scene.choices:
+            return False
+        place, alone = scene.position.place, spot.old is None
+        memory = self._player.relevance.memory(scene.position)
+        is_new = False
+        if self._paths.offer((alone, hash(tuple(map(id, scene.trace)))), spot):
+            for event in scene.trace:
+                is_new |= self._events.offer((alone, id(event)), spot)
+        states = [key for key, value in memory.items() if value is True]
+        if self._states.offer((alone, place, hash(frozenset(states))), spot):
+            # Who has gathered the most at a station is likeliest to open what is still shut further on.
+            most = self._most_states.get((alone, place), 0)
+            if states and len(states) >= most:
+                self._most_states[alone, place] = len(states)
+                self._richest.offer((alone, place), spot, anew=True)
+                is_new |= len(states) > most
+        self._note_values(spot, place, memory)
+        if spot.old and self._player.old_relevance:
+            # Where the versions hold other values and no player could tell yet, a difference is near.
+            drift = memory.items() ^ self._player.old_relevance.memory(spot.old).items()
+            if drift or place != spot.old.place:
+                is_new |= self._drifts.offer((place, frozenset(key for key, _ in drift)), spot)
+        return is_new
+
+    def pick(self) -> Spot | None:
+        luck, random = self._random.random(), self._random
+        if luck < 0.25 and self._drifts:
+            return self._drifts.pick()
+        if random.random() < 0.35 and self._richest:
+            return self._richest.pick()
+        luck = random.random()
+        if luck < 0.25 and self._extremes:
+            return random.choice(list(self._extremes.values())).pick()
+        if luck < 0.45 and self._values:
+            return random.choice(list(self._values.values())).pick()
+        pool = self._paths if luck < 0.55 else self._states if luck < 0.7 else self._events
+        return pool.pick() if pool else None
+
+    def _note_values(self, spot: Spot, place: Place, memory: Memory) -> None:
+        seen = self._seen[place, spot.old is None]
+        if seen.issuperset(memory.items()):
+            return
+        for key, value in memory.items():
+            if (key, value) not in seen:
+                seen.add((key, value))
+                self._seen_count += 1
+                self._values[key].offer((place, value, spot.old is None), spot)
+                if type(value) is float:
+                    variant = self._random.randrange(4)
+                    self._extremes[key, 1].offer((value, variant), spot)
+                    self._extremes[key, -1].offer((-value, variant), spot)
+        if self._seen_count > _MOST_VALUES:
+            self._seen.clear()
+            self._seen_count = 0

@@ -1,0 +1,65 @@
+"""The faces on which a station's checks turn, worked out from the checks themselves."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from questml.analysis import Site, survey
+from questml.engine.clock import stopped_clock
+from questml.engine.position import Position
+from questml.engine.run import Run
+from questml.expressions import nodes
+from questml.expressions.compiling import Compiler
+from questml.expressions.nodes import Binary, Expression, Literal, dice_in
+from questml.expressions.values import Fault, as_number
+from questml.model.quest import Quest
+from questml.model.steps import Setter, expressions_of
+from questml.walks.heuristics.branch_distance import root_of, turning_sides
+from questml.walks.heuristics.path_conditions import key_set_by, needs_of, put_in
+
+
+class _AnyFace:
+    """A die that shows one number, whether it has that face or not."""
+
+    state = 0
+
+    def __init__(self, face: int) -> None:
+        self._face = face
+
+    def roll(self, low: int, high: int) -> int:
+        return self._face
+
+
+class LuckyFaces:
+    """It looks at comparisons and divisors with one die in them, which may have been stored at another station."""
+
+    def __init__(self, quest: Quest) -> None:
+        self._quest = quest
+        self._survey = survey(quest)
+        self._rolled: dict[str, Expression] = {}
+        for site in self._survey.sites:
+            for node in site.nodes:
+                if isinstance(node, Setter) and (key := key_set_by(node)) and dice_in(node.value):
+                    self._rolled.setdefault(key, node.value)
+
+    def at(self, site: Site) -> Iterator[tuple[int, int, int]]:
+        """The lowest and highest face of a die, and one that is worth rolling."""
+        for need in needs_of(self._survey, site):
+            for expression in expressions_of(need.node):
+                for written in nodes.walk(expression):
+                    if sides := turning_sides(written):
+                        difference = put_in(need.values, Binary("-", *sides))
+                        yield from self._faces(site, difference if dice_in(difference) else self._stored(difference))
+
+    def _stored(self, expression: Expression) -> Expression:
+        return put_in(self._rolled, expression)
+
+    def _faces(self, site: Site, difference: Expression) -> Iterator[tuple[int, int, int]]:
+        match [die.arguments for die in dice_in(difference)]:
+            case [(Literal(float(low)), Literal(float(high)))]:
+                evaluate = Compiler(site.chapter.name).compile(difference).value
+                run = partial(Run, self._quest, Position(site.place, site.place, {}, {}))
+                with suppress(Fault, ZeroDivisionError):
+                    face = round(root_of(lambda face: as_number(evaluate(run(_AnyFace(round(face)), stopped_clock)))))
+                    if low <= face <= high:
+                        yield round(low), round(high), face

@@ -1,0 +1,62 @@
+"""Breadth-first search: every choice, the answers worth typing and the faces worth rolling, nearest first."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from questml.testing.search.phases.player import OUTSET, Player, Spot
+from questml.walks.dice import FittingDice
+from questml.walks.witness import Move
+
+# Of the ways in which the dice of one turn can fall, so many are gone through; then so many more are drawn.
+_MOST_OUTCOMES = 48
+_DRAWN_OUTCOMES = 16
+
+
+class Breadth:
+    """Iterating gives the outcome of each turn that it plays. `left_out` tells whether it has skipped any."""
+
+    def __init__(self, player: Player, origin: Spot = OUTSET) -> None:
+        self._player = player
+        self._waiting = deque([origin])
+        self._seen = {player.key(origin)}
+        self.left_out = False
+
+    def __iter__(self) -> Iterator[Spot]:
+        while self._waiting:
+            spot = self._waiting.popleft()
+            for move in self._moves(spot):
+                for reached in self._outcomes(spot, move):
+                    if reached.offers and (key := self._player.key(reached)) not in self._seen:
+                        self._seen.add(key)
+                        self._waiting.append(reached)
+                    yield reached
+
+    def _moves(self, spot: Spot) -> Iterator[Move | None]:
+        if spot is OUTSET:
+            yield None
+        for number, offer in enumerate(spot.offers, 1):
+            self.left_out |= offer.input
+            for typed in self._player.answers(spot, number) if offer.input else [""]:
+                yield Move(number, typed)
+
+    def _outcomes(self, spot: Spot, move: Move | None) -> Iterator[Spot]:
+        # For each die of the turn before, the faces that it has yet to show, the current one last.
+        faces: list[list[int]] = []
+
+        def first_face(low: int, high: int) -> int:
+            worth: Sequence[int] = self._player.faces.worth_trying(low, high)
+            self.left_out |= len(worth) <= high - low
+            faces.append(list(reversed(worth)))
+            return worth[0]
+
+        for _ in range(_MOST_OUTCOMES):
+            yield self._player.turn(spot, move, FittingDice([die[-1] for die in faces], first_face))
+            while faces and len(faces[-1]) == 1:
+                faces.pop()
+            if not faces:
+                return
+            faces[-1].pop()
+        self.left_out = True
+        yield self._player.turn(spot, move, FittingDice((), max))
+        for _ in range(_DRAWN_OUTCOMES):
+            yield self._player.turn(spot, move, FittingDice((), self._player.faces.loaded))

@@ -1,0 +1,111 @@
+"""The search for failures: breadth first, at random, guided, and by Hypothesis; then for shorter ways to them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from questml.model.quest import Quest
+from questml.testing.search.phases.breadth_first import Breadth
+from questml.testing.search.phases.player import Budget, Mark, Player, Spot
+from questml.testing.search.phases.shortening import shorten
+from questml.testing.search.phases.walker import Walker, play_at_random
+from questml.walks.comparing import Against
+from questml.walks.rules import Rule, Rules
+from questml.walks.witness import Witness
+
+MOVES_IN_A_RUN = 50
+DEFAULT_RUNS = 1000
+FAILURES = ("error", "rule", "difference", "hidden-choices")
+
+# Where each part stops, as a share of the budget. Shortening has the rest, and a count may be overdrawn for it.
+_BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
+_WIDEST = 150_000
+_MOST_RANDOM_GAMES = 1000
+_LONGEST_RANDOM_GAME = 300
+_AFTERTHOUGHT = 2000
+_SHORTENING_MOVES = 40_000
+
+
+def budget_for(runs: int | None, seconds: float | None, tick: Callable[[float], None] | None = None) -> Budget:
+    """So many seconds, or else so many runs, or else the default."""
+    return Budget(math.inf if seconds else (runs or DEFAULT_RUNS) * MOVES_IN_A_RUN, seconds, tick)
+
+
+class Search:
+    """Its findings are in `player`, also after it has been interrupted.
+
+    `endings` counts how the games that were played at random came out: at a station, or under None if they did not end.
+    """
+
+    def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
+        self.player = Player(quest, rules, against, seed, budget)
+        self.endings: Counter[str | None] = Counter()
+        self._walker = Walker(self.player)
+        # No way of fewer moves than this leads to anything that has not been found.
+        self._searched_depth = 0.0
+
+    def go_along(self, witnesses: Iterable[Witness]) -> None:
+        """Ways that are known, such as saved walks, count as played and are gone on from. They cost no budget."""
+        for witness in witnesses:
+            for spot in self.player.replay(witness):
+                self._walker.archive.note(spot)
+            self.player.budget.refill()
+
+    def explore(self, stop_at: str | None = None) -> None:
+        """Use up the budget, or stop at the first mark of a kind. It stops early, too, when all has been played."""
+        player, budget = self.player, self.player.budget
+
+        def before(share: float) -> bool:
+            return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
+
+        self._go_breadth_first(lambda: before(_BREADTH))
+        while self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
+            end = play_at_random(player, _LONGEST_RANDOM_GAME)
+            self.endings[end.scene.station if end.scene and not end.offers else None] += 1
+        # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
+        last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf
+        while budget.spent < last_move and before(_GUIDED):
+            self._walker.run()
+        if stop_at is None and self._searched_depth < math.inf and before(1):
+            from questml.testing.search.phases.generating import generate
+
+            generate(player)
+
+    def shorten(self, kinds: Iterable[str] = FAILURES, moves: int = _SHORTENING_MOVES) -> None:
+        """Spend about so many moves on the ways to all marks of these kinds."""
+        player, done = self.player, set[Mark]()
+        until = math.inf if player.budget.moves < math.inf else max(1, player.budget.used + 0.1)
+        last_move = player.budget.spent + moves
+        # Shortening one way may come upon another failure.
+        while waiting := [mark for mark in player.best if mark.kind in kinds and mark not in done]:
+            mark = min(waiting, key=lambda each: player.best[each].depth)
+            done.add(mark)
+            share = (last_move - player.budget.spent) // min(len(waiting), 4)
+            if player.best[mark].depth > self._searched_depth and share > 0:
+                found = shorten(player, player.best[mark], partial(_has_mark, mark), share, until=until)
+                player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
+
+    def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
+        breadth = Breadth(self.player)
+        for count, spot in enumerate(breadth):
+            self._walker.archive.note(spot)
+            if not breadth.left_out:
+                self._searched_depth = spot.depth
+            if count == _WIDEST or not may_go_on():
+                return
+        if not breadth.left_out:
+            self._searched_depth = math.inf
+
+
+def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None = None) -> Witness | None:
+    """A short way to a scene that meets a `reach` rule, though maybe not the shortest; None if none was found."""
+    search = Search(quest, Rules([goal]), None, seed, budget_for(10 * DEFAULT_RUNS, seconds))
+    search.explore(stop_at="goal")
+    search.shorten(["goal"])
+    found = search.player.best.get(Mark("goal", 0))
+    return found.witness if found else None
+
+
+def _has_mark(mark: Mark, spot: Spot) -> bool:
+    return mark in spot.marks

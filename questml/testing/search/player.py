@@ -1,0 +1,222 @@
+"""The turn that every search takes. It judges each, pays for it, and keeps the best way to all that it has seen."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from random import Random
+from typing import NamedTuple
+
+from questml import limits
+from questml.diagnostics import TurnError
+from questml.engine.position import Position
+from questml.engine.scene import Event, Offer, Scene
+from questml.engine.turn import Engine
+from questml.model.quest import Quest
+from questml.testing.search.phases.relevance import Relevance
+from questml.walks.comparing import Against
+from questml.walks.dice import Faces, FittingDice
+from questml.walks.heuristics.answers import Answers
+from questml.walks.judging import hidden_choice
+from questml.walks.rules import Rules
+from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
+
+# A turn costs one move, and one more for each so many steps that it runs and names that it carries.
+_WORK_IN_A_MOVE = 60
+_COST_OF_A_LIMIT = 300
+_MOVES_BETWEEN_TICKS = 256
+
+
+class Mark(NamedTuple):
+    """Something that a turn came to: a kind of failure, a `goal`, an `ending`, or a rule `applied`; and which one."""
+
+    kind: str
+    which: Hashable
+
+
+class Stride(NamedTuple):
+    """The last turn of a way. `choice` is the `id()` of the step that offered the move."""
+
+    before: Stride | None
+    move: Move | None
+    choice: int
+    rolls: tuple[int, ...]
+
+
+class Spot(NamedTuple):
+    """Where a way has led. `scene` is None after a failed turn, and `old` once the two versions have differed."""
+
+    scene: Scene | None
+    old: Position | None
+    last: Stride | None
+    depth: int
+    marks: list[Mark]
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return self.scene.choices if self.scene else ()
+
+    def move_like(self, stride: Stride) -> Move | None:
+        """The same choice as was taken in another place of the search, if it is on offer here."""
+        for number, offer in enumerate(self.offers, 1):
+            if id(offer.step) == stride.choice and stride.move:
+                return Move(number, stride.move.typed)
+        return None
+
+    @property
+    def strides(self) -> list[Stride]:
+        strides, stride = [], self.last
+        while stride:
+            strides.append(stride)
+            stride = stride.before
+        return strides[::-1]
+
+    @property
+    def witness(self) -> Witness:
+        strides = self.strides
+        moves = tuple(stride.move for stride in strides if stride.move)
+        return Witness(moves, tuple(roll for stride in strides for roll in stride.rolls))
+
+
+# Before the first turn, whose move is None.
+OUTSET = Spot(None, None, None, -1, [])
+
+
+class Budget:
+    """So many moves or so many seconds, whichever runs out first. `tick` hears now and then how much is used."""
+
+    def __init__(
+        self,
+        moves: float,
+        seconds: float | None = None,
+        tick: Callable[[float], None] | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.moves = moves
+        self.seconds = seconds or math.inf
+        self._clock = clock
+        self._tick = tick
+        self.refill()
+
+    def refill(self) -> None:
+        self.spent = self._next_tick = 0
+        self._started = self._clock()
+
+    @property
+    def used(self) -> float:
+        """The share that is gone."""
+        return max(self.spent / self.moves, (self._clock() - self._started) / self.seconds)
+
+    def spend(self, moves: int) -> None:
+        self.spent += moves
+        if self._tick and self.spent >= self._next_tick:
+            self._next_tick = self.spent + _MOVES_BETWEEN_TICKS
+            self._tick(self.used)
+
+
+class Player:
+    """Plays a quest, and its old version beside it, for all the parts of one search.
+
+    `best` has the shortest way to each mark. `hits` counts events and taken choices, both by `id()`, and `first` has
+    the first way to each of them.
+    """
+
+    def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
+        self.quest = quest
+        self.rules = rules
+        self.against = against
+        self.budget = budget
+        self.random = Random(seed)
+        self.engine = Engine.of(quest, traced=True)
+        watched = [rule.expression for rule in rules if rule.expression]
+        shown = against is not None and not against.ignore_text
+        self.relevance = Relevance(quest, watched, shown=shown)
+        self._answers = Answers(quest, watched)
+        self.old_relevance = Relevance(against.old, shown=shown) if against else None
+        old_constants = self.old_relevance.constants if self.old_relevance else ()
+        self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
+        self.best: dict[Mark, Spot] = {}
+        self.hits: Counter[int] = Counter()
+        self.first: dict[int, Spot] = {}
+        self.events: dict[tuple[int, bool], Event] = {}
+        self.moves = 0
+        self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
+
+    def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
+        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
+        outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
+        scene = outcome if isinstance(outcome, Scene) else None
+        stride = Stride(spot.last, move, id(offer.step) if offer else 0, tuple(dice.shown))
+        marks = self._judge(outcome)
+        reached = Spot(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
+        for mark in marks:
+            if mark not in self.best or reached.depth < self.best[mark].depth:
+                self.best[mark] = reached
+        self._count(reached, stride.choice)
+        self.budget.spend(_cost(outcome))
+        return reached
+
+    def key(self, spot: Spot) -> Hashable:
+        """The same for two spots from which the game goes on alike."""
+        old = spot.old and self.old_relevance and self.old_relevance.key(spot.old)
+        return spot.scene and self.relevance.key(spot.scene.position), old
+
+    def answers(self, spot: Spot, number: int) -> list[str]:
+        """What is worth typing into an input of this spot, in either version."""
+        assert spot.scene
+        answers = self._answers.at(spot.scene.position, spot.offers[number - 1])
+        if self.against and spot.old:
+            answers += Answers.of(self.against.old).at(spot.old, spot.old.offers[number - 1])
+        return list(dict.fromkeys(answers))
+
+    def replay(self, witness: Witness) -> Iterable[Spot]:
+        spot, used = OUTSET, 0
+        for move in (None, *witness.moves):
+            spot = self.turn(spot, move, dice := FittingDice(witness.rolls[used:]))
+            used += dice.state
+            yield spot
+
+    def _judge(self, outcome: Outcome) -> list[Mark]:
+        if isinstance(outcome, TurnError):
+            return [Mark("error", (str(outcome.location), gist(outcome.message)))]
+        marks = []
+        if rules := self.rules:
+            marks += [Mark("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)]
+            marks += [Mark("goal", number) for number, goal in enumerate(rules.goals) if goal.is_reached(outcome)]
+            marks += [Mark("applied", outcome.station)] if outcome.position.place in self._watched_places else []
+        if not outcome.choices:
+            marks.append(Mark("ending", outcome.station))
+            if not rules.endings and hidden_choice(self.quest, outcome):
+                marks.append(Mark("hidden-choices", outcome.station))
+        return marks
+
+    def _follow_old(self, spot: Spot, stride: Stride, outcome: Outcome, marks: list[Mark]) -> Position | None:
+        if self.against is None or (spot.old is None and spot is not OUTSET):
+            return None
+        old = self.against.follow(spot.old, stride.move, stride.rolls)
+        self.budget.spend(_cost(old) - 1)
+        if message := self.against.difference(outcome, old):
+            where = outcome.station if isinstance(outcome, Scene) else str(outcome.location)
+            marks.append(Mark("difference", (where, message)))
+        return old.position if isinstance(old, Scene) and not message else None
+
+    def _count(self, spot: Spot, choice: int) -> None:
+        hits, trace = self.hits, spot.scene.trace if spot.scene else ()
+        self.moves += 1
+        known = len(hits)
+        hits.update(map(id, trace))
+        hits[choice] += 1
+        if len(hits) > known:
+            self.first.setdefault(choice, spot)
+            for event in trace:
+                self.first.setdefault(id(event), spot)
+                self.events[id(event.node), event.ran] = event
+
+
+def _cost(outcome: Outcome) -> int:
+    if isinstance(outcome, TurnError):
+        return _COST_OF_A_LIMIT if limits.is_named_in(outcome.message) else 1
+    position = outcome.position
+    return 1 + (len(outcome.trace) + len(position.recent) + len(position.older) // 4) // _WORK_IN_A_MOVE

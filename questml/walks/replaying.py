@@ -1,0 +1,171 @@
+"""Playing a walk: into moves and rolls, against what it recorded, and anew when the story has changed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from questml.diagnostics import MoveError, TurnError, nearest
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.expressions.values import name_key
+from questml.model.quest import Quest
+from questml.walks.comparing import diff_lines
+from questml.walks.dice import FittingDice
+from questml.walks.judging import failures_at, values_in
+from questml.walks.rules import Rules, condition_rule
+from questml.walks.walk_format import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
+from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
+
+_LABELS_SHOWN = 8
+_CHANGED = "the story has changed here; if that is meant, accept it with --update"
+
+
+class Misfit(NamedTuple):
+    """A leg, by its index, whose move or rolls no longer fit the quest."""
+
+    leg: int
+    message: str
+
+
+class Followed(NamedTuple):
+    """The traced turns of a walk, as far as it leads. Past a misfit they are the best guess at what it means."""
+
+    turns: list[Turn]
+    misfits: list[Misfit]
+
+
+def replay(quest: Quest, walk: Walk) -> Witness:
+    """The moves and rolls of a walk, up to a turn that fails. Raises MoveError at a line that no longer fits."""
+    turns, misfits = follow(quest, walk)
+    if misfits:
+        raise MoveError(misfits[0].message, walk[misfits[0].leg].location)
+    return witness_of(turns)
+
+
+def follow(quest: Quest, walk: Walk) -> Followed:
+    engine, followed = Engine.of(quest, traced=True), Followed([], [])
+    scene: Outcome | None = None
+    for index, leg in enumerate(walk):
+        move, dice = None, FittingDice(leg.rolls)
+        if isinstance(scene, TurnError):
+            break
+        if scene:
+            move, misfit = _move(quest, scene, leg)
+            if misfit and leg.optional:
+                break
+            if misfit:
+                followed.misfits.append(Misfit(index, misfit))
+            if move is None:
+                break
+        scene = take_turn(engine, scene.position if scene else None, move, dice)
+        followed.turns.append(Turn(move, tuple(dice.shown), scene))
+        # Rolls to spare do no harm: a mended turn may need fewer than the one that failed.
+        if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != leg.rolls[: len(dice.shown)]:
+            followed.misfits.append(Misfit(index, _other_dice(scene, leg)))
+    return followed
+
+
+def _is_loose(walk: Walk) -> bool:
+    """A walk that only tries its moves takes the dice as they come."""
+    return walk[-1].optional
+
+
+def _move(quest: Quest, scene: Scene, leg: Leg) -> tuple[Move | None, str]:
+    """The move that a leg means, and why that is only a guess, if it is."""
+    written, names = leg.choice or "", choice_names(scene.choices)
+    if not names:
+        return None, f'the game has ended at "{scene.station}", before "{written}" can be chosen'
+    found = [number for number, own in enumerate(names, 1) if written in own]
+    found = found or [number for number, own in enumerate(names, 1) if name_key(written) in map(name_key, own)]
+    leading_there = _leading_to(quest, scene, leg.station) if leg.station and len(found) != 1 else []
+    misfit = ""
+    if len(found) > 1:
+        likely = [number for number in found if number in leading_there]
+        found = likely or found
+        if len(likely) != 1:
+            name = choice_name(scene.choices, found[0])
+            misfit = f'several choices at "{scene.station}" are called "{written}"; say which, as in "{name}"'
+    elif not found:
+        listed = ", ".join(f'"{own[0]}"' for own in names[:_LABELS_SHOWN]) + ", …" * (len(names) > _LABELS_SHOWN)
+        misfit = f'there is no choice "{written}" at "{scene.station}", only {listed}'
+        found = leading_there if len(leading_there) == 1 else _reworded(written, names, leading_there)
+    if not found:
+        return None, misfit
+    if leg.typed and not scene.choices[found[0] - 1].input:
+        return Move(found[0]), misfit or f'"{written}" at "{scene.station}" takes no typed text'
+    return Move(found[0], leg.typed), misfit
+
+
+def _leading_to(quest: Quest, scene: Scene, station: str) -> list[int]:
+    """The numbers of the choices whose target is this station, however it is spelt in their chapter."""
+    places = [quest.place_of(offer.target, quest.chapter_or_main(offer.chapter)) for offer in scene.choices]
+    return [number for number, place in enumerate(places, 1) if place and name_key(str(place)) == name_key(station)]
+
+
+def _reworded(written: str, names: list[tuple[str, str, str]], among: list[int]) -> list[int]:
+    numbers = {name: number for number, own in enumerate(names, 1) if number in among or not among for name in own[:2]}
+    close = nearest(written, numbers)
+    return [] if close is None else [numbers[close]]
+
+
+def _other_dice(scene: Scene, leg: Leg) -> str:
+    dice = ", ".join(f"{roll.low} to {roll.high}" for roll in scene.rolls)
+    given = f'"roll {", ".join(map(str, leg.rolls))}" does not fit' if leg.rolls else 'a line "roll" is missing for'
+    return f"{given} the dice of this turn, which show {dice}"
+
+
+def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> Iterator[Failure]:
+    """Where a walk no longer does what it says. Raises ReadError for an expectation that cannot be read."""
+    expectations = [[condition_rule(quest, "always", words) for words in leg.expectations] for leg in walk]
+    turns, misfits = followed
+    seen = set()
+    for index, (_, _, scene) in enumerate(turns[: misfits[0].leg if misfits else None]):
+        so_far, leg = turns[: index + 1], walk[index]
+        failures = list(failures_at(quest, so_far, rules))
+        if isinstance(scene, Scene):
+            failures += [
+                Failure("walk", complaint, witness_of(so_far), rule.location, rule.location, values_in(rule, scene))
+                for rule in expectations[index]
+                if (complaint := rule.complaint(scene))
+            ]
+            now = _as_now(leg, scene)
+            if diff := diff_lines(leg.scene_lines(), now.scene_lines()):
+                failures.append(Failure("walk", _CHANGED, witness_of(so_far), leg.location, details=diff))
+        for failure in failures:
+            # A walk that passes one edit ten times tells of it once.
+            if (cause := failure.details if failure.message == _CHANGED else failure.cause) not in seen:
+                seen.add(cause)
+                yield failure
+    if misfits:
+        index, message = misfits[0]
+        cure = "edit the walk, or let --update fit it to the story"
+        yield Failure("walk", f"{message}; {cure}", witness_of(turns[:index]) if index else None, walk[index].location)
+
+
+def updated(walk: Walk, followed: Followed) -> Walk:
+    """The walk as the quest plays now, as far as it leads, with its own comments and expectations."""
+    legs, misfits = list[Leg](), {misfit.leg for misfit in followed.misfits}
+    before: Outcome | None = None
+    for index, (leg, (move, rolls, scene)) in enumerate(zip(walk, followed.turns, strict=False)):
+        if isinstance(scene, TurnError):
+            return legs + walk[index:]  # A fault of the quest is no change to accept.
+        if index in misfits:
+            choice = choice_name(before.choices, move.number) if move and isinstance(before, Scene) else None
+            leg = replace(leg, choice=choice, typed=move.typed if move else "", rolls=rolls)
+        legs.append(_as_now(leg, scene))
+        before = scene
+    return legs if followed.misfits else legs + walk[len(legs) :]
+
+
+def _as_now(leg: Leg, scene: Scene) -> Leg:
+    """The leg, saying of this scene as much as it says of its own. Offers keep the order that it gives them."""
+    offers = None
+    if leg.offers is not None:
+        offers = leg.offers if sorted(leg.offers) == sorted(labels(scene)) else labels(scene)
+    station = as_line(scene.station)
+    return replace(
+        leg,
+        station=leg.station and (leg.station if name_key(leg.station) == name_key(station) else station),
+        text=None if leg.text is None else text_lines(scene),
+        offers=offers,
+    )

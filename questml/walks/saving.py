@@ -1,0 +1,80 @@
+"""Keeping failures and tours as walks. No file is ever replaced here."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from questml.engine.scene import Scene
+from questml.files.source import read_source, write_atomically
+from questml.model.quest import Quest
+from questml.walks.comparing import Against
+from questml.walks.keyword_lines import Words
+from questml.walks.rules import Rule
+from questml.walks.walk_format import SUFFIX, Walk, as_line, labels, text_lines, walk_of_turns, write_walk
+from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness
+
+_NAME_LENGTH = 40
+
+
+def save_failures(
+    quest: Quest, failures: Iterable[Failure], folder: Path, against: Against | None = None, rules: Iterable[Rule] = ()
+) -> list[Path]:
+    """A walk for each failure that has a way to it. Where a walk can tell the fault, it fails until that is mended."""
+    flags = {rule.location: rule for rule in rules if rule.is_flag}
+    paths = []
+    for failure in failures:
+        if failure.witness is None or failure.is_warning or failure.kind == "walk":
+            continue
+        turns = play_witness(quest, failure.witness)
+        walk = walk_of_turns(turns, text=False)
+        walk[0].comments.append(as_line(f"This failed: {failure.message}"))
+        if failure.kind == "difference" and against:
+            _expect_old_scene(walk, turns, against)
+        else:
+            # Mending the fault may well close the way to it.
+            for leg in walk[1:]:
+                leg.optional = True
+        if failure.rule in flags:
+            _keep_flag(walk, flags[failure.rule], turns[-1].outcome)
+        scenes = [turn.outcome for turn in turns if isinstance(turn.outcome, Scene)]
+        paths.append(_save(walk, folder, f"{failure.kind} at {scenes[-1].station if scenes else 'start'}"))
+    return paths
+
+
+def save_tours(quest: Quest, tours: Iterable[Witness], folder: Path) -> list[Path]:
+    return [_save(walk_of_turns(play_witness(quest, tour)), folder, "cover", numbered=True) for tour in tours]
+
+
+def _keep_flag(walk: Walk, rule: Rule, last: Outcome) -> None:
+    """A flag will not be there next time, so the walk expects what it said, or else tells where to put it."""
+    station = last.station if isinstance(last, Scene) else ""
+    elsewhere = f"[qmlStation] <> '{station}'" if re.fullmatch(r"[\w :./-]+", station) else None
+    if rule.expression and rule.kind == "at" and elsewhere:
+        check = f"{elsewhere} or ({rule.text})"
+    elif rule.expression:
+        check = f"not ({rule.text})" if rule.kind == "never" else rule.text
+    elif rule.kind == "never" and elsewhere and isinstance(last, Scene) and last.position.place in rule.places:
+        check = elsewhere
+    else:
+        walk[0].comments.append(f'It fails only while the quest\'s .rules file has your "{rule.kind}" rules.')
+        return
+    walk[-1].expectations.append(Words(check, rule.location))
+
+
+def _expect_old_scene(walk: Walk, turns: list[Turn], against: Against) -> None:
+    *_, old = against.follow_all(turns)
+    if isinstance(old, Scene) and against.ignore_text:
+        walk[-1].station = as_line(old.station)
+    elif isinstance(old, Scene):
+        walk[-1].text, walk[-1].offers = text_lines(old), labels(old)
+
+
+def _save(walk: Walk, folder: Path, title: str, *, numbered: bool = False) -> Path:
+    """Under the first free name, unless the same walk is there already."""
+    stem, text = "-".join(re.findall(r"\w+", title.lower()))[:_NAME_LENGTH], write_walk(walk)
+    paths = (folder / f"{stem}{f'-{number}' * (numbered or number > 1)}{SUFFIX}" for number in count(1))
+    path = next(path for path in paths if not path.exists() or read_source(path).text == text)
+    if not path.exists():
+        write_atomically(path, text, replace=False)
+    return path

@@ -1,0 +1,216 @@
+"""The walk format: a game as a small text file, which a person can read, edit and diff."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteError, did_you_mean, printable
+from questml.engine.clock import Moment
+from questml.engine.scene import Offer, Scene
+from questml.engine.snapshot import Arrival, Snapshot
+from questml.files.source import read_source
+from questml.model.quest import Quest
+from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
+from questml.walks.witness import Move, Turn, Witness, play_witness
+
+VERSION = 1
+SUFFIX = ".walk"
+_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect")
+_ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
+
+
+@dataclass
+class Leg:
+    """One turn of a walk: the move, which the first lacks, its rolls, and what the walk says of the scene after it.
+
+    `text` and `offers` are None where it does not say. No offers mean that the game ends. Where an `optional`
+    move is not on offer, the walk stops and has not failed.
+    """
+
+    choice: str | None = None
+    typed: str = ""
+    rolls: tuple[int, ...] = ()
+    station: str | None = None
+    text: list[str] | None = None
+    offers: list[str] | None = None
+    optional: bool = False
+    expectations: list[Words] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    location: Location | None = field(default=None, compare=False)
+
+    def scene_lines(self) -> list[str]:
+        return [
+            *([] if self.station is None else [f"at {self.station}"]),
+            *(f"| {line}".rstrip() for line in self.text or ()),
+            *(["end"] if self.offers == [] else (f"offer {label}" for label in self.offers or ())),
+        ]
+
+
+Walk = list[Leg]
+
+
+def walks_folder(quest_path: Path) -> Path:
+    """Where `test` looks for the walks of a quest, and saves them."""
+    return quest_path.with_suffix(".walks")
+
+
+def load_walk(path: str | Path) -> Walk:
+    """Raises ReadError, with all the faults of the file."""
+    return read_walk(read_source(path))
+
+
+def read_walk(source: Source) -> Walk:
+    walk, faults, comments = [Leg(location=Location(source))], list[Diagnostic](), list[str]()
+    for keyword, rest in keyword_lines(source, "walk", VERSION):
+        if keyword.text == COMMENT:
+            comments.append(rest.text)
+            continue
+        if keyword.text in ("choose", "try"):
+            # What stands above the first move, and nothing else, speaks of the whole walk.
+            if len(walk) == 1 and not walk[0].comments and not (walk[0].scene_lines() or walk[0].rolls):
+                walk[0].comments, comments = comments, []
+            walk.append(Leg(rest.text, optional=keyword.text == "try", location=keyword.location))
+        try:
+            _read_line(walk[-1], keyword, rest)
+        except ReadError as error:
+            faults += error.diagnostics
+        walk[-1].comments += comments
+        comments = []
+    if faults:
+        raise ReadError.of(faults)
+    walk[-1].comments += comments
+    return walk
+
+
+def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
+    match keyword.text:
+        case "choose" | "try" | "at" | "offer" | "expect" if not rest.text:
+            raise ReadError(f'something is missing after "{keyword.text}"', rest.location)
+        case "choose" | "try":
+            pass
+        case "type" if leg.choice is None or leg.typed:
+            raise ReadError('"type" belongs once below the "choose" of an input', keyword.location)
+        case "type":
+            leg.typed = _unquoted(rest.text)
+        case "roll" if not _ROLLS.fullmatch(rest.text):
+            raise ReadError('rolls are whole numbers, as in "roll 4, 6"', rest.location)
+        case "roll":
+            leg.rolls += tuple(map(int, rest.text.replace(",", " ").split()))
+        case "at" | "|" | "offer" | "end":
+            _read_scene_line(leg, keyword, rest)
+        case "expect":
+            leg.expectations.append(rest)
+        case _:
+            cure = did_you_mean(keyword.text, _KEYWORDS)
+            raise ReadError(f"a line of a walk starts with {', '.join(_KEYWORDS)} or |{cure}", keyword.location)
+
+
+def _read_scene_line(leg: Leg, keyword: Words, rest: Words) -> None:
+    """A line that would overrule an earlier one is refused, as that would silently go unchecked."""
+    match keyword.text:
+        case "at" if leg.station is not None:
+            raise ReadError('a scene is "at" one station; a "choose" may be missing above this line', keyword.location)
+        case "at":
+            leg.station = rest.text
+        case "|":
+            leg.text = leg.text or []
+            leg.text.append(rest.text)
+        case "end" if rest.text:
+            raise ReadError('"end" stands alone on its line; name the station with "at" above it', rest.location)
+        case "offer" if leg.offers == []:
+            raise ReadError('nothing is on offer after "end"; delete one of the two', keyword.location)
+        case "end" if leg.offers:
+            raise ReadError('a scene with an "offer" is no "end"; a "choose" may be missing above', keyword.location)
+        case "offer":
+            leg.offers = [*(leg.offers or ()), rest.text]
+        case "end":
+            leg.offers = []
+
+
+def write_walk(walk: Walk) -> str:
+    lines = [heading("walk", VERSION)]
+    for leg in walk:
+        move = [f"{COMMENT} {comment}".rstrip() for comment in leg.comments]
+        move += [] if leg.choice is None else [f"{'try' if leg.optional else 'choose'} {leg.choice}"]
+        below = [f"type {_quoted(leg.typed)}"] if leg.typed else []
+        below += [f"roll {', '.join(map(str, leg.rolls))}"] if leg.rolls else []
+        below += [*leg.scene_lines(), *(f"expect {words.text}" for words in leg.expectations)]
+        if move or below:
+            lines += ["", *move, *(line if leg.choice is None else f"    {line}" for line in below)]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(typed: str) -> str:
+    return typed if typed.isprintable() and not typed.startswith('"') else json.dumps(typed)
+
+
+def _unquoted(written: str) -> str:
+    try:
+        return str(json.loads(written)) if written.startswith('"') else written
+    except ValueError:
+        return written
+
+
+def walk_of_game(snapshot: Snapshot, *, text: bool = True) -> Walk:
+    """The walk of a game, up to `game.snapshot()`. Raises WriteError if moves alone do not lead there."""
+    turns = []
+    for moment in snapshot.history():
+        if isinstance(moment, Arrival):
+            raise WriteError("a walk holds only moves from the start, and this game was loaded or jumped; restart it")
+        move = Move(moment.number, moment.typed.strip()) if moment.before else None
+        turns.append(Turn(move, tuple(roll.result for roll in moment.scene.rolls), moment.scene))
+    return walk_of_turns(turns, text=text)
+
+
+def walk_of_witness(quest: Quest, witness: Witness, *, text: bool = True) -> Walk:
+    return walk_of_turns(play_witness(quest, witness), text=text)
+
+
+def walk_of_turns(turns: Sequence[Turn], *, text: bool = True) -> Walk:
+    """Without `text`, it holds only the moves and rolls."""
+    walk: Walk = []
+    offers: Sequence[Offer] = ()
+    for move, rolls, scene in turns:
+        leg = Leg(choice_name(offers, move.number), move.typed, rolls) if move else Leg(rolls=rolls)
+        if isinstance(scene, Scene):
+            offers = scene.choices
+            # What a running clock showed will not come again.
+            if text and scene.moment in (None, Moment()):
+                leg.station, leg.text, leg.offers = as_line(scene.station), text_lines(scene), labels(scene)
+        walk.append(leg)
+    return walk
+
+
+def as_line(text: str) -> str:
+    """Text as it reads back from a line of a walk."""
+    return printable(text).replace("\n", " ").strip()
+
+
+def text_lines(scene: Scene) -> list[str]:
+    return [as_line(line) for line in scene.text.split("\n")]
+
+
+def labels(scene: Scene) -> list[str]:
+    return [as_line(offer.label) for offer in scene.choices]
+
+
+def choice_names(offers: Sequence[Offer]) -> list[tuple[str, str, str]]:
+    """Three names for each offer: its label; that with its target; and that with its count among its like."""
+    counts: dict[str, int] = {}
+    names = []
+    for offer in offers:
+        aimed = as_line(f"{as_line(offer.label)} --> {offer.target}")
+        counts[aimed] = counts.get(aimed, 0) + 1
+        names.append((as_line(offer.label), aimed, f"{aimed} ({counts[aimed]})"))
+    return names
+
+
+def choice_name(offers: Sequence[Offer], number: int) -> str:
+    """The shortest name that tells this offer from the others."""
+    names = choice_names(offers)
+    own = names.pop(number - 1)
+    return next((name for name in own if not any(name in others for others in names)), own[-1])
