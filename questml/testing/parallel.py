@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from questml.diagnostics import QuestError
-from questml.testing.search.phases.phases import DEFAULT_RUNS
+from questml.testing.search.phases import DEFAULT_RUNS
 from questml.testing.trial import Findings, Plan, Trial
 from questml.walks.witness import Witness
 

@@ -38,7 +38,7 @@ def solve(
             return Solution(None, True, states)
         depth = search.depth if is_sure else -1
 
-    from questml.testing.search.phases.phases import find_way
+    from questml.testing.search.phases import find_way
 
     witness = find_way(quest, goal, seed=seed, seconds=max(meter.left, meter.budget.seconds * (1 - _SHARE_FOR_SEARCH)))
     return Solution(witness, witness is not None and len(witness.moves) <= depth + 1, states)

@@ -10,9 +10,9 @@ from signal import SIG_IGN, SIGINT, getsignal
 
 import pytest
 from lxml import etree
-from questml.testing.search.phases.player import Budget
 
 from questml.cli.progress import Progress
+from questml.testing.search.player import Budget
 from tests.walks.quests import MARKET
 
 QUICK = ("--seed", 1, "--runs", 20)

@@ -1,8 +1,7 @@
 """Small quests, and a short way to search them, for the tests of this folder."""
 
-from questml.testing.search.phases.phases import FAILURES, Search, budget_for
-
 import questml
+from questml.testing.search.phases import FAILURES, Search, budget_for
 from questml.walks.comparing import Against
 from questml.walks.judging import diagnose
 from questml.walks.rules import Rules, parse_rule

@@ -8,7 +8,7 @@ from random import Random
 from questml.engine.position import Memory
 from questml.expressions.values import Value
 from questml.model.quest import Place
-from questml.testing.search.phases.player import Player, Spot
+from questml.testing.search.player import Player, Spot
 
 # These bound the memory of a search, however long it runs.
 _MOST_IN_A_POOL = 20_000

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from questml.testing.search.phases.player import OUTSET, Player, Spot
+from questml.testing.search.player import OUTSET, Player, Spot
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from questml.model import steps
-from questml.testing.search.phases.breadth_first import Breadth
-from questml.testing.search.phases.player import OUTSET, Player, Spot
-from questml.testing.search.phases.shortening import shorten
+from questml.testing.search.breadth_first import Breadth
+from questml.testing.search.player import OUTSET, Player, Spot
+from questml.testing.search.shortening import shorten
 from questml.walks.coverage import Count, Item, items_of
 from questml.walks.witness import Witness
 

@@ -10,7 +10,7 @@ import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
 
-from questml.testing.search.phases.player import OUTSET, Player, Spot
+from questml.testing.search.player import OUTSET, Player, Spot
 from questml.testing.strategies import draw_move, drawn_dice, goes_on
 
 _GAMES = 40

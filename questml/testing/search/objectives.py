@@ -19,7 +19,7 @@ from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
 from questml.model.steps import Node, expressions_of
-from questml.testing.search.phases.player import Mark, Player
+from questml.testing.search.player import Mark, Player
 from questml.walks.heuristics.branch_distance import Gap, gap_of
 from questml.walks.heuristics.path_conditions import Condition, needs_of
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from questml.model.quest import Quest
-from questml.testing.search.phases.breadth_first import Breadth
-from questml.testing.search.phases.player import Budget, Mark, Player, Spot
-from questml.testing.search.phases.shortening import shorten
-from questml.testing.search.phases.walker import Walker, play_at_random
+from questml.testing.search.breadth_first import Breadth
+from questml.testing.search.player import Budget, Mark, Player, Spot
+from questml.testing.search.shortening import shorten
+from questml.testing.search.walker import Walker, play_at_random
 from questml.walks.comparing import Against
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Witness
@@ -68,7 +68,7 @@ class Search:
         while budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
-            from questml.testing.search.phases.generating import generate
+            from questml.testing.search.generating import generate
 
             generate(player)
 

@@ -15,7 +15,7 @@ from questml.engine.position import Position
 from questml.engine.scene import Event, Offer, Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
-from questml.testing.search.phases.relevance import Relevance
+from questml.testing.search.relevance import Relevance
 from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
 from questml.walks.heuristics.answers import Answers

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, islice
 
 from questml.model.quest import Place
-from questml.testing.search.phases.breadth_first import Breadth
-from questml.testing.search.phases.player import OUTSET, Player, Spot, Stride
+from questml.testing.search.breadth_first import Breadth
+from questml.testing.search.player import OUTSET, Player, Spot, Stride
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 

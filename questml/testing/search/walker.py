@@ -4,10 +4,10 @@ from itertools import islice
 
 from questml.analysis import Site, survey
 from questml.model.quest import Place
-from questml.testing.search.phases.archive import Archive, Ladder
-from questml.testing.search.phases.boundary_faces import LuckyFaces
-from questml.testing.search.phases.objectives import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
-from questml.testing.search.phases.player import OUTSET, Player, Spot, Stride
+from questml.testing.search.archive import Archive, Ladder
+from questml.testing.search.boundary_faces import LuckyFaces
+from questml.testing.search.objectives import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
+from questml.testing.search.player import OUTSET, Player, Spot, Stride
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
