@@ -23,7 +23,7 @@ from typing import NamedTuple
 from lxml import etree
 
 import questml
-from questml.analysis.files import quests_among
+from questml.checking.files import quests_among
 from questml.files.folders import bundled
 from questml.files.source import read_source
 from questml.formats import read_document, write_document

@@ -1,7 +1,7 @@
-"""What a quest can do, worked out once by reading it. `survey(quest)` is the way in; `checking` lints with it."""
+"""What a quest can do, worked out once by reading it. `survey(quest)` is the way in."""
 
-from questml.analysis.sites import Link, Site, Use
+from questml.analysis.stations import StationLink, SurveyedStation, Use
 from questml.analysis.surveying import Survey, survey
 from questml.analysis.variables import Name
 
-__all__ = ["Link", "Name", "Site", "Survey", "Use", "survey"]
+__all__ = ["Name", "StationLink", "Survey", "SurveyedStation", "Use", "survey"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from enum import Flag, auto
 
-from questml.analysis.conditions import Conditions, all_of, negated
-from questml.analysis.sites import Site, Use, written_text
-from questml.analysis.strings import Shapes
+from questml.analysis.stations import SurveyedStation, Use, written_text
+from questml.analysis.values.conditions import Conditions, all_of, negated
+from questml.analysis.values.possible_strings import Shapes
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Variable, walk
 from questml.expressions.values import name_key
 from questml.model import steps as model
@@ -61,11 +61,11 @@ def _followed_by(first: Outcome, second: Outcome) -> Outcome:
     return offers | (first & second & Outcome.NO_OFFER)
 
 
-def may_offer_nothing(site: Site, conditions: Conditions) -> bool:
+def may_offer_nothing(station: SurveyedStation, conditions: Conditions) -> bool:
     """False if the station's checks cover every case between them, as `[key]` and `not [key]` do."""
-    checks = [check for node in site.nodes if (check := getattr(node, "check", None))]
-    known = _known_at_checks(site, conditions) if 0 < len(checks) <= _MOST_CHECKS else None
-    return known is None or True in conditions.results(_without_exit(site.station.steps), site, known)
+    checks = [check for node in station.nodes if (check := getattr(node, "check", None))]
+    known = _known_at_checks(station, conditions) if 0 < len(checks) <= _MOST_CHECKS else None
+    return known is None or True in conditions.results(_without_exit(station.authored.steps), station, known)
 
 
 def _without_exit(steps: Iterable[object]) -> Expression:
@@ -86,14 +86,14 @@ def _without_exit(steps: Iterable[object]) -> Expression:
     return all_of(dict.fromkeys(parts))
 
 
-def _known_at_checks(site: Site, conditions: Conditions) -> dict[str, Shapes] | None:
+def _known_at_checks(station: SurveyedStation, conditions: Conditions) -> dict[str, Shapes] | None:
     """What the station stores before its checks read it. None if it changes something between two that read it."""
     known: dict[str, Shapes] = {}
     read: set[str | None] = set()
     changed: set[str | None] = set()
-    always = set(map(id, site.station.steps))
-    in_choices = {id(setter) for node in site.nodes if isinstance(node, Choice) for setter in node.setters}
-    for node in model.walk(site.station.steps):
+    always = set(map(id, station.authored.steps))
+    in_choices = {id(setter) for node in station.nodes if isinstance(node, Choice) for setter in node.setters}
+    for node in model.walk(station.authored.steps):
         if check := getattr(node, "check", None):
             keys = _keys_read(check)
             if keys & changed or None in changed or (changed and None in keys):
@@ -105,7 +105,7 @@ def _known_at_checks(site: Site, conditions: Conditions) -> dict[str, Shapes] | 
             if key is None or key in read or None in read:
                 changed.add(key)
             elif id(node) in always and not conditions.strings.has_bounds(key):
-                known[key] = conditions.strings.stored(Use(site, node, node.name))
+                known[key] = conditions.strings.stored(Use(station, node, node.name))
             else:
                 known.pop(key, None)
     return known

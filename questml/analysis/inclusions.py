@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from questml.analysis.shapes import ANYTHING, ShapeIndex
-from questml.analysis.sites import Link, Site
+from questml.analysis.stations import StationLink, SurveyedStation
+from questml.analysis.values.shapes import ANYTHING, ShapeIndex
 from questml.expressions.values import name_key
 from questml.model.steps import Pattern
 
@@ -11,30 +11,32 @@ from questml.model.steps import Pattern
 class Inclusions:
     """They are grouped by pattern, as a thousand may each match every station."""
 
-    def __init__(self, sites: list[Site]) -> None:
-        self.groups: dict[tuple[str, str], list[Link]] = defaultdict(list)
-        self.hosts: dict[tuple[str, str], list[Site]] = defaultdict(list)
-        self.groups_at: dict[Site, list[list[Link]]] = defaultdict(list)
+    def __init__(self, stations: list[SurveyedStation]) -> None:
+        self.groups: dict[tuple[str, str], list[StationLink]] = defaultdict(list)
+        self.hosts: dict[tuple[str, str], list[SurveyedStation]] = defaultdict(list)
+        self.groups_at: dict[SurveyedStation, list[list[StationLink]]] = defaultdict(list)
         shapes: dict[str, list[str]] = defaultdict(list)
-        for site in sites:
-            for include in site.station.includes:
+        for station in stations:
+            for include in station.authored.includes:
                 for pattern in include.patterns:
-                    link = Link(include, "include", (include.check or pattern.check) is not None, targets=(site,))
-                    self.groups[site.chapter.name, _shape(pattern)].append(link)
-                    shapes[site.chapter.name].append(_shape(pattern))
+                    link = StationLink(
+                        include, "include", (include.check or pattern.check) is not None, targets=(station,)
+                    )
+                    self.groups[station.chapter.name, _shape(pattern)].append(link)
+                    shapes[station.chapter.name].append(_shape(pattern))
         indexes = {name: ShapeIndex(each) for name, each in shapes.items()}
-        for site in sites:
-            if index := indexes.get(site.chapter.name):
-                for shape in index.fitting(name_key(site.station.id)):
-                    self.hosts[site.chapter.name, shape].append(site)
-                    self.groups_at[site].append(self.groups[site.chapter.name, shape])
+        for station in stations:
+            if index := indexes.get(station.chapter.name):
+                for shape in index.fitting(name_key(station.authored.id)):
+                    self.hosts[station.chapter.name, shape].append(station)
+                    self.groups_at[station].append(self.groups[station.chapter.name, shape])
 
-    def at(self, site: Site) -> list[Link]:
-        links = [link for group in self.groups_at.get(site, ()) for link in group if link.targets[0] is not site]
+    def at(self, station: SurveyedStation) -> list[StationLink]:
+        links = [link for group in self.groups_at.get(station, ()) for link in group if link.targets[0] is not station]
         links.sort(key=lambda link: (link.node.location[1:], not link.conditional))
         return list({id(link.node): link for link in links}.values())
 
-    def matching(self, pattern: Pattern, holder: Site) -> list[Site]:
+    def matching(self, pattern: Pattern, holder: SurveyedStation) -> list[SurveyedStation]:
         return self.hosts.get((holder.chapter.name, _shape(pattern)), [])
 
 

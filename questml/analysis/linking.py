@@ -5,9 +5,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from questml.analysis.neighbours import Neighbours
-from questml.analysis.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_open
-from questml.analysis.sites import Link, Site, written_text
-from questml.analysis.strings import Shapes, Strings
+from questml.analysis.stations import StationLink, SurveyedStation, written_text
+from questml.analysis.values.possible_strings import PossibleStrings, Shapes
+from questml.analysis.values.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_open
 from questml.diagnostics import Location, ReadError
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter, Quest
@@ -15,14 +15,14 @@ from questml.model.steps import Include, Setter
 
 
 class _Ends(NamedTuple):
-    targets: tuple[Site, ...] = ()
+    targets: tuple[SurveyedStation, ...] = ()
     missing: tuple[str, ...] = ()
     returns: bool = False
     unknown: bool = False
 
 
 class Linker:
-    """Makes the sites of every chapter that a link may lead to, and fills in their links. `Survey` has the fields."""
+    """Surveys every chapter that a link may lead to, and fills in their links. `Survey` has the fields."""
 
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
@@ -30,8 +30,8 @@ class Linker:
         self.references: dict[str, dict[str, Chapter]] = {}
         self.guessed: dict[str, Location] = {}
         self.unreadable: dict[str, ReadError] = {}
-        self.sites: list[Site] = []
-        self.by_station: dict[int, Site] = {}
+        self.stations: list[SurveyedStation] = []
+        self.by_station: dict[int, SurveyedStation] = {}
         self._ends: dict[tuple[str, str], _Ends] = {}
         self._opened: dict[tuple[str, str], Chapter | None] = {}
         self._failed: set[tuple[str, str]] = set()
@@ -39,13 +39,13 @@ class Linker:
         done = 0
         # A computed target may open a chapter, whose setters may give it more to lead to.
         while True:
-            while done < len(self.sites):
-                self._link_written(self.sites[done])
+            while done < len(self.stations):
+                self._link_written(self.stations[done])
                 done += 1
-            self.strings = Strings(self.sites, self._guests())
+            self.strings = PossibleStrings(self.stations, self._guests())
             self.neighbours = Neighbours(quest.root, self.chapters.values())
             self._link_computed()
-            if done == len(self.sites):
+            if done == len(self.stations):
                 break
 
     def _add(self, chapter: Chapter) -> None:
@@ -53,7 +53,7 @@ class Linker:
             self.chapters[chapter.name] = chapter
             self.references[chapter.name] = {}
             for station in chapter.stations:
-                self.sites.append(self.by_station.setdefault(id(station), Site(chapter, station)))
+                self.stations.append(self.by_station.setdefault(id(station), SurveyedStation(chapter, station)))
 
     def _open(self, reference: str, asker: Chapter) -> Chapter | None:
         """Take in the chapter that the `file` of a `file:id` means, if there is one and it can be read."""
@@ -69,11 +69,11 @@ class Linker:
             self.references[asker.name][reference] = chapter
         return chapter
 
-    def _link_written(self, site: Site) -> None:
-        for link in site.links:
+    def _link_written(self, station: SurveyedStation) -> None:
+        for link in station.links:
             assert not isinstance(link.node, Include)
             if (target := written_text(link.node.target)) is not None:
-                link.targets, link.missing, link.returns, link.unknown = self._follow(target, site.chapter)
+                link.targets, link.missing, link.returns, link.unknown = self._follow(target, station.chapter)
                 link.how = "back" if link.returns else "written"
 
     def _follow(self, target: str, asker: Chapter) -> _Ends:
@@ -91,28 +91,28 @@ class Linker:
         found = self.quest.resolve(target, asker)
         return _Ends((self.by_station[id(found[1])],)) if found else _Ends(missing=(target,))
 
-    def _guests(self) -> set[Site]:
-        guests = set(waiting := [site for site in self.sites if site.station.includes])
+    def _guests(self) -> set[SurveyedStation]:
+        guests = set(waiting := [station for station in self.stations if station.authored.includes])
         while waiting:
             for link in waiting.pop().links:
                 if link.kind == "jump":
                     if link.how != "written":
-                        return set(self.sites)
+                        return set(self.stations)
                     waiting += set(link.targets) - guests
                     guests.update(link.targets)
         return guests
 
     def _link_computed(self) -> None:
-        by_chapter: dict[str, dict[int, tuple[Shapes, list[Link]]]] = defaultdict(dict)
-        for site in self.sites:
-            for link in site.links:
+        by_chapter: dict[str, dict[int, tuple[Shapes, list[StationLink]]]] = defaultdict(dict)
+        for station in self.stations:
+            for link in station.links:
                 if link.how == "computed" and not isinstance(link.node, Include):
-                    shapes = self.strings.printed(link.node.target, site)
-                    by_chapter[site.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
+                    shapes = self.strings.printed(link.node.target, station)
+                    by_chapter[station.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
         for name, groups in by_chapter.items():
             self._link_groups(list(groups.values()), self.chapters[name])
 
-    def _link_groups(self, groups: list[tuple[Shapes, list[Link]]], asker: Chapter) -> None:
+    def _link_groups(self, groups: list[tuple[Shapes, list[StationLink]]], asker: Chapter) -> None:
         """A group is the links of one chapter whose targets can come to the same shapes."""
         open_shapes: dict[str, Location] = {}
         for shapes, links in groups:
@@ -124,7 +124,7 @@ class Linker:
             for link in links:
                 link.targets, link.missing, link.returns, link.unknown = ends
 
-    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, tuple[Site, ...]]) -> _Ends:
+    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, tuple[SurveyedStation, ...]]) -> _Ends:
         if shape == VISITED:
             return _Ends(returns=True)
         if is_open(shape):
@@ -153,12 +153,12 @@ class Linker:
 
     def _stored_files(self) -> list[str]:
         """What stands before a colon in the strings that setters store."""
-        setters = ((node, site) for site in self.sites for node in site.nodes if isinstance(node, Setter))
-        values = (self.strings.printed(node.value, site) for node, site in setters if node.kind == "string")
+        setters = ((node, station) for station in self.stations for node in station.nodes if isinstance(node, Setter))
+        values = (self.strings.printed(node.value, station) for node, station in setters if node.kind == "string")
         files = {_file_in(text).replace(UNSET, "0") for text in chain.from_iterable(values)}
         return sorted(file for file in files if not is_open(file))
 
-    def _fitting(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, tuple[Site, ...]]:
+    def _fitting(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, tuple[SurveyedStation, ...]]:
         """The stations that each open shape may lead to, by its key. The location is that of a link that has it."""
         # A file has more spellings than the one that `target_for` gives, so in these chapters the id alone is matched.
         keys_by_id: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
@@ -167,16 +167,16 @@ class Linker:
                 keys_by_id[chapter.name][name_key(shape.partition(":")[2])].append(name_key(shape))
         ids = {name: ShapeIndex(id_shapes) for name, id_shapes in keys_by_id.items()}
         targets = ShapeIndex(map(name_key, shapes))
-        fitting: dict[str, list[Site]] = defaultdict(list)
-        for site in self.sites:
-            if site.chapter.find(site.station.id) is site.station:
-                keys = set(targets.fitting(name_key(self.quest.target_for(site.place, asker.name))))
-                if index := ids.get(site.chapter.name):
-                    for id_shape in index.fitting(name_key(site.station.id)):
-                        keys.update(keys_by_id[site.chapter.name][id_shape])
+        fitting: dict[str, list[SurveyedStation]] = defaultdict(list)
+        for station in self.stations:
+            if station.chapter.find(station.authored.id) is station.authored:
+                keys = set(targets.fitting(name_key(self.quest.target_for(station.place, asker.name))))
+                if index := ids.get(station.chapter.name):
+                    for id_shape in index.fitting(name_key(station.authored.id)):
+                        keys.update(keys_by_id[station.chapter.name][id_shape])
                 for key in keys:
-                    fitting[key].append(site)
-        return {key: tuple(sites) for key, sites in fitting.items()}
+                    fitting[key].append(station)
+        return {key: tuple(stations) for key, stations in fitting.items()}
 
 
 def _file_in(target: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from questml.analysis.shapes import ANYTHING, VISITED, fits
+from questml.analysis.values.shapes import ANYTHING, VISITED, fits
 from questml.expressions.values import name_key
 from questml.files.folders import Root
 from questml.formats import CHAPTER_EXTENSIONS, is_quest

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from questml.analysis.shapes import ANYTHING
-from questml.analysis.sites import Site
-from questml.analysis.strings import outline
+from questml.analysis.stations import SurveyedStation
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import ANYTHING
 from questml.expressions.nodes import Expression
 from questml.formats import format_of
 from questml.model.quest import START
@@ -28,23 +28,26 @@ class Counts(NamedTuple):
     words: int
 
 
-def count(sites: Iterable[Site]) -> Counts:
-    own = [site for site in sites if not is_added(site)]
-    kinds = Counter(link.kind for site in own for link in site.links)
-    includes = sum(len(site.station.includes) for site in own)
+def count(stations: Iterable[SurveyedStation]) -> Counts:
+    own = [station for station in stations if not is_added(station)]
+    kinds = Counter(link.kind for station in own for link in station.links)
+    includes = sum(len(station.authored.includes) for station in own)
     return Counts(len(own), kinds["choice"], kinds["input"], kinds["jump"], includes, sum(map(_words, own)))
 
 
-def is_added(site: Site) -> bool:
+def is_added(station: SurveyedStation) -> bool:
     """Whether it is the start that a reader made up to jump to where a plot or a gamebook begins."""
-    only_jumps = site.station.id == START and [type(step) for step in site.station.steps] == [Jump]
-    return only_jumps and format_of(site.chapter.source) in ("plot", "gamebook")
+    only_jumps = station.authored.id == START and [type(step) for step in station.authored.steps] == [Jump]
+    return only_jumps and format_of(station.chapter.source) in ("plot", "gamebook")
 
 
-def _words(site: Site) -> int:
+def _words(station: SurveyedStation) -> int:
     """Those of its texts and labels. A placeholder is one word."""
     steps = (
-        step for holder in (site.station, *site.nodes) if isinstance(holder, Station | Branch) for step in holder.steps
+        step
+        for holder in (station.authored, *station.nodes)
+        if isinstance(holder, Station | Branch)
+        for step in holder.steps
     )
     return len(_WORD.findall(" ".join(map(_text, steps)).replace(ANYTHING, "0")))
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from questml.analysis.conditions import Conditions
 from questml.analysis.flow import Outcome, may_offer_nothing, outcomes
 from questml.analysis.inclusions import Inclusions
 from questml.analysis.linking import Linker
-from questml.analysis.shapes import UNSET, is_open
-from questml.analysis.sites import Link, Site, Use
+from questml.analysis.stations import StationLink, SurveyedStation, Use
+from questml.analysis.values.conditions import Conditions
+from questml.analysis.values.shapes import UNSET, is_open
 from questml.analysis.variables import Name, Variables
 from questml.expressions.values import name_key
 from questml.loading import collector_paused
@@ -33,7 +33,7 @@ class Survey:
     `guessed`: the chapters that only fit a target such as `part[n]:start`, by name, with where that stands.
     `unreadable`: by file name, the error of each chapter that a link may lead to and that cannot be read.
     `neighbours`: the files around the chapters.
-    `sites`: every station of those chapters, in the order of the files.
+    `stations`: every station of those chapters, in the order of the files.
     `start`: None if the quest lacks one.
     `strings` and `conditions`: what any template can print, and what any check can come to.
     """
@@ -46,23 +46,23 @@ class Survey:
         self.guessed = linker.guessed
         self.unreadable = linker.unreadable
         self.neighbours = linker.neighbours
-        self.sites = linker.sites
+        self.stations = linker.stations
         self.strings = linker.strings
         self.conditions = Conditions(linker.strings)
         self._by_station = linker.by_station
         self.start = self.at(Place("", START))
 
-    def site(self, station: Station) -> Site:
+    def station(self, station: Station) -> SurveyedStation:
         return self._by_station[id(station)]
 
-    def at(self, place: Place) -> Site | None:
+    def at(self, place: Place) -> SurveyedStation | None:
         chapter = self.chapters.get(place.chapter)
         station = chapter and chapter.find(place.station)
-        return self.site(station) if station else None
+        return self.station(station) if station else None
 
-    def includes_at(self, site: Site) -> list[Link]:
+    def includes_at(self, station: SurveyedStation) -> list[StationLink]:
         """A link for each include that may fire here, in order. Its target is the station that holds the include."""
-        return self.inclusions.at(site)
+        return self.inclusions.at(station)
 
     @property
     def names(self) -> dict[str, Name]:
@@ -80,60 +80,60 @@ class Survey:
         return None if any(map(is_open, shapes)) else frozenset(shape.replace(UNSET, "0") for shape in shapes)
 
     @cached_property
-    def reachable(self) -> frozenset[Site]:
+    def reachable(self) -> frozenset[SurveyedStation]:
         """The stations that may run, if only as an include."""
-        return frozenset(site for site, _ in self._runs)
+        return frozenset(station for station, _ in self._runs)
 
     @cached_property
-    def visitable(self) -> frozenset[Site]:
+    def visitable(self) -> frozenset[SurveyedStation]:
         """The stations that the player may come to, if only to jump on."""
-        return frozenset(site for site, is_guest in self._runs if not is_guest)
+        return frozenset(station for station, is_guest in self._runs if not is_guest)
 
     @cached_property
-    def endings(self) -> dict[Site, bool]:
+    def endings(self) -> dict[SurveyedStation, bool]:
         """The visitable stations whose scene may offer nothing, in order; True for those where it never offers any."""
         endings = {}
         by_group = {id(group): _what_they_add(group) for group in self.inclusions.groups.values()}
-        for site in filter(self.visitable.__contains__, self.sites):
-            own = outcomes(site.station.steps)
-            if site.station.includes:  # It is never included in itself, so its groups may say too much.
-                added = [_what_they_add(self.includes_at(site))]
+        for station in filter(self.visitable.__contains__, self.stations):
+            own = outcomes(station.authored.steps)
+            if station.authored.includes:  # It is never included in itself, so its groups may say too much.
+                added = [_what_they_add(self.includes_at(station))]
             else:
-                added = [by_group[id(group)] for group in self.inclusions.groups_at.get(site, ())]
+                added = [by_group[id(group)] for group in self.inclusions.groups_at.get(station, ())]
             lacks_offer = Outcome.NO_OFFER in own and not any(each.must_offer for each in added)
             may_be_cleared = own is not Outcome.JUMP and any(each.may_clear for each in added)
-            if may_be_cleared or (lacks_offer and may_offer_nothing(site, self.conditions)):
-                endings[site] = Outcome.OFFERS not in own and not any(each.may_offer for each in added)
+            if may_be_cleared or (lacks_offer and may_offer_nothing(station, self.conditions)):
+                endings[station] = Outcome.OFFERS not in own and not any(each.may_offer for each in added)
         return endings
 
     @cached_property
     def inclusions(self) -> Inclusions:
         with collector_paused():
-            return Inclusions(self.sites)
+            return Inclusions(self.stations)
 
     @cached_property
     def variables(self) -> Variables:
         with collector_paused():
-            return Variables(self.chapters.values(), self.sites, self.strings)
+            return Variables(self.chapters.values(), self.stations, self.strings)
 
     @cached_property
-    def _runs(self) -> set[tuple[Site, bool]]:
+    def _runs(self) -> set[tuple[SurveyedStation, bool]]:
         return self.runs_from([self.start] if self.start else [])
 
-    def runs_from(self, sites: Iterable[Site]) -> set[tuple[Site, bool]]:
+    def runs_from(self, stations: Iterable[SurveyedStation]) -> set[tuple[SurveyedStation, bool]]:
         """Each station that may run from these on, and whether as a guest: an include, or where an include jumps."""
-        waiting = [(site, False) for site in sites]
+        waiting = [(station, False) for station in stations]
         runs = set(waiting)
         followed: set[tuple[int, bool]] = set()
         while waiting:
-            site, is_guest = waiting.pop()
+            station, is_guest = waiting.pop()
             found = []
-            for link in site.links:
+            for link in station.links:
                 stays_guest = is_guest and link.kind == "jump"
                 if (id(link.targets), stays_guest) not in followed:
                     followed.add((id(link.targets), stays_guest))
                     found += [(target, stays_guest) for target in link.targets]
-            for group in () if is_guest else self.inclusions.groups_at.get(site, ()):
+            for group in () if is_guest else self.inclusions.groups_at.get(station, ()):
                 if (id(group), True) not in followed:
                     followed.add((id(group), True))
                     found += [(link.targets[0], True) for link in group]
@@ -150,11 +150,11 @@ class _Added(NamedTuple):
     may_clear: bool
 
 
-def _what_they_add(includes: list[Link]) -> _Added:
+def _what_they_add(includes: list[StationLink]) -> _Added:
     must_offer = may_offer = may_clear = False
     for link in includes:
         assert isinstance(link.node, Include)
-        added = outcomes(link.targets[0].station.steps)
+        added = outcomes(link.targets[0].authored.steps)
         must_offer |= added is Outcome.OFFERS and not link.conditional
         may_offer |= added is not Outcome.NO_OFFER
         may_clear |= added is not Outcome.OFFERS and link.node.process == "exclusive"

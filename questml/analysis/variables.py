@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from questml.analysis.shapes import ANYTHING, ShapeIndex, is_exact
-from questml.analysis.sites import Site, Use, written_text
-from questml.analysis.strings import Strings, outline
+from questml.analysis.stations import SurveyedStation, Use, written_text
+from questml.analysis.values.possible_strings import PossibleStrings, outline
+from questml.analysis.values.shapes import ANYTHING, ShapeIndex, is_exact
 from questml.expressions.nodes import BuiltIn, Call, Expression, Form, Literal, Variable, Visits, operands
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Node, expressions_of
@@ -57,7 +57,9 @@ def _flattened(written: list[Use], groups: list[list[Use]]) -> list[Use]:
 class Variables:
     """`names` by key. `computed_setters` and `computed_readers` by each shape that their names may take."""
 
-    def __init__(self, chapters: Iterable[Chapter], sites: Iterable[Site], strings: Strings) -> None:
+    def __init__(
+        self, chapters: Iterable[Chapter], stations: Iterable[SurveyedStation], strings: PossibleStrings
+    ) -> None:
         self.names: dict[str, Name] = {}
         self.built_ins: dict[str, list[Use]] = defaultdict(list)
         self.computed_setters: dict[str, list[Use]] = defaultdict(list)
@@ -69,11 +71,11 @@ class Variables:
         for chapter in chapters:
             for style in chapter.classes:
                 self._note_readers(None, style, style.css)
-        for site in sites:
-            for node in site.nodes:
+        for station in stations:
+            for node in station.nodes:
                 for expression in expressions_of(node):
                     if not isinstance(expression, Literal):
-                        self._note_readers(site, node, expression)
+                        self._note_readers(station, node, expression)
         read_shapes = ShapeIndex(self.computed_readers)
         for key, name in self.names.items():
             name.computed_setters += [self.computed_setters[each] for each in self._set_shapes.fitting(key)]
@@ -87,29 +89,29 @@ class Variables:
             self._name(key, written_text(uses[0].expression) or key).written_setters = uses
         for uses in self._strings.computed_setters.values():
             for use in uses:
-                for shape in sorted(self._strings.keys(use.expression, use.site)):
+                for shape in sorted(self._strings.keys(use.expression, use.station)):
                     self.computed_setters[shape].append(use)
                     if is_exact(shape):
                         self._name(shape, shape)
 
-    def _note_readers(self, site: Site | None, node: Node | StyleClass, expression: Expression) -> None:
+    def _note_readers(self, station: SurveyedStation | None, node: Node | StyleClass, expression: Expression) -> None:
         if id(expression) not in self._readings:
             self._readings[id(expression)] = list(self._find_readings(expression, None, spare=False))
         for placeholder, read, spare in self._readings[id(expression)]:
             if isinstance(read, BuiltIn | Visits):
                 name = read.name if isinstance(read, BuiltIn) else "qmlVisits"
-                self.built_ins[name].append(Use(site, node, read))
+                self.built_ins[name].append(Use(station, node, read))
             elif isinstance(read, Variable) and not spare and (key := read.key) is not None:
                 variable = self.names.get(key) or self._name(key, outline(read.name))
-                variable.written_readers.append(Use(site, node, placeholder))
+                variable.written_readers.append(Use(station, node, placeholder))
             else:
-                for shape in self._shapes_read(read, site):
-                    self.computed_readers[shape].append(Use(site, node, placeholder, written=False))
+                for shape in self._shapes_read(read, station):
+                    self.computed_readers[shape].append(Use(station, node, placeholder, written=False))
 
-    def _shapes_read(self, read: Expression, site: Site | None) -> list[str]:
+    def _shapes_read(self, read: Expression, station: SurveyedStation | None) -> list[str]:
         if isinstance(read, Variable):
-            return sorted(self._strings.keys(read.name, site))
-        return sorted(prefix + ANYTHING for prefix in self._strings.keys(operands(read)[0], site))
+            return sorted(self._strings.keys(read.name, station))
+        return sorted(prefix + ANYTHING for prefix in self._strings.keys(operands(read)[0], station))
 
     def _find_readings(self, node: Expression, form: Form | None, *, spare: bool) -> Iterator[_Reading]:
         if isinstance(node, Form):

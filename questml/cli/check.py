@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from questml.analysis.files import check_files
-from questml.analysis.rules import CODES, FATAL_CODES
+from questml.checking.files import check_files
+from questml.checking.rules import CODES, FATAL_CODES
 from questml.cli.arguments import no_quest_in
 from questml.cli.output import Status, paint, print_json, render, report
 from questml.diagnostics import Diagnostic, counted, did_you_mean, printable

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from questml.analysis import Name, Site, Survey, Use, survey
+from questml.analysis import Name, Survey, SurveyedStation, Use, survey
 from questml.analysis.overview import count
-from questml.analysis.sites import kind_of
+from questml.analysis.stations import kind_of
 from questml.cli.output import Status, paint, print_json, report, say
 from questml.diagnostics import Location, QuestError, brief, counted, did_you_mean
 from questml.expressions.values import name_key
@@ -46,15 +46,15 @@ def run(options: argparse.Namespace) -> Status:
     return Status.REFUSED if found.unreadable else Status.OK
 
 
-def _by_file(found: Survey) -> dict[str, list[Site]]:
-    sites = defaultdict(list)
-    for site in found.sites:
-        sites[site.chapter.source.name].append(site)
-    return sites
+def _by_file(found: Survey) -> dict[str, list[SurveyedStation]]:
+    stations = defaultdict(list)
+    for station in found.stations:
+        stations[station.chapter.source.name].append(station)
+    return stations
 
 
-def _unreachable(found: Survey) -> list[Site]:
-    return [site for site in found.sites if site not in found.reachable]
+def _unreachable(found: Survey) -> list[SurveyedStation]:
+    return [station for station in found.stations if station not in found.reachable]
 
 
 def _sorted_names(found: Survey) -> list[Name]:
@@ -66,19 +66,21 @@ def _kinds(name: Name) -> list[str]:
 
 
 def _as_json(found: Survey) -> dict[str, object]:
-    def placed(site: Site | None, at: Location) -> dict[str, object]:
-        return {"station": site and str(site.place), "file": at.file, "line": at.line}
+    def placed(station: SurveyedStation | None, at: Location) -> dict[str, object]:
+        return {"station": station and str(station.place), "file": at.file, "line": at.line}
 
     def uses(each: list[Use]) -> list[dict[str, object]]:
-        return [placed(use.site, use.location) | {"computed": not use.written} for use in _once_a_line(each)]
+        return [placed(use.station, use.location) | {"computed": not use.written} for use in _once_a_line(each)]
 
     return {
         "title": found.quest.title,
         "author": found.quest.author,
-        **count(found.sites)._asdict(),
-        "chapters": [{"file": file, **count(sites)._asdict()} for file, sites in _by_file(found).items()],
-        "endings": [placed(site, site.station.location) | {"always": sure} for site, sure in found.endings.items()],
-        "unreachable": [placed(site, site.station.location) for site in _unreachable(found)],
+        **count(found.stations)._asdict(),
+        "chapters": [{"file": file, **count(stations)._asdict()} for file, stations in _by_file(found).items()],
+        "endings": [
+            placed(station, station.authored.location) | {"always": sure} for station, sure in found.endings.items()
+        ],
+        "unreachable": [placed(station, station.authored.location) for station in _unreachable(found)],
         "variables": [
             {"name": name.spelling, "kinds": _kinds(name), "set": uses(name.setters), "read": uses(name.readers)}
             for name in _sorted_names(found)
@@ -89,25 +91,27 @@ def _as_json(found: Survey) -> dict[str, object]:
 def _print_overview(found: Survey, *, shorten: bool) -> None:
     heading = ", ".join(filter(None, (found.quest.heading, byline(found.quest))))
     print(paint(heading, "strong", sys.stdout))
-    figures = [*_figures(found.sites), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
+    figures = [*_figures(found.stations), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
     say(", ".join(figures))
     print_list = partial(_print_list, shorten=shorten)
     if len(files := _by_file(found)) > 1:
         print_list("Chapters", list(files), lambda file: f"{file}: {', '.join(_figures(files[file]))}")
     endings = found.endings
-    print_list("Endings", list(endings), lambda site: _named(site) + ("" if endings[site] else ", in some cases"))
+    print_list(
+        "Endings", list(endings), lambda station: _named(station) + ("" if endings[station] else ", in some cases")
+    )
     print_list("Cannot be reached", _unreachable(found), _named)
     print_list("Variables", _sorted_names(found), partial(_variable, shorten=shorten))
 
 
-def _figures(sites: list[Site]) -> list[str]:
-    counts = count(sites)._asdict()
+def _figures(stations: list[SurveyedStation]) -> list[str]:
+    counts = count(stations)._asdict()
     return [counted(number, noun[:-1]) for noun, number in counts.items() if number or noun in ("choices", "words")]
 
 
-def _named(site: Site) -> str:
-    file = f"{site.chapter.source.name}, " if site.chapter.name else ""
-    return f"{brief(str(site.place))} ({file}line {site.station.location.line})"
+def _named(station: SurveyedStation) -> str:
+    file = f"{station.chapter.source.name}, " if station.chapter.name else ""
+    return f"{brief(str(station.place))} ({file}line {station.authored.location.line})"
 
 
 def _print_list(heading: str, items: Sequence[Item], describe: Callable[[Item], str], *, shorten: bool) -> None:
@@ -121,7 +125,7 @@ def _print_list(heading: str, items: Sequence[Item], describe: Callable[[Item], 
 
 def _variable(name: Name, *, shorten: bool) -> str:
     def stations(verb: str, uses: list[Use]) -> str:
-        places = list(dict.fromkeys(str(use.site.place) if use.site else "a class's style" for use in uses))
+        places = list(dict.fromkeys(str(use.station.place) if use.station else "a class's style" for use in uses))
         shown = places[:_MOST_STATIONS] if shorten else places
         more = f" and {len(places) - len(shown):,} more" if len(shown) < len(places) else ""
         return f"{verb} in {', '.join(map(brief, shown))}{more}" if places else f"never {verb}"
@@ -141,7 +145,7 @@ def _print_uses(name: Name) -> None:
     for verb, uses in (("set", name.setters), ("read", name.readers)):
         for use in _once_a_line(uses):
             at, perhaps = use.location, "" if use.written else "may be "
-            where = f" in {brief(str(use.site.place))}" if use.site else ""
+            where = f" in {brief(str(use.station.place))}" if use.station else ""
             say(f"{at.file}:{at.line}: {perhaps}{verb}{where}: {brief(at.source.line(at.line))}")
 
 

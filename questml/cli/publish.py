@@ -76,8 +76,8 @@ def run(options: argparse.Namespace) -> Status:
 
 def _what_readers_would_meet(quest: "Quest") -> list[Diagnostic]:
     """The errors that `check` finds, and missing media."""
-    from questml.analysis.checking import check_quest
-    from questml.analysis.rules import RULES
+    from questml.checking.checker import check_quest
+    from questml.checking.rules import RULES
 
     others = [code for code, rule in RULES.items() if rule.severity != "error" and code != "missing-media"]
     return [each for each in check_quest(quest, others) if each.severity == "error" or each.code == "missing-media"]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from questml.analysis.files import quests_among
+from questml.checking.files import quests_among
 from questml.cli import test_output
 from questml.cli.arguments import above_zero, any_whole_number, no_quest_in, number_between, zero_or_more
 from questml.cli.output import Status, print_json, report

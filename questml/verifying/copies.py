@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from questml.analysis import Survey, survey
-from questml.analysis.shapes import ANYTHING
+from questml.analysis.values.shapes import ANYTHING
 from questml.expressions import nodes
 from questml.model.quest import Quest
 from questml.model.steps import Include, expressions_of
@@ -21,7 +21,7 @@ def is_copy(new: Quest, old: Quest) -> bool:
 
 def _may_hold(read: Survey, marks: tuple[str, ...]) -> bool:
     """Whether the shape of a target, or of a station whose visits are counted, has one of these marks."""
-    for site in read.sites:
+    for site in read.stations:
         targets = [link.node.target for link in site.links if not isinstance(link.node, Include)]
         parts = (part for node in site.nodes for each in expressions_of(node) for part in nodes.walk(each))
         targets += [part.station for part in parts if isinstance(part, nodes.Visits)]

@@ -7,7 +7,7 @@ searches take those up, for as long as the meter allows.
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from questml.analysis import Site
+from questml.analysis import SurveyedStation
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
@@ -34,11 +34,13 @@ class Details:
         self._first = first
         self._survey = first.version.survey
         self._positions = max(_FEWEST_POSITIONS, _TIMES_THE_FIRST * first.explored)
-        self.sites = [site for site in self._survey.sites if _has_run(first, site.station)]
+        self.sites = [site for site in self._survey.stations if _has_run(first, site.authored)]
 
-    def unreachable(self) -> list[Site]:
+    def unreachable(self) -> list[SurveyedStation]:
         places = {site.place for site in self.sites}
-        return [site for site in self._survey.sites if site.place not in places and self._survey.at(site.place) is site]
+        return [
+            site for site in self._survey.stations if site.place not in places and self._survey.at(site.place) is site
+        ]
 
     def unseen(self, witnesses: Iterable[Witness], meter: Meter) -> Iterator[Diagnostic]:
         """`witnesses` are games that are known already. Where something is not settled, a note says so."""
@@ -46,11 +48,11 @@ class Details:
             if is_for_playing_alone(self._quest, site):
                 continue
             why = "checks shut every way there" if site in self._survey.reachable else "nothing leads there"
-            yield _warning(f'no player can ever get to "{site.place}": {why}', site.station, "unreachable-station")
+            yield _warning(f'no player can ever get to "{site.place}": {why}', site.authored, "unreachable-station")
         ran = self._branches_run(witnesses, meter)
         for site in self.sites:
             jumps = any(link.kind == "jump" for link in site.links)
-            yield from self._unseen_in(site.station, ran, ", or a jump takes the player away" if jumps else "")
+            yield from self._unseen_in(site.authored, ran, ", or a jump takes the player away" if jumps else "")
         if unsettled := [branch for branch in self._branches() if id(branch) not in ran]:
             others = f", nor {len(unsettled) - 1:,} more that only add text" if unsettled[1:] else ""
             message = f"it was not settled whether a player can see this branch{others}"

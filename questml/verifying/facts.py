@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal as OneOf
 from typing import NamedTuple
 
-from questml.analysis.shapes import ANYTHING
+from questml.analysis.values.shapes import ANYTHING
 from questml.diagnostics import Location
 from questml.expressions.values import Value
 from questml.verifying.names import Shapes

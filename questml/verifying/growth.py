@@ -31,7 +31,7 @@ def explain_growth(search: Search) -> Iterator[Diagnostic]:
         site = search.version.survey.at(place) if place else search.version.survey.start
         turn = f'a turn from "{place}"' if place else "the first turn"
         cure = "roll fewer or smaller dice, or put a jump between them"
-        yield _note(f"the dice of {turn} can fall in too many ways; {cure}", site.station.location if site else None)
+        yield _note(f"the dice of {turn} can fall in too many ways; {cure}", site.authored.location if site else None)
 
 
 def _note(message: str, location: Location | None = None) -> Diagnostic:

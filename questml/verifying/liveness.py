@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from questml.analysis import Link, Site, survey
-from questml.analysis.shapes import fits
+from questml.analysis import StationLink, SurveyedStation, survey
+from questml.analysis.values.shapes import fits
 from questml.engine.position import MAXIMUM, MINIMUM
 from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
 from questml.expressions.values import name_key
@@ -49,9 +49,9 @@ class Focus(NamedTuple):
 
 
 # A station, or None for any; and, where it may go back, the station shown before it.
-_Visit = tuple[Site | None, Site | None]
+_Visit = tuple[SurveyedStation | None, SurveyedStation | None]
 # What matters where a jump leads.
-_Landing = Callable[[Link], int]
+_Landing = Callable[[StationLink], int]
 
 
 class Liveness:
@@ -67,8 +67,8 @@ class Liveness:
         self.spans = Spans.of_quest(quest)
         self.reader = Reader(quest, self.spans, dice)
         self.facts = self.reader.facts
-        self.links = {id(link.node): link for site in self.survey.sites for link in site.links}
-        self.holders = {id(link.node): site for site in self.survey.sites for link in site.links}
+        self.links = {id(link.node): link for site in self.survey.stations for link in site.links}
+        self.holders = {id(link.node): site for site in self.survey.stations for link in site.links}
         self.kept: set[int] = set()
         self.blurred: set[int] = set()
         self.timed: dict[int, Node] = {}
@@ -76,9 +76,9 @@ class Liveness:
         self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
         self._last = self.facts.fact(LAST) | self._return
         self._going_back = {
-            id(link.node) for site in self.survey.sites for link in site.links if self._may_go_back(link, site)
+            id(link.node) for site in self.survey.stations for link in site.links if self._may_go_back(link, site)
         }
-        self._at_scenes: dict[Site | None, int] = defaultdict(int)
+        self._at_scenes: dict[SurveyedStation | None, int] = defaultdict(int)
         self._live: dict[_Visit, int] = {}
         self._visits: list[_Visit] = []
         self._askers: dict[_Visit, set[_Visit]] = defaultdict(set)
@@ -87,7 +87,7 @@ class Liveness:
         self._read_rules()
         self._settle(meter)
 
-    def entering(self, site: Site | None, last: Site | None) -> int:
+    def entering(self, site: SurveyedStation | None, last: SurveyedStation | None) -> int:
         """What matters as a visit begins."""
         facts = self._look_up((site, None))
         return facts | self._look_up((site, last)) if facts & self._return and last else facts
@@ -101,7 +101,7 @@ class Liveness:
             live = self._setter(setter, self.holders[id(choice)], live)
         return live
 
-    def foresees(self, node: Choice | Jump, target: Site, last: Site | None) -> bool:
+    def foresees(self, node: Choice | Jump, target: SurveyedStation, last: SurveyedStation | None) -> bool:
         """Whether this way was reckoned with."""
         link = self.links[id(node)]
         return _goes_anywhere(link) or target in link.targets or (target is last and id(node) in self._going_back)
@@ -154,24 +154,26 @@ class Liveness:
             self._askers[visit].add(self._asker)
         return self._live[visit]
 
-    def _may_go_back(self, link: Link, site: Site) -> bool:
+    def _may_go_back(self, link: StationLink, site: SurveyedStation) -> bool:
         if not link.unknown or isinstance(link.node, Include):
             return link.returns
         return link.returns or any(
             fits(name_key(shape), BACK) for shape in self.survey.strings.printed(link.node.target, site)
         )
 
-    def _ahead(self, link: Link, back: Site | None, enter: Callable[[Site | None], int]) -> tuple[int, int]:
+    def _ahead(
+        self, link: StationLink, back: SurveyedStation | None, enter: Callable[[SurveyedStation | None], int]
+    ) -> tuple[int, int]:
         """What matters wherever a link leads, and what does in order to get there."""
-        targets: Iterable[Site | None] = [None] if _goes_anywhere(link) else link.targets
+        targets: Iterable[SurveyedStation | None] = [None] if _goes_anywhere(link) else link.targets
         facts = union(map(enter, targets))
         if id(link.node) not in self._going_back:
             return facts, 0
         return facts | (enter(back) if back else 0), self._last
 
-    def _visit(self, site: Site | None, last: Site | None) -> int:
+    def _visit(self, site: SurveyedStation | None, last: SurveyedStation | None) -> int:
         if site is None:
-            return union(self.entering(each, last) for each in self.survey.sites)
+            return union(self.entering(each, last) for each in self.survey.stations)
         includes = self.survey.includes_at(site)
         guests = [self._guests(link.targets[0], last) for link in includes]
         live = self._at_scenes[None] | self._at_scenes[site]
@@ -183,44 +185,46 @@ class Liveness:
         for link, group in reversed(list(zip(includes, guests, strict=True))):
             live |= self._include(link, group, last, live)
         enter = partial(self.entering, last=last)
-        live = self._block(site.station.steps, site, live, lambda link: union(self._ahead(link, last, enter)))
-        return live & self._last if site.station.resets else live
+        live = self._block(site.authored.steps, site, live, lambda link: union(self._ahead(link, last, enter)))
+        return live & self._last if site.authored.resets else live
 
-    def _guests(self, holder: Site, last: Site | None) -> list[Site]:
+    def _guests(self, holder: SurveyedStation, last: SurveyedStation | None) -> list[SurveyedStation]:
         """The stations that may run for an include: its own, and those that it jumps to."""
         guests = [holder]
         for guest in guests:
             for link in guest.links:
                 if link.kind == "jump":
                     if _goes_anywhere(link):
-                        return self.survey.sites
+                        return self.survey.stations
                     targets = [*link.targets, *([last] if last and id(link.node) in self._going_back else [])]
                     guests += [target for target in dict.fromkeys(targets) if target not in guests]
         return guests
 
-    def _include(self, link: Link, guests: list[Site], last: Site | None, after: int) -> int:
+    def _include(
+        self, link: StationLink, guests: list[SurveyedStation], last: SurveyedStation | None, after: int
+    ) -> int:
         live = dict.fromkeys(guests, 0)
 
-        def landing(jump: Link) -> int:
+        def landing(jump: StationLink) -> int:
             return union(self._ahead(jump, last, lambda site: live[site] if site else union(live.values())))
 
         before = None
         while before != live:
             before = live.copy()
             for guest in reversed(guests):
-                live[guest] |= self._block(guest.station.steps, guest, after, landing)
+                live[guest] |= self._block(guest.authored.steps, guest, after, landing)
         include, holder = link.node, link.targets[0]
         assert isinstance(include, Include)
         guarded: list[Include | Pattern] = [include, *include.patterns]
         return live[holder] | union(self._read(each.check, TRUTH, holder, each) for each in guarded)
 
-    def _read(self, expression: Expression | None, question: Question | None, site: Site, node: Node) -> int:
+    def _read(self, expression: Expression | None, question: Question | None, site: SurveyedStation, node: Node) -> int:
         facts = self.reader.read(expression, question, site.chapter, node.location)
         if facts & self._clock:
             self.timed[id(node)] = node
         return facts & ~self._clock
 
-    def _block(self, steps: Sequence[Step], site: Site, live: int, landing: _Landing) -> int:
+    def _block(self, steps: Sequence[Step], site: SurveyedStation, live: int, landing: _Landing) -> int:
         for step in reversed(steps):
             if isinstance(step, Setter):
                 live = self._setter(step, site, live)
@@ -234,7 +238,7 @@ class Liveness:
                 live |= self._shown(step, site, step)
         return live
 
-    def _chain(self, chain: Chain, site: Site, after: int, landing: _Landing) -> int:
+    def _chain(self, chain: Chain, site: SurveyedStation, after: int, landing: _Landing) -> int:
         live, decides = after, False
         for branch in reversed(chain.branches):
             inside = self._block(branch.steps, site, after, landing)
@@ -245,7 +249,7 @@ class Liveness:
                 live = inside | self._read(branch.check, TRUTH, site, branch) | (live if branch.check else 0)
         return live
 
-    def _shown(self, node: Markup | Choice | Media, site: Site, step: Node) -> int:
+    def _shown(self, node: Markup | Choice | Media, site: SurveyedStation, step: Node) -> int:
         """What is read as this is added to a scene. `step` is the one that holds it."""
         course = (node.target, node.input_name) if isinstance(node, Choice) else ()
         facts = union(self._read(each, EXACTLY, site, step) for each in course)
@@ -263,7 +267,7 @@ class Liveness:
             self.kept.add(id(node))
         return facts | self._read(node.check, TRUTH if decides else None, site, step)
 
-    def _setter(self, setter: Setter, site: Site, live: int) -> int:
+    def _setter(self, setter: Setter, site: SurveyedStation, live: int) -> int:
         shape = shape_of(setter.name)
         asked = live & self.facts.about(shape)
         live &= ~self.facts.only_about(shape)
@@ -288,7 +292,7 @@ class Liveness:
     def _overflows(self, setter: Setter) -> bool:
         return setter.kind == "number" and self.spans.is_large(setter.value)
 
-    def _value(self, setter: Setter, site: Site, asked: int) -> int:
+    def _value(self, setter: Setter, site: SurveyedStation, asked: int) -> int:
         """What a setter's value depends on, as far as these facts about its name go."""
         read = partial(self._read, site=site, node=setter)
         if self._overflows(setter):
@@ -337,6 +341,6 @@ class Liveness:
         return is_plain and is_free and span.whole and span.high - span.low == INFINITY
 
 
-def _goes_anywhere(link: Link) -> bool:
+def _goes_anywhere(link: StationLink) -> bool:
     """A target such as `[qmlLastStation]`, kept in a variable, may be any station where the player has been."""
     return link.returns and link.how == "computed"

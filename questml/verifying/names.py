@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from questml.analysis.shapes import ANYTHING, is_exact, may_overlap
+from questml.analysis.values.shapes import ANYTHING, is_exact, may_overlap
 from questml.expressions.nodes import Expression, Literal, Template
 from questml.expressions.values import as_text, name_key
 

@@ -7,8 +7,8 @@ from functools import reduce
 from typing import NamedTuple, cast
 
 from questml import limits
-from questml.analysis import Site, survey
-from questml.analysis.sites import name_set_by
+from questml.analysis import SurveyedStation, survey
+from questml.analysis.stations import name_set_by
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import ARITHMETIC, DIVISIONS
@@ -110,7 +110,7 @@ def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
 
 
 class Spans:
-    def __init__(self, sites: Iterable[Site]) -> None:
+    def __init__(self, sites: Iterable[SurveyedStation]) -> None:
         self._writers: dict[str, list[Setter | Choice]] = defaultdict(list)
         self._bounded = Shapes()
         for node in (node for site in sites for node in site.nodes):
@@ -126,7 +126,7 @@ class Spans:
     @classmethod
     def of_quest(cls, quest: Quest) -> "Spans":
         if cls not in quest.derived:
-            quest.derived[cls] = cls(survey(quest).sites)
+            quest.derived[cls] = cls(survey(quest).stations)
         return cast(Spans, quest.derived[cls])
 
     def is_set(self, shape: str) -> bool:

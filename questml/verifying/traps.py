@@ -29,7 +29,7 @@ def find_traps(search: Search, graph: Graph) -> Iterator[Failure]:
             site = search.version.survey.at(place)
             witness = search.witness(search.step(source, target))
             message = _message(place, is_hopeless, bool(may_fail[ROOT if is_hopeless else target]))
-            yield Failure("trap", message, witness, site.station.location if site else None)
+            yield Failure("trap", message, witness, site.authored.location if site else None)
 
 
 def _message(place: Place, is_hopeless: bool, may_fail: bool) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from questml.analysis.shapes import ANYTHING
+from questml.analysis.values.shapes import ANYTHING
 from questml.diagnostics import Location
 from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from questml.analysis import Site
+from questml.analysis import SurveyedStation
 from questml.diagnostics import TurnError
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
@@ -125,11 +125,11 @@ class Version:
             if isinstance(jump, Jump) and isinstance(station, Station):
                 original = self.slice.original(station)
                 is_read = original is not station  # Only chapters that were read are copied.
-                if not (is_read and self.liveness.foresees(jump, self.survey.site(original), self._site(last))):
+                if not (is_read and self.liveness.foresees(jump, self.survey.station(original), self._site(last))):
                     return jump
         return None
 
-    def _site(self, place: Place | None) -> Site | None:
+    def _site(self, place: Place | None) -> SurveyedStation | None:
         return self.survey.at(place) if place else None
 
     def _way(self, offer: Offer, place: Place, last: Place | None) -> Way:

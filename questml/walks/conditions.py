@@ -1,7 +1,7 @@
 """The expressions and stations that rules name. One that the quest does not have is an error, not a silent pass."""
 
 from questml.analysis import survey
-from questml.analysis.shapes import fits
+from questml.analysis.values.shapes import fits
 from questml.diagnostics import ReadError, did_you_mean
 from questml.expressions import ExpressionError, nodes, parse_expression
 from questml.expressions.nodes import Call, Expression, Form, Literal, Variable, Visits

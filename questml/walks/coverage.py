@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from questml.analysis import Site, survey
-from questml.analysis.shapes import shown
-from questml.analysis.strings import outline
+from questml.analysis import SurveyedStation, survey
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import shown
 from questml.diagnostics import brief
 from questml.expressions.nodes import Literal, Template
 from questml.model import steps
@@ -23,7 +23,7 @@ class Item(NamedTuple):
 
     kind: str
     node: steps.Node
-    site: Site
+    site: SurveyedStation
 
     def __str__(self) -> str:
         if self.kind == "station":
@@ -44,16 +44,16 @@ def items_of(quest: Quest) -> list[Item]:
     """In the order of the files."""
     return [
         Item(kind, node, site)
-        for site in survey(quest).sites
+        for site in survey(quest).stations
         if not is_for_playing_alone(quest, site)
-        for node in (site.station, *site.nodes)
+        for node in (site.authored, *site.nodes)
         if (kind := _kind(node))
     ]
 
 
-def is_for_playing_alone(quest: Quest, site: Site) -> bool:
+def is_for_playing_alone(quest: Quest, site: SurveyedStation) -> bool:
     """Whether it is a further chapter's `start` that no link leads to. It lets the writer try that file by itself."""
-    is_start = bool(site.chapter.name) and site.station is site.chapter.find(START)
+    is_start = bool(site.chapter.name) and site.authored is site.chapter.find(START)
     return is_start and site not in survey(quest).reachable
 
 
@@ -108,7 +108,7 @@ def _lcov_record(file: str, rows: list[tuple[Item, Count]]) -> Iterator[str]:
         line = item.node.location.line
         lines[line] = min(count.covered, lines.get(line, count.covered))
         if item.kind == "station":
-            name = " ".join(item.site.station.id.replace(",", " ").split())
+            name = " ".join(item.site.authored.id.replace(",", " ").split())
             stations[f"{name} ({line})" if name in stations else name] = line, count.covered
         elif getattr(item.node, "check", None) is not None:
             for side, times in enumerate((count.ran, count.skipped)):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from questml.analysis import survey
-from questml.analysis.shapes import ANYTHING, NUMBER, ShapeIndex, fits
+from questml.analysis.values.shapes import ANYTHING, NUMBER, ShapeIndex, fits
 from questml.diagnostics import TurnError
 from questml.engine.dice import SeededDice
 from questml.engine.turn import Engine
@@ -16,8 +16,8 @@ def survey_of(text):
     return survey(loads(text, "ql"))
 
 
-def ids(sites):
-    return sorted(str(site.place) for site in sites)
+def ids(stations):
+    return sorted(str(station.place) for station in stations)
 
 
 def test_a_survey_is_made_once():
@@ -129,7 +129,7 @@ def test_who_sets_and_reads():
     flags = {key: (name.is_set, name.is_read) for key, name in found.names.items()}
     assert flags == {"hue": (False, True)} | dict.fromkeys(("item", "has rope", "day", "number of coins"), (True, True))
     assert [use.written for use in found.names["has rope"].setters] == [False]
-    assert found.names["hue"].readers[0].site is None
+    assert found.names["hue"].readers[0].station is None
     assert list(found.built_ins) == ["qmlDay"]
 
 
@@ -227,12 +227,12 @@ def assert_play_keeps_within_the_survey(seed):
     text = random_quest(rng := random.Random(seed))
     found = survey_of(text)
     for scene in scenes_of(found.quest, rng):
-        site = found.at(scene.position.place)
-        assert site in found.visitable, text
-        assert site in found.endings if scene.ended else not found.endings.get(site), text
+        station = found.at(scene.position.place)
+        assert station in found.visitable, text
+        assert station in found.endings if scene.ended else not found.endings.get(station), text
         for node, ran in scene.trace:
             if isinstance(node, Station):
-                assert found.site(node) in found.reachable, text
+                assert found.station(node) in found.reachable, text
             elif check := getattr(node, "check", None):
                 assert ran in found.conditions.results(check, None), text
         for name in ("a", "b", "c", "v1"):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from questml.analysis.files import quests_among
-from questml.analysis.rules import CODES
+from questml.checking.files import quests_among
+from questml.checking.rules import CODES
 from questml.files.folders import bundled
 
 PAGE = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")

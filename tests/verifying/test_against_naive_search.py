@@ -58,10 +58,10 @@ def check_witnesses(quest, report):
 
 
 def check_unseen(quest, report, naive):
-    sites = survey(quest).sites
-    nodes = {node.location: node for site in sites for node in (site.station, *site.nodes)}
+    sites = survey(quest).stations
+    nodes = {node.location: node for site in sites for node in (site.authored, *site.nodes)}
     by_kind = {
-        "unreachable-station": [site.station for site in sites if id(site.station) not in naive.ran],
+        "unreachable-station": [site.authored for site in sites if id(site.authored) not in naive.ran],
         "unseen-branch": [node for node in nodes.values() if isinstance(node, Branch) and id(node) not in naive.ran],
         "unseen-choice": [
             node for node in nodes.values() if isinstance(node, Choice) and id(node) not in naive.offered

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from questml.analysis import Site, survey
+from questml.analysis import SurveyedStation, survey
 from questml.engine.clock import stopped_clock
 from questml.engine.position import Position
 from questml.engine.run import Run
@@ -37,12 +37,12 @@ class LuckyFaces:
         self._quest = quest
         self._survey = survey(quest)
         self._rolled: dict[str, Expression] = {}
-        for site in self._survey.sites:
+        for site in self._survey.stations:
             for node in site.nodes:
                 if isinstance(node, Setter) and (key := key_set_by(node)) and dice_in(node.value):
                     self._rolled.setdefault(key, node.value)
 
-    def at(self, site: Site) -> Iterator[tuple[int, int, int]]:
+    def at(self, site: SurveyedStation) -> Iterator[tuple[int, int, int]]:
         """The lowest and highest face of a die, and one that is worth rolling."""
         for need in needs_of(self._survey, site):
             for expression in expressions_of(need.node):
@@ -54,7 +54,7 @@ class LuckyFaces:
     def _stored(self, expression: Expression) -> Expression:
         return put_in(self._rolled, expression)
 
-    def _faces(self, site: Site, difference: Expression) -> Iterator[tuple[int, int, int]]:
+    def _faces(self, site: SurveyedStation, difference: Expression) -> Iterator[tuple[int, int, int]]:
         match [die.arguments for die in dice_in(difference)]:
             case [(Literal(float(low)), Literal(float(high)))]:
                 evaluate = Compiler(site.chapter.name).compile(difference).value

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial
 
-from questml.analysis import Site, Survey, survey
+from questml.analysis import Survey, SurveyedStation, survey
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
 from questml.engine.position import Position
@@ -30,7 +30,9 @@ _FAR = 1000
 class Aim:
     """All these conditions, at this site or anywhere. `is_open` tells whether it is still worth a try."""
 
-    def __init__(self, site: Site | None, conditions: list[Condition], is_open: Callable[[], bool] = lambda: True):
+    def __init__(
+        self, site: SurveyedStation | None, conditions: list[Condition], is_open: Callable[[], bool] = lambda: True
+    ):
         self.site = site
         self.conditions = conditions
         self.is_open = is_open
@@ -47,9 +49,9 @@ class Compass:
     def __init__(self, quest: Quest) -> None:
         self._quest = quest
         self._dice = SeededDice(0)
-        self._sources: dict[Site, list[Site]] = defaultdict(list)
-        self._hops: dict[Site, dict[Place, int]] = {}
-        for site in survey(quest).sites:
+        self._sources: dict[SurveyedStation, list[SurveyedStation]] = defaultdict(list)
+        self._hops: dict[SurveyedStation, dict[Place, int]] = {}
+        for site in survey(quest).stations:
             for link in site.links:
                 for target in link.targets[:_SITES_AROUND]:
                     self._sources[target].append(site)
@@ -62,7 +64,7 @@ class Compass:
             gap = _FAR
         return gap, self._hops_to(aim.site).get(position.place, _FAR) if aim.site else 0
 
-    def _hops_to(self, goal: Site) -> dict[Place, int]:
+    def _hops_to(self, goal: SurveyedStation) -> dict[Place, int]:
         """The links still to follow from each place nearby. The goal has to be entered, even from itself."""
         if goal not in self._hops:
             hops = self._hops[goal] = {}
@@ -89,7 +91,7 @@ def aims_of_rules(player: Player) -> Iterator[Aim]:
             yield Aim(site, conditions)
 
 
-def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
+def aims_of_checks(player: Player, site: SurveyedStation) -> Iterator[Aim]:
     for need in needs_of(survey(player.quest), site):
         for wanted in (True, False) if need.check else ():
             is_open = partial(_lacks, player.events, (id(need.node), wanted))
@@ -101,9 +103,9 @@ def aims_of_checks(player: Player, site: Site) -> Iterator[Aim]:
 
 def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
     """Each step that only one version has, and the edge of each comparison in it."""
-    for site in new.sites:
+    for site in new.stations:
         before = old.at(site.place)
-        if before is None or before.station == site.station:
+        if before is None or before.authored == site.authored:
             continue
         for found, one, other in ((new, site, before), (old, before, site)):
             others = set(other.nodes)

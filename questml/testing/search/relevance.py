@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from questml.analysis import survey
-from questml.analysis.sites import written_text
+from questml.analysis.stations import written_text
 from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, Memory, Position, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits
@@ -30,7 +30,7 @@ class Relevance:
         self.constants: set[float] = set()
         wanted = {key for expression in also for key in self._read_by(expression, quest.main)}
         feeds: dict[str, set[str]] = defaultdict(set)
-        for site in survey(quest).sites:
+        for site in survey(quest).stations:
             wanted.update(_LAST for link in site.links if link.returns or link.unknown)
             for node in site.nodes:
                 for expression in expressions_of(node):

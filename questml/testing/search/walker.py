@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from questml.analysis import Site, survey
+from questml.analysis import SurveyedStation, survey
 from questml.model.quest import Place
 from questml.testing.search.archive import Archive, Ladder
 from questml.testing.search.boundary_faces import LuckyFaces
@@ -70,8 +70,8 @@ class Walker:
         self._asked = list(aims_of_rules(player))
         self._asked += aims_of_edits(survey(player.quest), survey(player.against.old)) if player.against else ()
         self._checks: list[Aim] = []
-        self._sites = {id(site.station): site for site in survey(player.quest).sites}
-        self._sites_run: list[Site] = []
+        self._sites = {id(site.authored): site for site in survey(player.quest).stations}
+        self._sites_run: list[SurveyedStation] = []
         self._events_known = 0
         self._restarts = 1.0
 
@@ -94,7 +94,7 @@ class Walker:
     def _route(self, aim: Aim | None) -> _Route | None:
         """To the aim's station, or else to any that has run."""
         site = aim.site if aim else self._random.choice(self._sites_run) if self._sites_run else None
-        event = site and self._player.events.get((id(site.station), True))
+        event = site and self._player.events.get((id(site.authored), True))
         return _Route(self._player.first[id(event)], direct=self._random.random() < 0.6) if event else None
 
     def _walk(self, spot: Spot, aim: Aim | None, route: _Route | None) -> None:

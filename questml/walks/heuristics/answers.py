@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import cast
 
-from questml.analysis import Site, survey
+from questml.analysis import SurveyedStation, survey
 from questml.engine.position import Position
 from questml.engine.scene import Offer
 from questml.expressions.nodes import Expression
@@ -37,7 +37,7 @@ class Answers:
         self._survey = survey(quest)
         self._clues = Clues(quest)
         self._by_input: dict[tuple[str, str, str], list[Clue]] = {}
-        self._by_key: dict[str, dict[Site | None, list[Clue]]] = {}
+        self._by_key: dict[str, dict[SurveyedStation | None, list[Clue]]] = {}
 
     @classmethod
     def of(cls, quest: Quest) -> Answers:
@@ -64,19 +64,19 @@ class Answers:
         by_site = self._by_key[key]
         chapter = self._survey.chapters.get(offer.chapter)
         station = chapter and chapter.find(offer.target)
-        near = [self._survey.site(station)] if station else []
+        near = [self._survey.station(station)] if station else []
         near += [target for site in near for link in site.links for target in link.targets[:_MOST_CLUES]]
         clues: list[Clue] = []
         for site in dict.fromkeys([None, *near, *by_site]):
             clues += by_site.get(site, ()) if len(clues) < _MOST_CLUES else ()
         return list(dict.fromkeys(clues))
 
-    def _clues_by_site(self, key: str) -> dict[Site | None, list[Clue]]:
+    def _clues_by_site(self, key: str) -> dict[SurveyedStation | None, list[Clue]]:
         readers = self._readers(key)
         # The setters through which the answer passes, on its way to where it is compared.
         carriers = [(site, node, name) for site, node in readers if (name := key_set_by(node))]
         keys = {key, *(name for *_, name in carriers)}
-        by_site: dict[Site | None, list[Clue]] = {None: []}
+        by_site: dict[SurveyedStation | None, list[Clue]] = {None: []}
         elsewhere = cache(lambda site: _carried(key, [each for each in carriers if each[0] is not site]))
         earlier = cache(lambda site: {id(need.node): need.values for need in needs_of(self._survey, site)})
         of_form = cache(partial(self._clues.of_form, key, keys))
@@ -93,11 +93,11 @@ class Answers:
                 carried = put_in(elsewhere(site), own) if len(carriers) <= _MOST_CLUES else own
                 clues += clues_of(expression, own, carried)
             if site and isinstance(node, Choice | Jump) and reads(node.target, keys):
-                ids = [target.station.id for link in site.links if link.node is node for target in link.targets]
+                ids = [target.authored.id for link in site.links if link.node is node for target in link.targets]
                 clues.append(fitting(node.target, ids))
         return by_site
 
-    def _readers(self, key: str) -> list[tuple[Site | None, Node]]:
+    def _readers(self, key: str) -> list[tuple[SurveyedStation | None, Node]]:
         """Each step that reads the answer, or a variable that was set from it."""
         holders, found = [key], {}
         for holder in holders:
@@ -108,7 +108,7 @@ class Answers:
         return list(found.values())
 
 
-def _carried(key: str, carriers: list[tuple[Site | None, Node, str]]) -> dict[str, Expression]:
+def _carried(key: str, carriers: list[tuple[SurveyedStation | None, Node, str]]) -> dict[str, Expression]:
     """What each variable holds in terms of the answer, going by the first setter that passes it on."""
     values: dict[str, Expression] = {}
     for _, node, name in carriers:

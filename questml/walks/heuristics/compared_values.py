@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, islice, pairwise
 
 from questml.analysis import survey
-from questml.analysis.sites import written_text
+from questml.analysis.stations import written_text
 from questml.engine.inspection import evaluator
 from questml.engine.position import Position
 from questml.expressions import nodes

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from questml.analysis import Site, Survey
-from questml.analysis.sites import written_text
+from questml.analysis import Survey, SurveyedStation
+from questml.analysis.stations import written_text
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, Expression, Unary, Variable
 from questml.expressions.values import name_key
@@ -28,7 +28,7 @@ class Need(NamedTuple):
     """`values` has what the station's earlier setters have stored, in terms of the values on the way in."""
 
     node: Node
-    where: Site
+    where: SurveyedStation
     conditions: list[Condition]
     values: dict[str, Expression]
 
@@ -41,10 +41,10 @@ class Need(NamedTuple):
         return [*self.conditions, (put_in(self.values, expression), wanted)] if expression else self.conditions
 
 
-def needs_of(found: Survey, site: Site) -> Iterator[Need]:
+def needs_of(found: Survey, site: SurveyedStation) -> Iterator[Need]:
     """Of each node of a station. One that is included has them for a few of the stations that it joins."""
-    entries: list[tuple[Site, list[Condition]]] = []
-    for include in site.station.includes:
+    entries: list[tuple[SurveyedStation, list[Condition]]] = []
+    for include in site.authored.includes:
         gate = [(include.check, True)] if include.check else []
         for pattern in include.patterns:
             for host in found.inclusions.matching(pattern, site)[:_MOST_HOSTS]:
@@ -52,11 +52,11 @@ def needs_of(found: Survey, site: Site) -> Iterator[Need]:
                 entries.append((host, need.and_that(pattern.check)))
         yield Need(include, entries[-1][0] if entries else site, [], {})
     for where, conditions in entries[: 3 * _MOST_HOSTS] or [(site, [])]:
-        yield from _needs(site.station.steps, where, conditions, {})
+        yield from _needs(site.authored.steps, where, conditions, {})
 
 
 def _needs(
-    steps: Iterable[object], where: Site, conditions: list[Condition], values: dict[str, Expression]
+    steps: Iterable[object], where: SurveyedStation, conditions: list[Condition], values: dict[str, Expression]
 ) -> Iterator[Need]:
     for node in steps:
         if isinstance(node, Chain):

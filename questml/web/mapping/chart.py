@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
-from questml.analysis import Link, Site, survey
+from questml.analysis import StationLink, SurveyedStation, survey
 from questml.diagnostics import Location
 from questml.engine.run import language_of
 from questml.engine.scene import CONTINUE
@@ -100,12 +100,12 @@ class Chart:
             for warning in chapter.warnings
             if warning.code == "missing-event"
         }
-        sites = [site for site in self.survey.sites if site is not self._left_out]
+        sites = [site for site in self.survey.stations if site is not self._left_out]
         for site in sites:
-            self._stops[id(site.station)] = self._add_stop(str(site.place), site.station.location, self._traits(site))
-        self.start = self._stops[id(self._first.station)]
+            self._stops[id(site.authored)] = self._add_stop(str(site.place), site.authored.location, self._traits(site))
+        self.start = self._stops[id(self._first.authored)]
         for site in sites:
-            self._fill(site, self._stops[id(site.station)])
+            self._fill(site, self._stops[id(site.authored)])
         self.arrows = list(self._arrows.values())
 
     def stop_of(self, station: Station) -> Stop | None:
@@ -119,24 +119,24 @@ class Chart:
         self.stops.append(stop := Stop(len(self.stops), name, location, traits))
         return stop
 
-    def _traits(self, site: Site) -> list[str]:
+    def _traits(self, site: SurveyedStation) -> list[str]:
         always_ends = self.survey.endings.get(site)
         traits = {
             "start": site is self._first,
             "ending": always_ends is True,
             "may-end": always_ends is False,
-            "include": bool(site.station.includes),
+            "include": bool(site.authored.includes),
             "unreachable": site not in self.survey.reachable,
-            "missing": site.station.location in self._unwritten,
+            "missing": site.authored.location in self._unwritten,
             "back": any(link.returns for link in site.links),
             "anywhere": any(_leads_anywhere(link) for link in site.links),
         }
         return [trait for trait, holds in traits.items() if holds]
 
-    def _fill(self, site: Site, stop: Stop) -> None:
-        wording = Wording(site.station)
+    def _fill(self, site: SurveyedStation, stop: Stop) -> None:
+        wording = Wording(site.authored)
         stop.passages = wording.passages
-        for include in site.station.includes:
+        for include in site.authored.includes:
             self._add_include(site, stop, include)
         if sum(len(way.targets) for way in stop.ways) <= _MOST_HOSTS:
             for way in stop.ways:
@@ -146,23 +146,23 @@ class Chart:
         for link in site.links:
             self._add_link(site, stop, link, wording).letter = letters.get(id(link.node), "")
 
-    def _letters(self, site: Site) -> dict[int, str]:
+    def _letters(self, site: SurveyedStation) -> dict[int, str]:
         choices = [link.node for link in site.links if isinstance(link.node, Choice)]
         if all(choice.letter for choice in choices) or not self._may_shift(site):
             return dict(zip(map(id, choices), letters_of(choices), strict=True))
         self.is_lettered = False
         return {id(choice): choice.letter for choice in choices}
 
-    def _may_shift(self, site: Site) -> bool:
+    def _may_shift(self, site: SurveyedStation) -> bool:
         """Whether its choices may stand at other positions than in the file."""
         includes = (link for group in self.survey.inclusions.groups_at.get(site, ()) for link in group)
         return (
-            bool(site.station.includes)
+            bool(site.authored.includes)
             or any(link.conditional for link in site.links)
             or any(isinstance(link.node, Include) and link.node.process != "after" for link in includes)
         )
 
-    def _add_link(self, site: Site, stop: Stop, link: Link, wording: Wording) -> Way:
+    def _add_link(self, site: SurveyedStation, stop: Stop, link: StationLink, wording: Wording) -> Way:
         step = link.node
         assert not isinstance(step, Include)
         label = wording.labels.get(id(step), "")
@@ -179,7 +179,7 @@ class Chart:
             self._add_arrow(stop, target, kind, way)
         return way
 
-    def _add_include(self, site: Site, stop: Stop, include: Include) -> None:
+    def _add_include(self, site: SurveyedStation, stop: Stop, include: Include) -> None:
         for pattern in include.patterns:
             hosts = self._targets_of(site, self.survey.inclusions.matching(pattern, site), (), pattern.location)
             condition = under(under("", pattern.check), include.check)
@@ -195,29 +195,31 @@ class Chart:
     def _add_arrow(self, source: Stop, target: Stop, kind: str, way: Way) -> None:
         self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).ways.append(way)
 
-    def _targets_of(self, asker: Site, sites: Sequence[Site], missing: Sequence[str], at: Location) -> tuple[Stop, ...]:
+    def _targets_of(
+        self, asker: SurveyedStation, sites: Sequence[SurveyedStation], missing: Sequence[str], at: Location
+    ) -> tuple[Stop, ...]:
         """Ways with the same targets share one tuple, as a thousand may each lead to every station."""
         key = (id(sites) if sites else None, id(missing), asker.chapter.name)
         if key not in self._targets:
-            stops = [self.stop_of(site.station) or self.start for site in sites]
+            stops = [self.stop_of(site.authored) or self.start for site in sites]
             stops += [self._missing_stop(name, asker, at) for name in missing[:_MOST_TARGETS]]
             self._targets[key] = tuple(dict.fromkeys(stops))
         return self._targets[key]
 
-    def _missing_stop(self, name: str, asker: Site, at: Location) -> Stop:
+    def _missing_stop(self, name: str, asker: SurveyedStation, at: Location) -> Stop:
         if (key := (asker.chapter.name, name_key(name))) not in self._missing:
             self._missing[key] = self._add_stop(name, at, ["missing"])
         return self._missing[key]
 
 
-def _stepped_to(start: Site) -> Site | None:
+def _stepped_to(start: SurveyedStation) -> SurveyedStation | None:
     """Where the start leads, if all that it does is to jump there."""
-    if len(start.station.steps) != 1 or start.station.includes or not start.links:
+    if len(start.authored.steps) != 1 or start.authored.includes or not start.links:
         return None
     link = start.links[0]
-    is_plain = link.node is start.station.steps[0] and link.kind == "jump" and link.how == "written"
+    is_plain = link.node is start.authored.steps[0] and link.kind == "jump" and link.how == "written"
     return link.targets[0] if is_plain and not link.conditional and link.targets else None
 
 
-def _leads_anywhere(link: Link) -> bool:
+def _leads_anywhere(link: StationLink) -> bool:
     return len(link.targets) > _MOST_TARGETS or (link.unknown and not link.targets)

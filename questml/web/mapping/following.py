@@ -103,7 +103,7 @@ class Turn(NamedTuple):
 
 def table_of_turns(chart: Chart) -> list[Turn] | None:
     """Every turn that play can come to, the opening first; None if that depends on variables, dice or the clock."""
-    sites = chart.survey.sites
+    sites = chart.survey.stations
     if any(_varies(node) for site in sites for node in site.nodes):
         return None
     looks_back = any("back" in stop.traits for stop in chart.stops)

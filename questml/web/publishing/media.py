@@ -11,8 +11,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from questml.analysis import Survey
-from questml.analysis.shapes import ANYTHING, UNSET, is_exact, is_open, shown
-from questml.analysis.strings import outline
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import ANYTHING, UNSET, is_exact, is_open, shown
 from questml.diagnostics import Diagnostic, Location, Severity
 from questml.engine.parts import NO_SOURCE
 from questml.expressions.nodes import Literal
@@ -84,7 +84,7 @@ class MediaFiles:
         self._asked: set[tuple[str, str, str]] = set()
         for chapter in surveyed.chapters.values():
             self._add_look(chapter)
-        for site in surveyed.sites:
+        for site in surveyed.stations:
             for node in (each for each in site.nodes if isinstance(each, Media)):
                 asker = _Asker(node.kind, site.chapter, node.location, isinstance(node.source, Literal))
                 for shape in sorted(surveyed.strings.printed(node.source, site)):

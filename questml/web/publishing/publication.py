@@ -69,7 +69,9 @@ def _guessed_chapters(surveyed: Survey) -> Iterator[Diagnostic]:
 
 
 def _doubtful_links(surveyed: Survey) -> Iterator[Diagnostic]:
-    links = (node for site in surveyed.sites for node in site.nodes if isinstance(node, Markup) and node.kind == "link")
+    links = (
+        node for site in surveyed.stations for node in site.nodes if isinstance(node, Markup) and node.kind == "link"
+    )
     for link in links:
         address = safe_link(dict(link.attributes)["to"])
         if not address:

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from questml.analysis import Survey
-from questml.analysis.strings import outline
+from questml.analysis.values.possible_strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.files.folders import Root
@@ -71,7 +71,7 @@ def _missing_targets(surveyed: Survey) -> dict[str, dict[str, str]]:
     """By chapter and target, the message that the terminal would give, but without the author's own paths."""
     quest = surveyed.quest
     messages: dict[str, dict[str, str]] = {}
-    for site in surveyed.sites:
+    for site in surveyed.stations:
         for target in (each for link in site.links if link.how == "written" for each in link.missing):
             message = quest.why_missing(target, site.chapter)
             for chapter in surveyed.chapters.values():

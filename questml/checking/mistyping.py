@@ -1,8 +1,8 @@
 """QL that can be read, but not as its author meant it. The rules on links name these causes, not their effects."""
 
-from questml.analysis.shapes import is_exact
-from questml.analysis.sites import Link, Site
-from questml.analysis.strings import outline
+from questml.analysis.stations import StationLink, SurveyedStation
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import is_exact
 from questml.diagnostics import Location
 from questml.formats import format_of
 from questml.formats.ql.spelling import split_check, split_sign
@@ -17,29 +17,31 @@ def is_ql(location: Location) -> bool:
     return not source.line(line).startswith("<", column - 1) and format_of(source) == "ql"
 
 
-def is_unindented_step(site: Site) -> bool:
+def is_unindented_step(station: SurveyedStation) -> bool:
     """Any line that is not indented starts a station, even `--> hall`. An id such as `_intro` is taken as meant."""
-    kind, rest = split_sign(site.station.id)
-    return bool(kind) and rest[:1] in ("", " ") and is_ql(site.station.location)
+    kind, rest = split_sign(station.authored.id)
+    return bool(kind) and rest[:1] in ("", " ") and is_ql(station.authored.location)
 
 
-def may_be_unindented_text(site: Site) -> bool:
-    return " " in site.station.id and site.station.id.endswith(_SENTENCE_ENDS) and is_ql(site.station.location)
+def may_be_unindented_text(station: SurveyedStation) -> bool:
+    return (
+        " " in station.authored.id and station.authored.id.endswith(_SENTENCE_ENDS) and is_ql(station.authored.location)
+    )
 
 
-def target_before_check(link: Link, site: Site) -> str | None:
+def target_before_check(link: StationLink, station: SurveyedStation) -> str | None:
     """`hall`, of a link that leads nowhere because `hall ?[key]` lacks a space and so is all target."""
     if link.targets or link.returns or isinstance(link.node, Include):
         return None
     target, _, check = (each.strip() for each in outline(link.node.target).partition("?"))
     if not (target and check and is_ql(link.node.location)):
         return None
-    return target if not is_exact(check) or site.chapter.find(target) or site.chapter.means_back(target) else None
+    return target if not is_exact(check) or station.chapter.find(target) or station.chapter.means_back(target) else None
 
 
-def meant_targets(site: Site) -> list[str]:
+def meant_targets(station: SurveyedStation) -> list[str]:
     """Where it would lead but for these slips."""
-    targets = [target for link in site.links if (target := target_before_check(link, site))]
-    if is_unindented_step(site):
-        targets.append(split_check(split_sign(site.station.id)[1])[0])
+    targets = [target for link in station.links if (target := target_before_check(link, station))]
+    if is_unindented_step(station):
+        targets.append(split_check(split_sign(station.authored.id)[1])[0])
     return targets

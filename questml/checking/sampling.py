@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import cycle
 
 from questml import limits
-from questml.analysis.sites import Site
+from questml.analysis.stations import SurveyedStation
 from questml.analysis.surveying import Survey
 from questml.diagnostics import Location, TurnError
 from questml.engine.dice import SeededDice
@@ -43,9 +43,9 @@ class Sample:
                 break
         return found
 
-    def silent_endings(self, suspects: set[Site]) -> set[Site]:
+    def silent_endings(self, suspects: set[SurveyedStation]) -> set[SurveyedStation]:
         """The suspects where a game ended with no words but those that are shown when play goes on."""
-        usual = {id(step) for site in suspects for step in site.station.steps if getattr(step, "check", None) is None}
+        usual = {id(step) for site in suspects for step in site.authored.steps if getattr(step, "check", None) is None}
         endings = set()
         for scene in self._scenes() if suspects else ():
             shown = frozenset(id(node) for node, ran in scene.trace if ran and isinstance(node, Markup | Media))
@@ -56,7 +56,7 @@ class Sample:
         return {site for site, shown in endings if site and shown <= usual}
 
     def _scenes(self) -> Iterator[Scene]:
-        work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.sites))
+        work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.stations))
         dice, taken = SeededDice(0), Counter[int]()
         lengths, scene, turns_left = cycle(_GAME_LENGTHS), None, 0
         while work > 0:

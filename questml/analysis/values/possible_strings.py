@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import product
 from math import prod
 
-from questml.analysis.shapes import ANYTHING, NUMBER, UNSET, VISITED, ShapeIndex, fits, is_exact, is_open
-from questml.analysis.sites import Site, Use, kind_of, name_set_by, written_text
+from questml.analysis.stations import SurveyedStation, Use, kind_of, name_set_by, written_text
+from questml.analysis.values.shapes import ANYTHING, NUMBER, UNSET, VISITED, ShapeIndex, fits, is_exact, is_open
 from questml.expressions.functions import FUNCTIONS
 from questml.expressions.nodes import (
     Binary,
@@ -34,20 +34,20 @@ _LONGEST = 1000
 _DEEPEST = 60
 
 
-class Strings:
-    """Answers on demand, and remembers. `guests` are the sites that may run as an include of another."""
+class PossibleStrings:
+    """Answers on demand, and remembers. `guests` are the stations that may run as an include of another."""
 
-    def __init__(self, sites: Iterable[Site], guests: Collection[Site]) -> None:
+    def __init__(self, stations: Iterable[SurveyedStation], guests: Collection[SurveyedStation]) -> None:
         self.written_setters: dict[str, list[Use]] = defaultdict(list)
         self.computed_setters: dict[str, list[Use]] = defaultdict(list)
-        for site in sites:
-            for node in site.nodes:
+        for station in stations:
+            for node in station.nodes:
                 if (name := name_set_by(node)) is None:
                     continue
                 if (text := written_text(name)) is not None:
-                    self.written_setters[name_key(text)].append(Use(site, node, name))
+                    self.written_setters[name_key(text)].append(Use(station, node, name))
                 else:
-                    self.computed_setters[name_key(outline(name))].append(Use(site, node, name, written=False))
+                    self.computed_setters[name_key(outline(name))].append(Use(station, node, name, written=False))
         self._outlines = ShapeIndex(self.computed_setters)
         self._guests = guests
         self._held: dict[str, Shapes] = {}
@@ -90,108 +90,112 @@ class Strings:
         if setter.kind == "state":
             return _TRUTH
         if setter.kind == "string":
-            shapes = self.printed(setter.value, use.site)
+            shapes = self.printed(setter.value, use.station)
             return shapes if len(shapes) <= _MOST_SHAPES else _ANYTHING
         given = (each for each in (setter.value, setter.minimum, setter.maximum) if each is not None)
-        return frozenset().union(*(self._computed(float, [each], use.site) for each in given))
+        return frozenset().union(*(self._computed(float, [each], use.station) for each in given))
 
-    def keys(self, name: Expression, site: Site | None) -> Shapes:
+    def keys(self, name: Expression, station: SurveyedStation | None) -> Shapes:
         """What a computed name may come to, as names are compared."""
-        shapes = self.printed(name, site)
+        shapes = self.printed(name, station)
         return frozenset(map(name_key, shapes if len(shapes) <= _MOST_SHAPES else [outline(name)]))
 
-    def printed(self, node: Expression, site: Site | None) -> Shapes:
-        """What an expression prints when it stands in this site. Equal questions get the very same set."""
+    def printed(self, node: Expression, station: SurveyedStation | None) -> Shapes:
+        """What an expression prints when it stands in this station. Equal questions get the very same set."""
         if shapes := self._printed.get(id(node)):
             return shapes
         if self._depth > _DEEPEST:
             return _ANYTHING
         self._depth, asked_where = self._depth + 1, self._asked_where
-        shapes = self._work_out(node, site)
+        shapes = self._work_out(node, station)
         self._depth -= 1
         if asked_where == self._asked_where:
             self._printed[id(node)] = shapes
         return shapes
 
-    def _work_out(self, node: Expression, site: Site | None) -> Shapes:
+    def _work_out(self, node: Expression, station: SurveyedStation | None) -> Shapes:
         match node:
             case Literal():
                 return frozenset([as_text(node.value)])
             case Variable():
-                return self._variable(node, site)
+                return self._variable(node, station)
             case Template(parts):
-                return _joined([self.printed(part, site) for part in parts])
+                return _joined([self.printed(part, station) for part in parts])
             case Binary("&"):
-                return _joined([self.printed(node.left, site), self.printed(node.right, site)])
+                return _joined([self.printed(node.left, station), self.printed(node.right, station)])
             case Form():
-                return self._form(node, site)
+                return self._form(node, station)
             case BuiltIn():
-                return self._built_in(node.name, site)
+                return self._built_in(node.name, station)
             case Call():
-                return self._call(node, site)
+                return self._call(node, station)
             case Binary() if node.operator in ARITHMETIC:
-                return self._computed(ARITHMETIC[node.operator], [node.left, node.right], site)
+                return self._computed(ARITHMETIC[node.operator], [node.left, node.right], station)
             case Unary("negate" | "plus"):
-                return self._computed(float.__neg__ if node.operator == "negate" else float, [node.operand], site)
+                return self._computed(float.__neg__ if node.operator == "negate" else float, [node.operand], station)
         return _NUMBER if isinstance(node, Visits) else _TRUTH
 
-    def _variable(self, node: Variable, site: Site | None) -> Shapes:
+    def _variable(self, node: Variable, station: SurveyedStation | None) -> Shapes:
         if node.key is not None:
             return self.held(node.key)
-        keys = self.keys(node.name, site)
+        keys = self.keys(node.name, station)
         if any(map(is_open, keys)):
             return _ANYTHING
         return frozenset().union(*(self.held(key.replace(UNSET, "0")) for key in keys))
 
-    def _form(self, node: Form, site: Site | None) -> Shapes:
+    def _form(self, node: Form, station: SurveyedStation | None) -> Shapes:
         key = node.whole.key
-        return (self.printed(node.whole, site) if key is None else self.held_while_set(key)) | self.printed(
-            node.meaning, site
+        return (self.printed(node.whole, station) if key is None else self.held_while_set(key)) | self.printed(
+            node.meaning, station
         )
 
-    def _built_in(self, name: str, site: Site | None) -> Shapes:
+    def _built_in(self, name: str, station: SurveyedStation | None) -> Shapes:
         if name == "qmlStation":
             self._asked_where += 1
-            if site is None or site.station.includes:
+            if station is None or station.authored.includes:
                 return _VISITED
-            return frozenset([site.station.id, VISITED] if site in self._guests else [site.station.id])
+            return frozenset([station.authored.id, VISITED] if station in self._guests else [station.authored.id])
         return {"qmlLastStation": _VISITED, "qmlSeconds": _NUMBER, "qmlMinutes": _NUMBER}.get(name, _ANYTHING)
 
-    def _call(self, node: Call, site: Site | None) -> Shapes:
+    def _call(self, node: Call, station: SurveyedStation | None) -> Shapes:
         if node.function == "if":
-            branches = [self.printed(each, site) for each in node.arguments[1:]]
+            branches = [self.printed(each, station) for each in node.arguments[1:]]
             return branches[0] | (branches[1] if branches[1:] else {""})
         if node.function in ("contains", "containsWord"):
             return _TRUTH
-        arguments = self._combinations(node.arguments, site)
+        arguments = self._combinations(node.arguments, station)
         if node.function == "random":
             return _rolled([as_number(bound) for pair in arguments for bound in pair]) if arguments else _NUMBER
         compute = FUNCTIONS[node.function].compute
         if node.function in ("lower", "upper") and compute:
-            return frozenset(str(compute(shape)) for shape in self.printed(node.arguments[0], site))
+            return frozenset(str(compute(shape)) for shape in self.printed(node.arguments[0], station))
         if node.function in ("verbose", "format") and compute and arguments:
             return _results(lambda *each: as_text(compute(*each)), arguments, _ANYTHING)
         return _ANYTHING
 
-    def _computed(self, compute: Callable[..., float], operands: list[Expression], site: Site | None) -> Shapes:
+    def _computed(
+        self, compute: Callable[..., float], operands: list[Expression], station: SurveyedStation | None
+    ) -> Shapes:
         def result(*texts: str) -> str:
             return as_text(checked(compute(*map(as_number, texts))))
 
-        combinations = self._combinations(operands, site)
+        combinations = self._combinations(operands, station)
         # The text "true" counts as 0 and the state as 1, and a shape does not tell them apart.
         if not combinations or any("true" in each for each in combinations):
             return _NUMBER
         return _results(result, combinations, _NUMBER)
 
-    def _combinations(self, nodes: Iterable[Expression], site: Site | None) -> list[tuple[str, ...]]:
+    def _combinations(self, nodes: Iterable[Expression], station: SurveyedStation | None) -> list[tuple[str, ...]]:
         """Every way in which these can print together; none if they cannot be listed."""
-        options = [self.printed(node, site) for node in nodes]
+        options = [self.printed(node, station) for node in nodes]
         if prod(map(len, options)) > _MOST_SHAPES or any(is_open(shape) for each in options for shape in each):
             return []
         return list(product(*([shape.replace(UNSET, "0") for shape in each] for each in options)))
 
     def _may_name(self, use: Use, key: str) -> bool:
-        return any(each == key if is_exact(each) else fits(each, key) for each in self.keys(use.expression, use.site))
+        return any(
+            each == key if is_exact(each) else fits(each, key) for each in self.keys(use.expression, use.station)
+        )
 
 
 def outline(template: Expression) -> str:

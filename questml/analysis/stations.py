@@ -14,7 +14,7 @@ from questml.model.steps import Branch, Chain, Choice, Include, Jump, Markup, Me
 
 
 @dataclass(eq=False, slots=True)
-class Link:
+class StationLink:
     """A way from one station to others, whatever its check says.
 
     `conditional`: a check, its own or one around or before it, can keep it from being offered or from firing.
@@ -30,20 +30,20 @@ class Link:
     kind: OneOf["choice", "input", "jump", "include"]
     conditional: bool
     how: OneOf["written", "computed", "back"] = "written"
-    targets: tuple[Site, ...] = ()
+    targets: tuple[SurveyedStation, ...] = ()
     missing: tuple[str, ...] = ()
     returns: bool = False
     unknown: bool = False
 
 
 class Use(NamedTuple):
-    """Where a name is set or read. `site` is None in a class's style.
+    """Where a name is set or read. `station` is None in a class's style.
 
     `expression` is the name that a setter or an input sets, or the placeholder that reads. A use is `written` if it
     spells the name out; otherwise it only may mean that name.
     """
 
-    site: Site | None
+    station: SurveyedStation | None
     node: Node | StyleClass
     expression: Expression
     written: bool = True
@@ -56,26 +56,26 @@ class Use(NamedTuple):
         return self.node.location.find(f"[{name}]") if name else self.node.location
 
 
-class Site:
-    """A station in its chapter. Sites are equal only to themselves, as two stations may share an id and so a `place`.
+class SurveyedStation:
+    """A station in its chapter. They are equal only to themselves, as two stations may share an id and so a `place`.
 
     `links` are its choices, inputs and jumps, and `nodes` all that it holds, both in the order of the file.
     """
 
-    __slots__ = ("chapter", "links", "nodes", "place", "station")
+    __slots__ = ("authored", "chapter", "links", "nodes", "place")
 
     def __init__(self, chapter: Chapter, station: Station) -> None:
         self.chapter = chapter
-        self.station = station
+        self.authored = station
         self.place = Place(chapter.name, station.id)
-        self.links: list[Link] = []
+        self.links: list[StationLink] = []
         self.nodes: list[Node] = []
         for include in station.includes:
             self.nodes += (include, *include.patterns)
         self._note(station.steps, conditional=False)
 
     def __repr__(self) -> str:
-        return f"<Site {self.place}>"
+        return f"<SurveyedStation {self.place}>"
 
     def _note(self, nodes: Iterable[Node | Expression], *, conditional: bool) -> bool:
         """Returns whether one of these nodes may jump."""
@@ -94,10 +94,10 @@ class Site:
         return may_jump
 
 
-def _link(node: Choice | Jump, conditional: bool) -> Link:
+def _link(node: Choice | Jump, conditional: bool) -> StationLink:
     kind: OneOf["choice", "input", "jump"]
     kind = "jump" if isinstance(node, Jump) else "choice" if node.input_name is None else "input"
-    return Link(node, kind, conditional, "written" if isinstance(node.target, Literal) else "computed")
+    return StationLink(node, kind, conditional, "written" if isinstance(node.target, Literal) else "computed")
 
 
 def name_set_by(node: object) -> Expression | None:

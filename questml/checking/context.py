@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
-from questml.analysis.sampling import Sample
-from questml.analysis.sites import Site, written_text
+from questml.analysis.stations import SurveyedStation, written_text
 from questml.analysis.surveying import survey
+from questml.checking.sampling import Sample
 from questml.diagnostics import Diagnostic, Location
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
@@ -35,8 +35,8 @@ def line_start(location: Location) -> Location:
     return Location(location.source, location.line)
 
 
-class Review:
-    """A quest under review. `faults` are the errors that its reading passed over, leaving a part of it out."""
+class CheckContext:
+    """A quest and its survey. `faults` are the errors that its reading passed over, leaving a part of it out."""
 
     def __init__(self, quest: Quest, faults: Sequence[Diagnostic] = ()) -> None:
         self.quest = quest
@@ -46,9 +46,9 @@ class Review:
         self.is_whole = not (self.faults or self.unreadable)
         self.faulty_lines = self._find_faulty_lines() if faults else set()
 
-    def all(self, kind: type[SomeNode]) -> list[tuple[Site, SomeNode]]:
-        """Every node of a kind, with the site that holds it."""
-        return cast(list[tuple[Site, SomeNode]], self._by_kind[kind])
+    def all(self, kind: type[SomeNode]) -> list[tuple[SurveyedStation, SomeNode]]:
+        """Every node of a kind, with the station that holds it."""
+        return cast(list[tuple[SurveyedStation, SomeNode]], self._by_kind[kind])
 
     def may_be_unread(self, name: str) -> bool:
         """Whether a name stands in a part that could not be read, so that its absence elsewhere proves nothing."""
@@ -70,15 +70,15 @@ class Review:
     def _find_faulty_lines(self) -> set[Location]:
         """The start of each line with a fault, and of each deeper one below it that gave no node."""
         own = {line_start(fault.location) for fault in self.faults if fault.location}
-        read = {line_start(node.location) for site in self.survey.sites for node in site.nodes}
+        read = {line_start(node.location) for station in self.survey.stations for node in station.nodes}
         return own | ({each for line in own for each in _lines_under(line)} - read)
 
     @cached_property
-    def _by_kind(self) -> dict[type, list[tuple[Site, Node]]]:
+    def _by_kind(self) -> dict[type, list[tuple[SurveyedStation, Node]]]:
         by_kind = defaultdict(list)
-        for site in self.survey.sites:
-            for node in site.nodes:
-                by_kind[type(node)].append((site, node))
+        for station in self.survey.stations:
+            for node in station.nodes:
+                by_kind[type(node)].append((station, node))
         return by_kind
 
     @cached_property
@@ -90,10 +90,10 @@ class Review:
         pieces = [self._faulty_text]
         pieces += {fault.location.source.text for fault in self.unreadable if fault.location}
         faulty_files = {each.file for each in self.faulty_lines}
-        for site in self.survey.sites:
-            if site.chapter.source.name in faulty_files:
+        for station in self.survey.stations:
+            if station.chapter.source.name in faulty_files:
                 # A text with a faulty call in it is kept as plain text, its names and all.
-                texts = (written_text(each) or "" for node in site.nodes for each in expressions_of(node))
+                texts = (written_text(each) or "" for node in station.nodes for each in expressions_of(node))
                 pieces += [text for text in texts if "[" in text]
         return name_key(" | ".join(pieces))
 

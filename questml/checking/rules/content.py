@@ -6,12 +6,12 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from questml.analysis.mistyping import is_ql
-from questml.analysis.review import Finding, Review
-from questml.analysis.shapes import is_exact
-from questml.analysis.sites import written_text
-from questml.analysis.spelling import Speller, is_slip
-from questml.analysis.strings import outline
+from questml.analysis.stations import written_text
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import is_exact
+from questml.checking.context import CheckContext, Finding
+from questml.checking.mistyping import is_ql
+from questml.checking.spelling import Speller, is_slip
 from questml.diagnostics import Location, brief
 from questml.files.folders import Root, is_url
 from questml.model.quest import Chapter, StyleClass
@@ -23,13 +23,13 @@ _OWN_CLASS = re.compile(
 )
 
 
-def missing_media(review: Review) -> Iterator[Finding]:
-    if (root := review.quest.root) is None:
+def missing_media(context: CheckContext) -> Iterator[Finding]:
+    if (root := context.quest.root) is None:
         return
-    chapters = review.survey.chapters
+    chapters = context.survey.chapters
     speller = cache(lambda name: Speller(_files_near(chapters[name], root)))
-    exists = cache(lambda source, name: review.quest.find_medium(source, chapters[name]) is not None)
-    for chapter, source, location in _media(review):
+    exists = cache(lambda source, name: context.quest.find_medium(source, chapters[name]) is not None)
+    for chapter, source, location in _media(context):
         if source.lower() not in ("", "none") and not is_url(source) and not exists(source, chapter.name):
             close = speller(chapter.name).nearest(source)
             name, close_name = (PurePosixPath(each.lower().replace("\\", "/")) for each in (source, close or ""))
@@ -38,12 +38,12 @@ def missing_media(review: Review) -> Iterator[Finding]:
             yield Finding(location, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', name.name)
 
 
-def _media(review: Review) -> Iterator[tuple[Chapter, str, Location]]:
-    for chapter in review.survey.chapters.values():
+def _media(context: CheckContext) -> Iterator[tuple[Chapter, str, Location]]:
+    for chapter in context.survey.chapters.values():
         for source in (chapter.about.cover, chapter.style.get("background.image", "")):
             yield chapter, source, Location(chapter.source).find(source)
-    for site, media in review.all(Media):
-        yield site.chapter, written_text(media.source) or "", media.location
+    for station, media in context.all(Media):
+        yield station.chapter, written_text(media.source) or "", media.location
 
 
 def _files_near(chapter: Chapter, root: Root) -> Iterator[str]:
@@ -55,12 +55,12 @@ def _files_near(chapter: Chapter, root: Root) -> Iterator[str]:
                     yield from sorted((below / each.name).as_posix() for each in (folder / below).iterdir())
 
 
-def unknown_class(review: Review) -> Iterator[Finding]:
-    defined = [style.name for chapter in review.survey.chapters.values() for style in chapter.classes]
+def unknown_class(context: CheckContext) -> Iterator[Finding]:
+    defined = [style.name for chapter in context.survey.chapters.values() for style in chapter.classes]
     known, speller = {name.lower() for name in defined}, Speller(defined)
-    for names, node in _class_names(review):
+    for names, node in _class_names(context):
         unknown = [name for name in names if is_exact(name) and name.lower() not in known]
-        unknown = [name for name in unknown if not _OWN_CLASS.fullmatch(name) and not review.may_be_unread(name)]
+        unknown = [name for name in unknown if not _OWN_CLASS.fullmatch(name) and not context.may_be_unread(name)]
         if unknown and isinstance(node, Markup) and node.kind == "text" and not node.content and is_ql(node.location):
             message = "this text is empty, as what follows --- is the name of a class; put the words on the next line"
             yield Finding(node.location, message, unknown[0])
@@ -73,10 +73,10 @@ def unknown_class(review: Review) -> Iterator[Finding]:
                 yield Finding(node.location, f'there is no class "{brief(name)}"; {cure}', name)
 
 
-def _class_names(review: Review) -> Iterator[tuple[Sequence[str], Node | StyleClass]]:
-    for chapter in review.survey.chapters.values():
+def _class_names(context: CheckContext) -> Iterator[tuple[Sequence[str], Node | StyleClass]]:
+    for chapter in context.survey.chapters.values():
         yield from ((style.inherits, style) for style in chapter.classes)
-    for site in review.survey.sites:
-        for node in site.nodes:
+    for station in context.survey.stations:
+        for node in station.nodes:
             if classes := getattr(node, "classes", None):
                 yield outline(classes).split(), node

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from questml.analysis.conditions import Conditions, all_of, negated
 from questml.analysis.flow import always_jumps
-from questml.analysis.review import Finding, Review
-from questml.analysis.sites import Site, written_text
+from questml.analysis.stations import SurveyedStation, written_text
+from questml.analysis.values.conditions import Conditions, all_of, negated
+from questml.checking.context import CheckContext, Finding
 from questml.diagnostics import brief
 from questml.expressions.nodes import Expression
 from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Setter, Step
@@ -18,9 +18,9 @@ def _first_sure_jump(steps: Sequence[Step]) -> int | None:
     return next((at for at, step in enumerate(steps) if always_jumps(step)), None)
 
 
-def dead_step(review: Review) -> Iterator[Finding]:
-    for site in dict.fromkeys(site for site, jump in review.all(Jump) if jump.check is None):
-        yield from _dead_steps(site.station.steps)
+def dead_step(context: CheckContext) -> Iterator[Finding]:
+    for station in dict.fromkeys(station for station, jump in context.all(Jump) if jump.check is None):
+        yield from _dead_steps(station.authored.steps)
 
 
 def _dead_steps(steps: Sequence[Step]) -> Iterator[Finding]:
@@ -40,10 +40,10 @@ def _dead_steps(steps: Sequence[Step]) -> Iterator[Finding]:
         )
 
 
-def dropped_text(review: Review) -> Iterator[Finding]:
+def dropped_text(context: CheckContext) -> Iterator[Finding]:
     reported = set()
-    for site in dict.fromkeys(site for site, _ in review.all(Jump)):
-        for step, jump in _dropped(site.station.steps, None, review):
+    for station in dict.fromkeys(station for station, _ in context.all(Jump)):
+        for step, jump in _dropped(station.authored.steps, None, context):
             if id(jump) not in reported:
                 reported.add(id(jump))
                 what, line = "choice" if isinstance(step, Choice) else step.kind, jump.location.line
@@ -54,17 +54,17 @@ def dropped_text(review: Review) -> Iterator[Finding]:
 
 
 def _dropped(
-    steps: Sequence[Step], later: Node | None, review: Review
+    steps: Sequence[Step], later: Node | None, context: CheckContext
 ) -> Iterator[tuple[Markup | Choice | Media, Node]]:
     """Each step that shows something, with the step by which a jump is sure to have followed it."""
     at = _first_sure_jump(steps)
-    if at is None and review.is_whole:
-        at = _end_of_covering_jumps(steps, review.survey.conditions)
+    if at is None and context.is_whole:
+        at = _end_of_covering_jumps(steps, context.survey.conditions)
     jump = later if at is None else steps[at]
     for step in steps if at is None else steps[: at + 1]:
         if isinstance(step, Chain):
             for branch in step.branches:
-                yield from _dropped(branch.steps, jump, review)
+                yield from _dropped(branch.steps, jump, context)
         elif jump and not isinstance(step, Setter | Jump) and _only_shows(step):
             yield step, jump
 
@@ -91,27 +91,29 @@ def _only_shows(step: Markup | Choice | Media) -> bool:
     return isinstance(step, Choice) or bool(step.content)
 
 
-def hidden_choices(review: Review) -> Iterator[Finding]:
-    for site in review.sample.silent_endings(set(filter(_should_lead_on, review.survey.endings))):
-        what = "choice" if _has_choices(site) else "jump"
-        cause = f'checks can hide every {what} of "{brief(site.station.id)}", and the game then just stops'
-        yield Finding(site.station.location, f"{cause}; add a {what} without a check, or a text for that case")
+def hidden_choices(context: CheckContext) -> Iterator[Finding]:
+    for station in context.sample.silent_endings(set(filter(_should_lead_on, context.survey.endings))):
+        what = "choice" if _has_choices(station) else "jump"
+        cause = f'checks can hide every {what} of "{brief(station.authored.id)}", and the game then just stops'
+        yield Finding(station.authored.location, f"{cause}; add a {what} without a check, or a text for that case")
 
 
-def _should_lead_on(site: Site) -> bool:
+def _should_lead_on(station: SurveyedStation) -> bool:
     """A text with jumps under checks is how an ending leads to its variants."""
-    return _has_choices(site) or (bool(site.links) and not any(isinstance(each, Markup) for each in site.nodes))
+    return _has_choices(station) or (
+        bool(station.links) and not any(isinstance(each, Markup) for each in station.nodes)
+    )
 
 
-def _has_choices(site: Site) -> bool:
-    return any(link.kind != "jump" for link in site.links)
+def _has_choices(station: SurveyedStation) -> bool:
+    return any(link.kind != "jump" for link in station.links)
 
 
-def duplicate_label(review: Review) -> Iterator[Finding]:
+def duplicate_label(context: CheckContext) -> Iterator[Finding]:
     """Reported only where one choice is sure to be offered whenever the other is."""
-    for site in review.survey.sites:
+    for station in context.survey.stations:
         by_label = defaultdict(list)
-        for choice, guards in _choices(site.station.steps, ()):
+        for choice, guards in _choices(station.authored.steps, ()):
             if (label := _words(choice.label)) is not None and (label or not (choice.letter or choice.area)):
                 by_label[label.strip().lower(), choice.input_name is None].append((choice, guards))
         for alike in by_label.values():

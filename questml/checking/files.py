@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from questml.analysis.checking import check_quest
 from questml.analysis.surveying import Survey, survey
+from questml.checking.checker import check_quest
 from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.files.source import read_source
 from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
@@ -139,7 +139,7 @@ def _signs_of_a_later_chapter(chapter: Chapter) -> tuple[int, ...]:
 def _entered_at_start(found: Survey, *, only_unknown: bool = False) -> set[str]:
     """The chapters to whose start another has a link, or only one that cannot be told, such as `part[n]:start`."""
     starts = {found.at(Place(name, START)) for name in found.chapters}
-    links = ((site, link) for site in found.sites for link in site.links if link.unknown or not only_unknown)
+    links = ((site, link) for site in found.stations for link in site.links if link.unknown or not only_unknown)
     ways = {id(link.targets): (site.chapter, link.targets) for site, link in links}
     return {
         target.chapter.name

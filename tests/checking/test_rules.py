@@ -2,9 +2,9 @@
 
 import pytest
 
-from questml.analysis import spelling
-from questml.analysis.checking import check_quest
-from questml.analysis.spelling import Speller, is_slip
+from questml.checking import spelling
+from questml.checking.checker import check_quest
+from questml.checking.spelling import Speller, is_slip
 from questml.loading import load, loads
 
 FOUND = [

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import pairwise, product
 from math import ceil, floor, prod
 
-from questml.analysis.shapes import NUMBER, UNSET, is_open
-from questml.analysis.sites import Site, kind_of
-from questml.analysis.strings import Shapes, Strings
+from questml.analysis.stations import SurveyedStation, kind_of
+from questml.analysis.values.possible_strings import PossibleStrings, Shapes
+from questml.analysis.values.shapes import NUMBER, UNSET, is_open
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, dice_in, walk
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Value, as_number, compare, is_true, is_wording
@@ -36,15 +36,17 @@ def all_of(checks: Iterable[Expression]) -> Expression:
 class Conditions:
     """Errs on the side of "it can". A name that nothing sets counts as free, since that is a mistake of its own."""
 
-    def __init__(self, strings: Strings) -> None:
+    def __init__(self, strings: PossibleStrings) -> None:
         self.strings = strings
         self._never_strings: dict[str, bool] = {}
 
-    def results(self, check: Expression, site: Site | None, known: Mapping[str, Shapes] | None = None) -> set[bool]:
+    def results(
+        self, check: Expression, station: SurveyedStation | None, known: Mapping[str, Shapes] | None = None
+    ) -> set[bool]:
         """What a check can come to. `known` narrows what some variables hold."""
         formula = _Formula()
         test = formula.compile(check)
-        options = [self._options(subject, constants, site, known or {}) for subject, constants in formula.subjects]
+        options = [self._options(subject, constants, station, known or {}) for subject, constants in formula.subjects]
         if prod(map(len, options)) > _MOST_CASES:
             return {True, False}
         results = set()
@@ -55,14 +57,18 @@ class Conditions:
         return results
 
     def _options(
-        self, subject: Expression | None, constants: list[Value], site: Site | None, known: Mapping[str, Shapes]
+        self,
+        subject: Expression | None,
+        constants: list[Value],
+        station: SurveyedStation | None,
+        known: Mapping[str, Shapes],
     ) -> list[Value]:
         if subject is None:
             return [-1.0, 0.0, 1.0]
         if isinstance(subject, Visits):
             return [each for each in _numbers_around(constants) if each.is_integer() and each >= 0]
         key = subject.key if isinstance(subject, Variable) else None
-        shapes = known.get(key or "") or self.strings.printed(subject, site)
+        shapes = known.get(key or "") or self.strings.printed(subject, station)
         if len(shapes) > _MOST_CASES or shapes == {UNSET} or any(is_open(each) for each in shapes if each != NUMBER):
             return [None, True, *_numbers_around(constants), *_texts_around(constants)]
         options: list[Value] = [None if each == UNSET else each.replace(UNSET, "0") for each in shapes - {NUMBER}]

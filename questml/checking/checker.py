@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from questml.analysis.review import Review, line_start
-from questml.analysis.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
-from questml.analysis.silencing import Silences
+from questml.checking.context import CheckContext, line_start
+from questml.checking.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
+from questml.checking.silencing import Silences
 from questml.diagnostics import Diagnostic, Location, did_you_mean
 from questml.loading import collector_paused
 from questml.model.quest import Quest
@@ -20,16 +20,16 @@ def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Dia
     among the findings, and what may only follow from them is not.
     """
     with collector_paused():
-        review = Review(quest, faults)
-        chapters = review.survey.chapters.values()
+        context = CheckContext(quest, faults)
+        chapters = context.survey.chapters.values()
         silences = Silences(chapter.source for chapter in chapters)
-        findings = [*review.faults, *review.unreadable]
-        for finding, element in _findings(review, ignore):
+        findings = [*context.faults, *context.unreadable]
+        for finding, element in _findings(context, ignore):
             is_fatal, places = finding.code in FATAL_CODES, (element, finding.location or element)
-            follows_a_fault = any(line_start(each) in review.faulty_lines for each in places)
+            follows_a_fault = any(line_start(each) in context.faulty_lines for each in places)
             if is_fatal or not (silences.covers(finding.code, *places) or follows_a_fault):
                 findings.append(finding)
-        if review.is_whole and UNUSED_SILENCE not in ignore:
+        if context.is_whole and UNUSED_SILENCE not in ignore:
             findings += _unused(silences, ignore)
     files = {chapter.source.name: number for number, chapter in enumerate(chapters)}
 
@@ -40,15 +40,15 @@ def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Dia
     return sorted(dict.fromkeys(findings), key=position)
 
 
-def _findings(review: Review, ignore: Collection[str]) -> Iterator[tuple[Diagnostic, Location]]:
+def _findings(context: CheckContext, ignore: Collection[str]) -> Iterator[tuple[Diagnostic, Location]]:
     """Each with the place where its element starts."""
-    for chapter in review.survey.chapters.values():
+    for chapter in context.survey.chapters.values():
         for warning in chapter.warnings:
             if warning.location and warning.code not in ignore:
                 yield warning, warning.location
     for code, rule in RULES.items():
-        if code not in ignore and (review.is_whole or not rule.needs_whole):
-            for location, message, word in rule.find(review):
+        if code not in ignore and (context.is_whole or not rule.needs_whole):
+            for location, message, word in rule.find(context):
                 yield Diagnostic(message, location.find(word, within=_WORD_WITHIN), rule.severity, code), location
 
 

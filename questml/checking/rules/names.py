@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from questml.analysis.mistyping import is_ql
-from questml.analysis.review import Finding, Review, line_of
-from questml.analysis.shapes import ShapeIndex, is_open, may_overlap, shown
-from questml.analysis.sites import Use, kind_of
-from questml.analysis.spelling import Speller, differ_by_spaces, is_slip, near_pairs
-from questml.analysis.strings import outline
+from questml.analysis.stations import Use, kind_of
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import ShapeIndex, is_open, may_overlap, shown
 from questml.analysis.variables import Name
+from questml.checking.context import CheckContext, Finding, line_of
+from questml.checking.mistyping import is_ql
+from questml.checking.spelling import Speller, differ_by_spaces, is_slip, near_pairs
 from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
@@ -22,17 +22,17 @@ _OPERATOR = re.compile(r"\s(?:[-+*/=<>]|[<>!]=|and|or)\s|^not |^!")
 _MOST_OVERLAPS = 200
 
 
-def never_set(review: Review) -> Iterator[Finding]:
-    names = review.survey.names
+def never_set(context: CheckContext) -> Iterator[Finding]:
+    names = context.survey.names
     speller = Speller([*(name.spelling for name in names.values() if name.is_set), *BUILT_INS])
     for name in names.values():
-        if not name.is_set and not review.may_be_unread(name.key):
+        if not name.is_set and not context.may_be_unread(name.key):
             use = name.written_readers[0]
             spelling = _as_written(name, use)
             message = f"[{brief(spelling)}] is read, but nothing sets it; {_cure_for_unset(spelling, use, speller)}"
             yield Finding(use.node.location, message, f"[{spelling}")
-    if review.is_whole:
-        yield from _computed_never_set(review)
+    if context.is_whole:
+        yield from _computed_never_set(context)
 
 
 def _as_written(name: Name, use: Use) -> str:
@@ -55,8 +55,8 @@ def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
     return "set it somewhere, or write [[ to show a bracket" if is_prose else "set it somewhere, or correct the name"
 
 
-def _computed_never_set(review: Review) -> Iterator[Finding]:
-    variables = review.survey.variables
+def _computed_never_set(context: CheckContext) -> Iterator[Finding]:
+    variables = context.survey.variables
     open_setters = [shape for shape in variables.computed_setters if is_open(shape)]
     if not variables.computed_readers or len(open_setters) > _MOST_OVERLAPS:
         return
@@ -66,19 +66,19 @@ def _computed_never_set(review: Review) -> Iterator[Finding]:
     fine = {id(use.expression) for shape in met for use in variables.computed_readers[shape]}
     for uses in variables.computed_readers.values():
         for use in uses:
-            if isinstance(read := use.expression, Variable) and id(read) not in fine and _parts_are_set(read, review):
+            if isinstance(read := use.expression, Variable) and id(read) not in fine and _parts_are_set(read, context):
                 fine.add(id(read))
                 cause = f"[{brief(shown(outline(read.name)))}] is read, but nothing sets any name that it can come to"
                 yield Finding(use.node.location, f"{cause}; set one, or correct the name")
 
 
-def _parts_are_set(read: Variable, review: Review) -> bool:
-    inner = [review.survey.names.get(each.key or "") for each in walk(read.name) if isinstance(each, Variable)]
+def _parts_are_set(read: Variable, context: CheckContext) -> bool:
+    inner = [context.survey.names.get(each.key or "") for each in walk(read.name) if isinstance(each, Variable)]
     return all(name and name.is_set for name in inner)
 
 
-def never_read(review: Review) -> Iterator[Finding]:
-    names = review.survey.names
+def never_read(context: CheckContext) -> Iterator[Finding]:
+    names = context.survey.names
     unread = [name for name in names.values() if name.written_setters and not _is_used(name)]
     if not unread:
         return
@@ -87,7 +87,7 @@ def never_read(review: Review) -> Iterator[Finding]:
     for name in unread:
         use = name.written_setters[0]
         is_reported = name.key in _BUILT_INS or _negated(name) or _slip_for(name, unset)
-        if not is_reported and not review.may_be_unread(name.key):
+        if not is_reported and not context.may_be_unread(name.key):
             close, spelling = _slip_for(name, read), brief(name.spelling)
             cure = f'did you mean "{close}"?' if close else f"use [{spelling}] in a check or a text, or delete it"
             nothing = "nothing else" if name.is_read else "nothing"
@@ -105,9 +105,9 @@ def _slip_for(name: Name, speller: Speller) -> str | None:
     return close if close and is_slip(name.key, name_key(close)) else None
 
 
-def similar_names(review: Review) -> Iterator[Finding]:
+def similar_names(context: CheckContext) -> Iterator[Finding]:
     """A name that is only set or only read has its own finding, which names the other."""
-    names = {key: name for key, name in review.survey.names.items() if name.written_setters and _is_used(name)}
+    names = {key: name for key, name in context.survey.names.items() if name.written_setters and _is_used(name)}
     reported = set()
     for pair in near_pairs(names):
         if is_slip(*pair, surely=True):
@@ -130,8 +130,8 @@ def _negated(name: Name) -> str | None:
     return found[1] if found and is_state else None
 
 
-def negated_state(review: Review) -> Iterator[Finding]:
-    names = review.survey.names
+def negated_state(context: CheckContext) -> Iterator[Finding]:
+    names = context.survey.names
     for name in names.values():
         if (meant := _negated(name)) is None:
             continue
@@ -144,16 +144,16 @@ def negated_state(review: Review) -> Iterator[Finding]:
             yield Finding(use.node.location, f"{cause}; to unset that, write {cure}", name.spelling)
 
 
-def built_in_set(review: Review) -> Iterator[Finding]:
+def built_in_set(context: CheckContext) -> Iterator[Finding]:
     for key, built_in in _BUILT_INS.items():
-        for use in name.written_setters if (name := review.survey.names.get(key)) else ():
+        for use in name.written_setters if (name := context.survey.names.get(key)) else ():
             yield Finding(
                 use.node.location, f"[{built_in}] is built in, so setting it changes nothing; use another name"
             )
 
 
-def mixed_kinds(review: Review) -> Iterator[Finding]:
-    for name in review.survey.names.values():
+def mixed_kinds(context: CheckContext) -> Iterator[Finding]:
+    for name in context.survey.names.values():
         setters = [use for use in name.written_setters if not _unsets(use)]
         # Typed text is often made a number by setting it again, or given a number to start with.
         if any(kind_of(use) == "number" for use in setters):
@@ -169,9 +169,9 @@ def _unsets(use: Use) -> bool:
     return isinstance(use.node, Setter) and use.node.kind == "state" and use.node.value == Literal(False)
 
 
-def plus_sign(review: Review) -> Iterator[Finding]:
+def plus_sign(context: CheckContext) -> Iterator[Finding]:
     """A minus is taken for the same mistake only in a name that is also given a plus."""
-    signed = [(setter, sign) for _, setter in review.all(Setter) if (sign := _leading_sign(setter))]
+    signed = [(setter, sign) for _, setter in context.all(Setter) if (sign := _leading_sign(setter))]
     added_to = {setter.name for setter, sign in signed if sign == "+"}
     for setter, sign in signed:
         if setter.name in added_to:

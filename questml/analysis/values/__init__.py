@@ -1,0 +1,1 @@
+"""What variables and expressions can come to, in any order of play."""

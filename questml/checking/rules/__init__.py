@@ -1,0 +1,53 @@
+"""The rules of `check`, in one table. docs/check.md has an example of each."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from questml.checking.context import CheckContext, Finding
+from questml.checking.rules import checks, content, links, names, steps, text
+from questml.diagnostics import Severity
+
+
+class CheckRule(NamedTuple):
+    """A rule that `needs_whole` reasons about values or plays, so it waits until the quest has no syntax error."""
+
+    find: Callable[[CheckContext], Iterable[Finding]]
+    severity: Severity = "warning"
+    needs_whole: bool = False
+
+
+RULES = {
+    "missing-start": CheckRule(links.missing_start, "error"),
+    "missing-station": CheckRule(links.missing_station, "error"),
+    "endless-jumps": CheckRule(links.endless_jumps, "error", needs_whole=True),
+    "missing-target": CheckRule(links.missing_target, needs_whole=True),
+    "duplicate-station": CheckRule(links.duplicate_station),
+    "unreachable-station": CheckRule(links.unreachable_station),
+    "unmatched-include": CheckRule(links.unmatched_include),
+    "unknown-visits": CheckRule(links.unknown_visits),
+    "back-from-start": CheckRule(links.back_from_start, needs_whole=True),
+    "back-loop": CheckRule(links.back_loop, needs_whole=True),
+    "never-set": CheckRule(names.never_set),
+    "never-read": CheckRule(names.never_read),
+    "similar-names": CheckRule(names.similar_names),
+    "negated-state": CheckRule(names.negated_state),
+    "mixed-kinds": CheckRule(names.mixed_kinds),
+    "plus-sign": CheckRule(names.plus_sign),
+    "built-in-set": CheckRule(names.built_in_set),
+    "dropped-text": CheckRule(steps.dropped_text),
+    "dead-step": CheckRule(steps.dead_step),
+    "constant-check": CheckRule(checks.constant_check, needs_whole=True),
+    "shadowed-branch": CheckRule(checks.shadowed_branch, needs_whole=True),
+    "hidden-choices": CheckRule(steps.hidden_choices, needs_whole=True),
+    "duplicate-label": CheckRule(steps.duplicate_label),
+    "missing-media": CheckRule(content.missing_media),
+    "unknown-class": CheckRule(content.unknown_class),
+    "misspelt-function": CheckRule(text.misspelt_function),
+    "braced-name": CheckRule(text.braced_name),
+    "step-in-text": CheckRule(text.step_in_text),
+}
+
+# A quest with one of these cannot be loaded, so they cannot be ignored or silenced.
+FATAL_CODES = ("syntax", "unknown-function", "wrong-arguments", "missing-start")
+UNUSED_SILENCE = "unused-silence"
+CODES = tuple(dict.fromkeys((*FATAL_CODES, *RULES, "missing-event", UNUSED_SILENCE)))

@@ -1,0 +1,233 @@
+"""Rules on stations and the ways between them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from questml.analysis.flow import always_jumps
+from questml.analysis.stations import StationLink, SurveyedStation, written_text
+from questml.checking.context import CheckContext, Finding
+from questml.checking.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
+from questml.checking.spelling import Speller, is_slip
+from questml.diagnostics import ReadError, brief
+from questml.expressions.nodes import Expression, Variable, Visits, walk
+from questml.expressions.values import name_key
+from questml.formats import CHAPTER_EXTENSIONS
+from questml.loading import require_start
+from questml.model.quest import START, Chapter, Place
+from questml.model.steps import Include, Pattern
+
+# What authors put in a string to say that it names no station yet.
+_STAND_INS = {"", "0", "-", "no", "none", "nothing", "nowhere", "false", "unknown"}
+_MOST_SHOWN = 5
+# A station with more is no mere detour, and is not gone through for each link that leads to it.
+_FEW_LINKS = 8
+
+
+class _Stations:
+    """Says why a target leads nowhere. Unlike `Quest.why_missing`, it stays fast for thousands of them."""
+
+    def __init__(self, context: CheckContext) -> None:
+        self.quest = context.quest
+        self.survey = context.survey
+        self._spellers: dict[str, Speller] = {}
+
+    def speller(self, chapter: Chapter) -> Speller:
+        if chapter.name not in self._spellers:
+            self._spellers[chapter.name] = Speller(station.id for station in chapter.stations)
+        return self._spellers[chapter.name]
+
+    def why_missing(self, target: str, asker: Chapter) -> str:
+        reference, colon, station_id = (each.strip() for each in target.partition(":"))
+        if chapter := self.quest.find_chapter(reference, asker) if colon and reference else None:
+            cure = self.speller(chapter).cure(station_id, "add it there, or correct the name")
+            return f'there is no station "{brief(station_id)}" in {chapter.source.name}; {cure}'
+        if colon and reference.lower().endswith(CHAPTER_EXTENSIONS):
+            return self.quest.why_missing(target, asker)
+        if place := self._places.get(name_key(target)):
+            meant = self.quest.target_for(place, asker.name)
+            return f'there is no station "{brief(target)}" in this file; did you mean "{meant}"?'
+        also = f', and no chapter "{brief(reference)}" in the quest\'s folder' if colon else ""
+        cure = self.speller(asker).cure(target, "add it, or correct the name")
+        return f'there is no station "{brief(target)}"{also}; {cure}'
+
+    @cached_property
+    def _places(self) -> dict[str, Place]:
+        return {name_key(station.authored.id): station.place for station in reversed(self.survey.stations)}
+
+
+def missing_start(context: CheckContext) -> Iterator[Finding]:
+    try:
+        require_start(context.quest)
+    except ReadError as error:
+        if error.location and (context.is_whole or (context.quest.main.stations and not context.may_be_unread(START))):
+            yield Finding(error.location, error.message)
+
+
+def missing_station(context: CheckContext) -> Iterator[Finding]:
+    stations = _Stations(context)
+    for station in context.survey.stations:
+        for link in station.links:
+            if target_before_check(link, station):
+                cause = "this leads nowhere, as its check is read as a part of the target"
+                yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', "?")
+            elif link.how == "written" and link.missing and not context.may_be_left_out(target := link.missing[0]):
+                yield Finding(link.node.location, stations.why_missing(target, station.chapter), target)
+
+
+def missing_target(context: CheckContext) -> Iterator[Finding]:
+    stations, seen = _Stations(context), set()
+    for station in context.survey.stations:
+        for link in station.links:
+            if link.how != "computed" or not link.missing or isinstance(link.node, Include):
+                continue
+            if (case := (id(link.missing), link.conditional)) in seen or target_before_check(link, station):
+                continue
+            seen.add(case)
+            is_sure = _takes_every_value(link, link.node.target)
+            for target in link.missing:
+                close = "" if is_sure else stations.speller(station.chapter).nearest(target) or ""
+                if name_key(target) not in _STAND_INS and (is_sure or is_slip(name_key(target), name_key(close))):
+                    why = stations.why_missing(target, station.chapter)
+                    yield Finding(link.node.location, f'this target can come to "{brief(target)}", but {why}')
+
+
+def _takes_every_value(link: StationLink, target: Expression) -> bool:
+    """A check may rule a value out, and a variable that is only a part of a target may have other uses."""
+    if not any(isinstance(each, Variable) for each in walk(target)):
+        return True
+    return not (link.targets or link.returns or link.unknown) or (isinstance(target, Variable) and not link.conditional)
+
+
+def unknown_visits(context: CheckContext) -> Iterator[Finding]:
+    stations = _Stations(context)
+    for use in context.survey.built_ins.get("qmlVisits", ()):
+        target = written_text(use.expression.station) if isinstance(use.expression, Visits) else None
+        if target is None or target == "*" or use.station is None or context.may_be_left_out(target):
+            continue
+        try:
+            if context.quest.resolve(target, use.station.chapter) is None:
+                why = stations.why_missing(target, use.station.chapter)
+                yield Finding(use.node.location, f"these visits are always 0, as {why}", target)
+        except ReadError:
+            continue  # A link to that chapter would report it.
+
+
+def duplicate_station(context: CheckContext) -> Iterator[Finding]:
+    for station in context.survey.stations:
+        authored, first = station.authored, station.chapter.find(station.authored.id)
+        if first and first is not authored and not is_unindented_step(station):
+            cause = f'the id "{brief(authored.id)}" is already used on line {first.location.line}, and links lead there'
+            yield Finding(authored.location, f"{cause}; rename one of the two, or join them")
+
+
+def unreachable_station(context: CheckContext) -> Iterator[Finding]:
+    survey = context.survey
+    if survey.start is None or context.may_have_lost_a_way:
+        return
+    # A chapter's own start lets it be played alone, so that is no leftover.
+    roots = [station for name in survey.chapters if (station := survey.at(Place(name, START)))]
+    roots += [station for station in survey.stations if context.may_be_unread(station.authored.id)]
+    meant = (station.chapter.find(target) for station in survey.stations for target in meant_targets(station))
+    roots += [survey.station(each) for each in meant if each]
+    reached = {station for station, _ in survey.runs_from(roots)}
+    strays = [station for station in survey.stations if station not in reached]
+    ways = {id(link.targets): (station, link.targets) for station in strays for link in station.links}
+    comes_from = {target: station for station, targets in ways.values() for target in targets if target is not station}
+    for station in strays:
+        if station.chapter.find(station.authored.id) is station.authored or is_unindented_step(station):
+            yield Finding(station.authored.location, _why_unreachable(station, comes_from.get(station)))
+
+
+def _why_unreachable(station: SurveyedStation, comes_from: SurveyedStation | None) -> str:
+    name = f'"{brief(station.authored.id)}"'
+    if station.authored.includes:
+        return f"{name} is included in no station that can be reached; correct its patterns, or delete it"
+    if comes_from:
+        way = f'only stations such as "{brief(comes_from.authored.id)}", which cannot be reached either, lead to it'
+        return f"{name} cannot be reached: {way}; add a way there from the rest of the quest"
+    if is_unindented_step(station):
+        return "this step is not indented, so it is read as the name of a new station; indent it"
+    if may_be_unindented_text(station):
+        return f"nothing leads to {name}, which is read as the name of a station; if it is text, indent it below a ---"
+    return f"nothing leads to {name}; add a choice that does, or delete the station"
+
+
+def unmatched_include(context: CheckContext) -> Iterator[Finding]:
+    stations = _Stations(context)
+    for station, pattern in context.all(Pattern):
+        hosts, core = context.survey.inclusions.matching(pattern, station), pattern.pattern.strip("*")
+        if any(host is not station for host in hosts) or context.may_be_left_out(core):
+            continue
+        if hosts:
+            cure = "a station is never included in itself, so name the ones that it should be added to"
+        elif "*" in core:
+            cure = "a * stands for any text only at the start or the end of a pattern"
+        elif ":" in core:
+            cure = "an include works only in its own file, so put a copy in that chapter"
+        else:
+            cure = stations.speller(station.chapter).cure(core, "correct the pattern, or delete it")
+        other = "other " if hosts else ""
+        yield Finding(pattern.location, f'no {other}station of this file matches "{brief(pattern.pattern)}"; {cure}')
+
+
+def endless_jumps(context: CheckContext) -> Iterator[Finding]:
+    done: set[SurveyedStation] = set()
+    for first in context.survey.stations:
+        path: dict[SurveyedStation, StationLink] = {}
+        station: SurveyedStation | None = first
+        while station and station not in done and (jump := _sure_jump(station)):
+            done.add(station)
+            path[station] = jump
+            station = jump.targets[0] if jump.how == "written" and jump.targets else None
+        if station in path:
+            names = [brief(each.authored.id) for each in list(path)[list(path).index(station) :]]
+            loop = " → ".join([*names[:_MOST_SHOWN], names[0] if len(names) <= _MOST_SHOWN else "…"])
+            message = f"these jumps go round for ever: {loop}; give one of them a check, or make it a choice"
+            yield Finding(path[station].node.location, message)
+
+
+def _sure_jump(station: SurveyedStation) -> StationLink | None:
+    return next((link for link in station.links if link.kind == "jump" and not link.conditional), None)
+
+
+def back_from_start(context: CheckContext) -> Iterator[Finding]:
+    for station in context.survey.stations:
+        for link in station.links:
+            if link.how == "back" and link.node.location in context.sample.first_links:
+                cure = "name a station instead, or give it the check [qmlLastStation] <> ''"
+                yield Finding(
+                    link.node.location, f"when play begins there is nowhere to go back to, so this fails; {cure}"
+                )
+
+
+def back_loop(context: CheckContext) -> Iterator[Finding]:
+    for station in context.survey.stations:
+        back = next((link for link in station.links if link.how == "back" and link.kind != "jump"), None)
+        if back is None:
+            continue
+        name, cure = brief(station.authored.id), "name the station that it should lead to"
+        onward = [link for link in station.links if link.how != "back"]
+        if loop := next((link for link in onward if link.kind != "jump" and _stays(link, station)), None):
+            line = loop.node.location.line
+            message = f'once the choice on line {line} has led from "{name}" to itself, going back stays there too'
+            yield Finding(back.node.location, f"{message}; {cure}")
+        elif onward and not station.authored.includes and all(map(_only_comes_back, onward)):
+            other = brief(onward[0].targets[0].authored.id)
+            message = f'after a visit to "{other}", going back from "{name}" leads there again, and never out'
+            yield Finding(back.node.location, f"{message}; {cure}")
+
+
+def _stays(link: StationLink, station: SurveyedStation) -> bool:
+    """Whether the next scene is always at the same station."""
+    if len(link.targets) != 1 or link.unknown:
+        return False
+    if (target := link.targets[0]) is station:
+        return True
+    if len(target.links) > _FEW_LINKS or not any(map(always_jumps, target.authored.steps)):
+        return False
+    return all(each.how == "back" or each.targets == (station,) for each in target.links if each.kind == "jump")
+
+
+def _only_comes_back(link: StationLink) -> bool:
+    links = link.targets[0].links if link.how == "written" and link.targets and link.kind != "jump" else []
+    return 0 < len(links) <= _FEW_LINKS and all(each.how == "back" and each.kind != "jump" for each in links)
