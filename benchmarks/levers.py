@@ -63,11 +63,11 @@ def bare_search(levers: int) -> Callable[[], int]:
 def questml_verify(levers: int) -> Callable[[], int]:
     """All of it: reading, the search, traps, odds and witnesses."""
     from questml import loads
-    from questml.verifying.budget import Budget
+    from questml.verifying.budget import ProofBudget
     from questml.verifying.proving import verify
 
     def search() -> int:
-        report = verify(loads(gallery(levers)), budget=Budget(seconds=3600, megabytes=100_000))
+        report = verify(loads(gallery(levers)), budget=ProofBudget(seconds=3600, megabytes=100_000))
         assert report.complete and not report.failures and report.endings["roof"].best_odds == 1
         return report.states
 

@@ -14,7 +14,7 @@ from questml.diagnostics import counted
 from questml.expressions.values import as_text
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.verifying.report import Report
+from questml.verifying.verdict import Verdict
 from questml.walks.describing import way_lines
 
 _EXAMPLES = """examples:
@@ -63,7 +63,7 @@ def run(options: argparse.Namespace) -> Status:
     return Status.FAULT if report.failures else Status.OK if report.complete else Status.INCOMPLETE
 
 
-def _print_report(quest: Quest, report: Report, options: argparse.Namespace, rule_count: int) -> None:
+def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, rule_count: int) -> None:
     for failure in report.failures:
         print_failure(quest, failure)
     for finding in (*report.unseen, *report.notes):
@@ -77,7 +77,7 @@ def _print_report(quest: Quest, report: Report, options: argparse.Namespace, rul
     print(paint(heading, role, sys.stdout), rest)
 
 
-def _print_endings(report: Report) -> None:
+def _print_endings(report: Verdict) -> None:
     rows = [
         (station, f"{len(witness.moves):,}", *(map(_percent, chances) if report.complete else ()))
         for station, (witness, *chances) in report.endings.items()
@@ -89,7 +89,7 @@ def _print_endings(report: Report) -> None:
     print_table(heading, rows, numbers=True)
 
 
-def _print_ranges(report: Report) -> None:
+def _print_ranges(report: Verdict) -> None:
     rows = []
     for name, (low, high, exact) in report.ranges.items():
         span = f"{as_text(low)} to {as_text(high)}" if low < high else as_text(low)
@@ -108,7 +108,7 @@ def _percent(chance: float | None) -> str:
     return f"{chance:.1%}" if chance < 0.9995 else ">99.9%"
 
 
-def _verdict(report: Report, options: argparse.Namespace, rule_count: int) -> tuple[str, str]:
+def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> tuple[str, str]:
     positions = counted(report.states, "position")
     if report.shortage == "patience":
         limit = f"Stopped after {positions}."

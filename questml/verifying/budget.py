@@ -1,4 +1,4 @@
-"""How much a search may spend, and the meter that stops it."""
+"""How much a search may spend, and the meter that points it."""
 
 import math
 import time
@@ -9,7 +9,7 @@ from typing import NamedTuple
 Watcher = Callable[[str, float], None]
 
 
-class Budget(NamedTuple):
+class ProofBudget(NamedTuple):
     """Without `positions`, only time and memory count."""
 
     positions: int | None = None
@@ -18,7 +18,7 @@ class Budget(NamedTuple):
 
 
 class OutOfBudgetError(Exception):
-    """`resource` is a field of Budget, or `patience` after Ctrl-C."""
+    """`resource` is a field of ProofBudget, or `patience` after Ctrl-C."""
 
     def __init__(self, resource: str) -> None:
         super().__init__(resource)
@@ -28,7 +28,7 @@ class OutOfBudgetError(Exception):
 class Meter:
     """A budget whose time has begun to run."""
 
-    def __init__(self, budget: Budget, watcher: Watcher | None = None) -> None:
+    def __init__(self, budget: ProofBudget, watcher: Watcher | None = None) -> None:
         self.budget = budget
         self.most_positions = math.inf if budget.positions is None else budget.positions
         self.activity = "reading the quest"
@@ -45,7 +45,7 @@ class Meter:
 
     def part(self, seconds: float, positions: int | None = None) -> "Meter":
         """A meter for one task, which starts now."""
-        return Meter(Budget(positions or self.budget.positions, seconds, self.budget.megabytes), self._watcher)
+        return Meter(ProofBudget(positions or self.budget.positions, seconds, self.budget.megabytes), self._watcher)
 
     def check(self, bytes_held: int = 0) -> None:
         """Raises OutOfBudgetError."""

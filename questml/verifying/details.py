@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from questml.analysis import SurveyedStation
+from questml.analysis.values.key_shapes import Shapes, shape_of
+from questml.analysis.values.value_ranges import counting_terms
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.model.steps import Branch, Choice, Markup, Node, Setter, children
 from questml.verifying.budget import Meter, OutOfBudgetError
-from questml.verifying.liveness import Focus
-from questml.verifying.names import Shapes, shape_of
-from questml.verifying.report import Range
-from questml.verifying.search import Search
-from questml.verifying.spans import counting_terms
+from questml.verifying.reduction.liveness import Focus
+from questml.verifying.search.breadth_first import BreadthFirstSearch
+from questml.verifying.verdict import ObservedRange
 from questml.walks.coverage import is_for_playing_alone
 from questml.walks.witness import Witness, play_witness
 
@@ -29,7 +29,7 @@ _FEWEST_POSITIONS = 1000
 class Details:
     """`sites` are the stations that ran."""
 
-    def __init__(self, quest: Quest, first: Search) -> None:
+    def __init__(self, quest: Quest, first: BreadthFirstSearch) -> None:
         self._quest = quest
         self._first = first
         self._survey = first.version.survey
@@ -58,45 +58,45 @@ class Details:
             message = f"it was not settled whether a player can see this branch{others}"
             yield Diagnostic(message, unsettled[0].location, "note", "not-settled")
 
-    def ranges(self, meter: Meter) -> dict[str, Range]:
-        watched = self._blurred()
-        blurred = Shapes(watched)
-        seen = self._first.sightings.ranges
-        ranges = {key: Range(*ends, exact=True) for key, ends in seen.items() if not blurred.overlapping(key)}
+    def ranges(self, meter: Meter) -> dict[str, ObservedRange]:
+        watched = self._inexact()
+        inexact = Shapes(watched)
+        seen = self._first.observations.ranges
+        ranges = {key: ObservedRange(*ends, exact=True) for key, ends in seen.items() if not inexact.overlapping(key)}
         with suppress(OutOfBudgetError):
             while watched:
                 watched = self._watch(watched, ranges, meter)
         names = self._survey.names
         return {names[key].spelling if key in names else key: ranges[key] for key in sorted(ranges)}
 
-    def _watch(self, watched: list[str], ranges: dict[str, Range], meter: Meter) -> list[str]:
+    def _watch(self, watched: list[str], ranges: dict[str, ObservedRange], meter: Meter) -> list[str]:
         """Add the ranges of these shapes. If they are too many for one search, give back all but the widest."""
         search, shapes = self._search(Focus(numbers=frozenset(watched)), meter), Shapes(watched)
         search.run("finding ranges")
         counts = dict.fromkeys(watched, 0)
-        for key, (low, high) in search.sightings.ranges.items():
+        for key, (low, high) in search.observations.ranges.items():
             for shape in shapes.overlapping(key):
-                old, slot = ranges.get(key, Range(low, high, exact=False)), search.version.slots[key]
-                ranges[key] = Range(min(low, old.low), max(high, old.high), search.is_complete)
+                old, slot = ranges.get(key, ObservedRange(low, high, exact=False)), search.version.slots[key]
+                ranges[key] = ObservedRange(min(low, old.low), max(high, old.high), search.is_complete)
                 counts[shape] += len(slot.values) if slot else 0
         return [] if search.is_complete else sorted(watched, key=counts.__getitem__)[:-1]
 
-    def _search(self, focus: Focus, meter: Meter) -> Search:
-        return Search(self._quest, focus, meter.part(meter.left, self._positions))
+    def _search(self, focus: Focus, meter: Meter) -> BreadthFirstSearch:
+        return BreadthFirstSearch(self._quest, focus, meter.part(meter.left, self._positions))
 
-    def _blurred(self) -> list[str]:
+    def _inexact(self) -> list[str]:
         """The shapes of the numbers whose values the first search did not keep exactly."""
         version = self._first.version
         numbers = [node for site in self.sites for node in site.nodes if isinstance(node, Setter)]
         numbers = [setter for setter in numbers if setter.kind == "number"]
         counters = Shapes(shape_of(setter.name) for setter in numbers if counting_terms(setter))
-        cut_off = [key for key, slot in version.slots.items() if slot and slot.is_blurred and counters.overlapping(key)]
+        cut_off = [key for key, slot in version.slots.items() if slot and slot.is_inexact and counters.overlapping(key)]
         left_out = [
             shape_of(setter.name)
             for setter in numbers
-            if id(setter) in version.liveness.blurred or id(setter) not in version.slice.present
+            if id(setter) in version.liveness.inexact or id(setter) not in version.slice.present
         ]
-        return sorted({*cut_off, *left_out, *self._first.sightings.blurred_numbers})
+        return sorted({*cut_off, *left_out, *self._first.observations.inexact_numbers})
 
     def _branches(self) -> list[Branch]:
         return [node for site in self.sites for node in site.nodes if isinstance(node, Branch)]
@@ -122,7 +122,7 @@ class Details:
 
     def _unseen_in(self, holder: Node, ran: dict[int, bool], otherwise: str) -> Iterator[Diagnostic]:
         """Only the outermost: what is in a branch that never runs goes without saying."""
-        copy, offered = self._first.version.slice.copy, self._first.sightings.offered
+        copy, offered = self._first.version.slice.copy, self._first.observations.offered
         for node in children(holder):
             if isinstance(node, Branch) and ran.get(id(node)) is False:
                 why = "its check is never true there" if node.check else "a branch before it always runs"
@@ -138,8 +138,8 @@ class Details:
                 yield from self._unseen_in(node, ran, otherwise)
 
 
-def _has_run(search: Search, node: Node) -> bool:
-    return id(search.version.slice.copy(node)) in search.sightings.ran
+def _has_run(search: BreadthFirstSearch, node: Node) -> bool:
+    return id(search.version.slice.copy(node)) in search.observations.ran
 
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
+from questml.analysis.values.key_shapes import ORDER
+from questml.analysis.values.value_ranges import counting_terms
 from questml.diagnostics import Diagnostic, Location
 from questml.engine.position import ALL_VISITS, VISITS
 from questml.model.steps import Setter
-from questml.verifying.names import ORDER
-from questml.verifying.search import Search
-from questml.verifying.spans import counting_terms
-from questml.verifying.turns import MANY_FALLS
+from questml.verifying.search.breadth_first import BreadthFirstSearch
+from questml.verifying.search.turns import MANY_FALLS
 
 _MOST_NAMED = 5
 _MANY_VALUES = 12
 _MANY_NAMES = 8
 
 
-def explain_growth(search: Search) -> Iterator[Diagnostic]:
+def explain_growth(search: BreadthFirstSearch) -> Iterator[Diagnostic]:
     slots = search.version.slots
     counts = {key: len(slot.values) - 1 for key, slot in slots.items() if slot and slot.mask}
     largest = [key for key in sorted(counts, key=lambda key: -counts[key]) if counts[key] >= _MANY_VALUES]
@@ -27,7 +27,7 @@ def explain_growth(search: Search) -> Iterator[Diagnostic]:
         cure = "where one has done its work, set it to the same value for all players"
         yield _note(f"{len(names)} variables can matter, such as {listed}, and each multiplies the positions; {cure}")
     if search.unfinished_falls > MANY_FALLS:
-        place = search.stepper.stop_at(search.packed[min(search.done, len(search.packed) - 1)]).place
+        place = search.stepper.point_at(search.packed[min(search.done, len(search.packed) - 1)]).place
         site = search.version.survey.at(place) if place else search.version.survey.start
         turn = f'a turn from "{place}"' if place else "the first turn"
         cure = "roll fewer or smaller dice, or put a jump between them"
@@ -38,7 +38,7 @@ def _note(message: str, location: Location | None = None) -> Diagnostic:
     return Diagnostic(message, location, "note", "growth")
 
 
-def _blame(search: Search, key: str, count: int) -> tuple[str, Location | None]:
+def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Location | None]:
     if key == ORDER:
         return f"states came true in {count:,} different orders; use {{states …}} only in text", None
     if key.startswith((VISITS, ALL_VISITS)):

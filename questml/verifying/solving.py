@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from questml.model.quest import Quest
-from questml.verifying.budget import Budget, Meter, OutOfBudgetError, Watcher
-from questml.verifying.liveness import Focus
-from questml.verifying.search import Search
+from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget, Watcher
+from questml.verifying.reduction.liveness import Focus
+from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Witness
 
@@ -23,15 +23,15 @@ class Solution(NamedTuple):
 
 
 def solve(
-    quest: Quest, goal: Rule, *, budget: Budget | None = None, seed: int = 0, watcher: Watcher | None = None
+    quest: Quest, goal: Rule, *, budget: ProofBudget | None = None, seed: int = 0, watcher: Watcher | None = None
 ) -> Solution:
     """`goal` is a `reach` rule."""
-    meter, states, depth = Meter(budget or Budget(), watcher), 0, -1
+    meter, states, depth = Meter(budget or ProofBudget(), watcher), 0, -1
     with suppress(OutOfBudgetError):
-        search = Search(quest, Focus(Rules([goal])), meter.part(meter.left * _SHARE_FOR_SEARCH))
-        goals = search.sightings.of("goal")
+        search = BreadthFirstSearch(quest, Focus(Rules([goal])), meter.part(meter.left * _SHARE_FOR_SEARCH))
+        goals = search.observations.of("goal")
         search.run("searching", until=lambda: goals)
-        states, is_sure = search.explored, not search.sightings.doubts
+        states, is_sure = search.explored, not search.observations.doubts
         if goals:
             return Solution(search.witness(goals[goal.location]), is_sure, states)
         if search.is_complete:

@@ -5,25 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from questml.model.quest import Place
-from questml.verifying.graph import Graph
-from questml.verifying.search import BEYOND, FAILURE, ROOT, Search
+from questml.verifying.search.breadth_first import BEYOND, FAILURE, ROOT, BreadthFirstSearch
+from questml.verifying.search.graph import PositionGraph
 from questml.walks.witness import Failure
 
 
-def find_traps(search: Search, graph: Graph) -> Iterator[Failure]:
+def find_traps(search: BreadthFirstSearch, graph: PositionGraph) -> Iterator[Failure]:
     """One for each station where a player first gets stuck. What has not been explored is taken to have a way out."""
     ways_out = np.concatenate([graph.endings, [BEYOND], np.arange(graph.done, graph.size)]).astype(np.int32)
     is_stuck = graph.toward(ways_out) < 0
     is_hopeless = bool(is_stuck[ROOT])
     is_stuck[[FAILURE, ROOT]] = False
     may_fail = graph.toward(np.array([FAILURE], np.int32)) >= 0 if is_stuck.any() else is_stuck
-    sealing = np.flatnonzero(is_stuck[graph.targets] & ~is_stuck[graph.sources])
+    trapping = np.flatnonzero(is_stuck[graph.targets] & ~is_stuck[graph.sources])
     # Edges are in the order of the search, so the first into a position is on a shortest way there.
-    sealing = sealing[np.sort(np.unique(graph.targets[sealing], return_index=True)[1])]
+    trapping = trapping[np.sort(np.unique(graph.targets[trapping], return_index=True)[1])]
     reported: set[Place | None] = set()
-    for edge in sealing[: 1 if is_hopeless else None]:
+    for edge in trapping[: 1 if is_hopeless else None]:
         source, target = int(graph.sources[edge]), int(graph.targets[edge])
-        place = search.stepper.stop_at(search.packed[target]).place
+        place = search.stepper.point_at(search.packed[target]).place
         if place and place not in reported:
             reported.add(place)
             site = search.version.survey.at(place)

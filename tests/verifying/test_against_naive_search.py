@@ -6,7 +6,7 @@ from hypothesis import event, given, note, settings
 from questml import Game, ReadError, TurnError, limits, loads
 from questml.analysis import survey
 from questml.model.steps import Branch, Choice
-from questml.verifying.budget import Budget
+from questml.verifying.budget import ProofBudget
 from questml.verifying.proving import verify
 from questml.walks.comparing import Against
 from questml.walks.rules import Rules, parse_rule
@@ -14,7 +14,7 @@ from tests.verifying.naive import Naive, cause_of
 from tests.verifying.small_quests import writers
 from tests.verifying.ticking import ticking_clock  # noqa: F401
 
-BUDGET = Budget(positions=250, seconds=5)
+BUDGET = ProofBudget(positions=250, seconds=5)
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -4,13 +4,13 @@ import pytest
 
 from questml import load, loads
 from questml.terminal.shelf import bundled_quests
-from questml.verifying.budget import Budget
+from questml.verifying.budget import ProofBudget
 from questml.verifying.proving import verify
 from questml.walks.comparing import Against
 from questml.walks.rules import Rules, gather_rules, parse_rule
 from tests.verifying.ticking import ticking_clock  # noqa: F401
 
-BUDGET = Budget(positions=3000)
+BUDGET = ProofBudget(positions=3000)
 
 
 def quest_of(source):
@@ -178,7 +178,7 @@ UNBOUNDED = ["% n = [n] + {random -1, 1}", "--> pit ? [n] = 2"]
 
 
 def test_a_search_that_is_cut_short_claims_only_what_it_saw():
-    report = report_on(looping(*UNBOUNDED) + "\npit\n    --> pit\nattic", budget=Budget(positions=50))
+    report = report_on(looping(*UNBOUNDED) + "\npit\n    --> pit\nattic", budget=ProofBudget(positions=50))
     assert (report.complete, report.states, report.shortage) == (False, 50, "positions")
     assert faults(report) == [("trap", 2)]
     assert report.endings["end"].odds is None
@@ -187,7 +187,7 @@ def test_a_search_that_is_cut_short_claims_only_what_it_saw():
 
 
 @pytest.mark.parametrize(
-    ("budget", "shortage"), [(Budget(seconds=0.2), "seconds"), (Budget(megabytes=0.2), "megabytes")]
+    ("budget", "shortage"), [(ProofBudget(seconds=0.2), "seconds"), (ProofBudget(megabytes=0.2), "megabytes")]
 )
 def test_time_and_memory_stop_a_search(budget, shortage):
     report = report_on(looping(*UNBOUNDED) + "\npit", budget=budget)
@@ -392,7 +392,7 @@ def test_the_longest_expression_in_the_deepest_branch():
 def test_our_quests_are_proved(path, monkeypatch):
     monkeypatch.setattr("questml.verifying.details.Details.ranges", lambda *_: {})
     quest = load(path)
-    report = verify(quest, gather_rules(quest), budget=Budget(seconds=600))
+    report = verify(quest, gather_rules(quest), budget=ProofBudget(seconds=600))
     assert (report.complete, report.failures) == (True, [])
     assert sum(ending.odds for ending in report.endings.values()) == pytest.approx(1)
     assert not [each for each in report.unseen if "nothing leads there" not in each.message]
@@ -401,4 +401,4 @@ def test_our_quests_are_proved(path, monkeypatch):
 def test_real_quests_are_covered(shared):
     for path in sorted((shared / "corpus" / "quest").iterdir()):
         if path.stem != "bargames":  # The conformance cases have that one, which takes seconds.
-            assert verify(load(path), budget=Budget(seconds=600)).complete, path
+            assert verify(load(path), budget=ProofBudget(seconds=600)).complete, path

@@ -1,6 +1,6 @@
 """What to type into an input: what the quest compares it with, numbers near that, and awkward text.
 
-This finds the expressions that an answer may meet; `clues` reads each. `verifying.answers` has another job: it covers
+This finds the expressions that an answer may meet; `clues` reads each. `verifying.search` has another job: it covers
 every way in which plain comparisons can go, where this guesses at any.
 """
 

@@ -3,13 +3,13 @@ import pytest
 from scipy.sparse import csr_array
 
 from questml import loads
-from questml.verifying import chains
-from questml.verifying.budget import Budget, Meter, OutOfBudgetError
+from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget
+from questml.verifying.odds import markov_chains as chains
 from questml.verifying.proving import verify
 
 
 def odds_in(source):
-    report = verify(loads(source, "ql"), endless=True, budget=Budget(seconds=600))
+    report = verify(loads(source, "ql"), endless=True, budget=ProofBudget(seconds=600))
     return {station: ending[1:] for station, ending in report.endings.items()}
 
 
@@ -78,10 +78,10 @@ def test_each_way_of_solving_agrees_with_dense_algebra(way, monkeypatch):
         monkeypatch.setattr(chains, "_LARGE", 0)
     monkeypatch.setattr(chains, *(("TOLERANCE", 0) if way == "eliminating" else ("_eliminated", None)))
     steps, wins, losses = random_chain(120)
-    chances, error = chains.winning_chances(steps, wins, losses, Meter(Budget()))
+    chances, error = chains.winning_chances(steps, wins, losses, Meter(ProofBudget()))
     assert np.abs(chances - np.linalg.solve(np.eye(120) - steps.toarray(), wins)).max() <= error <= 1e-8
 
 
 def test_solving_keeps_to_the_budget():
     with pytest.raises(OutOfBudgetError):
-        chains.winning_chances(*random_chain(50), Meter(Budget(seconds=0)))
+        chains.winning_chances(*random_chain(50), Meter(ProofBudget(seconds=0)))

@@ -6,7 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from questml.analysis import StationLink, SurveyedStation, survey
+from questml.analysis.values.key_shapes import LAST, RETURN, shape_of
 from questml.analysis.values.shapes import fits
+from questml.analysis.values.value_ranges import INFINITY, ValueRanges, counting_terms, terms_of
 from questml.engine.position import MAXIMUM, MINIMUM
 from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
 from questml.expressions.values import name_key
@@ -26,10 +28,8 @@ from questml.model.steps import (
     expressions_of,
 )
 from questml.verifying.budget import Meter
-from questml.verifying.facts import EXACTLY, FALLS, RISES, TRUTH, Question, union, widest
-from questml.verifying.names import LAST, RETURN, shape_of
-from questml.verifying.spans import INFINITY, Spans, counting_terms, terms_of
-from questml.verifying.uses import CLOCK, DiceUses, Reader
+from questml.verifying.reduction.dependencies import CLOCK, DependencyReader, DiceUses
+from questml.verifying.reduction.facts import EXACTLY, FALLS, RISES, TRUTH, Question, union, widest
 from questml.walks.rules import Rule, Rules
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.
@@ -51,26 +51,26 @@ class Focus(NamedTuple):
 # A station, or None for any; and, where it may go back, the station shown before it.
 _Visit = tuple[SurveyedStation | None, SurveyedStation | None]
 # What matters where a jump leads.
-_Landing = Callable[[StationLink], int]
+_AtTarget = Callable[[StationLink], int]
 
 
 class Liveness:
     """`kept` has the `id()` of each node that has a part in what matters; the search can do without the others.
 
-    `blurred` has those of the setters that may store a wrong value, because nothing asks for the right one, and
+    `inexact` has those of the setters that may store a wrong value, because nothing asks for the right one, and
     `timed` has the nodes that ask the clock for something that matters, and `timed_rules` the rules that do.
     """
 
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
         self.survey = survey(quest)
         self.focus = focus
-        self.spans = Spans.of_quest(quest)
-        self.reader = Reader(quest, self.spans, dice)
+        self.ranges = ValueRanges.of_quest(quest)
+        self.reader = DependencyReader(quest, self.ranges, dice)
         self.facts = self.reader.facts
         self.links = {id(link.node): link for site in self.survey.stations for link in site.links}
         self.holders = {id(link.node): site for site in self.survey.stations for link in site.links}
         self.kept: set[int] = set()
-        self.blurred: set[int] = set()
+        self.inexact: set[int] = set()
         self.timed: dict[int, Node] = {}
         self.timed_rules: list[Rule] = []
         self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
@@ -85,7 +85,7 @@ class Liveness:
         self._stale: set[_Visit] = set()
         self._asker: _Visit | None = None
         self._read_rules()
-        self._settle(meter)
+        self._find_fixed_point(meter)
 
     def entering(self, site: SurveyedStation | None, last: SurveyedStation | None) -> int:
         """What matters as a visit begins."""
@@ -120,13 +120,13 @@ class Liveness:
         for shape in self.focus.numbers:
             self._at_scenes[None] |= self.facts.fact(shape)
 
-    def _settle(self, meter: Meter) -> None:
+    def _find_fixed_point(self, meter: Meter) -> None:
         self._note((self.survey.start, None))
-        # The last round changes nothing, so what it finds to be blurred is so for good.
+        # The last round changes nothing, so what it leaves in `inexact` holds at the fixed point.
         before = None
         while before != (len(self.kept), self._live):
             before = len(self.kept), self._live.copy()
-            self.blurred.clear()
+            self.inexact.clear()
             self._stale.update(self._visits)
             self._sweep(self._visits, meter)
             while self._stale:
@@ -175,44 +175,44 @@ class Liveness:
         if site is None:
             return union(self.entering(each, last) for each in self.survey.stations)
         includes = self.survey.includes_at(site)
-        guests = [self._guests(link.targets[0], last) for link in includes]
+        included = [self._included_stations(link.targets[0], last) for link in includes]
         live = self._at_scenes[None] | self._at_scenes[site]
-        for holder in dict.fromkeys([site, *(guest for group in guests for guest in group)]):
+        for holder in dict.fromkeys([site, *(inner for group in included for inner in group)]):
             for link in holder.links:
                 if isinstance(link.node, Choice):
                     ahead, to_go = self._ahead(link, last, partial(self.entering, last=site))
                     live |= self.leaving(link.node, ahead) | to_go
-        for link, group in reversed(list(zip(includes, guests, strict=True))):
+        for link, group in reversed(list(zip(includes, included, strict=True))):
             live |= self._include(link, group, last, live)
         enter = partial(self.entering, last=last)
         live = self._block(site.authored.steps, site, live, lambda link: union(self._ahead(link, last, enter)))
         return live & self._last if site.authored.resets else live
 
-    def _guests(self, holder: SurveyedStation, last: SurveyedStation | None) -> list[SurveyedStation]:
+    def _included_stations(self, holder: SurveyedStation, last: SurveyedStation | None) -> list[SurveyedStation]:
         """The stations that may run for an include: its own, and those that it jumps to."""
-        guests = [holder]
-        for guest in guests:
-            for link in guest.links:
+        included = [holder]
+        for inner in included:
+            for link in inner.links:
                 if link.kind == "jump":
                     if _goes_anywhere(link):
                         return self.survey.stations
                     targets = [*link.targets, *([last] if last and id(link.node) in self._going_back else [])]
-                    guests += [target for target in dict.fromkeys(targets) if target not in guests]
-        return guests
+                    included += [target for target in dict.fromkeys(targets) if target not in included]
+        return included
 
     def _include(
-        self, link: StationLink, guests: list[SurveyedStation], last: SurveyedStation | None, after: int
+        self, link: StationLink, included: list[SurveyedStation], last: SurveyedStation | None, after: int
     ) -> int:
-        live = dict.fromkeys(guests, 0)
+        live = dict.fromkeys(included, 0)
 
-        def landing(jump: StationLink) -> int:
+        def at_target(jump: StationLink) -> int:
             return union(self._ahead(jump, last, lambda site: live[site] if site else union(live.values())))
 
         before = None
         while before != live:
             before = live.copy()
-            for guest in reversed(guests):
-                live[guest] |= self._block(guest.authored.steps, guest, after, landing)
+            for inner in reversed(included):
+                live[inner] |= self._block(inner.authored.steps, inner, after, at_target)
         include, holder = link.node, link.targets[0]
         assert isinstance(include, Include)
         guarded: list[Include | Pattern] = [include, *include.patterns]
@@ -224,24 +224,24 @@ class Liveness:
             self.timed[id(node)] = node
         return facts & ~self._clock
 
-    def _block(self, steps: Sequence[Step], site: SurveyedStation, live: int, landing: _Landing) -> int:
+    def _block(self, steps: Sequence[Step], site: SurveyedStation, live: int, at_target: _AtTarget) -> int:
         for step in reversed(steps):
             if isinstance(step, Setter):
                 live = self._setter(step, site, live)
             elif isinstance(step, Chain):
-                live = self._chain(step, site, live, landing)
+                live = self._chain(step, site, live, at_target)
             elif isinstance(step, Jump):
                 self.kept.add(id(step))
-                live = (live if step.check else 0) | landing(self.links[id(step)])
+                live = (live if step.check else 0) | at_target(self.links[id(step)])
                 live |= self._read(step.check, TRUTH, site, step) | self._read(step.target, EXACTLY, site, step)
             else:
                 live |= self._shown(step, site, step)
         return live
 
-    def _chain(self, chain: Chain, site: SurveyedStation, after: int, landing: _Landing) -> int:
+    def _chain(self, chain: Chain, site: SurveyedStation, after: int, at_target: _AtTarget) -> int:
         live, decides = after, False
         for branch in reversed(chain.branches):
-            inside = self._block(branch.steps, site, after, landing)
+            inside = self._block(branch.steps, site, after, at_target)
             decides = decides or id(branch) in self.focus.branches or self.reader.acts(branch.check)
             decides = decides or any(id(step) in self.kept for step in branch.steps)
             if decides:
@@ -273,7 +273,7 @@ class Liveness:
         live &= ~self.facts.only_about(shape)
         reads = self._value(setter, site, asked)
         is_needed = bool(asked)
-        if setter.kind == "number" and self.spans.is_bounded(shape):
+        if setter.kind == "number" and self.ranges.is_bounded(shape):
             for prefix, bound in ((MINIMUM, setter.minimum), (MAXIMUM, setter.maximum)):
                 live |= self.facts.fact(prefix + shape) if asked else 0
                 if bound:
@@ -281,16 +281,16 @@ class Liveness:
                     live &= ~self.facts.only_about(prefix + shape)
                     reads |= self._read(bound, EXACTLY if is_asked else None, site, setter)
                     is_needed = is_needed or is_asked
-        if not asked and (self.spans.is_bounded(shape) or not isinstance(setter.value, Literal)):
-            self.blurred.add(id(setter))
+        if not asked and (self.ranges.is_bounded(shape) or not isinstance(setter.value, Literal)):
+            self.inexact.add(id(setter))
         if not is_needed and not isinstance(setter.name, Literal):
-            self.blurred.add(id(setter))
+            self.inexact.add(id(setter))
         if is_needed or self._overflows(setter) or any(map(self.reader.acts, expressions_of(setter))):
             self.kept.add(id(setter))
         return live | reads | self._read(setter.name, EXACTLY if is_needed else None, site, setter)
 
     def _overflows(self, setter: Setter) -> bool:
-        return setter.kind == "number" and self.spans.is_large(setter.value)
+        return setter.kind == "number" and self.ranges.is_large(setter.value)
 
     def _value(self, setter: Setter, site: SurveyedStation, asked: int) -> int:
         """What a setter's value depends on, as far as these facts about its name go."""
@@ -307,38 +307,38 @@ class Liveness:
             reads = union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
             return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
         if self._copies_much(setter):
-            self.blurred.add(id(setter))
+            self.inexact.add(id(setter))
             questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
             return union(read(setter.value, question) for question in questions)
         if self._shifts_a_count(setter):
-            self.blurred.add(id(setter))
+            self.inexact.add(id(setter))
             return read(setter.value, widest([question for question, _ in self.facts.questions(asked)]))
         return read(setter.value, EXACTLY)
 
     def _trend(self, setter: Setter) -> Question:
         terms = counting_terms(setter)
-        step = self.spans.sum_of(terms)
-        if len(terms) > 1 and not self.spans.of(setter.value).whole:
+        step = self.ranges.sum_of(terms)
+        if len(terms) > 1 and not self.ranges.of(setter.value).whole:
             return EXACTLY  # Adding and taking away again may round either way.
         return RISES if step.low >= 0 else FALLS if step.high <= 0 else EXACTLY
 
     def _copies_much(self, setter: Setter) -> bool:
         """Whether it stores a large die or a counter as it is: what is asked of the copy can be asked of that."""
-        value, span = setter.value, self.spans.of(setter.value)
+        value, bounds = setter.value, self.ranges.of(setter.value)
         is_die = isinstance(value, Call) and value.function == "random"
-        is_counter = isinstance(value, Variable | Visits) and span.texts == frozenset()
-        is_free = not self.spans.is_bounded(shape_of(setter.name))
-        return (is_die or is_counter) and is_free and span.high - span.low > _FEW_VALUES
+        is_counter = isinstance(value, Variable | Visits) and bounds.texts == frozenset()
+        is_free = not self.ranges.is_bounded(shape_of(setter.name))
+        return (is_die or is_counter) and is_free and bounds.high - bounds.low > _FEW_VALUES
 
     def _shifts_a_count(self, setter: Setter) -> bool:
         """Whether it stores a plain sum that has no end, as `day = [qmlVisits(inn)] + 1` does.
 
         A sum that came round to itself would shift the question for ever, but that one counts as overflowing.
         """
-        span, terms = self.spans.of(setter.value), [term for term, _ in terms_of(setter.value)]
+        bounds, terms = self.ranges.of(setter.value), [term for term, _ in terms_of(setter.value)]
         is_plain = len(terms) > 1 and all(isinstance(term, Literal | Variable | Visits) for term in terms)
-        is_free = not self.spans.is_bounded(shape_of(setter.name))
-        return is_plain and is_free and span.whole and span.high - span.low == INFINITY
+        is_free = not self.ranges.is_bounded(shape_of(setter.name))
+        return is_plain and is_free and bounds.whole and bounds.high - bounds.low == INFINITY
 
 
 def _goes_anywhere(link: StationLink) -> bool:

@@ -9,12 +9,12 @@ import sys
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from questml.verifying.facts import Question
+from questml.verifying.reduction.facts import Question
 
 _BYTES_A_VALUE = 250
 
 
-class Layout:
+class BitAllocator:
     """Hands out bits. Masks that were put together at a smaller `width` are out of date."""
 
     def __init__(self) -> None:
@@ -26,19 +26,19 @@ class Layout:
         return [1 << bit for bit in range(self.width - count, self.width)]
 
 
-class Slot:
+class BitSlot:
     """The bits of one variable. `values` has a value for each pattern of them; no bit at all means unset.
 
-    `facts` are those that keep it alive. It `is_blurred` once it has taken one number for another.
+    `facts` are those that keep it alive. It `is_inexact` once it has taken one number for another.
     """
 
-    __slots__ = ("_bits", "_high", "_layout", "_low", "_patterns", "_period", "facts", "is_blurred", "mask", "values")
+    __slots__ = ("_bits", "_high", "_layout", "_low", "_patterns", "_period", "facts", "is_inexact", "mask", "values")
 
-    def __init__(self, layout: Layout, facts: int = 0, questions: Sequence[Question] = (Question(),)) -> None:
+    def __init__(self, layout: BitAllocator, facts: int = 0, questions: Sequence[Question] = (Question(),)) -> None:
         self.facts = facts
         self.mask = 0
         self.values: dict[int, Any] = {0: None}
-        self.is_blurred = False
+        self.is_inexact = False
         self._layout = layout
         self._bits: list[int] = []
         self._patterns: dict[Hashable, int] = {None: 0}
@@ -53,7 +53,7 @@ class Slot:
             self.values[pattern] = value
             self._layout.bytes_held += _BYTES_A_VALUE + sys.getsizeof(value)
         elif type(value) is float and self.values[pattern] != value:
-            self.is_blurred = True
+            self.is_inexact = True
         return pattern
 
     def _kind(self, number: float) -> Hashable:

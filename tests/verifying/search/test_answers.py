@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from questml.expressions.functions import FUNCTIONS
 from questml.expressions.values import compare, is_true
-from questml.verifying.answers import answers, first_uncovered
-from questml.verifying.facts import TRUTH, Question
+from questml.verifying.reduction.facts import TRUTH, Question
+from questml.verifying.search.answers import answers, first_uncovered
 
 texts = st.lists(st.sampled_from(["a", "B", "ab", " ", ".", "0", "1", "-", "false", "true", "~"]), max_size=5).map(
     "".join

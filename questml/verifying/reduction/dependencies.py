@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 
+from questml.analysis.values.key_shapes import LAST, ORDER, Shapes, shape_of
 from questml.analysis.values.shapes import ANYTHING
+from questml.analysis.values.value_ranges import INFINITY, ValueRanges
 from questml.diagnostics import Location
 from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
@@ -10,9 +12,7 @@ from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, L
 from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import as_number, as_text, is_wording, prefix_key
 from questml.model.quest import Chapter, Quest
-from questml.verifying.facts import EXACTLY, RISES, TRUTH, Facts, Question
-from questml.verifying.names import LAST, ORDER, Shapes, shape_of
-from questml.verifying.spans import INFINITY, Spans
+from questml.verifying.reduction.facts import EXACTLY, RISES, TRUTH, Facts, Question
 
 CLOCK = " clock"
 _NEAR_ZERO = Question(low=-1, high=1)
@@ -26,12 +26,12 @@ class DiceUses:
         self.computed: set[tuple[float, float]] = set()
 
 
-class Reader:
+class DependencyReader:
     """Turns the expressions of one quest into facts."""
 
-    def __init__(self, quest: Quest, spans: Spans, dice: DiceUses) -> None:
+    def __init__(self, quest: Quest, ranges: ValueRanges, dice: DiceUses) -> None:
         self.quest = quest
-        self.spans = spans
+        self.ranges = ranges
         self.dice = dice
         self.facts = Facts()
         self.ordered = Shapes()  # The states whose order `{states …}` shows.
@@ -56,7 +56,7 @@ class Reader:
             return False
         if id(node) not in self._acts:
             rolls = isinstance(node, Call) and node.function == "random"
-            fails = self.spans.may_overflow(node) or self.spans.may_divide_by_zero(node)
+            fails = self.ranges.may_overflow(node) or self.ranges.may_divide_by_zero(node)
             self._acts[id(node)] = rolls or fails or any(map(self.acts, nodes.operands(node)))
         return self._acts[id(node)]
 
@@ -72,13 +72,13 @@ class Reader:
     def _ask(self, node: Expression, question: Question | None) -> int:
         if question is None and not self.acts(node):
             return 0
-        if self.spans.may_overflow(node):
+        if self.ranges.may_overflow(node):
             question = EXACTLY
         match node:
             case Variable(name):
                 return self._ask(name, question and EXACTLY) | (self._fact(shape_of(name), question) if question else 0)
             case Form(whole, meaning):
-                may_be_set = self.spans.is_set(shape_of(whole.name))
+                may_be_set = self.ranges.is_set(shape_of(whole.name))
                 return self._ask(whole, EXACTLY if may_be_set else None) | self._ask(meaning, question)
             case BuiltIn(name):
                 return self._fact(CLOCK) if name in nodes.CLOCK_BUILT_INS else self._last(name)
@@ -119,24 +119,24 @@ class Reader:
             of_left, of_right = self._adding(node, question)
         elif operator == "*" and question:
             of_left, of_right = self._scaling(question, right), self._scaling(question, left)
-        elif operator in DIVISIONS and not self.spans.may_overflow(node):
+        elif operator in DIVISIONS and not self.ranges.may_overflow(node):
             of_left = question and (self._remainder(node) if operator == "mod" else self._scaling(question, right))
-            of_right = of_right or (_NEAR_ZERO if self.spans.may_divide_by_zero(node) else None)
+            of_right = of_right or (_NEAR_ZERO if self.ranges.may_divide_by_zero(node) else None)
         return self._ask(left, of_left) | self._ask(right, of_right)
 
     def _comparing(self, operator: str, other: Expression) -> Question:
-        span, constants = self.spans.of(other), self.spans.values(other)
+        bounds, constants = self.ranges.of(other), self.ranges.values(other)
         is_order = operator not in ("=", "<>")
         # Against a word, a number is put in order as it prints. It is never equal to one.
-        meets_words = is_order and (span.texts is None or any(is_wording(text) for text in span.texts))
-        low, high = (-INFINITY, INFINITY) if meets_words else span[:2]
+        meets_words = is_order and (bounds.texts is None or any(is_wording(text) for text in bounds.texts))
+        low, high = (-INFINITY, INFINITY) if meets_words else bounds[:2]
         if constants is None:
             return Question(low=low, high=high)
         return Question("order" if is_order else "equal", constants, low, high)
 
     def _adding(self, node: Binary, question: Question) -> tuple[Question, Question]:
         """A term that is far enough out takes the sum past the constants, whatever the other one is."""
-        left, right = self.spans.of(node.left), self.spans.of(node.right)
+        left, right = self.ranges.of(node.left), self.ranges.of(node.right)
         margin = 0 if left.whole and right.whole else 1
         low, high = question.low - margin, question.high + margin
         if node.operator == "+":
@@ -155,10 +155,10 @@ class Reader:
         return Question(low=-reach, high=reach)
 
     def _remainder(self, node: Binary) -> Question:
-        """A remainder comes round again, unless a bound stops the count."""
-        left, right = self.spans.of(node.left), self.spans.of(node.right)
+        """A remainder comes round again, unless a bound points the count."""
+        left, right = self.ranges.of(node.left), self.ranges.of(node.right)
         is_free = isinstance(node.left, nodes.Visits) or (
-            isinstance(node.left, Variable) and not self.spans.is_bounded(shape_of(node.left.name))
+            isinstance(node.left, Variable) and not self.ranges.is_bounded(shape_of(node.left.name))
         )
         if is_free and left.whole and right.whole and right.low == right.high >= 1:
             return Question(high=0, period=int(right.low))
@@ -177,7 +177,7 @@ class Reader:
                 return facts
             case "lower" | "upper":
                 return self._ask(first, question and question.of_print())
-            case "contains" | "containsWord" as kind if question and (parts := self.spans.values(others[0])):
+            case "contains" | "containsWord" as kind if question and (parts := self.ranges.values(others[0])):
                 return self._ask(first, Question(kind, parts)) | self._ask(others[0], EXACTLY)
             case "states" if question:
                 start = prefix_key(as_text(first.value)) if isinstance(first, Literal) else ""
@@ -188,8 +188,8 @@ class Reader:
     def _note_die(self, node: Call, question: Question | None) -> None:
         if question is None:
             return
-        span = self.spans.of(node)
-        if all(isinstance(each, Literal) and self.spans.of(each).whole for each in node.arguments):
-            self.dice.written[int(span.low), int(span.high)].add(question)
+        bounds = self.ranges.of(node)
+        if all(isinstance(each, Literal) and self.ranges.of(each).whole for each in node.arguments):
+            self.dice.written[int(bounds.low), int(bounds.high)].add(question)
         else:
-            self.dice.computed.add(span[:2])
+            self.dice.computed.add(bounds[:2])

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from questml.analysis import SurveyedStation
+from questml.analysis.values.key_shapes import LAST
 from questml.diagnostics import TurnError
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
@@ -16,17 +17,16 @@ from questml.engine.turn import Engine
 from questml.model.quest import START, Place, Quest
 from questml.model.steps import Choice, Jump, Station
 from questml.verifying.budget import Meter
-from questml.verifying.liveness import Focus, Liveness
-from questml.verifying.memory import PackedMemory, Slots
-from questml.verifying.names import LAST
-from questml.verifying.packing import Layout
-from questml.verifying.slicing import Slice
-from questml.verifying.uses import DiceUses
+from questml.verifying.reduction.dependencies import DiceUses
+from questml.verifying.reduction.liveness import Focus, Liveness
+from questml.verifying.reduction.slicing import Slice
+from questml.verifying.search.memory import BitSlots, PackedMemory
+from questml.verifying.search.packing import BitAllocator
 from questml.walks.rules import Rules
 
 
 @dataclass(eq=False, frozen=True, slots=True)
-class Way:
+class OfferClass:
     """An offer, standing for all that do the same. `choice` is its step in the whole quest.
 
     `facts` matter as it is taken, and `ahead` at its target. It is not `foreseen` if reading missed that target.
@@ -42,7 +42,7 @@ class Way:
 
 
 class Played(NamedTuple):
-    """A turn, or as much of one as came before a pause, whose `outcome` is then the threshold of the next station."""
+    """A turn, or as much of one as came before a pause, whose `outcome` is then the checkpoint of the next station."""
 
     outcome: Scene | TurnError | Position
     trace: Sequence[Event] = ()
@@ -63,11 +63,11 @@ def _pause_after_a_roll(run: Run, place: Place) -> None:
 class Version:
     """`rules` are those of the focus, fitted to the slice."""
 
-    def __init__(self, quest: Quest, focus: Focus, layout: Layout, dice: DiceUses, meter: Meter) -> None:
+    def __init__(self, quest: Quest, focus: Focus, layout: BitAllocator, dice: DiceUses, meter: Meter) -> None:
         self.liveness = Liveness(quest, focus, dice, meter)
         self.survey = self.liveness.survey
         self.slice = Slice(self.liveness)
-        self.slots = Slots(layout, self.liveness.reader)
+        self.slots = BitSlots(layout, self.liveness.reader)
         self.rules = Rules(
             replace(rule, station=rule.station and self.slice.copy(rule.station)) for rule in focus.rules
         )
@@ -75,17 +75,17 @@ class Version:
         self.pauses = True
         links = self.liveness.links.values()
         self._has_computed_jumps = any(link.kind == "jump" and link.how == "computed" for link in links)
-        self._ways: dict[Hashable, Way] = {}
-        self._alike: dict[Hashable, Way] = {}
+        self._ways: dict[Hashable, OfferClass] = {}
+        self._alike: dict[Hashable, OfferClass] = {}
 
-    def play(self, way: Way | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
+    def play(self, way: OfferClass | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
         """Without a way, the first turn."""
         if way is None:
             return self.resume(Position(Place("", START), None, {}, memory), dice)
         return self._played(Position(way.place, way.last, {}, memory), dice, way.offer, typed)
 
-    def resume(self, threshold: Position, dice: Dice) -> Played:
-        return self._played(threshold, dice, None, "")
+    def resume(self, checkpoint: Position, dice: Dice) -> Played:
+        return self._played(checkpoint, dice, None, "")
 
     def _played(self, position: Position, dice: Dice, offer: Offer | None, typed: str) -> Played:
         """A failed turn gives no scene, but its run still tells what ran in it."""
@@ -101,10 +101,10 @@ class Version:
             outcome = paused.args[0]
         return Played(outcome, run.trace, run.jumps, run.moment is not None)
 
-    def facts_at(self, threshold: Position) -> int:
-        return self.liveness.entering(self.survey.at(threshold.place), self._site(threshold.last))
+    def facts_at(self, checkpoint: Position) -> int:
+        return self.liveness.entering(self.survey.at(checkpoint.place), self._site(checkpoint.last))
 
-    def ways(self, scene: Scene) -> tuple[Way, ...]:
+    def ways(self, scene: Scene) -> tuple[OfferClass, ...]:
         place, last, known = scene.position.place, scene.position.last, self._ways
         return tuple(
             [
@@ -132,7 +132,7 @@ class Version:
     def _site(self, place: Place | None) -> SurveyedStation | None:
         return self.survey.at(place) if place else None
 
-    def _way(self, offer: Offer, place: Place, last: Place | None) -> Way:
+    def _way(self, offer: Offer, place: Place, last: Place | None) -> OfferClass:
         choice, liveness = self.slice.original(offer.step), self.liveness
         target = self._target(offer, last)
         site = self._site(target)
@@ -145,7 +145,7 @@ class Version:
             effect: Hashable = target, place if leaves_a_mark else None
         else:
             effect = id(choice), target or offer.target, offer.input_key, place, last if facts & about(LAST) else None
-        return self._alike.setdefault(effect, Way(offer, choice, place, last, facts, ahead, foreseen))
+        return self._alike.setdefault(effect, OfferClass(offer, choice, place, last, facts, ahead, foreseen))
 
     def _target(self, offer: Offer, last: Place | None) -> Place | None:
         """None where the turn will fail."""

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, note, settings
 
 from questml import Game, TurnError, limits, loads
-from questml.verifying.budget import Budget, Meter
-from questml.verifying.liveness import Focus
-from questml.verifying.search import Search
-from questml.verifying.stepping import FAILED, UNBEGUN
+from questml.verifying.budget import Meter, ProofBudget
+from questml.verifying.reduction.liveness import Focus
+from questml.verifying.search.breadth_first import BreadthFirstSearch
+from questml.verifying.search.stepping import FAILED, UNBEGUN
 from tests.verifying.small_quests import TYPED, writers
 
 _MOST_POSSIBLE = 12
@@ -18,7 +18,7 @@ def after(stepper, possible, number):
     return {
         packed & keep | put
         for packed in possible
-        for own, action in zip(stepper.stop_at(packed).numbers, stepper.stop_at(packed).actions, strict=True)
+        for own, action in zip(stepper.point_at(packed).numbers, stepper.point_at(packed).actions, strict=True)
         if own == number
         for keep, put in stepper.effect(action, packed, 0).changes
     }
@@ -28,7 +28,7 @@ def follow_a_game(quest, search, random):
     stepper, game, number, possible = search.stepper, None, 0, {UNBEGUN}
     for _ in range(40):
         possible = after(stepper, possible, number)
-        if search.sightings.doubts:
+        if search.observations.doubts:
             return
         try:
             if game is None:
@@ -41,8 +41,8 @@ def follow_a_game(quest, search, random):
             assert FAILED in possible
             return
         shown = game.scene.position.place, len(game.scene.choices)
-        stops = {packed: stepper.stop_at(packed) for packed in possible if packed >= 0}
-        possible = {packed for packed, stop in stops.items() if (stop.place, len(set(stop.numbers))) == shown}
+        points = {packed: stepper.point_at(packed) for packed in possible if packed >= 0}
+        possible = {packed for packed, point in points.items() if (point.place, len(set(point.numbers))) == shown}
         assert possible, game.scene.position
         staying = [number for number, offer in enumerate(game.scene.choices, 1) if offer.target not in ("end", "exit")]
         if not staying or len(possible) > _MOST_POSSIBLE:
@@ -52,7 +52,7 @@ def follow_a_game(quest, search, random):
 
 def follow_games(source, random):
     quest = loads(source, "ql")
-    search = Search(quest, Focus(), Meter(Budget(seconds=600)))
+    search = BreadthFirstSearch(quest, Focus(), Meter(ProofBudget(seconds=600)))
     for _ in range(4):
         follow_a_game(quest, search, random)
 

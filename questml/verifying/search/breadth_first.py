@@ -8,14 +8,14 @@ from itertools import pairwise
 from questml.loading import collector_paused
 from questml.model.quest import Quest
 from questml.verifying.budget import Meter, OutOfBudgetError
-from questml.verifying.liveness import Focus
-from questml.verifying.packing import Layout
-from questml.verifying.rolling import GroupedDice
-from questml.verifying.sightings import Sighting, Sightings
-from questml.verifying.stepping import FAILED, UNBEGUN, UNKNOWN, Fork, Stepper
-from questml.verifying.turns import CLOCK_DOUBT, PairedTurns, Turns
-from questml.verifying.uses import DiceUses
-from questml.verifying.version import Version
+from questml.verifying.reduction.dependencies import DiceUses
+from questml.verifying.reduction.liveness import Focus
+from questml.verifying.search.grouped_dice import GroupedDice
+from questml.verifying.search.observations import Observation, Observations
+from questml.verifying.search.packing import BitAllocator
+from questml.verifying.search.stepping import FAILED, UNBEGUN, UNKNOWN, DecisionNode, Stepper
+from questml.verifying.search.turns import CLOCK_DOUBT, PairedTurns, Turns
+from questml.verifying.search.version import Version
 from questml.walks.comparing import Against
 from questml.walks.witness import Move, Witness
 
@@ -28,36 +28,36 @@ _BYTES_A_POSITION = 130
 _BYTES_AN_EDGE = 50
 
 
-class Search:
+class BreadthFirstSearch:
     """Positions are numbered as they are found, and the first `done` have had their moves tried.
 
-    The moves of position `n` end at `move_ends[n]`. Each has a spread in `spreads`, and for each chance of that, the
+    The moves of position `n` end at `move_ends[n]`. Each has one of `distributions`, and for each chance of that, the
     next of `targets`. `depth` moves from the start, all is covered. `shortage` is what stopped the search, if anything.
     Raises OutOfBudgetError if even reading the quest takes too long.
     """
 
     def __init__(self, quest: Quest, focus: Focus, meter: Meter, against: Against | None = None) -> None:
-        layout, uses = Layout(), DiceUses()
-        self.sightings = Sightings()
+        layout, uses = BitAllocator(), DiceUses()
+        self.observations = Observations()
         self.version = Version(quest, focus, layout, uses, meter)
         if against:
             versions = self.version, Version(against.old, focus, layout, uses, meter)
-            turns: Turns = PairedTurns(versions, against, GroupedDice(uses), self.sightings, meter)
+            turns: Turns = PairedTurns(versions, against, GroupedDice(uses), self.observations, meter)
         else:
-            turns = Turns(self.version, GroupedDice(uses), self.sightings, meter)
+            turns = Turns(self.version, GroupedDice(uses), self.observations, meter)
         for rule in self.version.liveness.timed_rules:
-            self.sightings.doubt(CLOCK_DOUBT, rule.location)
+            self.observations.doubt(CLOCK_DOUBT, rule.location)
         self.stepper = Stepper(turns, layout)
         self.packed = [FAILED, UNKNOWN, UNBEGUN]
         self.parents = array("i", [ROOT] * 3)
         self.move_ends = array("i", [0, 0])
-        self.spreads = array("i")
+        self.distributions = array("i")
         self.targets = array("i")
         self.depth = -1
         self.shortage: str | None = None
         self.unfinished_falls = 0
         self._meter = meter
-        self._steps: dict[tuple[int, int], Sighting] = {}
+        self._steps: dict[tuple[int, int], Observation] = {}
 
     @property
     def done(self) -> int:
@@ -69,7 +69,7 @@ class Search:
 
     @property
     def is_complete(self) -> bool:
-        return self.done == len(self.packed) and not self.sightings.doubts
+        return self.done == len(self.packed) and not self.observations.doubts
 
     def run(
         self, activity: str, until: Callable[[], object] = lambda: False, *, outlasts_interrupt: bool = False
@@ -104,42 +104,47 @@ class Search:
 
     def _expand(self, end: int, numbers: dict[int, int]) -> None:
         """Nearly all the time goes here, so `Stepper.effect` is written out, and what is used is looked up first."""
-        stops, play, positions = self.stepper.stops, self.stepper.play, self.packed
-        add_parent, add_spread, add_target = self.parents.append, self.spreads.append, self.targets.append
-        stop_at, number_of, spreads, end_moves = stops.values, numbers.get, self.spreads, self.move_ends.append
+        points, play, positions = self.stepper.points, self.stepper.play, self.packed
+        add_parent, add_distribution, add_target = self.parents.append, self.distributions.append, self.targets.append
+        point_at, number_of, distributions, end_moves = (
+            points.values,
+            numbers.get,
+            self.distributions,
+            self.move_ends.append,
+        )
         for number, packed in enumerate(positions[self.done : end], self.done):
-            for action in stop_at[packed & stops.mask].actions:
+            for action in point_at[packed & points.mask].actions:
                 known = action.known
-                while type(known) is Fork:
+                while type(known) is DecisionNode:
                     known = known.get(packed & known.mask)
-                spread, changes, _ = known or play(action, packed, number)
-                add_spread(spread)
+                distribution, changes, _ = known or play(action, packed, number)
+                add_distribution(distribution)
                 for keep, put in changes:
                     if (target := number_of(after := packed & keep | put)) is None:
                         target = numbers[after] = len(positions)
                         add_parent(number)
                         positions.append(after)
                     add_target(target)
-            end_moves(len(spreads))
+            end_moves(len(distributions))
 
-    def witness(self, last: Sighting) -> Witness:
+    def witness(self, last: Observation) -> Witness:
         """The shortest way to the position where a turn begins, and that turn."""
         path = [last.position]
         while path[-1] != ROOT:
             path.append(self.parents[path[-1]])
         turns = [*(self.step(*pair) for pair in pairwise(reversed(path))), last]
         moves: list[Move] = [turn.move for turn in turns if turn.move]
-        return Witness(tuple(moves), tuple(roll for turn in turns for roll in turn.trail.all_rolls()))
+        return Witness(tuple(moves), tuple(roll for turn in turns for roll in turn.history.all_rolls()))
 
-    def step(self, source: int, target: int) -> Sighting:
+    def step(self, source: int, target: int) -> Observation:
         """The first turn that leads from one position to another."""
         if (source, target) not in self._steps:
-            packed, stop = self.packed[source], self.stepper.stop_at(self.packed[source])
+            packed, point = self.packed[source], self.stepper.point_at(self.packed[source])
             self._steps[source, target] = next(
-                Sighting(source, stop.move(action), trail)
-                for action in stop.actions
+                Observation(source, point.move(action), history)
+                for action in point.actions
                 for effect in [self.stepper.effect(action, packed, source)]
-                for (keep, put), trail in zip(effect.changes, effect.trails, strict=True)
+                for (keep, put), history in zip(effect.changes, effect.histories, strict=True)
                 if packed & keep | put == self.packed[target]
             )
         return self._steps[source, target]

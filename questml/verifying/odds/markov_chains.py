@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, bicgstab, splu
 
 from questml.verifying.budget import Meter
-from questml.verifying.graph import Chances, ways_toward
+from questml.verifying.search.graph import Chances, ways_toward
 
 TOLERANCE = 1e-8
 

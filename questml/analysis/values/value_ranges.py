@@ -9,13 +9,13 @@ from typing import NamedTuple, cast
 from questml import limits
 from questml.analysis import SurveyedStation, survey
 from questml.analysis.stations import name_set_by
+from questml.analysis.values.key_shapes import Shapes, shape_of
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import ARITHMETIC, DIVISIONS
 from questml.expressions.values import Value, as_number, as_text
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Setter
-from questml.verifying.names import Shapes, shape_of
 
 INFINITY = math.inf
 
@@ -32,7 +32,7 @@ _MOST_LISTED = 1000
 _ROUNDS = 12
 
 
-class Span(NamedTuple):
+class ValueRange(NamedTuple):
     """As a number, the value is from `low` to `high`. `texts` has the strings that it may be; None stands for any.
 
     `size` and `length` are how large and how long it gets, short of repeated adding.
@@ -45,9 +45,9 @@ class Span(NamedTuple):
     length: float = _NUMBER_LENGTH
     texts: frozenset[str] | None = frozenset()
 
-    def joined(self, other: "Span") -> "Span":
+    def joined(self, other: "ValueRange") -> "ValueRange":
         texts = None if self.texts is None or other.texts is None else self.texts | other.texts
-        return Span(
+        return ValueRange(
             min(self.low, other.low),
             max(self.high, other.high),
             self.whole and other.whole,
@@ -56,30 +56,32 @@ class Span(NamedTuple):
             texts if texts is None or len(texts) <= _MOST_LISTED else None,
         )
 
-    def as_number(self) -> "Span":
-        return Span(self.low, self.high, self.whole, self.size)
+    def as_number(self) -> "ValueRange":
+        return ValueRange(self.low, self.high, self.whole, self.size)
 
-    def negated(self) -> "Span":
-        return Span(-self.high, -self.low, self.whole, self.size)
+    def negated(self) -> "ValueRange":
+        return ValueRange(-self.high, -self.low, self.whole, self.size)
 
-    def plus(self, other: "Span") -> "Span":
-        return Span(self.low + other.low, self.high + other.high, self.whole and other.whole, self.size + other.size)
-
-
-_UNSET = Span(0, 0, True, 0)
-_TRUTH = Span(0, 1, True, 1)
-_COUNT = Span(0, INFINITY, True, _ADDITIONS)
-_ANY_NUMBER = Span(-INFINITY, INFINITY, False, INFINITY)
+    def plus(self, other: "ValueRange") -> "ValueRange":
+        return ValueRange(
+            self.low + other.low, self.high + other.high, self.whole and other.whole, self.size + other.size
+        )
 
 
-def _any_text(length: float) -> Span:
+_UNSET = ValueRange(0, 0, True, 0)
+_TRUTH = ValueRange(0, 1, True, 1)
+_COUNT = ValueRange(0, INFINITY, True, _ADDITIONS)
+_ANY_NUMBER = ValueRange(-INFINITY, INFINITY, False, INFINITY)
+
+
+def _any_text(length: float) -> ValueRange:
     return _ANY_NUMBER._replace(length=length, texts=None)
 
 
-def _constant(value: Value) -> Span:
+def _constant(value: Value) -> ValueRange:
     number, texts = as_number(value), frozenset([value] if isinstance(value, str) else [])
-    span = Span(number, number, number.is_integer(), abs(number)) if math.isfinite(number) else _ANY_NUMBER
-    return span._replace(length=len(as_text(value)), texts=texts)
+    result = ValueRange(number, number, number.is_integer(), abs(number)) if math.isfinite(number) else _ANY_NUMBER
+    return result._replace(length=len(as_text(value)), texts=texts)
 
 
 def _times(one: float, other: float) -> float:
@@ -109,7 +111,7 @@ def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
     return terms[: own[0]] + terms[own[0] + 1 :] if len(own) == 1 else []
 
 
-class Spans:
+class ValueRanges:
     def __init__(self, sites: Iterable[SurveyedStation]) -> None:
         self._writers: dict[str, list[Setter | Choice]] = defaultdict(list)
         self._bounded = Shapes()
@@ -120,14 +122,14 @@ class Spans:
                     self._bounded.add(shape_of(name))
         self._written = Shapes(self._writers)
         self._held = dict.fromkeys(self._writers, _UNSET)
-        self._known: dict[int, tuple[Span, Expression]] = {}
-        self._settle()
+        self._known: dict[int, tuple[ValueRange, Expression]] = {}
+        self._find_fixed_point()
 
     @classmethod
-    def of_quest(cls, quest: Quest) -> "Spans":
+    def of_quest(cls, quest: Quest) -> "ValueRanges":
         if cls not in quest.derived:
             quest.derived[cls] = cls(survey(quest).stations)
-        return cast(Spans, quest.derived[cls])
+        return cast(ValueRanges, quest.derived[cls])
 
     def is_set(self, shape: str) -> bool:
         return bool(self._written.overlapping(shape))
@@ -135,25 +137,27 @@ class Spans:
     def is_bounded(self, shape: str) -> bool:
         return bool(self._bounded.overlapping(shape))
 
-    def held(self, shape: str) -> Span:
-        return reduce(Span.joined, (self._held[each] for each in self._written.overlapping(shape)), _UNSET)
+    def held(self, shape: str) -> ValueRange:
+        return reduce(ValueRange.joined, (self._held[each] for each in self._written.overlapping(shape)), _UNSET)
 
-    def of(self, node: Expression) -> Span:
+    def of(self, node: Expression) -> ValueRange:
         if id(node) not in self._known:
             self._known[id(node)] = self._work_out(node), node  # Kept, so that no other node gets its id.
         return self._known[id(node)][0]
 
-    def sum_of(self, terms: Iterable[tuple[Expression, bool]]) -> Span:
-        return reduce(Span.plus, (self.of(term) if adds else self.of(term).negated() for term, adds in terms), _UNSET)
+    def sum_of(self, terms: Iterable[tuple[Expression, bool]]) -> ValueRange:
+        return reduce(
+            ValueRange.plus, (self.of(term) if adds else self.of(term).negated() for term, adds in terms), _UNSET
+        )
 
     def values(self, node: Expression) -> tuple[Value, ...] | None:
         """All that it may come to, if that can be listed."""
         if isinstance(node, Literal):
             return (True, 1.0) if node.value is True else (node.value,)
-        span = self.of(node)
-        if span.texts is None or not span.whole or not span.high - span.low <= _MOST_LISTED:
+        result = self.of(node)
+        if result.texts is None or not result.whole or not result.high - result.low <= _MOST_LISTED:
             return None
-        return (None, True, *map(float, range(int(span.low), int(span.high) + 1)), *sorted(span.texts))
+        return (None, True, *map(float, range(int(result.low), int(result.high) + 1)), *sorted(result.texts))
 
     def is_large(self, node: Expression) -> bool:
         return self.of(node).size > _SAFE_SIZE
@@ -178,18 +182,20 @@ class Spans:
         divisor, rounded = self.of(node.right), 0 if node.operator == "/" else 0.5
         return divisor.low <= rounded and divisor.high >= -rounded
 
-    def _settle(self) -> None:
+    def _find_fixed_point(self) -> None:
         rounds, is_settled = 0, False
         while not is_settled:
             rounds, is_settled = rounds + 1, True
             self._known.clear()
             for shape, writers in self._writers.items():
                 old = self._held[shape]
-                new = reduce(Span.joined, (span for each in writers for span in self._stored(each, shape)), old)
+                new = reduce(
+                    ValueRange.joined, (result for each in writers for result in self._stored(each, shape)), old
+                )
                 if new != old:
                     self._held[shape], is_settled = new if rounds < _ROUNDS else _widened(old, new), False
 
-    def _stored(self, writer: Setter | Choice, shape: str) -> Iterator[Span]:
+    def _stored(self, writer: Setter | Choice, shape: str) -> Iterator[ValueRange]:
         if isinstance(writer, Choice):
             yield _any_text(_LINE_LENGTH)
         elif writer.kind == "state":
@@ -203,11 +209,11 @@ class Spans:
                 is_rounded = len(terms) > 1 and not (step.whole and old.whole)
                 low = -INFINITY if step.low < 0 or is_rounded else old.low
                 high = INFINITY if step.high > 0 or is_rounded else old.high
-                yield Span(low, high, step.whole and old.whole, max(old.size, step.size * _ADDITIONS))
+                yield ValueRange(low, high, step.whole and old.whole, max(old.size, step.size * _ADDITIONS))
             else:
                 yield self.of(writer.value).as_number()
 
-    def _stored_text(self, setter: Setter) -> Span:
+    def _stored_text(self, setter: Setter) -> ValueRange:
         if isinstance(setter.value, Literal):
             return _constant(as_text(setter.value.value))
         parts = setter.value.parts if isinstance(setter.value, Template) else (setter.value,)
@@ -216,7 +222,7 @@ class Spans:
             return _any_text(_APPENDINGS * sum(self.of(part).length for part in others))
         return _any_text(self.of(setter.value).length)
 
-    def _work_out(self, node: Expression) -> Span:
+    def _work_out(self, node: Expression) -> ValueRange:
         match node:
             case Literal(value):
                 return _constant(value)
@@ -235,15 +241,15 @@ class Spans:
             case Unary("plus"):
                 return self.of(node.operand).as_number()
             case Binary(operator) if operator in ARITHMETIC:
-                span = _arithmetic(operator, self.of(node.left), self.of(node.right))
-                return span if span.low < INFINITY and span.high > -INFINITY else _ANY_NUMBER
+                result = _arithmetic(operator, self.of(node.left), self.of(node.right))
+                return result if result.low < INFINITY and result.high > -INFINITY else _ANY_NUMBER
             case Call():
                 return _called(node.function, [self.of(argument) for argument in node.arguments])
         return _TRUTH
 
 
-def _widened(old: Span, new: Span) -> Span:
-    return Span(
+def _widened(old: ValueRange, new: ValueRange) -> ValueRange:
+    return ValueRange(
         old.low if new.low == old.low else -INFINITY,
         old.high if new.high == old.high else INFINITY,
         new.whole,
@@ -253,12 +259,12 @@ def _widened(old: Span, new: Span) -> Span:
     )
 
 
-def _arithmetic(operator: str, left: Span, right: Span) -> Span:
+def _arithmetic(operator: str, left: ValueRange, right: ValueRange) -> ValueRange:
     if operator in ("+", "-"):
         return left.plus(right if operator == "+" else right.negated())
     if operator == "*":
         corners = [_times(one, other) for one in left[:2] for other in right[:2]]
-        return Span(min(corners), max(corners), left.whole and right.whole, _times(left.size, right.size))
+        return ValueRange(min(corners), max(corners), left.whole and right.whole, _times(left.size, right.size))
     if operator == "^":
         is_small = right.low == right.high and right.whole and 0 <= right.low <= 8 and left.size <= _SAFE_SIZE
         return _ANY_NUMBER._replace(size=max(left.size, 1) ** right.low) if is_small else _ANY_NUMBER
@@ -271,18 +277,18 @@ def _arithmetic(operator: str, left: Span, right: Span) -> Span:
     else:
         reach = _rounded_up(reach)
     is_positive = left.low >= 0 and (right.low >= 0 or operator == "mod")
-    return Span(0 if is_positive else -reach, reach, operator != "/", size)
+    return ValueRange(0 if is_positive else -reach, reach, operator != "/", size)
 
 
 def _rounded_up(number: float) -> float:
     return float(math.ceil(number)) if math.isfinite(number) else number
 
 
-def _called(function: str, arguments: list[Span]) -> Span:
+def _called(function: str, arguments: list[ValueRange]) -> ValueRange:
     match function:
         case "random":
             bounds = arguments[0].joined(arguments[1])
-            return Span(-_rounded_up(-bounds.low), _rounded_up(bounds.high), True, bounds.size)
+            return ValueRange(-_rounded_up(-bounds.low), _rounded_up(bounds.high), True, bounds.size)
         case "if":
             return arguments[1].joined(arguments[2] if arguments[2:] else _constant(""))
         case "contains" | "containsWord":

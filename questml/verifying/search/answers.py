@@ -7,7 +7,7 @@ from math import inf, isfinite, nextafter
 
 from questml.expressions.functions import FUNCTIONS
 from questml.expressions.values import Value, as_number, as_text, caseless, compare, is_true, is_wording
-from questml.verifying.facts import Question
+from questml.verifying.reduction.facts import Question
 
 # Each of the words that a text is searched for may be in it or not, so their number doubles the texts to try.
 _MOST_SOUGHT = 10
@@ -75,10 +75,10 @@ def _compared(probes: Sequence[_Probe]) -> Iterator[str]:
     constants = [constant for kind, constant in probes if kind not in _SEARCHES]
     yield from (constant for constant in constants if isinstance(constant, str))
     numbers = sorted({number for number in map(as_number, constants) if isfinite(number)})
-    gaps = [low + 1 if low < low + 1 < high else (low + high) / 2 for low, high in pairwise(numbers)]
+    between = [low + 1 if low < low + 1 < high else (low + high) / 2 for low, high in pairwise(numbers)]
     if numbers:
-        gaps += [_beyond(numbers[0], -1), _beyond(numbers[-1], 1)]
-    for number in (*numbers, *gaps):
+        between += [_beyond(numbers[0], -1), _beyond(numbers[-1], 1)]
+    for number in (*numbers, *between):
         yield as_text(number) if number.is_integer() else f"{Decimal(repr(number)):f}"
     yield from ("", "!", "true", "false")
     yield from (f"{as_text(constant).strip()} x" for kind, constant in probes if kind == "order")

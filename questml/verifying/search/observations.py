@@ -15,30 +15,30 @@ Kind = Literal["error", "rule", "difference", "ending", "goal"]
 _ERRORS_A_LINE = 3
 
 
-class Trail(NamedTuple):
+class RollHistory(NamedTuple):
     """The rolls of a turn, which share those before its last pause with other ways for it to go."""
 
     rolls: tuple[int, ...] = ()
-    before: Optional["Trail"] = None
+    before: Optional["RollHistory"] = None
 
     def all_rolls(self) -> tuple[int, ...]:
-        pieces, trail = [self.rolls], self.before
-        while trail:
-            pieces.append(trail.rolls)
-            trail = trail.before
+        pieces, history = [self.rolls], self.before
+        while history:
+            pieces.append(history.rolls)
+            history = history.before
         return tuple(roll for piece in reversed(pieces) for roll in piece)
 
 
-class Sighting(NamedTuple):
+class Observation(NamedTuple):
     """A turn, from the position with this number. The first turn of a game has no move."""
 
     position: int
     move: Move | None
-    trail: Trail
+    history: RollHistory
 
 
-class Sightings:
-    """The search is breadth-first, so the first sighting of a thing is among the nearest.
+class Observations:
+    """The search is breadth-first, so the first observation of a thing is among the nearest.
 
     `ran` has the `id()` of each node of the slice that ran, and `offered` that of each choice in a finished scene.
     """
@@ -47,49 +47,49 @@ class Sightings:
         self.ran: set[int] = set()
         self.offered: set[int] = set()
         self.ranges: dict[str, tuple[float, float]] = {}
-        self.blurred_numbers: set[str] = set()
+        self.inexact_numbers: set[str] = set()
         self.doubts: dict[Diagnostic, None] = {}
         self.position = 0
         self.move: Move | None = None
-        self._first: dict[Kind, dict[Hashable, Sighting]] = {}
+        self._first: dict[Kind, dict[Hashable, Observation]] = {}
         self._errors: Counter[Location | None] = Counter()
 
-    def of(self, kind: Kind) -> dict[Hashable, Sighting]:
+    def of(self, kind: Kind) -> dict[Hashable, Observation]:
         return self._first.setdefault(kind, {})
 
-    def faults(self) -> Iterator[Sighting]:
+    def faults(self) -> Iterator[Observation]:
         for kind in ("error", "rule", "difference"):
             yield from self.of(kind).values()
 
-    def note(self, kind: Kind, cause: Hashable, trail: Trail) -> None:
+    def note(self, kind: Kind, cause: Hashable, history: RollHistory) -> None:
         """The turn in hand, which `position` and `move` tell, shows this."""
         if cause not in (first := self.of(kind)):
-            first[cause] = Sighting(self.position, self.move, trail)
+            first[cause] = Observation(self.position, self.move, history)
 
-    def note_error(self, error: TurnError, trail: Trail) -> None:
+    def note_error(self, error: TurnError, history: RollHistory) -> None:
         cause = error.location, error.message
         if cause not in self.of("error") and self._errors[error.location] < _ERRORS_A_LINE:
             self._errors[error.location] += 1
-            self.note("error", cause, trail)
+            self.note("error", cause, history)
 
-    def note_scene(self, scene: Scene, rules: Rules, trail: Trail) -> None:
+    def note_scene(self, scene: Scene, rules: Rules, history: RollHistory) -> None:
         self.offered.update([id(offer.step) for offer in scene.choices])
         if scene.ended:
-            self.note("ending", scene.position.place, trail)
+            self.note("ending", scene.position.place, history)
         for key, value in scene.position.recent.items():
             if type(value) is float and key[:1] != " ":
                 low, high = self.ranges.setdefault(key, (value, value))
                 if not low <= value <= high:
                     self.ranges[key] = min(low, value), max(high, value)
         if rules:
-            self._judge(scene, rules, trail)
+            self._judge(scene, rules, history)
 
-    def _judge(self, scene: Scene, rules: Rules, trail: Trail) -> None:
+    def _judge(self, scene: Scene, rules: Rules, history: RollHistory) -> None:
         for rule, message in rules.broken_at(scene):
-            self.note("rule", (rule.location, message), trail)
+            self.note("rule", (rule.location, message), history)
         for goal in rules.goals:
             if goal.is_reached(scene):
-                self.note("goal", goal.location, trail)
+                self.note("goal", goal.location, history)
 
     def doubt(self, message: str, location: Location | None) -> None:
         self.doubts[Diagnostic(message, location, "note", "not-covered")] = None

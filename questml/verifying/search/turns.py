@@ -17,11 +17,11 @@ from questml.engine.scene import Event, Scene
 from questml.model.quest import Place
 from questml.model.steps import Node
 from questml.verifying.budget import Meter, OutOfBudgetError
-from questml.verifying.facts import union
-from questml.verifying.memory import Changes, PackedMemory
-from questml.verifying.rolling import GroupedDice
-from questml.verifying.sightings import Sightings, Trail
-from questml.verifying.version import Played, Version, Way
+from questml.verifying.reduction.facts import union
+from questml.verifying.search.grouped_dice import GroupedDice
+from questml.verifying.search.memory import Changes, PackedMemory
+from questml.verifying.search.observations import Observations, RollHistory
+from questml.verifying.search.version import OfferClass, Played, Version
 from questml.walks.comparing import Against
 from questml.walks.dice import FittingDice
 
@@ -42,11 +42,11 @@ class Dead(Enum):
     ENDLESS = "it passes the limit on jumps"
 
 
-class Arrival(NamedTuple):
+class ReachedScene(NamedTuple):
     """A scene, in one version of the quest."""
 
     place: Place
-    ways: tuple[Way, ...]
+    ways: tuple[OfferClass, ...]
     changes: Changes
 
 
@@ -58,146 +58,150 @@ class _Pause(NamedTuple):
     watched: frozenset[int]
 
 
-Result = tuple[Arrival, ...] | Dead
+Result = tuple[ReachedScene, ...] | Dead
 Key = TypeVar("Key")
 
 
-class Share:
+class WeightedPath:
     """How likely something is, and one way to it."""
 
-    __slots__ = ("chance", "trail")
+    __slots__ = ("chance", "history")
 
-    def __init__(self, trail: Trail) -> None:
+    def __init__(self, history: RollHistory) -> None:
         self.chance = 0.0
-        self.trail = trail
+        self.history = history
 
 
 # Where a turn gets to before it ends or pauses, and in how many jumps.
-_Stretch = dict[tuple[Result | _Pause, int], Share]
+_Segment = dict[tuple[Result | _Pause, int], WeightedPath]
 
 
-def _add(shares: dict[Key, Share], key: Key, chance: float, trail: Trail) -> None:
-    if key not in shares:
-        shares[key] = Share(trail)
-    shares[key].chance += chance
+def _add(paths: dict[Key, WeightedPath], key: Key, chance: float, history: RollHistory) -> None:
+    if key not in paths:
+        paths[key] = WeightedPath(history)
+    paths[key].chance += chance
 
 
-def facts_of(ways: Sequence[Way]) -> int:
+def facts_of(ways: Sequence[OfferClass]) -> int:
     return union([way.facts for way in ways])
 
 
 class Turns:
     """Plays the moves of one version, and notes what they show. `falls` counts the tries of the latest move."""
 
-    def __init__(self, version: Version, dice: GroupedDice, sightings: Sightings, meter: Meter) -> None:
+    def __init__(self, version: Version, dice: GroupedDice, observations: Observations, meter: Meter) -> None:
         self.versions = [version]
         self.dice = dice
-        self.sightings = sightings
+        self.observations = observations
         self.meter = meter
         self.falls = 0
         self._version = version
         self._watched = {id(rule.station): Event(rule.station, True) for rule in version.rules if rule.station}
-        self._thresholds: dict[_Pause, Position] = {}
+        self._checkpoints: dict[_Pause, Position] = {}
         self._last: Place | None = None
         self._is_doubtful = False
 
-    def results(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> dict[Result, Share]:
+    def results(
+        self, ways: Sequence[OfferClass | None], typed: str, memories: Sequence[PackedMemory]
+    ) -> dict[Result, WeightedPath]:
         """`ways` and `memories` have one for each version."""
         self.falls, self._is_doubtful = 0, False
         for version, way in zip(self.versions, ways, strict=True):
             if way and not way.foreseen:
                 self._lose_track(way.choice)
-                return {Dead.UNKNOWN: Share(Trail())}
+                return {Dead.UNKNOWN: WeightedPath(RollHistory())}
             for setter in way.choice.setters if way else ():
                 self._doubt_clock(version, setter)
         self._last = ways[0].place if ways[0] else None
-        results = self._spread(partial(self._play, ways, typed, memories))
+        results = self._propagate(partial(self._play, ways, typed, memories))
         endless = results.pop(Dead.ENDLESS, None)
         if endless and endless.chance >= _NEVER:
-            self._note_endless(endless.trail)
-            _add(results, Dead.FAILED, endless.chance, endless.trail)
+            self._note_endless(endless.history)
+            _add(results, Dead.FAILED, endless.chance, endless.history)
         if self._is_doubtful:
-            _add(results, Dead.UNKNOWN, 0, Trail())
+            _add(results, Dead.UNKNOWN, 0, RollHistory())
         return results
 
-    def _spread(self, begin: Callable[[], list[Played]]) -> dict[Result, Share]:
+    def _propagate(self, begin: Callable[[], list[Played]]) -> dict[Result, WeightedPath]:
         """Go on from the pauses that have made the fewest jumps, until none is left. None stands for the beginning."""
-        results: dict[Result, Share] = {}
-        stretches: dict[_Pause | None, _Stretch] = {}
-        waiting: dict[int, dict[_Pause | None, Share]] = defaultdict(dict)
-        self._thresholds.clear()
-        _add(waiting[0], None, 1.0, Trail())
+        results: dict[Result, WeightedPath] = {}
+        segments: dict[_Pause | None, _Segment] = {}
+        waiting: dict[int, dict[_Pause | None, WeightedPath]] = defaultdict(dict)
+        self._checkpoints.clear()
+        _add(waiting[0], None, 1.0, RollHistory())
         while waiting:
-            self.meter.check(len(self._thresholds) * _BYTES_AN_OUTCOME)
-            for pause, share in waiting.pop(jumps := min(waiting)).items():
-                if pause not in stretches:
+            self.meter.check(len(self._checkpoints) * _BYTES_AN_OUTCOME)
+            for pause, path in waiting.pop(jumps := min(waiting)).items():
+                if pause not in segments:
                     play = partial(self._resume, pause) if pause else begin
-                    stretches[pause] = self._stretch(play, pause.watched if pause else frozenset(), jumps, share.trail)
-                elif share.chance < _NEGLIGIBLE:
+                    segments[pause] = self._segment(play, pause.watched if pause else frozenset(), jumps, path.history)
+                elif path.chance < _NEGLIGIBLE:
                     continue
-                for (end, more), part in stretches[pause].items():
-                    chance, trail = share.chance * part.chance, Trail(part.trail.rolls, share.trail)
+                for (end, more), part in segments[pause].items():
+                    chance, history = path.chance * part.chance, RollHistory(part.history.rolls, path.history)
                     if jumps + more > limits.JUMPS.most:
-                        _add(results, Dead.ENDLESS, chance, trail)
+                        _add(results, Dead.ENDLESS, chance, history)
                     elif isinstance(end, _Pause):
-                        _add(waiting[jumps + more], end, chance, trail)
+                        _add(waiting[jumps + more], end, chance, history)
                     else:
-                        _add(results, end, chance, trail)
+                        _add(results, end, chance, history)
         return results
 
-    def _stretch(
-        self, play: Callable[[], list[Played]], watched: frozenset[int], jumps: int, before: Trail
-    ) -> _Stretch:
-        ends: _Stretch = {}
+    def _segment(
+        self, play: Callable[[], list[Played]], watched: frozenset[int], jumps: int, before: RollHistory
+    ) -> _Segment:
+        ends: _Segment = {}
         for played in self.dice.every_fall(play):
             self.falls += 1
             if self.falls % 32 == 0 or played[0].jumps > 100:
                 self.meter.check(len(ends) * _BYTES_AN_OUTCOME)
                 if len(ends) > max(self.meter.most_positions, MANY_FALLS):
                     raise OutOfBudgetError("positions")
-            trail = Trail(tuple(self.dice.results), before)
-            end = self._end(played, watched, jumps, trail)
-            _add(ends, (end, played[0].jumps), self.dice.chance, trail)
+            history = RollHistory(tuple(self.dice.results), before)
+            end = self._end(played, watched, jumps, history)
+            _add(ends, (end, played[0].jumps), self.dice.chance, history)
         return ends
 
-    def _play(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
+    def _play(self, ways: Sequence[OfferClass | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
         return [self._version.play(ways[0], typed, memories[0], self.dice)]
 
     def _resume(self, pause: _Pause) -> list[Played]:
-        return [self._version.resume(self._thresholds[pause], self.dice)]
+        return [self._version.resume(self._checkpoints[pause], self.dice)]
 
-    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, trail: Trail) -> Result | _Pause:
+    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, history: RollHistory) -> Result | _Pause:
         outcome, trace, more, _ = played[0]
         if not self._is_followed(self._version, played[0], self._last):
             return Dead.UNKNOWN
-        self.sightings.ran.update([id(node) for node, ran in trace if ran])
+        self.observations.ran.update([id(node) for node, ran in trace if ran])
         if jumps + more > limits.JUMPS.most:
             return Dead.ENDLESS
         if isinstance(outcome, TurnError):
-            self.sightings.note_error(outcome, trail)
+            self.observations.note_error(outcome, history)
             return Dead.FAILED
         if isinstance(outcome, Position):
             return self._pause(outcome, watched.union(id(node) for node, _ in trace if id(node) in self._watched))
         if watched:
             outcome.trace = [*map(self._watched.__getitem__, watched), *trace]
-        self.sightings.note_scene(outcome, self._version.rules, trail)
+        self.observations.note_scene(outcome, self._version.rules, history)
         return (self._arrival(self._version, outcome),)
 
-    def _pause(self, threshold: Position, watched: frozenset[int]) -> _Pause:
-        slots, facts = self._version.slots, self._version.facts_at(threshold)
-        pause = _Pause(threshold.place, slots.changes(threshold, facts), watched)
-        kept = self._thresholds.setdefault(pause, threshold).recent
-        if kept is not threshold.recent:
-            lost = kept.items() ^ threshold.recent.items()
-            self.sightings.blurred_numbers.update(key for key, value in lost if type(value) is float and key[:1] != " ")
+    def _pause(self, checkpoint: Position, watched: frozenset[int]) -> _Pause:
+        slots, facts = self._version.slots, self._version.facts_at(checkpoint)
+        pause = _Pause(checkpoint.place, slots.changes(checkpoint, facts), watched)
+        kept = self._checkpoints.setdefault(pause, checkpoint).recent
+        if kept is not checkpoint.recent:
+            lost = kept.items() ^ checkpoint.recent.items()
+            self.observations.inexact_numbers.update(
+                key for key, value in lost if type(value) is float and key[:1] != " "
+            )
         return pause
 
-    def _arrival(self, version: Version, scene: Scene) -> Arrival:
+    def _arrival(self, version: Version, scene: Scene) -> ReachedScene:
         ways = version.ways(scene)
-        return Arrival(scene.position.place, ways, version.slots.changes(scene.position, facts_of(ways)))
+        return ReachedScene(scene.position.place, ways, version.slots.changes(scene.position, facts_of(ways)))
 
-    def _note_endless(self, trail: Trail) -> None:
-        self.sightings.note("error", (Dead.ENDLESS, self._last), trail)
+    def _note_endless(self, history: RollHistory) -> None:
+        self.observations.note("error", (Dead.ENDLESS, self._last), history)
 
     def _is_followed(self, version: Version, played: Played, last: Place | None) -> bool:
         if played.saw_clock:
@@ -213,42 +217,42 @@ class Turns:
     def _doubt_clock(self, version: Version, node: Node) -> None:
         if id(node) in version.liveness.timed:
             self._is_doubtful = True
-            self.sightings.doubt(CLOCK_DOUBT, node.location)
+            self.observations.doubt(CLOCK_DOUBT, node.location)
 
     def _lose_track(self, link: Node) -> None:
         message = "this target is put together in a way that cannot be followed; write its stations out, with checks"
-        self.sightings.doubt(message, link.location)
+        self.observations.doubt(message, link.location)
 
 
 class PairedTurns(Turns):
     """Plays each move in a quest and in its old version, with the same rolls, and notes only where they differ."""
 
     def __init__(
-        self, versions: Sequence[Version], against: Against, dice: GroupedDice, sightings: Sightings, meter: Meter
+        self, versions: Sequence[Version], against: Against, dice: GroupedDice, observations: Observations, meter: Meter
     ) -> None:
-        super().__init__(versions[0], dice, sightings, meter)
+        super().__init__(versions[0], dice, observations, meter)
         self.versions = list(versions)
         self._against = against
         self._lasts: list[Place | None] = []
         for version in versions:
             version.pauses = False  # The two need not jump at the same moments.
 
-    def _play(self, ways: Sequence[Way | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
+    def _play(self, ways: Sequence[OfferClass | None], typed: str, memories: Sequence[PackedMemory]) -> list[Played]:
         self._lasts = [way.place if way else None for way in ways]
         new = self.versions[0].play(ways[0], typed, memories[0], self.dice)
         return [new, self.versions[1].play(ways[1], typed, memories[1], FittingDice(self.dice.results))]
 
-    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, trail: Trail) -> Result:
+    def _end(self, played: list[Played], watched: frozenset[int], jumps: int, history: RollHistory) -> Result:
         if not all(map(self._is_followed, self.versions, played, self._lasts)):
             return Dead.UNKNOWN
         new, old = (each.outcome for each in played)
         assert not isinstance(new, Position) and not isinstance(old, Position)
         if self._against.difference(new, old):
-            self.sightings.note("difference", None, trail)
+            self.observations.note("difference", None, history)
             return Dead.FAILED
         if isinstance(new, TurnError) or isinstance(old, TurnError):
             return Dead.FAILED
         return tuple(map(self._arrival, self.versions, (new, old)))
 
-    def _note_endless(self, trail: Trail) -> None:
+    def _note_endless(self, history: RollHistory) -> None:
         """That is a fault of the quest, and no difference."""

@@ -7,7 +7,7 @@ from questml.diagnostics import Diagnostic
 from questml.walks.witness import Failure, Witness
 
 
-class Ending(NamedTuple):
+class ReachedEnding(NamedTuple):
     """A shortest way there; the chance of ending there when picking at random, and with the best play."""
 
     witness: Witness
@@ -21,7 +21,7 @@ class Ending(NamedTuple):
         return {**self.witness.as_json(), **known}
 
 
-class Range(NamedTuple):
+class ObservedRange(NamedTuple):
     """Scenes are shown with both these values. Unless it is `exact`, there may be others beyond them."""
 
     low: float
@@ -30,7 +30,7 @@ class Range(NamedTuple):
 
 
 @dataclass
-class Report:
+class Verdict:
     """`complete`: every position was covered. If not, all games of up to `depth` moves were, as far as `notes` allow.
 
     `shortage` is the field of the budget that ran out, or `patience`. `unreachable` has the ids of the stations that
@@ -44,10 +44,10 @@ class Report:
     shortage: str | None = None
     same: bool | None = None
     failures: list[Failure] = field(default_factory=list)
-    endings: dict[str, Ending] = field(default_factory=dict)
+    endings: dict[str, ReachedEnding] = field(default_factory=dict)
     unreachable: list[str] = field(default_factory=list)
     unseen: list[Diagnostic] = field(default_factory=list)
-    ranges: dict[str, Range] = field(default_factory=dict)
+    ranges: dict[str, ObservedRange] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:

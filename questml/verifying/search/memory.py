@@ -2,27 +2,27 @@
 
 from typing import Any
 
+from questml.analysis.values.key_shapes import ORDER
 from questml.engine.position import Memory, Position, merged
-from questml.verifying.names import ORDER
-from questml.verifying.packing import Layout, Slot
-from questml.verifying.uses import Reader
+from questml.verifying.reduction.dependencies import DependencyReader
+from questml.verifying.search.packing import BitAllocator, BitSlot
 
 # Whether a turn forgot all that was before, and the pattern that it left in each slot that it set.
-Changes = tuple[bool, frozenset[tuple[Slot, int]]]
+Changes = tuple[bool, frozenset[tuple[BitSlot, int]]]
 
 
-class Slots(dict[str, Slot | None]):
+class BitSlots(dict[str, BitSlot | None]):
     """The slot of each key, made when it first comes up; None for a key that never matters."""
 
-    def __init__(self, layout: Layout, reader: Reader) -> None:
+    def __init__(self, layout: BitAllocator, reader: DependencyReader) -> None:
         self._layout = layout
         self._facts = reader.facts
         self._ordered = reader.ordered
 
-    def __missing__(self, key: str) -> Slot | None:
+    def __missing__(self, key: str) -> BitSlot | None:
         facts = self._facts.about(key)
         questions = [question for question, _ in self._facts.questions(facts)]
-        slot = self[key] = Slot(self._layout, facts, questions) if facts else None
+        slot = self[key] = BitSlot(self._layout, facts, questions) if facts else None
         return slot
 
     def mask(self, facts: int) -> int:
@@ -57,7 +57,7 @@ class PackedMemory:
 
     __slots__ = ("_packed", "_reads", "_slots")
 
-    def __init__(self, packed: int, slots: Slots, reads: dict[Slot | None, None]) -> None:
+    def __init__(self, packed: int, slots: BitSlots, reads: dict[BitSlot | None, None]) -> None:
         self._packed = packed
         self._slots = slots
         self._reads = reads

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from questml.engine.dice import Dice, every_outcome
 from questml.expressions.values import as_number
-from questml.verifying.uses import DiceUses
+from questml.verifying.reduction.dependencies import DiceUses
 
 Result = TypeVar("Result")
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal as OneOf
 from typing import NamedTuple
 
+from questml.analysis.values.key_shapes import Shapes
 from questml.analysis.values.shapes import ANYTHING
+from questml.analysis.values.value_ranges import INFINITY
 from questml.diagnostics import Location
 from questml.expressions.values import Value
-from questml.verifying.names import Shapes
-from questml.verifying.spans import INFINITY
 
 
 class Question(NamedTuple):

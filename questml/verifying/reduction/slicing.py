@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from questml.model.quest import Chapter, Quest
 from questml.model.steps import Chain, Choice, Content, Markup, Node, Setter, Station, Step
-from questml.verifying.liveness import Liveness
+from questml.verifying.reduction.liveness import Liveness
 
 Kind = TypeVar("Kind", bound=Node)
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from questml.verifying.budget import Meter
-from questml.verifying.chains import winning_chances
-from questml.verifying.graph import Chances, Flags, Graph, Numbers
-from questml.verifying.search import ROOT
+from questml.verifying.odds.markov_chains import winning_chances
+from questml.verifying.search.breadth_first import ROOT
+from questml.verifying.search.graph import Chances, Flags, Numbers, PositionGraph
 
 # Finding who is sure to win only saves work, so it is not worth more than this.
 _SURE_ROUNDS = 20
@@ -19,7 +19,7 @@ _SWEEPS = 50
 class Odds:
     """For the graph of a complete search. An ending is given by its position's number. Raises OutOfBudgetError."""
 
-    def __init__(self, graph: Graph, meter: Meter) -> None:
+    def __init__(self, graph: PositionGraph, meter: Meter) -> None:
         self._graph = graph
         self._meter = meter
 

@@ -1,0 +1,1 @@
+"""The chance of each ending, from the graph of a complete search."""
