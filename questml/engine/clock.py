@@ -4,11 +4,6 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-DAYS = {
-    "english": ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"),
-    "german": ("Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag"),
-}
-
 
 class Moment(NamedTuple):
     """Whole seconds of play, the time of day as `14:05:00`, and the day of the week with Monday as 0."""

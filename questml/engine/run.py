@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from questml import limits
-from questml.engine.clock import DAYS, Clock, Moment
+from questml.engine.clock import Clock, Moment
 from questml.engine.position import ALL_VISITS, FEW_CHANGES, NOTHING, Situation, merged, visits_key
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, Value, as_number
+from questml.languages import language_named
 from questml.model.quest import About, Chapter, Place, Quest
 
 if TYPE_CHECKING:
@@ -126,5 +127,5 @@ class Run(Scope):
     def _time(self, name: str, chapter: str) -> Value:
         seconds, time, weekday = self.moment = self.moment or self.clock()
         if name == "qmlDay":
-            return DAYS[language_of(self.quest.chapter_or_main(chapter), self.quest)][weekday]
+            return language_named(language_of(self.quest.chapter_or_main(chapter), self.quest)).weekdays[weekday]
         return time if name == "qmlTime" else float(seconds if name == "qmlSeconds" else seconds // 60)

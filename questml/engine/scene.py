@@ -10,6 +10,7 @@ from questml.engine.dice import Roll
 from questml.engine.layout import Block, lay_out
 from questml.engine.parts import Box, Medium, Part, shown_parts
 from questml.engine.position import Position, Situation
+from questml.languages import language_named
 from questml.model.steps import Choice, Node
 from questml.model.white_space import collapse
 
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from questml.engine.clock import Moment
     from questml.engine.rooms import Room
     from questml.engine.run import Run
-
-CONTINUE = {"english": "Continue", "german": "Weiter"}
 
 
 class Exit:
@@ -59,7 +58,7 @@ class Offer(Exit):
         self.classes = classes
         self.inline = inline
         label = _plain_text(content if len(content) < 2 else (Box("text", "", content),))
-        self.label = label or CONTINUE[language]
+        self.label = label or language_named(language).default_label
         self.content = content if label else (*content, self.label)
 
     @property

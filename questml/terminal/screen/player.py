@@ -10,8 +10,8 @@ from questml.diagnostics import Diagnostic, QuestError, printable
 from questml.engine.layout import label_line
 from questml.engine.parts import Box
 from questml.engine.snapshot import Snapshot
+from questml.languages import language_named
 from questml.terminal import debugging
-from questml.terminal.lines import THE_END
 from questml.terminal.screen.choosing import Command, Prompt
 from questml.terminal.screen.frame import Frame
 from questml.terminal.screen.page import Option, Page
@@ -132,9 +132,10 @@ class Player(Frame):
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
         session = self.session
+        the_end = language_named(session.quest.main.language).words["end"]
 
         def rows(width: int) -> list[Row]:
-            end = [[Piece("──  ", "class:accent"), Piece(THE_END, "class:title"), Piece("  ──", "class:accent")]]
+            end = [[Piece("──  ", "class:accent"), Piece(the_end, "class:title"), Piece("  ──", "class:accent")]]
             end += paragraph(session.keeper.endings_line, width, "class:faint")
             return [*artist.rows(width), [], *centred(end, width)]
 

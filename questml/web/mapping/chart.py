@@ -7,8 +7,8 @@ from string import ascii_uppercase
 from questml.analysis import StationLink, SurveyedStation, survey
 from questml.diagnostics import Location
 from questml.engine.run import language_of
-from questml.engine.scene import CONTINUE
 from questml.expressions.values import name_key
+from questml.languages import language_named
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Include, Jump, Station
 from questml.web.mapping.wording import Passage, Wording, spell_template, under
@@ -167,7 +167,7 @@ class Chart:
         assert not isinstance(step, Include)
         label = wording.labels.get(id(step), "")
         if isinstance(step, Choice) and not label:
-            label = CONTINUE[language_of(site.chapter, self.quest)]
+            label = language_named(language_of(site.chapter, self.quest)).default_label
         condition = wording.conditions[id(step)] or ("unless a jump comes first" if link.conditional else "")
         targets = self._targets_of(site, link.targets, link.missing, step.location)
         way = Way(len(self.ways), stop, link.kind, label, condition, step.location.line, targets)

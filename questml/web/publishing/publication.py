@@ -8,6 +8,7 @@ from typing import NamedTuple
 from questml.analysis import Survey, survey
 from questml.diagnostics import Diagnostic
 from questml.files.folders import is_url
+from questml.languages import language_named
 from questml.model.quest import Quest
 from questml.model.steps import Markup
 from questml.web.page import assemble_page
@@ -16,10 +17,6 @@ from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
 
 _PLAYER = Path(__file__).parent / "player"
-_WITHOUT_SCRIPT = {
-    "english": {"language": "en", "noscript": "This story needs JavaScript."},
-    "german": {"language": "de", "noscript": "Diese Geschichte braucht JavaScript."},
-}
 _DESCRIPTION_LENGTH = 300
 
 
@@ -38,12 +35,13 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     media = MediaFiles(surveyed, media_folder)
     description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
     fields = {"title": quest.heading, "author": quest.author, "description": description}
+    language = language_named(quest.main.language)
     page = assemble_page(
         _PLAYER / "page.html",
         styles=[_PLAYER / "page.css"],
         script=_PLAYER / "main.js",
         data=story_data(surveyed, media),
-        fields=fields | _WITHOUT_SCRIPT[quest.main.language],
+        fields=fields | {"language": language.tag, "noscript": language.words["needsScript"]},
         allow=_allowed(media),
     )
     sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}

@@ -10,6 +10,7 @@ from questml.analysis.values.possible_strings import outline
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.files.folders import Root
+from questml.languages import language_named
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
@@ -26,6 +27,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
     missing = _missing_targets(surveyed)
+    languages = [language_named(language_of(chapter, quest)) for chapter in surveyed.chapters.values()]
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
         "heading": quest.heading,
@@ -33,6 +35,10 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
+        "languages": {
+            tag: {"defaultLabel": label, "weekdays": weekdays, "words": words | {"code": tag}}
+            for tag, label, weekdays, words in languages
+        },
         "chapters": [
             _chapter_data(chapter, surveyed, media) | {"missing": sorted(missing.get(name, {}).items())}
             for name, chapter in surveyed.chapters.items()
@@ -52,7 +58,7 @@ def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict
         "name": chapter.name,
         "path": _path_in_root(chapter, quest.root),
         "title": quest.title if chapter.about.title == About().title else chapter.about.title,
-        "language": language_of(chapter, quest),
+        "language": language_named(language_of(chapter, quest)).tag,
         "style": dict(sorted(style.items())) if is_styled else None,
         "hasColours": "color" in css or "background" in css,
         "classes": [

@@ -1,11 +1,6 @@
 /** @typedef {[seconds: number, time: string, weekday: number]} Moment */
 /** @typedef {() => Moment} Clock */
 
-export const DAYS = {
-  english: ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
-  german: ["Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag", "Sonntag"],
-};
-
 /** @type {(secondsPlayed: number) => Clock} */
 export function runningClock(secondsPlayed) {
   const started = performance.now();

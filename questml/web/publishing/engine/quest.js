@@ -1,4 +1,4 @@
-/** @import { ChapterData, StationData, Story } from "./story.js" */
+/** @import { ChapterData, Language, StationData, Story } from "./story.js" */
 import { Folder, namesIn } from "./paths.js";
 import { limitCaseTo, nameKey, strip } from "./text.js";
 
@@ -26,9 +26,13 @@ export class Station {
 }
 
 export class Chapter {
-  /** @param {ChapterData} data */
-  constructor(data) {
+  /**
+   * @param {ChapterData} data
+   * @param {Language} language
+   */
+  constructor(data, language) {
     this.data = data;
+    this.language = language;
     this.name = data.name;
     this.chapters = new Map(data.chapters);
     this.media = new Map(data.media);
@@ -60,7 +64,7 @@ export class Quest {
   constructor(story) {
     limitCaseTo(story.cased);
     this.story = story;
-    this.chapters = story.chapters.map((data) => new Chapter(data));
+    this.chapters = story.chapters.map((data) => new Chapter(data, story.languages[data.language]));
     this.main = this.chapters[0];
     this.folder = new Folder(this.chapters.map((chapter) => [chapter.data.path, chapter]));
     this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.[^./]+$/g, "");

@@ -4,7 +4,6 @@
 /** @import { Quest, Station } from "./quest.js" */
 /** @import { Offer } from "./steps.js" */
 /** @import { Value } from "./story.js" */
-import { DAYS } from "./clock.js";
 import { Fault, SCENE_LENGTH, TURN_TEXT } from "./faults.js";
 import { lengthOf, strip } from "./text.js";
 import { asNumber } from "./values.js";
@@ -123,7 +122,7 @@ export class Run {
     if (name === "qmlServer") return "false";
     this.moment ??= this.clock();
     const [seconds, time, weekday] = this.moment;
-    if (name === "qmlDay") return DAYS[chapter.data.language][weekday];
+    if (name === "qmlDay") return chapter.language.weekdays[weekday];
     if (name === "qmlTime") return time;
     return name === "qmlSeconds" ? seconds : Math.floor(seconds / 60);
   }

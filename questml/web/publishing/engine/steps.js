@@ -23,8 +23,6 @@ import { checked, checkLength, LARGEST } from "./values.js";
  * @typedef {Leap & OfferFields} Offer
  */
 
-const CONTINUE = { english: "Continue", german: "Weiter" };
-
 /**
  * What `action` gives, if the node's check lets it run. A fault becomes a TurnError at the node's line.
  * @template Result
@@ -107,7 +105,7 @@ function makeOffer(run, [, line, , template, label, setters = [], inputName, cla
   const classes = shownText(run, classNames);
   const content = makeContent(run, label, tidy);
   const words = plainText([{ kind: "text", classes: "", children: content }]);
-  const shownLabel = words || CONTINUE[chapter.data.language];
+  const shownLabel = words || chapter.language.defaultLabel;
   if (!words) content.push(shownLabel);
   return { target, chapter, line, label: shownLabel, content, classes, setters, inputKey, area, inline };
 }

@@ -49,12 +49,17 @@ export type Step = Setter | Choice | Jump | Media | Markup | Chain;
 export type Content = string | ["template", ...Expression[]] | Markup | Choice | Media;
 export type StationData = [id: string, steps?: Step[], includes?: Include[], resets?: boolean];
 
+/** A file of questml/languages. `code` is its tag. */
+export type Language = typeof import("../../../languages/en.json") & { words: { code: string } };
+export type Words = Language["words"];
+
 export interface ChapterData {
   name: string;
   /** From the root, with its extension. */
   path: string;
   title: string;
-  language: "english" | "german";
+  /** A key of `Story.languages`. */
+  language: string;
   /** Null if the author left the look to us. */
   style: Record<string, string> | null;
   /** Whether its classes set colours, which are then meant for a light page. */
@@ -87,6 +92,8 @@ export interface Story {
   hasMusic: boolean;
   /** The characters whose case Python changes, as the inside of a character class. */
   cased: string;
+  /** Those that its chapters are in, by BCP 47 tag. */
+  languages: Record<string, Language>;
   chapters: ChapterData[];
   files: [path: string, file: MediaFile][];
   /** The URLs that the author wrote; of a computed one, the written start. */

@@ -3,9 +3,8 @@
 /** @import { Medium } from "../engine/layout.js" */
 /** @import { Chapter } from "../engine/quest.js" */
 /** @import { Offer } from "../engine/steps.js" */
-/** @import { Tree } from "../engine/story.js" */
+/** @import { Tree, Words } from "../engine/story.js" */
 /** @import { Classes } from "./classes.js" */
-/** @import { Words } from "./words.js" */
 import { linkTo, make } from "./dom.js";
 
 /**

@@ -15,7 +15,6 @@ import { Music } from "./music.js";
 import { SceneView } from "./scene.js";
 import { AUTOSAVE, EARLIER, Shelf } from "./shelf.js";
 import { titlePage } from "./title.js";
-import { WORDS } from "./words.js";
 
 /** The page: a title page, then one scene at a time under a bar of buttons. */
 export class Player {
@@ -29,7 +28,7 @@ export class Player {
   /** @param {Quest} quest */
   constructor(quest) {
     this.quest = quest;
-    this.words = WORDS[quest.main.data.language];
+    this.words = quest.main.language.words;
     this.library = new Library(quest);
     this.music = new Music(this.library);
     this.shelf = new Shelf(quest.story.id);
@@ -139,7 +138,7 @@ export class Player {
   show(game) {
     const { scene } = game;
     const { chapter } = scene.place;
-    const words = WORDS[chapter.data.language];
+    const { words } = chapter.language;
     /** @type {(offer: Offer, typed?: string) => void} */
     const take = (offer, typed) => this.attempt(() => this.show(game.move(offer, typed)));
     const article = new SceneView(new Classes(scene, this.library), words, take).article();

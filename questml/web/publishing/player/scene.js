@@ -1,7 +1,7 @@
 /** @import { Box, Medium, Part } from "../engine/layout.js" */
 /** @import { Offer } from "../engine/steps.js" */
 /** @import { Classes } from "./classes.js" */
-/** @import { Words } from "./words.js" */
+/** @import { Words } from "../engine/story.js" */
 import { isBox, layOut, layOutContent, shownParts } from "../engine/layout.js";
 import { button, field, linkTo, make } from "./dom.js";
 import { fill } from "./flow.js";

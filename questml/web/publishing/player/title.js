@@ -1,5 +1,5 @@
 /** @import { Classes } from "./classes.js" */
-/** @import { Words } from "./words.js" */
+/** @import { Words } from "../engine/story.js" */
 import { linkTo, make } from "./dom.js";
 
 // A longer intro is hard to read when it is centred.
