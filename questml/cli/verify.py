@@ -127,7 +127,7 @@ def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> t
     claims = ["no turn can fail"]
     claims += [] if options.endless else ["every game can be finished"]
     claims += ["the rule holds" if rule_count == 1 else f"all {rule_count} rules hold"] if rule_count else []
-    apart = ", apart from its words" if options.ignore_text else ""
+    apart = ", apart from its words, styles and media" if options.ignore_text else ""
     claims += [f"it plays as the old version did{apart}"] if report.same else []
     listed = " and ".join(filter(None, (", ".join(claims[:-1]), claims[-1])))
     return "Proved:", f"{listed} ({positions})."

@@ -8,6 +8,7 @@ from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
+from questml.walks.appearance import appearance, look_alike
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Outcome, Turn, take_turn
 
@@ -15,7 +16,7 @@ _DIFF_LINES = 40
 
 
 class Against:
-    """The old version. With `ignore_text`, stations and the number of choices are compared in place of words."""
+    """The old version. With `ignore_text`, stations and the number of choices stand in for all that is shown."""
 
     def __init__(self, old: Quest, *, ignore_text: bool = False) -> None:
         self.old = old
@@ -47,24 +48,31 @@ class Against:
             return "the text differs from the old version's"
         if self._choices(new) != self._choices(old):
             return "the choices differ from the old version's"
+        if not self.ignore_text and not look_alike(new, old):
+            return "the styles, links or media differ from the old version's"
         return None
 
     def diff(self, new: Outcome, old: Outcome) -> tuple[str, ...]:
         return diff_lines(self._lines(old), self._lines(new))
 
     def _choices(self, scene: Scene) -> list[object]:
-        return [(offer.input_key is None, self.ignore_text or offer.label) for offer in scene.choices]
+        return [(offer.input, self.ignore_text or offer.label) for offer in scene.choices]
 
     def _lines(self, outcome: Outcome) -> list[str]:
         if isinstance(outcome, TurnError):
-            return [f"(fails: {outcome.message})"]
+            return [failed_line(outcome)]
         dice = [f"(rolls a die from {roll.low} to {roll.high})" for roll in outcome.rolls]
-        body = [f"(at {outcome.station})"] if self.ignore_text else outcome.text.split("\n") if outcome.text else []
+        if not self.ignore_text:
+            return [*dice, *appearance(outcome)]
         choices = [
-            f"{number}. {f'(to {offer.target})' if self.ignore_text else offer.label}{' (typed)' * offer.input}"
+            f"{number}. (to {offer.target}){' (typed)' * offer.input}"
             for number, offer in enumerate(outcome.choices, 1)
         ]
-        return [*dice, *body, *(choices or ["(the end)"])]
+        return [*dice, f"(at {outcome.station})", *(choices or ["(the end)"])]
+
+
+def failed_line(error: TurnError) -> str:
+    return f"(fails: {error.message})"
 
 
 def diff_lines(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """What is wrong with a turn: it fails, breaks a rule, differs from the old version, or ends the game by accident."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
@@ -88,13 +89,16 @@ def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterat
 
 
 def _first_change(quest: Quest, new: Scene, old: Outcome, against: Against) -> Location:
-    """The first text or choice whose words are new, or that only one version hid; or else the station."""
+    """The first text, choice or medium that looks new, or that only one version hid; or else the station."""
 
     def looks(scene: Scene) -> dict[object, Location]:
         return {
-            (node.label if isinstance(node, steps.Choice) else node.content, ran): node.location
+            (
+                (node.label, node.classes) if isinstance(node, steps.Choice) else replace(node, check=None),
+                ran,
+            ): node.location
             for node, ran in scene.trace
-            if isinstance(node, steps.Choice | steps.Markup)
+            if isinstance(node, steps.Choice | steps.Markup | steps.Media)
         }
 
     if isinstance(old, Scene) and not against.ignore_text and new.rolls == old.rolls:

@@ -111,7 +111,7 @@ class Naive:
         kept = [each for each in memory.items() if self.counts_visits or not each[0].startswith((VISITS, ALL_VISITS))]
         states = tuple(name for name, value in kept if value is True)
         offers = tuple((id(offer.step), offer.target, offer.input_key) for offer in position.offers)
-        return position.place, position.last, frozenset(kept), states, offers
+        return position.place, position.last, frozenset(kept), states, offers, self.against and position.carried
 
     def is_ending(self, number):
         return number > 0 and not self.positions[number][0].offers

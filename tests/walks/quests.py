@@ -49,7 +49,14 @@ def rules_of(quest, *lines):
 def failures_in(text, *rules, old=None, runs=60, seed=1, stop_at=None):
     """The failures that a search finds, shortest first. With `stop_at`, it ends at the first of that kind."""
     quest = ql(text)
-    rules, against = rules_of(quest, *rules), old and Against(ql(old))
+    return _failures(quest, rules_of(quest, *rules), old and Against(ql(old)), runs, seed, stop_at)
+
+
+def differences_in(quest, old):
+    return _failures(quest, Rules(), Against(old), 4, 1, "difference")
+
+
+def _failures(quest, rules, against, runs, seed, stop_at):
     search = Search(quest, rules, against, seed, budget_for(runs, None))
     search.explore(stop_at)
     search.shorten(moves=8000)

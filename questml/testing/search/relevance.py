@@ -27,8 +27,11 @@ class Relevance:
 
     def __init__(self, quest: Quest, also: Iterable[Expression] = (), *, shown: bool = False) -> None:
         self._quest = quest
+        self._shown = shown
         self.constants: set[float] = set()
         wanted = {key for expression in also for key in self._read_by(expression, quest.main)}
+        for chapter in survey(quest).chapters.values() if shown else ():
+            wanted.update(key for each in chapter.classes for key in self._read_by(each.css, quest.main))
         feeds: dict[str, set[str]] = defaultdict(set)
         for site in survey(quest).stations:
             wanted.update(_LAST for link in site.links if link.returns or link.unknown)
@@ -59,7 +62,7 @@ class Relevance:
     def key(self, position: Position) -> Hashable:
         offers = tuple([(id(offer.step), offer.target) for offer in position.offers])
         last = position.last if _LAST in self._keys else None
-        return position.place, last, offers, frozenset(self.memory(position).items())
+        return position.place, last, offers, self._shown and position.carried, frozenset(self.memory(position).items())
 
     def _read_by(self, expression: Expression, chapter: Chapter) -> Iterator[str]:
         """The keys that an expression reads. It notes the constants that it passes."""

@@ -12,7 +12,7 @@ from questml.analysis.values.value_ranges import INFINITY, ValueRanges, counting
 from questml.engine.position import MAXIMUM, MINIMUM
 from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
 from questml.expressions.values import name_key
-from questml.model.quest import BACK, Quest
+from questml.model.quest import BACK, Quest, StyleClass
 from questml.model.steps import (
     Chain,
     Choice,
@@ -39,7 +39,7 @@ _FEW_VALUES = 100
 class Focus(NamedTuple):
     """What a search must get right besides choices, dice and failed turns.
 
-    `text`: the words of every scene. `numbers`: the values of these shapes. `branches`: whether these run, by `id()`.
+    `text`: all that a scene shows. `numbers`: the values of these shapes. `branches`: whether these run, by `id()`.
     """
 
     rules: Rules = Rules()
@@ -58,7 +58,7 @@ class Liveness:
     """`kept` has the `id()` of each node that has a part in what matters; the search can do without the others.
 
     `inexact` has those of the setters that may store a wrong value, because nothing asks for the right one, and
-    `timed` has the nodes that ask the clock for something that matters, and `timed_rules` the rules that do.
+    `timed` has the nodes that ask the clock for something that matters, and `timed_rules` the rules and classes.
     """
 
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
@@ -72,7 +72,7 @@ class Liveness:
         self.kept: set[int] = set()
         self.inexact: set[int] = set()
         self.timed: dict[int, Node] = {}
-        self.timed_rules: list[Rule] = []
+        self.timed_rules: list[Rule | StyleClass] = []
         self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
         self._last = self.facts.fact(LAST) | self._return
         self._going_back = {
@@ -117,6 +117,11 @@ class Liveness:
             if site or not rule.station:  # No search goes into a chapter that no link names.
                 self._at_scenes[site] |= facts & ~self._clock
             self.timed_rules += [rule] if facts & self._clock else []
+        for chapter in self.survey.chapters.values() if self.focus.text else ():
+            for style in chapter.classes:
+                facts = self.reader.read(style.css, EXACTLY, self.survey.quest.main, style.location)
+                self._at_scenes[None] |= facts & ~self._clock
+                self.timed_rules += [style] if facts & self._clock else []
         for shape in self.focus.numbers:
             self._at_scenes[None] |= self.facts.fact(shape)
 
@@ -253,15 +258,13 @@ class Liveness:
         """What is read as this is added to a scene. `step` is the one that holds it."""
         course = (node.target, node.input_name) if isinstance(node, Choice) else ()
         facts = union(self._read(each, EXACTLY, site, step) for each in course)
-        words = () if isinstance(node, Media) else node.label if isinstance(node, Choice) else node.content
-        decides = isinstance(node, Choice) or (self.focus.text and isinstance(node, Markup))
+        decides = isinstance(node, Choice) or self.focus.text
         for child in children(node)[node.check is not None :]:
             if isinstance(child, Markup | Choice | Media):
                 facts |= self._shown(child, site, step)
                 decides = decides or id(child) in self.kept
             elif not isinstance(child, Node):
-                is_seen = self.focus.text and any(child is each for each in words)
-                facts |= self._read(child, EXACTLY if is_seen else None, site, step)
+                facts |= self._read(child, EXACTLY if self.focus.text else None, site, step)
                 decides = decides or self.reader.acts(child)
         if decides or self.reader.acts(node.check):
             self.kept.add(id(node))

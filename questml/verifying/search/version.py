@@ -10,6 +10,7 @@ from questml.analysis.values.key_shapes import LAST
 from questml.diagnostics import TurnError
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
+from questml.engine.parts import Medium
 from questml.engine.position import Position, visits_key
 from questml.engine.run import Run
 from questml.engine.scene import Event, Offer, Scene
@@ -39,6 +40,7 @@ class OfferClass:
     facts: int
     ahead: int
     foreseen: bool
+    carried: tuple[Medium, ...]
 
 
 class Played(NamedTuple):
@@ -82,7 +84,7 @@ class Version:
         """Without a way, the first turn."""
         if way is None:
             return self.resume(Position(Place("", START), None, {}, memory), dice)
-        return self._played(Position(way.place, way.last, {}, memory), dice, way.offer, typed)
+        return self._played(Position(way.place, way.last, {}, memory, (), way.carried), dice, way.offer, typed)
 
     def resume(self, checkpoint: Position, dice: Dice) -> Played:
         return self._played(checkpoint, dice, None, "")
@@ -106,10 +108,11 @@ class Version:
 
     def ways(self, scene: Scene) -> tuple[OfferClass, ...]:
         place, last, known = scene.position.place, scene.position.last, self._ways
+        carried = scene.position.carried if self.liveness.focus.text else ()
         return tuple(
             [
-                known.get(key := (id(offer.step), offer.target, offer.input_key, place, last))
-                or known.setdefault(key, self._way(offer, place, last))
+                known.get(key := (id(offer.step), offer.target, offer.input_key, place, last, carried))
+                or known.setdefault(key, self._way(offer, place, last, carried))
                 for offer in scene.choices
             ]
         )
@@ -132,7 +135,7 @@ class Version:
     def _site(self, place: Place | None) -> SurveyedStation | None:
         return self.survey.at(place) if place else None
 
-    def _way(self, offer: Offer, place: Place, last: Place | None) -> OfferClass:
+    def _way(self, offer: Offer, place: Place, last: Place | None, carried: tuple[Medium, ...]) -> OfferClass:
         choice, liveness = self.slice.original(offer.step), self.liveness
         target = self._target(offer, last)
         site = self._site(target)
@@ -145,7 +148,8 @@ class Version:
             effect: Hashable = target, place if leaves_a_mark else None
         else:
             effect = id(choice), target or offer.target, offer.input_key, place, last if facts & about(LAST) else None
-        return self._alike.setdefault(effect, OfferClass(offer, choice, place, last, facts, ahead, foreseen))
+        way = OfferClass(offer, choice, place, last, facts, ahead, foreseen, carried)
+        return self._alike.setdefault((effect, carried), way)
 
     def _target(self, offer: Offer, last: Place | None) -> Place | None:
         """None where the turn will fail."""
