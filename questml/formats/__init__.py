@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
 from questml.files.folders import visible_files
 from questml.files.source import read_source
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
-from questml.formats.draft import Draft
 from questml.formats.gate import find_faults
 
 __all__ = [
@@ -27,7 +27,7 @@ __all__ = [
     "write_document",
 ]
 
-# A format is a package here, with `reading.read(draft)` and `writing.write(document)`. Each is imported when first
+# A format is a package here, with `reading.read(builder)` and `writing.write(document)`. Each is imported when first
 # used. Files are written with the first extension.
 FORMATS = {
     "ql": (".ql",),
@@ -80,11 +80,11 @@ def read_leniently(source: Source, format: str | None = None) -> tuple[Document,
     """As much of the document as can be read, and its faults. Raises a ReadError only where reading cannot go on."""
     if not format and not format_named_by(source.name):
         _refuse_other_kinds(source)
-    draft = Draft(source)
-    draft.format = _known(format or format_of(source))
-    import_module(f"{__name__}.{draft.format}.reading").read(draft)
-    draft.refuse_deep_nesting()
-    return draft, draft.faults + find_faults(draft, partial=bool(draft.faults))
+    builder = DocumentBuilder(source)
+    builder.format = _known(format or format_of(source))
+    import_module(f"{__name__}.{builder.format}.reading").read(builder)
+    builder.refuse_deep_nesting()
+    return builder, builder.faults + find_faults(builder, partial=bool(builder.faults))
 
 
 def _refuse_other_kinds(source: Source) -> None:

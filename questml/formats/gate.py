@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from questml.diagnostics import Diagnostic, Location, did_you_mean, nearest
+from questml.diagnostics import Diagnostic, Location, brief, did_you_mean, nearest
 from questml.files.folders import bundled
+from questml.formats.builder import MOST_FAULTS
 from questml.formats.document import SETTER_TAGS, Document, Element
-from questml.formats.draft import MOST_FAULTS
 
 # A DTD object has one error log.
 _LOCK = threading.Lock()
@@ -30,7 +30,7 @@ _LONE_ELSE = {
 }
 
 
-class Rule(NamedTuple):
+class ElementRule(NamedTuple):
     """What the DTD says of one element. `values` has each attribute, with the values it is limited to, if any."""
 
     children: list[str]
@@ -48,12 +48,12 @@ def _dtd() -> etree.DTD:
 
 
 @cache
-def rules() -> dict[str, Rule]:
+def rules() -> dict[str, ElementRule]:
     def names(content: Any) -> list[str]:
         return [] if content is None else [content.name, *names(content.left), *names(content.right)]
 
     return {
-        str(each.name): Rule(
+        str(each.name): ElementRule(
             [name for name in dict.fromkeys(names(each.content)) if name],
             each.type == "mixed",
             each.type == "empty",
@@ -123,7 +123,7 @@ class _Explainer:
             else:
                 yield self.fault(_misplaced(str(child.tag), str(element.tag)), child)
 
-    def attributes(self, element: Element, rule: Rule) -> Iterator[Diagnostic]:
+    def attributes(self, element: Element, rule: ElementRule) -> Iterator[Diagnostic]:
         tag, location = str(element.tag), self.document.locate(element)
         unknown = [name for name in element.attrib if name not in rule.values]
         for name, value in element.items():
@@ -180,7 +180,7 @@ def _misplaced(tag: str, parent: str) -> str:
     return f"there is no element <{tag}>; <{parent}> holds {_either(allowed) or 'only text'}"
 
 
-def _unknown_attribute(element: Element, name: str, rule: Rule) -> str:
+def _unknown_attribute(element: Element, name: str, rule: ElementRule) -> str:
     tag, value = element.tag, element.get(name, "")
     if name in SETTER_TAGS and "check" in rule.values:
         negation = "not " if value.startswith("not ") else ""
@@ -191,6 +191,8 @@ def _unknown_attribute(element: Element, name: str, rule: Rule) -> str:
     if name == "process" and tag in SETTER_TAGS:
         today = "not [name]" if tag == "state" else "[name] + 1" if tag == "number" else "[name] and more"
         return f'process="…" on <{tag!s}> is QML 1; today the value says it all, as in value="{today}"'
+    if name == "text" and tag in ("input", "choice"):
+        return f'text="…" on <{tag!s}> is QML 1; today it is the label, as in <{tag!s} …>{brief(value)}</{tag!s}>'
     unused = [each for each in rule.values if each not in element.attrib]
     cure = did_you_mean(name, unused) or (f"; it takes {_either(sorted(rule.values))}" if rule.values else "")
     return f'<{tag!s}> has no attribute "{name}"{cure}'

@@ -8,8 +8,8 @@ from typing import NoReturn
 from questml.diagnostics import Diagnostic, WriteError
 from questml.expressions import escape_template, plain_text
 from questml.expressions.values import name_key
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Document, Element, Place, runs
-from questml.formats.draft import Draft
 
 _WIDTH = 88
 _PARAGRAPH = "\0"
@@ -23,7 +23,7 @@ _NOUNS = {
 
 
 @dataclass(slots=True)
-class Link:
+class PlainLink:
     """A choice. The target is an id, and the label's lines are joined by line feeds."""
 
     place: Place
@@ -33,13 +33,13 @@ class Link:
 
 
 @dataclass(slots=True)
-class Scene:
+class PlainScene:
     """A station. With `jumps`, it has no text and is left at once by its one link."""
 
     place: Place
     id: str
     paragraphs: list[list[str]] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+    links: list[PlainLink] = field(default_factory=list)
     jumps: bool = False
 
     def add_line(self, line: str, *, starts_paragraph: bool = False) -> None:
@@ -49,20 +49,20 @@ class Scene:
             self.paragraphs[-1].append(line)
 
 
-def jump_from_start(scene: Scene) -> Scene:
-    return Scene(scene.place, "start", links=[Link(scene.place, scene.id)], jumps=True)
+def jump_from_start(scene: PlainScene) -> PlainScene:
+    return PlainScene(scene.place, "start", links=[PlainLink(scene.place, scene.id)], jumps=True)
 
 
-def add_station(draft: Draft, scene: Scene) -> None:
-    station = draft.add(draft.root, "station", scene.place, {"id": scene.id})
+def add_station(builder: DocumentBuilder, scene: PlainScene) -> None:
+    station = builder.add(builder.root, "station", scene.place, {"id": scene.id})
     if paragraphs := [escape_template("\n".join(lines)) for lines in scene.paragraphs]:
-        text = draft.add(station, "text", scene.place)
+        text = builder.add(station, "text", scene.place)
         text.text = paragraphs[0]
         for paragraph in paragraphs[1:]:
-            draft.add(text, "break", scene.place, {"type": "strong"}).tail = f"\n{paragraph}"
+            builder.add(text, "break", scene.place, {"type": "strong"}).tail = f"\n{paragraph}"
     for link in scene.links:
         attributes = {"station": escape_template(link.target)} | ({"letter": link.letter} if link.letter else {})
-        element = draft.add(station, "choose" if scene.jumps else "choice", link.place, attributes)
+        element = builder.add(station, "choose" if scene.jumps else "choice", link.place, attributes)
         if link.label and not scene.jumps:
             element.text = escape_template(link.label)
 
@@ -110,8 +110,8 @@ class PlainQuest:
             elif element.tag in ("style", *_STYLES) or element.get("class") or element.get("area"):
                 self.drop("styles", element)
 
-    def scene(self, station: Element) -> Scene:
-        scene = Scene(self.place(station), station.get("id", "").strip())
+    def scene(self, station: Element) -> PlainScene:
+        scene = PlainScene(self.place(station), station.get("id", "").strip())
         texts = []
         steps = [step for step in station.iterchildren("*") if step.tag != "comment"]
         for step in steps:
@@ -133,12 +133,12 @@ class PlainQuest:
             "a jump beside other steps" if tag == "choose" else _NOUNS.get(tag, f"a {tag}"), self.place(element)
         )
 
-    def link(self, step: Element) -> Link:
+    def link(self, step: Element) -> PlainLink:
         target = self.plain(step.get("station", "").strip(), step)
         if target == "back":
             self.refuse('a choice that leads "back"', self.place(step), "name the station instead")
         label = _one_line("".join(self.characters(step)).replace(_PARAGRAPH, " "))
-        return Link(self.place(step), target, label, step.get("letter", "").strip().upper())
+        return PlainLink(self.place(step), target, label, step.get("letter", "").strip().upper())
 
     def characters(self, holder: Element) -> Iterator[str]:
         for characters, child in runs(holder):
@@ -160,7 +160,7 @@ class PlainQuest:
         text = plain_text(template)
         return self.refuse("a variable or a function", self.place(element)) if text is None else text
 
-    def find(self, target: str) -> Scene | None:
+    def find(self, target: str) -> PlainScene | None:
         return self.by_id.get(target) or self.by_key.get(name_key(target))
 
     def resolve_links(self) -> None:

@@ -11,9 +11,9 @@ from lxml import etree
 
 from questml import limits
 from questml.diagnostics import did_you_mean
+from questml.formats.builder import DocumentBuilder
 from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
-from questml.formats.draft import Draft
 from questml.formats.gate import refusal, rules
 
 _NAME = r"[^\W\d][\w.:-]*+"
@@ -47,14 +47,14 @@ _EDITORS_NAMESPACES = ("2001/XMLSchema-instance", "XML/1998/namespace")
 _XML_ENTITIES = ("amp", "lt", "gt", "quot", "apos")
 
 
-def read_file(draft: Draft) -> Element:
-    scan = _Scan(draft, 0, embedded=False)
-    return scan.parse(len(draft.source.text))
+def read_file(builder: DocumentBuilder) -> Element:
+    scan = _Scan(builder, 0, embedded=False)
+    return scan.parse(len(builder.source.text))
 
 
-def read_element(draft: Draft, start: int) -> tuple[Element, int]:
+def read_element(builder: DocumentBuilder, start: int) -> tuple[Element, int]:
     """The element whose tag opens at this offset of a QL source, and the offset after it."""
-    scan = _Scan(draft, start, embedded=True)
+    scan = _Scan(builder, start, embedded=True)
     return scan.parse(scan.end), scan.end
 
 
@@ -75,9 +75,9 @@ def _parse(text: str) -> Element:
 class _Scan:
     """Each kind of markup has a method. Repairs keep lines where they are, so that lxml's errors can be placed."""
 
-    def __init__(self, draft: Draft, start: int, *, embedded: bool) -> None:
-        self.draft = draft
-        self.text = draft.source.text
+    def __init__(self, builder: DocumentBuilder, start: int, *, embedded: bool) -> None:
+        self.builder = builder
+        self.text = builder.source.text
         self.embedded = embedded
         self.start = self.end = self.copied = start
         self.pieces: list[str] = []
@@ -104,7 +104,7 @@ class _Scan:
         self.copied = found.end()
 
     def stop(self, message: str, found: re.Match[str]) -> None:
-        self.draft.stop(message, self.draft.place_at(found.start()))
+        self.builder.stop(message, self.builder.place_at(found.start()))
 
     def stop_unclosed(self, where: str) -> None:
         name, place = self.open_tags[-1]
@@ -112,17 +112,17 @@ class _Scan:
         cure = _UNCLOSED_HTML.get(name.lower(), cure)
         if self.embedded and len(self.open_tags) == 1:
             cure += ", or write \\< for a plain <"
-        self.draft.stop(f"<{name}> is never closed; {cure}", place)
+        self.builder.stop(f"<{name}> is never closed; {cure}", place)
 
     def on_start(self, found: re.Match[str]) -> None:
-        tag, place = found[0], self.draft.place_at(found.start())
+        tag, place = found[0], self.builder.place_at(found.start())
         if self.places and not self.open_tags:
             self.stop("this stands after the end of the quest; move it before </quest>", found)
         self.places.append(place)
         if tag[-2] != "/":
             self.open_tags.append((found["opened"], place))
             if len(self.open_tags) > limits.NESTING.most:
-                self.draft.stop_too_deep(place)
+                self.builder.stop_too_deep(place)
         if "&" in tag or "<" in tag[1:]:
             for stray in re.compile(_STRAY).finditer(self.text, found.start() + 1, found.end()):
                 if stray.lastgroup == "entity":
@@ -135,7 +135,7 @@ class _Scan:
         if self.open_tags and self.open_tags[-1][0] == name:
             self.open_tags.pop()
         elif any(name == opened for opened, _ in self.open_tags):
-            self.stop_unclosed(f" before the </{name}> on line {self.draft.place_at(found.start())[0]}")
+            self.stop_unclosed(f" before the </{name}> on line {self.builder.place_at(found.start())[0]}")
         elif self.open_tags:
             opened, (line, _) = self.open_tags[-1]
             self.stop(f"</{name}> closes nothing; the <{opened}> on line {line} ends with </{opened}>", found)
@@ -199,26 +199,26 @@ class _Scan:
         self.bare(found, "a plain < must be written &lt; in XML", "&lt;")
 
     def bare(self, found: re.Match[str], message: str, repair: str) -> None:
-        self.draft.fault(message, self.draft.place_at(found.start()))
+        self.builder.fault(message, self.builder.place_at(found.start()))
         self.replace(found, repair)
 
     def parse(self, end: int) -> Element:
         if not self.places:
-            self.draft.stop("there is no <quest> in this file; if it is QL, give it the extension .ql", (1, 1))
+            self.builder.stop("there is no <quest> in this file; if it is QL, give it the extension .ql", (1, 1))
         try:
             root = _parse("".join([*self.pieces, self.text[self.copied : end]]))
         except etree.XMLSyntaxError as error:
-            self.draft.stop(_reworded(error), self.place_of(*error.position))
+            self.builder.stop(_reworded(error), self.place_of(*error.position))
         elements = list(root.iter("*"))
         if len(elements) != len(self.places):  # An entity holds elements, which the scan has not seen.
             self.places = [self.place_of(element.sourceline or 1, 1) for element in elements]
-        self.draft.places.update(zip(elements, self.places, strict=True))
+        self.builder.places.update(zip(elements, self.places, strict=True))
         _drop_editors_marks(root)
         _modernise(root)
         return root
 
     def place_of(self, line: int, column: int) -> Place:
-        first_line, first_column = self.draft.place_at(self.start)
+        first_line, first_column = self.builder.place_at(self.start)
         return first_line + max(line, 1) - 1, max(column, 1) + (first_column - 1 if line <= 1 else 0)
 
 

@@ -24,6 +24,7 @@ from tests.formats.helpers import faults, model, qml, read
         ("<text>]]></text>", 7, "]]&gt;"),
         ("<text>&#0;</text>", 11, "&amp;"),
         ("<table><comment/></table>", 8, "belongs in <station> or <text>"),
+        ('<input station="a" text="Who?"/>', 20, "<input …>Who?</input>"),
         ("<randomize/>", 1, "{random 1, 6}"),
         ('<number name="n" value="1" process="add"/>', 28, "QML 1"),
         ("<text>a & b</text>", 9, "&amp;"),

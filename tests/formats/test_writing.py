@@ -42,8 +42,19 @@ def test_ql_comes_back_from_qml_as_it_was_written():
 
 def test_the_formatter_keeps_comments_operators_line_ends_and_blank_lines():
     messy = "start\n\t%a=1\n\n\n\t_ b\n\t— ? not [b]\n\t  x || y\n// why\n\t  z\nend"
-    tidy = '"Untitled", Anonymous\n\nstart\n    % a = 1\n\n    _ b\n    --- ? not [b]\n        x || y\n        // why\n'
+    tidy = "start\n    % a = 1\n\n    _ b\n    --- ? not [b]\n        x || y\n        // why\n"
     assert convert(messy, "ql", "ql") == tidy + "        z\n\nend\n"
+
+
+@pytest.mark.parametrize("text", ["start\n", "// The coast\npier\n    <--\n", '"Untitled", Ann\n\nstart\n'])
+def test_a_round_trip_adds_no_title(text):
+    assert convert(convert(text, "ql", "qml"), "qml", "ql") == text
+
+
+@pytest.mark.parametrize("below", ["", "    @ language = german\n"])
+def test_the_formatter_keeps_a_title_that_was_written(below):
+    text = f'"Untitled", Anonymous\n{below}\nstart\n'
+    assert convert(text, "ql", "ql") == text
 
 
 @pytest.mark.parametrize(

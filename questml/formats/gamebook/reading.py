@@ -3,9 +3,9 @@
 import re
 
 from questml.diagnostics import Diagnostic
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
-from questml.formats.draft import Draft
-from questml.formats.plain import Link, Scene, add_station, jump_from_start
+from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
 
 _EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])\s*(.*)")
 # The point may be missing, except in what reads as prose: "a (3) headed dog".
@@ -22,32 +22,32 @@ def is_special(line: str) -> bool:
     return any(pattern.match(line) for pattern in (_EVENT, _CHOICE, _BROKEN_CHOICE))
 
 
-def read(draft: Draft) -> None:
-    book = _Book(draft)
+def read(builder: DocumentBuilder) -> None:
+    book = _Book(builder)
     if not book.events:
-        draft.stop('there is no event; each starts with its number and a point, as in "1. You wake up."', (1, 1))
-    _add_title(draft, book.heading)
-    add_station(draft, jump_from_start(book.events.get("1") or next(iter(book.events.values()))))
-    missing: dict[str, Scene] = {}
+        builder.stop('there is no event; each starts with its number and a point, as in "1. You wake up."', (1, 1))
+    _add_title(builder, book.heading)
+    add_station(builder, jump_from_start(book.events.get("1") or next(iter(book.events.values()))))
+    missing: dict[str, PlainScene] = {}
     for event in book.events.values():
         if [link.target for link in event.links] == [event.id]:
             event.links = []
-        add_station(draft, event)
+        add_station(builder, event)
         for link in event.links:
             if link.target not in book.events:
-                missing.setdefault(link.target, Scene(link.place, link.target))
+                missing.setdefault(link.target, PlainScene(link.place, link.target))
     for number, ending in missing.items():
-        add_station(draft, ending)
+        add_station(builder, ending)
         message = f'there is no event {number}, so this is an ending without text; add "{number}." and what happens'
-        draft.warnings.append(Diagnostic(message, draft.at(ending.place), "warning", "missing-event"))
+        builder.warnings.append(Diagnostic(message, builder.at(ending.place), "warning", "missing-event"))
 
 
-def _add_title(draft: Draft, heading: list[str]) -> None:
+def _add_title(builder: DocumentBuilder, heading: list[str]) -> None:
     title, *rest = heading or [""]
     author = rest.pop(0)[3:].strip() if rest and rest[0].lower().startswith("by ") else ""
-    about = draft.add_about((1, 1), title, author)
+    about = builder.add_about((1, 1), title, author)
     if rest:
-        draft.add(about, "intro", (1, 1)).text = "\n".join(rest)
+        builder.add(about, "intro", (1, 1)).text = "\n".join(rest)
 
 
 def _run_on_lines(lines: list[str]) -> set[int]:
@@ -69,15 +69,15 @@ def _run_on_lines(lines: list[str]) -> set[int]:
 class _Book:
     """The events of a file by number, and the lines above the first."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, builder: DocumentBuilder) -> None:
+        self.builder = builder
         self.heading: list[str] = []
-        self.events: dict[str, Scene] = {}
-        self.event: Scene | None = None
+        self.events: dict[str, PlainScene] = {}
+        self.event: PlainScene | None = None
         self.wrapped: list[str] | None = None  # The label that the next line may go on with.
-        self.labels: list[tuple[Link, list[str]]] = []
+        self.labels: list[tuple[PlainLink, list[str]]] = []
         after_blank = False
-        raws = draft.source.text.split("\n")
+        raws = builder.source.text.split("\n")
         self.run_on = _run_on_lines([raw.strip() for raw in raws])
         for number, raw in enumerate(raws, 1):
             if content := raw.strip():
@@ -90,9 +90,9 @@ class _Book:
         if place[0] not in self.run_on and (event := _EVENT.match(content)):
             self.add_event(self.number(event[1], place), place).add_line(event[2])
         elif choice := _CHOICE.match(content):
-            self.add_choice(Link(place, self.number(choice[2], place), letter=choice[1].upper()), choice[3])
+            self.add_choice(PlainLink(place, self.number(choice[2], place), letter=choice[1].upper()), choice[3])
         elif _BROKEN_CHOICE.match(content):
-            self.draft.fault('a choice is one letter, a number in brackets and a point, as in "A(12). Go on."', place)
+            self.builder.fault('a choice is one letter, a number in brackets and a point, as in "A(12). Go on."', place)
         elif self.event is None:
             self.heading.append(content)
         elif self.wrapped is not None and not after_blank:
@@ -103,23 +103,27 @@ class _Book:
 
     def number(self, digits: str, place: Place) -> str:
         if not digits.strip("0"):
-            self.draft.fault("there is no event 0; numbers start at 1", place)
+            self.builder.fault("there is no event 0; numbers start at 1", place)
         return digits.lstrip("0") or "0"
 
-    def add_event(self, number: str, place: Place) -> Scene:
-        self.event, self.wrapped = Scene(place, number), None
+    def add_event(self, number: str, place: Place) -> PlainScene:
+        self.event, self.wrapped = PlainScene(place, number), None
         first = self.events.setdefault(number, self.event)
         if first is not self.event:
-            self.draft.fault(f"event {number} is already on line {first.place[0]}; give this one another number", place)
+            self.builder.fault(
+                f"event {number} is already on line {first.place[0]}; give this one another number", place
+            )
         return self.event
 
-    def add_choice(self, link: Link, label: str) -> None:
+    def add_choice(self, link: PlainLink, label: str) -> None:
         self.wrapped = [label]
         if self.event is None:
-            self.draft.fault('this choice belongs to no event; start one above it, as in "1. You wake up."', link.place)
+            self.builder.fault(
+                'this choice belongs to no event; start one above it, as in "1. You wake up."', link.place
+            )
         elif twin := next((each for each in self.event.links if each.letter == link.letter), None):
             cure = "give this one another letter, or start a new event above it"
-            self.draft.fault(
+            self.builder.fault(
                 f"event {self.event.id} has a choice {link.letter} on line {twin.place[0]}; {cure}", link.place
             )
         else:

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from questml.diagnostics import did_you_mean
 from questml.formats.document import Document, Written
 from questml.formats.gamebook.reading import is_special
-from questml.formats.plain import Link, PlainQuest, Scene, wrap
+from questml.formats.plain import PlainLink, PlainQuest, PlainScene, wrap
 
 
 def write(document: Document) -> Written:
@@ -19,7 +19,7 @@ def write(document: Document) -> Written:
     return Written(text + "\n", tuple(quest.notes.values()))
 
 
-def _destination(quest: PlainQuest, link: Link) -> Scene:
+def _destination(quest: PlainQuest, link: PlainLink) -> PlainScene:
     """The event that a link leads to, past any stations that only jump."""
     passed = [link]
     while (scene := quest.find(passed[-1].target)) and scene.jumps:
@@ -34,7 +34,7 @@ def _destination(quest: PlainQuest, link: Link) -> Scene:
     return scene
 
 
-def _numbers(quest: PlainQuest, events: list[Scene]) -> dict[int, str]:
+def _numbers(quest: PlainQuest, events: list[PlainScene]) -> dict[int, str]:
     """The number of each event, by `id()`: its own id, if all are numbers and play would still begin at the first."""
     ids = [event.id for event in events]
     if not all(re.fullmatch("[1-9][0-9]*", each) for each in ids) or len(set(ids)) < len(ids) or "1" in ids[1:]:
@@ -43,7 +43,7 @@ def _numbers(quest: PlainQuest, events: list[Scene]) -> dict[int, str]:
     return dict(zip(map(id, events), ids, strict=True))
 
 
-def _event_lines(quest: PlainQuest, event: Scene, numbers: dict[int, str]) -> list[str]:
+def _event_lines(quest: PlainQuest, event: PlainScene, numbers: dict[int, str]) -> list[str]:
     number = numbers[id(event)]
     first, *others = [paragraph for (paragraph,) in event.paragraphs] or [""]
     lines = wrap(f"{number}. {first}".rstrip(), is_special)
@@ -59,7 +59,7 @@ def _event_lines(quest: PlainQuest, event: Scene, numbers: dict[int, str]) -> li
     return lines + (choice_lines or [f"A({number}). End."])
 
 
-def _letters(quest: PlainQuest, links: list[Link]) -> list[str]:
+def _letters(quest: PlainQuest, links: list[PlainLink]) -> list[str]:
     """Each choice's own letter, or else the first that is free."""
     if len(links) > len(ascii_uppercase):
         quest.refuse("more than 26 choices in a station", links[len(ascii_uppercase)].place)

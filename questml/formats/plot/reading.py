@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from questml.expressions.values import name_key
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
-from questml.formats.draft import Draft
-from questml.formats.plain import Link, Scene, add_station, jump_from_start
+from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
 
 # A label, a link, or a choice with a scene below it; then the text.
 _LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?))?\s*(?P<text>.*)")
@@ -26,12 +26,12 @@ class _Open:
     """A scene that may get more lines."""
 
     depth: int
-    scene: Scene
+    scene: PlainScene
     last_text_line: int
 
 
-def read(draft: Draft) -> None:
-    outline = _Outline(draft)
+def read(builder: DocumentBuilder) -> None:
+    outline = _Outline(builder)
     _name_unlabelled(outline)
     first = outline.scenes[0]
     labels = {scene.id for scene in outline.scenes}
@@ -41,7 +41,7 @@ def read(draft: Draft) -> None:
     if "back" in labels and sum(name_key(label) == "back" for label in labels) > 1:
         ids["back"] = "back (scene)"
     targets = {"back": "Back"} | ids
-    draft.add_about((1, 1))
+    builder.add_about((1, 1))
     for scene in outline.scenes:
         scene.id = ids.get(scene.id, scene.id)
     for scene in [jump_from_start(first), *outline.scenes] if needs_start else outline.scenes:
@@ -49,7 +49,7 @@ def read(draft: Draft) -> None:
         for link in scene.links:
             label = link.target if link.target in labels else name_key(link.target)
             link.target = targets.get(label, link.target)
-        add_station(draft, scene)
+        add_station(builder, scene)
 
 
 def split_line(content: str, *, has_deeper: bool = False) -> dict[str, str]:
@@ -71,14 +71,14 @@ def _lines(text: str) -> Iterator[tuple[int, str, Place]]:
 class _Outline:
     """The scenes of a file. `nested` has each scene that stands below a `?`, with its parent and that choice."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.scenes: list[Scene] = []
-        self.nested: list[tuple[Scene, Link, Scene]] = []
+    def __init__(self, builder: DocumentBuilder) -> None:
+        self.builder = builder
+        self.scenes: list[PlainScene] = []
+        self.nested: list[tuple[PlainScene, PlainLink, PlainScene]] = []
         self.open: list[_Open] = []
-        self.waiting: tuple[int, Link] | None = None
+        self.waiting: tuple[int, PlainLink] | None = None
         self.last_blank_line = 0
-        lines = [*_lines(draft.source.text), (0, "", (0, 0))]
+        lines = [*_lines(builder.source.text), (0, "", (0, 0))]
         for (depth, content, place), (next_depth, _, next_place) in pairwise(lines):
             self.add_line(depth, content, place, has_deeper=next_depth > depth)
             if next_place[0] > place[0] + 1:
@@ -88,14 +88,14 @@ class _Outline:
     def refuse_waiting(self) -> None:
         if self.waiting:
             cure = "indent what happens below it, or write <label> in place of ? to lead to another scene"
-            self.draft.fault(f"this choice leads nowhere; {cure}", self.waiting[1].place)
+            self.builder.fault(f"this choice leads nowhere; {cure}", self.waiting[1].place)
             self.waiting = None
 
     def add_line(self, depth: int, content: str, place: Place, *, has_deeper: bool) -> None:
         line = split_line(content, has_deeper=has_deeper)
         current = self.scene_for(depth, line["label"].strip(), place)
         if line["link"] or line["nests"]:
-            current.scene.links.append(link := Link(place, line["link"].strip(), line["text"]))
+            current.scene.links.append(link := PlainLink(place, line["link"].strip(), line["text"]))
             self.waiting = (depth, link) if line["nests"] else None
         else:
             current.scene.add_line(line["text"], starts_paragraph=self.last_blank_line > current.last_text_line)
@@ -115,8 +115,8 @@ class _Outline:
             self.begin(self.open.pop().depth, label, place)
         return self.open[-1]
 
-    def begin(self, depth: int, label: str, place: Place) -> Scene:
-        self.scenes.append(scene := Scene(place, label))
+    def begin(self, depth: int, label: str, place: Place) -> PlainScene:
+        self.scenes.append(scene := PlainScene(place, label))
         self.open.append(_Open(depth, scene, place[0]))
         return scene
 

@@ -3,7 +3,7 @@
 import re
 
 from questml.formats.document import Document, Place, Written
-from questml.formats.plain import PlainQuest, Scene, wrap
+from questml.formats.plain import PlainQuest, PlainScene, wrap
 from questml.formats.plot.reading import split_line
 
 
@@ -13,7 +13,7 @@ def write(document: Document) -> Written:
     return Written(text + "\n", tuple(quest.notes.values()))
 
 
-def _scene_lines(quest: PlainQuest, scene: Scene) -> list[str]:
+def _scene_lines(quest: PlainQuest, scene: PlainScene) -> list[str]:
     if not scene.paragraphs and len(scene.links) == 1 and not scene.jumps:
         quest.refuse("a station with one choice and no text", scene.place, "it would be stepped over, so add some text")
     first, *others = [paragraph for (paragraph,) in scene.paragraphs] or [""]

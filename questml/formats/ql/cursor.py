@@ -4,9 +4,9 @@ import re
 
 from lxml import etree
 
+from questml.formats.builder import DocumentBuilder
 from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
-from questml.formats.draft import Draft
 from questml.formats.ql.lines import Line, is_comment, split_lines
 from questml.formats.ql.spelling import TAG
 
@@ -19,10 +19,10 @@ _PLAIN_AT_SIGN = "for text that starts with @, write \\@"
 class Cursor:
     """Goes through the lines once. `line` is the next that has not been taken."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self, builder: DocumentBuilder) -> None:
+        self.builder = builder
         self.nesting = 0
-        self._lines = split_lines(draft.source.text)
+        self._lines = split_lines(builder.source.text)
         self._at = 0
         self.line = self._lines[0]
 
@@ -45,13 +45,13 @@ class Cursor:
     def refuse(self, message: str, line: Line) -> None:
         """Report a line that was just taken, and leave out what is below it."""
         depth, _, place = line
-        self.draft.fault(message, place)
+        self.builder.fault(message, place)
         self.skip(depth)
 
     def comment(self, line: Line) -> Element:
         _, content, place = line
         comment = etree.Comment(escape_comment(content.removeprefix("//")).rstrip() + " ")
-        self.draft.places[comment] = place
+        self.builder.places[comment] = place
         return comment
 
     # Attributes
@@ -74,7 +74,7 @@ class Cursor:
         _, content, place = line
         if found := _ATTRIBUTE.match(content):
             return found[1], found[2].strip()
-        self.draft.fault(f'an attribute is written "@ name = value"; {_PLAIN_AT_SIGN}', place)
+        self.builder.fault(f'an attribute is written "@ name = value"; {_PLAIN_AT_SIGN}', place)
         return None
 
     def read_attributes(self, element: Element, below: int) -> None:
@@ -87,9 +87,9 @@ class Cursor:
 
     def _set_attribute(self, element: Element, name: str, value: str, place: Place) -> None:
         if name in element.attrib:
-            self.draft.fault(f'"{name}" is given twice; delete one', place)
+            self.builder.fault(f'"{name}" is given twice; delete one', place)
         elif len(element.attrib) > _MOST_ATTRIBUTES:
-            self.draft.stop(f"no element has this many attributes; {_PLAIN_AT_SIGN}", place)
+            self.builder.stop(f"no element has this many attributes; {_PLAIN_AT_SIGN}", place)
         element.set(name, value)
 
     # XML
@@ -99,11 +99,11 @@ class Cursor:
         _, content, place = line
         while content:
             if not TAG.match(content):
-                self.draft.fault("this cannot follow a closing tag; give it a line of its own", place)
+                self.builder.fault("this cannot follow a closing tag; give it a line of its own", place)
                 return
             element, (number, column) = self.element_at(place)
             holder.append(element)
-            rest = self.draft.source.line(number)[column - 1 :]
+            rest = self.builder.source.line(number)[column - 1 :]
             content, place = rest.strip(), (number, column + len(rest) - len(rest.lstrip()))
 
     def element_at(self, place: Place) -> tuple[Element, Place]:
@@ -111,8 +111,8 @@ class Cursor:
         from questml.formats.xml_reading import read_element
 
         number, column = place
-        element, end = read_element(self.draft, self.draft.source.line_starts[number - 1] + column - 1)
-        after = self.draft.place_at(end)
+        element, end = read_element(self.builder, self.builder.source.line_starts[number - 1] + column - 1)
+        after = self.builder.place_at(end)
         while self.line[2][0] <= after[0]:  # By the numbers of the lines.
             self.drop_line()
         return element, after

@@ -5,8 +5,8 @@ or a choice holds.
 """
 
 from questml.diagnostics import did_you_mean
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Element, Place
-from questml.formats.draft import Draft
 from questml.formats.ql import cures
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
@@ -17,11 +17,11 @@ from questml.formats.ql.step_reading import read_note, read_steps
 _SETTINGS = ("language", "debug")
 
 
-def read(draft: Draft) -> None:
-    cursor, root = Cursor(draft), draft.root
+def read(builder: DocumentBuilder) -> None:
+    cursor, root = Cursor(builder), builder.root
     _, content, place = cursor.line
     if content.startswith(("<?xml", "<!DOCTYPE", "<quest>", "<quest ")):
-        draft.stop("this file is QML, not QL; give it the extension .qml", place)
+        builder.stop("this file is QML, not QL; give it the extension .qml", place)
     about = None
     has_station = False
     while line := cursor.take(-1):
@@ -35,13 +35,13 @@ def read(draft: Draft) -> None:
         elif TAG.match(content):
             cursor.read_xml(root, line)
         elif depth > 0:
-            draft.fault(cures.without_station(root, content), place)
+            builder.fault(cures.without_station(root, content), place)
             cursor.skip(0)
         else:
             has_station = True
-            read_steps(cursor, draft.add(root, "station", place, {"id": unescape_id(content)}), 0)
+            read_steps(cursor, builder.add(root, "station", place, {"id": unescape_id(content)}), 0)
     if about is None and root.find("about") is None:
-        about = draft.add_about((1, 1))
+        about = builder.add_about((1, 1))
     if about is not None and (first := next(root.iterchildren("about", "style", "station"))) is not about:
         first.addprevious(about)
 
@@ -50,10 +50,10 @@ def _title(cursor: Cursor, line: Line) -> Element | None:
     """The `about` that this line starts, if it does."""
     _, content, place = line
     if content.startswith("<about") and TAG.match(content):
-        cursor.read_xml(cursor.draft.root, line)
-        return cursor.draft.root.find("about")
+        cursor.read_xml(cursor.builder.root, line)
+        return cursor.builder.root.find("about")
     names = split_title(content)
-    return cursor.draft.add_about(place, *names) if names else None
+    return cursor.builder.add_about(place, *names) if names else None
 
 
 def _read_title_fields(cursor: Cursor, about: Element) -> None:
@@ -65,18 +65,18 @@ def _read_title_fields(cursor: Cursor, about: Element) -> None:
         name, *pieces = attribute
         while not cursor.line[1].startswith(("@", "/")) and (more := cursor.take(depth)):
             pieces.append(more[1])
-        _add_title_field(cursor.draft, about, name, "\n".join(pieces), place)
+        _add_title_field(cursor.builder, about, name, "\n".join(pieces), place)
 
 
-def _add_title_field(draft: Draft, about: Element, name: str, value: str, place: Place) -> None:
+def _add_title_field(builder: DocumentBuilder, about: Element, name: str, value: str, place: Place) -> None:
     if name in _SETTINGS:
-        draft.root.set(name, value)
-        draft.places[draft.root] = draft.places[about]
+        builder.root.set(name, value)
+        builder.places[builder.root] = builder.places[about]
     elif name == "cover":
-        draft.add(about, name, place, {"source": value})
+        builder.add(about, name, place, {"source": value})
     elif name in ABOUT_FIELDS:
-        draft.add(about, name, place).text = value
+        builder.add(about, name, place).text = value
     else:
         names = (*ABOUT_FIELDS, *_SETTINGS)
         cure = did_you_mean(name, names) or f"; there are {', '.join(names)}"
-        draft.fault(f'the title has no "@ {name}"{cure}', place)
+        builder.fault(f'the title has no "@ {name}"{cure}', place)

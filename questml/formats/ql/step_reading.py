@@ -19,7 +19,7 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
     """The lines that are deeper than `outer`. All must be as deep as the first."""
     cursor.nesting += 1
     if cursor.nesting > limits.NESTING.most:
-        cursor.draft.stop_too_deep(cursor.draft.places[holder])
+        cursor.builder.stop_too_deep(cursor.builder.places[holder])
     cursor.read_attributes(holder, outer)
     block_depth = None
     while line := cursor.take(outer):
@@ -30,7 +30,7 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
             continue
         block_depth = block_depth or depth
         if depth > block_depth:
-            cursor.draft.fault(cures.too_deep(holder, is_step=bool(kind)), place)
+            cursor.builder.fault(cures.too_deep(holder, is_step=bool(kind)), place)
             cursor.skip(block_depth)
         elif depth < block_depth:
             _refuse_depth(cursor, line, outer, block_depth)
@@ -46,7 +46,7 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
 def _refuse_depth(cursor: Cursor, line: Line, outer: int, block_depth: int) -> None:
     depth, _, place = line
     cure = f"indent this line by {block_depth} or by {outer}"
-    cursor.draft.fault(f"no block above is indented by {depth}; {cure}", place)
+    cursor.builder.fault(f"no block above is indented by {depth}; {cure}", place)
     cursor.skip(block_depth)
     while cursor.line[0] == depth:  # Lines that keep to the wrong depth have the same fault.
         cursor.drop_line()
@@ -72,31 +72,31 @@ def _read_setter(cursor: Cursor, holder: Element, line: Line, rest: str) -> Elem
         cursor.refuse(cures.compound_assignment(sign, name, value), line)
         return None
     attributes = {"name": name} if value is None else {"name": name, "value": value}
-    setter = cursor.draft.add(holder, SETTERS[sign], place, attributes)
+    setter = cursor.builder.add(holder, SETTERS[sign], place, attributes)
     cursor.read_attributes(setter, depth)
     return setter
 
 
 def _read_if(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    read_steps(cursor, cursor.draft.add(holder, "if", place, {"check": rest.strip()} if rest else None), depth)
+    read_steps(cursor, cursor.builder.add(holder, "if", place, {"check": rest.strip()} if rest else None), depth)
 
 
 def _read_else(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     if rest:
-        cursor.draft.fault('nothing may follow "..."; for one more case write "? check", and put steps below', place)
-    read_steps(cursor, cursor.draft.add(holder, "if" if rest else "else", place), depth)
+        cursor.builder.fault('nothing may follow "..."; for one more case write "? check", and put steps below', place)
+    read_steps(cursor, cursor.builder.add(holder, "if" if rest else "else", place), depth)
 
 
 def _read_text(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     classes, attributes = _with_check(f" {rest}")
     if classes and spelling.is_sentence(classes) and cursor.line[0] <= depth:
-        cursor.draft.fault("only a class and a check follow ---; put the text on the next line, deeper", place)
+        cursor.builder.fault("only a class and a check follow ---; put the text on the next line, deeper", place)
     if classes:
         attributes = {"class": unescape_template(classes), **attributes}
-    read_content(cursor, cursor.draft.add(holder, "text", place, attributes), depth)
+    read_content(cursor, cursor.builder.add(holder, "text", place, attributes), depth)
 
 
 def _read_choice(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
@@ -108,8 +108,8 @@ def _read_back(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     target, attributes = _with_check(f" {rest}")
     if target:
-        cursor.draft.fault('"<--" leads back and takes no target; its label stands on the line below', place)
-    choice = cursor.draft.add(holder, "choice", place, {"station": "back", **attributes})
+        cursor.builder.fault('"<--" leads back and takes no target; its label stands on the line below', place)
+    choice = cursor.builder.add(holder, "choice", place, {"station": "back", **attributes})
     read_content(cursor, choice, depth, _read_setter)
 
 
@@ -126,9 +126,9 @@ def _read_choose(cursor: Cursor, holder: Element, line: Line, rest: str) -> None
 def _add_link(cursor: Cursor, holder: Element, tag: str, place: Place, rest: str) -> Element:
     target, check = split_check(rest)
     if not target:
-        cursor.draft.fault("the arrow leads nowhere; write the name of a station after it", place)
+        cursor.builder.fault("the arrow leads nowhere; write the name of a station after it", place)
     target = unescape_template(target)
-    return cursor.draft.add(holder, tag, place, {"station": target, "check": check} if check else {"station": target})
+    return cursor.builder.add(holder, tag, place, {"station": target, "check": check} if check else {"station": target})
 
 
 def _read_medium(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
@@ -138,7 +138,7 @@ def _read_medium(cursor: Cursor, holder: Element, line: Line, rest: str) -> None
         cursor.refuse("a file stands between round brackets, as in ( map.png ); text stands below a line of ---", line)
         return
     tag, source = spelling.medium(file)
-    cursor.read_attributes(cursor.draft.add(holder, tag, place, {"source": source, **attributes}), depth)
+    cursor.read_attributes(cursor.builder.add(holder, tag, place, {"source": source, **attributes}), depth)
 
 
 def read_note(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
@@ -147,18 +147,18 @@ def read_note(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     pieces = [rest.strip()]
     while spelling.can_go_on_with_note(cursor.line[1]) and (more := cursor.take(depth)):
         pieces.append(more[1])
-    cursor.draft.add(holder, "comment", place).text = "\n".join(pieces)
+    cursor.builder.add(holder, "comment", place).text = "\n".join(pieces)
 
 
 def _read_include(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     pattern, attributes = _with_check(f" {rest}")
-    include = cursor.draft.add(holder, "include", place, attributes)
+    include = cursor.builder.add(holder, "include", place, attributes)
     cursor.read_attributes(include, depth)
     while below := cursor.take(depth):
         _read_pattern(cursor, include, below)
     if pattern or include.find("in") is None:
-        cursor.draft.fault('the stations to be included in stand below "+++", one a line; * is all of them', place)
+        cursor.builder.fault('the stations to be included in stand below "+++", one a line; * is all of them', place)
 
 
 def _read_pattern(cursor: Cursor, include: Element, line: Line) -> None:
@@ -169,7 +169,7 @@ def _read_pattern(cursor: Cursor, include: Element, line: Line) -> None:
         cursor.read_xml(include, line)
     else:
         pattern, attributes = _with_check(content)
-        element = cursor.draft.add(include, "in", place, {"station": unescape_id(pattern), **attributes})
+        element = cursor.builder.add(include, "in", place, {"station": unescape_id(pattern), **attributes})
         cursor.read_attributes(element, depth)
 
 

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import accumulate
 
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Element, Place
-from questml.formats.draft import Draft
 from questml.formats.ql import inline
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
@@ -38,7 +38,7 @@ def read_content(cursor: Cursor, holder: Element, below: int, read_setter: Sette
         places.append(place)
     text = "\n".join(texts)
     if inline.has_markup(text):
-        _fill(cursor.draft, holder, texts, places, elements)
+        _fill(cursor.builder, holder, texts, places, elements)
     else:
         inline.fill_plainly(holder, text, elements)
 
@@ -56,20 +56,22 @@ def _without_xml(cursor: Cursor, text: str, place: Place, elements: list[Element
         pieces += [text[at:start], inline.ELEMENT]
         if end_number != number:
             number, first_column = end_number, end_column
-            text = cursor.draft.source.line(number)[first_column - 1 :].rstrip()
+            text = cursor.builder.source.line(number)[first_column - 1 :].rstrip()
             tags = inline.tag_starts(text)
         at = end_column - first_column
     return "".join(pieces) + text[at:]
 
 
-def _fill(draft: Draft, holder: Element, texts: list[str], places: list[Place], elements: list[Element]) -> None:
+def _fill(
+    builder: DocumentBuilder, holder: Element, texts: list[str], places: list[Place], elements: list[Element]
+) -> None:
     """Fill the holder with these lines, and record where each style and break stands."""
     try:
         made = inline.fill(holder, "\n".join(texts), elements)
     except inline.TooDeep:
-        draft.stop_too_deep(places[0])
+        builder.stop_too_deep(places[0])
     starts = [0, *accumulate(len(each) + 1 for each in texts)]
     for element, offset in made:
         index = bisect_right(starts, offset) - 1
         number, column = places[index]
-        draft.places[element] = (number, column + offset - starts[index])
+        builder.places[element] = (number, column + offset - starts[index])

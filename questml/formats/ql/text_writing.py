@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from questml.diagnostics import ReadError, Source
 from questml.expressions import placeholder_spans
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Element, runs
-from questml.formats.draft import Draft
 from questml.formats.ql import reading
 from questml.formats.ql.spelling import SETTERS, TAG
 from questml.formats.respelling import with_braces
@@ -132,11 +132,11 @@ def _reads_back(lines: list[str], holder: Element) -> bool:
     """Stars and brackets can pair up in more ways than are worth foreseeing, so the reader has the last word."""
     head = {"text": "---", "choice": "--> a", "input": "==> a"}[str(holder.tag)]
     try:
-        draft = Draft(Source("\n  ".join([f"a\n {head}", *lines])))
-        reading.read(draft)
+        builder = DocumentBuilder(Source("\n  ".join([f"a\n {head}", *lines])))
+        reading.read(builder)
     except ReadError:
         return False
-    return not draft.faults and _outline(draft.root[-1][0], in_poem=False) == _outline(holder, in_poem=False)
+    return not builder.faults and _outline(builder.root[-1][0], in_poem=False) == _outline(holder, in_poem=False)
 
 
 def _outline(holder: Element, *, in_poem: bool, is_block: bool = True) -> list[object]:

@@ -57,6 +57,8 @@ class _Writer:
         parts: list[str] = []
         before = None
         for child in self.document.root:
+            if child.tag == "about" and self.says_nothing(child):
+                continue
             if before is not None and (not _is_comment(before) or self.follows_blank_line(child)):
                 parts.append("")
             parts.append("\n".join(self.about(child) if child.tag == "about" else self.lines(child)))
@@ -99,6 +101,16 @@ class _Writer:
             lines += own
             before, before_is_long = child, len(own) > 1
         return lines
+
+    def says_nothing(self, about: Element) -> bool:
+        """Whether it is only what a file without a title is given. As a formatter, it keeps one that was written."""
+        defaults = rules()["quest"].defaults
+        line = self.document.source.line(self.document.locate(about).line).strip()
+        return (
+            [(child.tag, child.text) for child in about] == [("title", "Untitled"), ("author", "Anonymous")]
+            and all(value == defaults[name] for name, value in self.document.root.items())
+            and not (self.is_formatting and line and spelling.split_title(line))
+        )
 
     def about(self, about: Element) -> list[str]:
         defaults = rules()["quest"].defaults

@@ -28,7 +28,7 @@ def _may_hold_controls(text: str) -> bool:
     return not text.replace("\n", "").replace("\t", "").isprintable()
 
 
-class Draft(Document):
+class DocumentBuilder(Document):
     """Starts as an empty `<quest>`. Its source holds only characters that XML can, and plain indentation."""
 
     def __init__(self, source: Source) -> None:
