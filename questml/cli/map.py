@@ -15,9 +15,9 @@ from questml.web.generated_marker import is_unedited, with_marker
 
 if TYPE_CHECKING:
     from questml.web.mapping.chart import Chart
-    from questml.web.mapping.coverage import Coverage
-    from questml.web.mapping.following import Journey
-    from questml.web.mapping.paths import Reader
+    from questml.web.mapping.coverage import RandomVisits
+    from questml.web.mapping.journeys import Journey
+    from questml.web.mapping.paths import ReaderPath
     from questml.web.mapping.tally import Tally
 
 _FORMATS = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
@@ -48,7 +48,7 @@ exit status: 0 all is well, 1 a turn failed on a reader's path, 2 a wrong call o
 def run(options: argparse.Namespace) -> Status:
     from questml.loading import collector_paused, load
     from questml.web.mapping.chart import Chart
-    from questml.web.mapping.following import follow
+    from questml.web.mapping.journeys import follow
     from questml.web.mapping.tally import Tally
 
     quest, readers = load(options.quest), _readers(options)
@@ -65,7 +65,7 @@ def run(options: argparse.Namespace) -> Status:
         write_atomically(target, content, replace=_may_replace(target, options))
     _report_problems(chart, tally)
     if options.json:
-        shares = coverage and {stop.id: coverage.visits[stop] for stop in reversed(chart.stops)}
+        shares = coverage and {station.id: coverage.visits[station] for station in reversed(chart.stations)}
         print_json(tally.as_json() | ({"coverage": {"games": coverage.games, "stations": shares}} if coverage else {}))
     else:
         _print_results(chart, tally, target)
@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> Status:
     return Status.FAULT if any(journey.fault for journey in tally.journeys) else Status.OK
 
 
-def _readers(options: argparse.Namespace) -> list[Reader]:
+def _readers(options: argparse.Namespace) -> list[ReaderPath]:
     from questml.web.mapping.paths import read_path, read_paths, with_names
 
     readers = []
@@ -110,7 +110,7 @@ def _may_replace(target: Path, options: argparse.Namespace) -> bool:
     return options.force or is_unedited(target, "map")
 
 
-def _coverage(chart: Chart, options: argparse.Namespace) -> Coverage | None:
+def _coverage(chart: Chart, options: argparse.Namespace) -> RandomVisits | None:
     if not options.coverage:
         return None
     from questml.web.mapping.coverage import play_at_random
@@ -118,14 +118,16 @@ def _coverage(chart: Chart, options: argparse.Namespace) -> Coverage | None:
     return play_at_random(chart, options.seed)
 
 
-def _content(format: str, chart: Chart, tally: Tally, coverage: Coverage | None, options: argparse.Namespace) -> str:
+def _content(
+    format: str, chart: Chart, tally: Tally, coverage: RandomVisits | None, options: argparse.Namespace
+) -> str:
     from questml.web.mapping import dot, svg, webpage
-    from questml.web.mapping.drawing import Drawing
+    from questml.web.mapping.drawing import MapDrawing
     from questml.web.mapping.layout import graphviz
 
     if format == "dot":
         return with_marker(dot.write_dot(chart, tally, coverage), "map", "// {}")
-    drawing = Drawing(chart, coverage, plain=options.plain_layout)
+    drawing = MapDrawing(chart, coverage, plain=options.plain_layout)
     if drawing.layout.method != "graphviz" and not options.plain_layout:
         if graphviz.is_installed():
             why = "the quest is too large or too tangled for Graphviz"
@@ -151,7 +153,7 @@ def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
     if tally.journeys:
         print_table(("Reader", "Path", "Outcome"), [(*each.reader[:2], _outcome(each)) for each in tally.journeys])
         reached = sorted((each for each in tally.endings.items() if each[1]), key=lambda each: -len(each[1]))
-        rows = [(stop.id, str(len(names)), ", ".join(names)) for stop, names in reached]
+        rows = [(station.id, str(len(names)), ", ".join(names)) for station, names in reached]
         print_table(("Ending", "Readers", "Who"), rows)
         say(f"They reached {len(reached):,} of {counted(len(tally.endings), 'ending')}.")
     if parting := tally.parting:
@@ -166,4 +168,4 @@ def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
 def _outcome(journey: Journey) -> str:
     if journey.problem:
         return journey.problem
-    return f'{"ended" if journey.ended else "under way"} at "{journey.hops[-1].stop.id}"'
+    return f'{"ended" if journey.ended else "under way"} at "{journey.hops[-1].station.id}"'

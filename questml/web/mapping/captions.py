@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from questml.web.mapping.chart import Chart, Stop
+from questml.web.mapping.chart import Chart, MapStation
 
 # These sizes are those of page/drawing.css.
 TITLE_SIZE, TITLE_LINE = 14, 17
@@ -23,27 +23,27 @@ class Caption(NamedTuple):
     height: float
 
 
-def caption_of(stop: Stop, chart: Chart) -> Caption:
-    name = stop.id
+def caption_of(station: MapStation, chart: Chart) -> Caption:
+    name = station.id
     if "/" in name[:-1] and ":" not in name and text_width(name, TITLE_SIZE) > _TITLE_WIDTH:
         name = "…/" + name.rpartition("/")[2]
     title = _wrapped(name, TITLE_SIZE, _TITLE_WIDTH, 2) or [""]
-    note = _wrapped(_note(stop, len(chart.stops)), NOTE_SIZE, _NOTE_WIDTH, 2)
+    note = _wrapped(_note(station, len(chart.stations)), NOTE_SIZE, _NOTE_WIDTH, 2)
     widths = [text_width(line, TITLE_SIZE) * 1.08 for line in title] + [text_width(line, NOTE_SIZE) for line in note]
     height = len(title) * TITLE_LINE + len(note) * NOTE_LINE + 2 * PADDING
     return Caption(title, note, round(max(*widths, 18) + 2.6 * PADDING), height)
 
 
-def _note(stop: Stop, stops: int) -> str:
-    if "missing" in stop.traits:
-        return "no text" if "ending" in stop.traits else "missing"
-    if "include" in stop.traits:
-        return "in " + ", ".join(way.target for way in stop.ways if way.kind == "include")
-    if stops > (_LARGE_BOOK if stop.id.isdecimal() else _SMALL_QUEST):
+def _note(station: MapStation, stations: int) -> str:
+    if "missing" in station.traits:
+        return "no text" if "ending" in station.traits else "missing"
+    if "include" in station.traits:
+        return "in " + ", ".join(link.target for link in station.links if link.kind == "include")
+    if stations > (_LARGE_BOOK if station.id.isdecimal() else _SMALL_QUEST):
         return ""
-    text = _MEDIUM.sub("", " ".join(passage.text[:300] for passage in stop.passages[:3]))
+    text = _MEDIUM.sub("", " ".join(passage.text[:300] for passage in station.passages[:3]))
     # "Event 12." says no more than the title does.
-    return "" if stop.id in text and len(text.split()) < 3 else text
+    return "" if station.id in text and len(text.split()) < 3 else text
 
 
 def text_width(text: str, size: float) -> float:

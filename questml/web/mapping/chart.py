@@ -1,4 +1,4 @@
-"""What a map shows, wherever it will stand: stops, the ways between them, and the arrows that are drawn for those."""
+"""What a map shows, wherever it will stand: stations, the links between them, and the arrows drawn for those."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from questml.expressions.values import name_key
 from questml.languages import language_named
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Include, Jump, Station
-from questml.web.mapping.wording import Passage, Wording, spell_template, under
+from questml.web.mapping.station_text import Passage, StationText, spell_template, under
 
 # More arrows than this for one link or include would bury the map. The page lights those stations up instead.
 _MOST_TARGETS = 8
@@ -19,7 +19,7 @@ _MOST_HOSTS = 3
 
 
 @dataclass(eq=False, slots=True)
-class Stop:
+class MapStation:
     """A station, or a missing one that a link names.
 
     `traits` are among start, ending, may-end, include, unreachable, missing, back and anywhere.
@@ -30,39 +30,39 @@ class Stop:
     location: Location
     traits: list[str]
     passages: Sequence[Passage] = ()
-    ways: list["Way"] = field(default_factory=list)
+    links: list["MapLink"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class Way:
-    """A choice, an input, a jump, or one pattern of an include, whose `targets` are the stops that it is a part of.
+class MapLink:
+    """A choice, an input, a jump, or one pattern of an include, whose `targets` are the stations that include it.
 
     `target` is as written, unless that is just the id of its one target.
     """
 
     number: int
-    source: Stop
+    source: MapStation
     kind: str
     label: str
     condition: str
     line: int
-    targets: tuple[Stop, ...]
+    targets: tuple[MapStation, ...]
     target: str = ""
     letter: str = ""
 
 
 @dataclass(eq=False, slots=True)
 class Arrow:
-    """All the ways of one kind from one stop to another. `kind` is choice, jump, computed or include."""
+    """All the links of one kind from one station to another. `kind` is choice, jump, computed or include."""
 
-    source: Stop
-    target: Stop
+    source: MapStation
+    target: MapStation
     kind: str
-    ways: list[Way]
+    links: list[MapLink]
 
     @property
     def conditional(self) -> bool:
-        return all(way.condition for way in self.ways)
+        return all(link.condition for link in self.links)
 
 
 def letters_of(choices: Sequence[Choice]) -> list[str]:
@@ -82,14 +82,14 @@ class Chart:
         self.quest = quest
         self.survey = survey(quest)
         self.title = quest.heading
-        self.stops: list[Stop] = []
-        self.ways: list[Way] = []
+        self.stations: list[MapStation] = []
+        self.links: list[MapLink] = []
         self.is_lettered = True
-        self._stops: dict[int, Stop] = {}
-        self._ways: dict[int, Way] = {}
-        self._missing: dict[tuple[str, str], Stop] = {}
-        self._targets: dict[tuple[object, ...], tuple[Stop, ...]] = {}
-        self._arrows: dict[tuple[Stop, Stop, str], Arrow] = {}
+        self._stations: dict[int, MapStation] = {}
+        self._links: dict[int, MapLink] = {}
+        self._missing: dict[tuple[str, str], MapStation] = {}
+        self._targets: dict[tuple[object, ...], tuple[MapStation, ...]] = {}
+        self._arrows: dict[tuple[MapStation, MapStation, str], Arrow] = {}
         start = self.survey.start
         assert start, "a loaded quest has a start"
         self._first = _stepped_to(start) or start
@@ -102,22 +102,24 @@ class Chart:
         }
         sites = [site for site in self.survey.stations if site is not self._left_out]
         for site in sites:
-            self._stops[id(site.authored)] = self._add_stop(str(site.place), site.authored.location, self._traits(site))
-        self.start = self._stops[id(self._first.authored)]
+            self._stations[id(site.authored)] = self._add_station(
+                str(site.place), site.authored.location, self._traits(site)
+            )
+        self.start = self._stations[id(self._first.authored)]
         for site in sites:
-            self._fill(site, self._stops[id(site.authored)])
+            self._fill(site, self._stations[id(site.authored)])
         self.arrows = list(self._arrows.values())
 
-    def stop_of(self, station: Station) -> Stop | None:
+    def station_of(self, authored: Station) -> MapStation | None:
         """None for a start that is left out."""
-        return self._stops.get(id(station))
+        return self._stations.get(id(authored))
 
-    def way_of(self, step: Choice | Jump) -> Way | None:
-        return self._ways.get(id(step))
+    def link_of(self, step: Choice | Jump) -> MapLink | None:
+        return self._links.get(id(step))
 
-    def _add_stop(self, name: str, location: Location, traits: list[str]) -> Stop:
-        self.stops.append(stop := Stop(len(self.stops), name, location, traits))
-        return stop
+    def _add_station(self, name: str, location: Location, traits: list[str]) -> MapStation:
+        self.stations.append(station := MapStation(len(self.stations), name, location, traits))
+        return station
 
     def _traits(self, site: SurveyedStation) -> list[str]:
         always_ends = self.survey.endings.get(site)
@@ -133,18 +135,18 @@ class Chart:
         }
         return [trait for trait, holds in traits.items() if holds]
 
-    def _fill(self, site: SurveyedStation, stop: Stop) -> None:
-        wording = Wording(site.authored)
-        stop.passages = wording.passages
+    def _fill(self, site: SurveyedStation, station: MapStation) -> None:
+        text = StationText(site.authored)
+        station.passages = text.passages
         for include in site.authored.includes:
-            self._add_include(site, stop, include)
-        if sum(len(way.targets) for way in stop.ways) <= _MOST_HOSTS:
-            for way in stop.ways:
-                for host in (each for each in way.targets if each is not stop):
-                    self._add_arrow(host, stop, "include", way)
+            self._add_include(site, station, include)
+        if sum(len(link.targets) for link in station.links) <= _MOST_HOSTS:
+            for link in station.links:
+                for host in (each for each in link.targets if each is not station):
+                    self._add_arrow(host, station, "include", link)
         letters = self._letters(site)
         for link in site.links:
-            self._add_link(site, stop, link, wording).letter = letters.get(id(link.node), "")
+            self._add_link(site, station, link, text).letter = letters.get(id(link.node), "")
 
     def _letters(self, site: SurveyedStation) -> dict[int, str]:
         choices = [link.node for link in site.links if isinstance(link.node, Choice)]
@@ -162,53 +164,55 @@ class Chart:
             or any(isinstance(link.node, Include) and link.node.process != "after" for link in includes)
         )
 
-    def _add_link(self, site: SurveyedStation, stop: Stop, link: StationLink, wording: Wording) -> Way:
-        step = link.node
+    def _add_link(self, site: SurveyedStation, station: MapStation, found: StationLink, text: StationText) -> MapLink:
+        step = found.node
         assert not isinstance(step, Include)
-        label = wording.labels.get(id(step), "")
+        label = text.labels.get(id(step), "")
         if isinstance(step, Choice) and not label:
             label = language_named(language_of(site.chapter, self.quest)).default_label
-        condition = wording.conditions[id(step)] or ("unless a jump comes first" if link.conditional else "")
-        targets = self._targets_of(site, link.targets, link.missing, step.location)
-        way = Way(len(self.ways), stop, link.kind, label, condition, step.location.line, targets)
-        if link.how != "written" or not targets:
-            way.target = spell_template(step.target)
-        self._ways[id(step)] = self._add_way(way)
-        kind = "computed" if link.how == "computed" else "jump" if link.kind == "jump" else "choice"
-        for target in () if _leads_anywhere(link) else targets:
-            self._add_arrow(stop, target, kind, way)
-        return way
+        condition = text.conditions[id(step)] or ("unless a jump comes first" if found.conditional else "")
+        targets = self._targets_of(site, found.targets, found.missing, step.location)
+        link = MapLink(len(self.links), station, found.kind, label, condition, step.location.line, targets)
+        if found.how != "written" or not targets:
+            link.target = spell_template(step.target)
+        self._links[id(step)] = self._register(link)
+        kind = "computed" if found.how == "computed" else "jump" if found.kind == "jump" else "choice"
+        for target in () if _leads_anywhere(found) else targets:
+            self._add_arrow(station, target, kind, link)
+        return link
 
-    def _add_include(self, site: SurveyedStation, stop: Stop, include: Include) -> None:
+    def _add_include(self, site: SurveyedStation, station: MapStation, include: Include) -> None:
         for pattern in include.patterns:
             hosts = self._targets_of(site, self.survey.inclusions.matching(pattern, site), (), pattern.location)
             condition = under(under("", pattern.check), include.check)
             line = pattern.location.line
-            way = Way(len(self.ways), stop, "include", include.process, condition, line, hosts, pattern.pattern)
-            self._add_way(way)
+            link = MapLink(
+                len(self.links), station, "include", include.process, condition, line, hosts, pattern.pattern
+            )
+            self._register(link)
 
-    def _add_way(self, way: Way) -> Way:
-        self.ways.append(way)
-        way.source.ways.append(way)
-        return way
+    def _register(self, link: MapLink) -> MapLink:
+        self.links.append(link)
+        link.source.links.append(link)
+        return link
 
-    def _add_arrow(self, source: Stop, target: Stop, kind: str, way: Way) -> None:
-        self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).ways.append(way)
+    def _add_arrow(self, source: MapStation, target: MapStation, kind: str, link: MapLink) -> None:
+        self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).links.append(link)
 
     def _targets_of(
         self, asker: SurveyedStation, sites: Sequence[SurveyedStation], missing: Sequence[str], at: Location
-    ) -> tuple[Stop, ...]:
-        """Ways with the same targets share one tuple, as a thousand may each lead to every station."""
+    ) -> tuple[MapStation, ...]:
+        """Links with the same targets share one tuple, as a thousand may each lead to every station."""
         key = (id(sites) if sites else None, id(missing), asker.chapter.name)
         if key not in self._targets:
-            stops = [self.stop_of(site.authored) or self.start for site in sites]
-            stops += [self._missing_stop(name, asker, at) for name in missing[:_MOST_TARGETS]]
-            self._targets[key] = tuple(dict.fromkeys(stops))
+            stations = [self.station_of(site.authored) or self.start for site in sites]
+            stations += [self._missing_station(name, asker, at) for name in missing[:_MOST_TARGETS]]
+            self._targets[key] = tuple(dict.fromkeys(stations))
         return self._targets[key]
 
-    def _missing_stop(self, name: str, asker: SurveyedStation, at: Location) -> Stop:
+    def _missing_station(self, name: str, asker: SurveyedStation, at: Location) -> MapStation:
         if (key := (asker.chapter.name, name_key(name))) not in self._missing:
-            self._missing[key] = self._add_stop(name, at, ["missing"])
+            self._missing[key] = self._add_station(name, at, ["missing"])
         return self._missing[key]
 
 

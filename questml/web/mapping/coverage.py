@@ -11,7 +11,7 @@ from questml.engine.dice import SeededDice
 from questml.engine.turn import Engine
 from questml.model.steps import Station
 from questml.walks.heuristics.answers import Answers
-from questml.web.mapping.chart import Chart, Stop
+from questml.web.mapping.chart import Chart, MapStation
 
 SHADES = ("never", "under 1%", "1–5%", "5–20%", "20–50%", "50% or more")
 _BOUNDS = (0.01, 0.05, 0.2, 0.5)
@@ -21,27 +21,27 @@ _LONGEST_GAME = 300
 _MOST_STEPS = 3_000_000
 
 
-class Coverage(NamedTuple):
+class RandomVisits(NamedTuple):
     """`visits` counts the games in which each station ran."""
 
     games: int
-    visits: Counter[Stop]
+    visits: Counter[MapStation]
 
-    def shade(self, stop: Stop) -> int:
+    def shade(self, station: MapStation) -> int:
         """An index into SHADES."""
-        return self.visits[stop] and 1 + bisect_right(_BOUNDS, self.visits[stop] / self.games)
+        return self.visits[station] and 1 + bisect_right(_BOUNDS, self.visits[station] / self.games)
 
 
-def play_at_random(chart: Chart, seed: int) -> Coverage:
+def play_at_random(chart: Chart, seed: int) -> RandomVisits:
     """Each choice is as likely as any other. An input gets one of the answers that `test` would try."""
     engine, dice, random = Engine.of(chart.quest, traced=True), SeededDice(seed), Random(seed)
-    visits, games, steps = Counter[Stop](), 0, 0
+    visits, games, steps = Counter[MapStation](), 0, 0
     while games < _MOST_GAMES and steps < _MOST_STEPS:
-        passed: set[Stop | None] = set()
+        passed: set[MapStation | None] = set()
         try:
             scene = engine.start(dice)
             for _ in range(_LONGEST_GAME):
-                passed.update(chart.stop_of(node) for node, _ in scene.trace if isinstance(node, Station))
+                passed.update(chart.station_of(node) for node, _ in scene.trace if isinstance(node, Station))
                 steps += len(scene.trace)
                 if scene.ended or steps > _MOST_STEPS:
                     break
@@ -52,4 +52,4 @@ def play_at_random(chart: Chart, seed: int) -> Coverage:
             steps += _MOST_STEPS // 100 if limits.is_named_in(error.message) else 1
         visits.update(filter(None, passed))
         games += 1
-    return Coverage(games, visits)
+    return RandomVisits(games, visits)

@@ -1,11 +1,11 @@
 """The map in Graphviz's DOT language, for other tools to lay out."""
 
 from questml.diagnostics import printable
-from questml.web.mapping.chart import Arrow, Chart, Stop
-from questml.web.mapping.coverage import Coverage
+from questml.web.mapping.chart import Arrow, Chart, MapStation
+from questml.web.mapping.coverage import RandomVisits
+from questml.web.mapping.reader_lines import COLOURS, readers_on_legs
 from questml.web.mapping.svg import light_colours
 from questml.web.mapping.tally import Tally
-from questml.web.mapping.trails import COLOURS, readers_on_legs
 
 _TIPS = {"choice": "normal", "jump": "normalnormal", "computed": "odiamond", "include": "box"}
 # Graphviz cannot read a much longer string.
@@ -14,7 +14,7 @@ _LONGEST_LABEL = 1000
 Attributes = dict[str, str]
 
 
-def write_dot(chart: Chart, tally: Tally, coverage: Coverage | None) -> str:
+def write_dot(chart: Chart, tally: Tally, coverage: RandomVisits | None) -> str:
     """Nodes are numbered, and have the stations' ids as labels."""
     colours = light_colours()
     lines = [
@@ -22,13 +22,13 @@ def write_dot(chart: Chart, tally: Tally, coverage: Coverage | None) -> str:
         f"node {_listed({'shape': 'box', 'style': 'rounded,filled', 'fillcolor': 'white', 'fontname': 'Helvetica'})}",
         f"edge {_listed({'fontname': 'Helvetica', 'fontsize': '10'})}",
     ]
-    for stop in chart.stops:
-        attributes = _stop_attributes(stop, colours)
-        if coverage and stop is not chart.start:
-            attributes["fillcolor"] = colours[f"shade-{coverage.shade(stop)}"]
-        if tally.at_stops[stop]:
-            attributes["xlabel"] = str(tally.at_stops[stop])
-        lines.append(f"n{stop.number} {_listed(attributes)}")
+    for station in chart.stations:
+        attributes = _station_attributes(station, colours)
+        if coverage and station is not chart.start:
+            attributes["fillcolor"] = colours[f"shade-{coverage.shade(station)}"]
+        if tally.at_stations[station]:
+            attributes["xlabel"] = str(tally.at_stations[station])
+        lines.append(f"n{station.number} {_listed(attributes)}")
     legs = readers_on_legs(chart, tally.journeys)
     for index, arrow in enumerate(chart.arrows):
         attributes = _arrow_attributes(arrow, colours)
@@ -39,7 +39,7 @@ def write_dot(chart: Chart, tally: Tally, coverage: Coverage | None) -> str:
     return "digraph quest {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
-def _stop_attributes(stop: Stop, colours: dict[str, str]) -> Attributes:
+def _station_attributes(station: MapStation, colours: dict[str, str]) -> Attributes:
     looks = {
         "include": {"style": "filled", "fillcolor": colours["include-fill"], "color": colours["include"]},
         "may-end": {"color": colours["ending"], "penwidth": "2"},
@@ -48,16 +48,16 @@ def _stop_attributes(stop: Stop, colours: dict[str, str]) -> Attributes:
         "missing": {"style": "rounded,filled,dashed", "color": colours["missing"], "fontcolor": colours["missing"]},
         "start": {"fillcolor": colours["ink"], "fontcolor": "white"},
     }
-    attributes = {"label": stop.id} | ({"class": " ".join(stop.traits)} if stop.traits else {})
+    attributes = {"label": station.id} | ({"class": " ".join(station.traits)} if station.traits else {})
     for trait, look in looks.items():
-        attributes |= look if trait in stop.traits else {}
+        attributes |= look if trait in station.traits else {}
     return attributes
 
 
 def _arrow_attributes(arrow: Arrow, colours: dict[str, str]) -> Attributes:
     return {
-        "label": " ".join(way.letter for way in arrow.ways if way.letter),
-        "tooltip": "\n".join(f"{way.label} {way.condition}".strip() for way in arrow.ways),
+        "label": " ".join(link.letter for link in arrow.links if link.letter),
+        "tooltip": "\n".join(f"{link.label} {link.condition}".strip() for link in arrow.links),
         "color": colours[arrow.kind],
         "arrowhead": _TIPS[arrow.kind],
         "style": "dashed" if arrow.conditional else "",

@@ -8,9 +8,18 @@ from typing import NamedTuple
 from questml.diagnostics import printable
 from questml.web.mapping.captions import NOTE_LINE, PADDING, TITLE_LINE, Caption, caption_of
 from questml.web.mapping.chart import Arrow, Chart
-from questml.web.mapping.coverage import SHADES, Coverage
+from questml.web.mapping.coverage import SHADES, RandomVisits
 from questml.web.mapping.layout import lay_out
-from questml.web.mapping.layout.geometry import Box, Curve, Graph, Point, flattened, length_of, point_along, unit
+from questml.web.mapping.layout.geometry import (
+    Curve,
+    LayoutGraph,
+    Point,
+    Rectangle,
+    flattened,
+    length_of,
+    point_along,
+    unit,
+)
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _TIP_LENGTH = 7
@@ -58,45 +67,47 @@ def moved_to(point: Point) -> str:
     return f'transform="translate({points_text([point])})"'
 
 
-class Drawing:
+class MapDrawing:
     """A chart with its layout. `labels` has the point on each arrow where its letter and its count stand."""
 
-    def __init__(self, chart: Chart, coverage: Coverage | None = None, *, plain: bool = False) -> None:
+    def __init__(self, chart: Chart, coverage: RandomVisits | None = None, *, plain: bool = False) -> None:
         self.chart = chart
         self.coverage = coverage
-        self.captions = [caption_of(stop, chart) for stop in chart.stops]
+        self.captions = [caption_of(station, chart) for station in chart.stations]
         sizes = [(caption.width, caption.height) for caption in self.captions]
         edges = [(arrow.source.number, arrow.target.number) for arrow in chart.arrows]
-        self.layout = lay_out(Graph(sizes, edges, chart.start.number), plain=plain)
+        self.layout = lay_out(LayoutGraph(sizes, edges, chart.start.number), plain=plain)
         self.labels = _label_points(self.layout.curves)
 
     def letters(self, arrow: Arrow) -> str:
-        letters = [way.letter for way in arrow.ways if way.letter and self.chart.is_lettered]
+        letters = [link.letter for link in arrow.links if link.letter and self.chart.is_lettered]
         return " ".join(letters if len(letters) < 4 else [*letters[:2], "…"])
 
-    def markup(self, trails: str = "", marks: str = "") -> str:
+    def markup(self, reader_lines: str = "", marks: str = "") -> str:
         """The layers from the bottom up. The page's script finds a box or an arrow by its place in its layer."""
         layers = {
             "arrows": "\n".join(self._arrows()),
-            "trails": trails,
+            "reader-lines": reader_lines,
             "letters": "".join(self._letters()),
-            "stops": "\n".join(self._stops()),
+            "stations": "\n".join(self._stations()),
             "marks": marks,
         }
         return "\n".join(f'<g id="{name}">{content}</g>' for name, content in layers.items())
 
     def legend(self) -> list[LegendEntry]:
         """Only what this map has."""
-        traits = {trait for stop in self.chart.stops for trait in stop.traits}
+        traits = {trait for station in self.chart.stations for trait in station.traits}
         kinds = {arrow.kind for arrow in self.chart.arrows}
-        box, line = Box(19 + 15j, 32, 18), [2 + 14j, 10 + 14j, 20 + 14j, 38 + 14j]
-        entries = [LegendEntry(_stop(box, [trait]), meaning) for trait, meaning in _TRAITS.items() if trait in traits]
+        box, line = Rectangle(19 + 15j, 32, 18), [2 + 14j, 10 + 14j, 20 + 14j, 38 + 14j]
+        entries = [
+            LegendEntry(_station(box, [trait]), meaning) for trait, meaning in _TRAITS.items() if trait in traits
+        ]
         entries += [LegendEntry(_arrow(line, kind, []), meaning) for kind, meaning in _KINDS.items() if kind in kinds]
         if any(arrow.conditional for arrow in self.chart.arrows):
             entries.append(LegendEntry(_arrow(line, "choice", ["conditional"]), "Has a check"))
         for shade, share in enumerate(SHADES if self.coverage else ()):
             meaning = f"In {share} of games" if shade else "In no game"
-            entries.append(LegendEntry(_stop(box, [f"shade-{shade}"]), meaning))
+            entries.append(LegendEntry(_station(box, [f"shade-{shade}"]), meaning))
         return entries
 
     def _arrows(self) -> Iterator[str]:
@@ -110,10 +121,10 @@ class Drawing:
             if (letters := self.letters(arrow)) and self.layout.method != "distance":
                 yield pill(at, letters, f'class="letter" data-arrow="{index}"')
 
-    def _stops(self) -> Iterator[str]:
-        for stop, box, caption in zip(self.chart.stops, self.layout.boxes, self.captions, strict=True):
-            shade = [f"shade-{self.coverage.shade(stop)}"] if self.coverage else []
-            yield _stop(box, stop.traits + shade, _words(caption))
+    def _stations(self) -> Iterator[str]:
+        for station, box, caption in zip(self.chart.stations, self.layout.boxes, self.captions, strict=True):
+            shade = [f"shade-{self.coverage.shade(station)}"] if self.coverage else []
+            yield _station(box, station.traits + shade, _words(caption))
 
 
 def pill(at: Point, text: str, attributes: str) -> str:
@@ -155,7 +166,7 @@ def _arrow(curve: Curve, kind: str, classes: list[str]) -> str:
     return f'<g class="{" ".join(["arrow", kind, *classes])}"><path d="{line}"/>{tip(curve, kind)}</g>'
 
 
-def _stop(box: Box, classes: list[str], words: str = "") -> str:
+def _station(box: Rectangle, classes: list[str], words: str = "") -> str:
     def rectangle(inset: float, attributes: str = "") -> str:
         width, height = box.width - 2 * inset, box.height - 2 * inset
         radius = min(height / 2, 16 - inset) if is_round else 0 if "include" in classes else 6
@@ -167,7 +178,7 @@ def _stop(box: Box, classes: list[str], words: str = "") -> str:
     for index, sign in enumerate(each for each in classes if each in _SIGNS):
         at = complex(box.width / 2 - 4 - 18 * index, box.height / 2 - 2) if words else 0j
         parts.append(f'<g class="sign" {moved_to(at)}><circle r="8"/><path d="{_SIGNS[sign]}"/></g>')
-    return f'<g class="{" ".join(["stop", *classes])}" {moved_to(box.centre)}>{"".join(parts)}</g>'
+    return f'<g class="{" ".join(["station", *classes])}" {moved_to(box.centre)}>{"".join(parts)}</g>'
 
 
 def _words(caption: Caption) -> str:

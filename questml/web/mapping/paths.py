@@ -18,7 +18,7 @@ _PATH_WORD = re.compile(
 _HEADER_WITHIN = 10
 
 
-class Reader(NamedTuple):
+class ReaderPath(NamedTuple):
     """`letters` are in upper case. `name` may be empty, and `location` is None for a path from the command line."""
 
     name: str
@@ -26,13 +26,13 @@ class Reader(NamedTuple):
     location: Location | None = None
 
 
-def read_path(text: str) -> Reader:
+def read_path(text: str) -> ReaderPath:
     """`ABBA`, or `Name: ABBA`."""
     name, _, letters = text.rpartition(":")
     return _reader(name, letters)
 
 
-def read_paths(source: Source) -> list[Reader]:
+def read_paths(source: Source) -> list[ReaderPath]:
     """One reader a line, with or without a name, or the rows of a spreadsheet."""
     lines = ["" if _SKIPPED.fullmatch(line) else line for line in source.text.split("\n")]
     try:
@@ -42,15 +42,15 @@ def read_paths(source: Source) -> list[Reader]:
     return [reader._replace(location=Location(source, line)) for line, reader in found if reader and any(reader[:2])]
 
 
-def with_names(readers: list[Reader]) -> list[Reader]:
+def with_names(readers: list[ReaderPath]) -> list[ReaderPath]:
     return [reader._replace(name=reader.name or f"Reader {number}") for number, reader in enumerate(readers, 1)]
 
 
-def _reader(name: str, letters: str) -> Reader:
-    return Reader(" ".join(name.split()), _MEANINGLESS.sub("", letters).upper())
+def _reader(name: str, letters: str) -> ReaderPath:
+    return ReaderPath(" ".join(name.split()), _MEANINGLESS.sub("", letters).upper())
 
 
-def _from_table(lines: list[str]) -> Iterator[tuple[int, Reader | None]]:
+def _from_table(lines: list[str]) -> Iterator[tuple[int, ReaderPath | None]]:
     """The header, which names no reader, and the rows below it. Nothing if no row near the top names both columns."""
     for number, line in [each for each in enumerate(lines, 1) if each[1]][:_HEADER_WITHIN]:
         for separator in _SEPARATORS[1:]:
@@ -87,7 +87,7 @@ def _cells(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
-def _from_lines(lines: list[str]) -> Iterator[tuple[int, Reader | None]]:
+def _from_lines(lines: list[str]) -> Iterator[tuple[int, ReaderPath | None]]:
     separators = sorted(_SEPARATORS, key=lambda each: -sum(each in line.strip(" ") for line in lines))
     for index, (number, line) in enumerate(each for each in enumerate(lines, 1) if each[1]):
         separator = next((each for each in separators if each in line), ":")

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from questml.web.mapping.captions import text_width
-from questml.web.mapping.drawing import Drawing, escaped, moved_to
+from questml.web.mapping.drawing import MapDrawing, escaped, moved_to
+from questml.web.mapping.reader_lines import KEY_LINE, draw_key, draw_readers
 from questml.web.mapping.tally import Tally
-from questml.web.mapping.trails import KEY_LINE, draw_key, draw_readers
 
 ASSETS = Path(__file__).parent / "page"
 _MARGIN = 28
@@ -28,7 +28,7 @@ def light_colours() -> dict[str, str]:
     return dict(re.findall(r"--([\w-]+): ([^;]+);", css.partition("@media")[0]))
 
 
-def sheet_for(drawing: Drawing) -> Sheet:
+def sheet_for(drawing: MapDrawing) -> Sheet:
     colours, title = light_colours(), drawing.chart.title
     # Drawing programs do not know CSS variables.
     css = re.sub(r"var\(--([\w-]+)\)", lambda found: colours[found[1]], (ASSETS / "drawing.css").read_text("utf-8"))
@@ -50,7 +50,7 @@ def sheet_for(drawing: Drawing) -> Sheet:
     return Sheet("\n".join(parts), width, (width - drawing.layout.width) // 2, y + 28)
 
 
-def write_svg(drawing: Drawing, tally: Tally) -> str:
+def write_svg(drawing: MapDrawing, tally: Tally) -> str:
     heading, width, left, top = sheet_for(drawing)
     bottom = top + drawing.layout.height
     height = bottom + KEY_LINE * (len(tally.journeys) + 1)

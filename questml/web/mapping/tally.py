@@ -5,32 +5,36 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from questml.web.mapping.chart import Chart, Stop
-from questml.web.mapping.following import Journey
+from questml.web.mapping.chart import Chart, MapStation
+from questml.web.mapping.journeys import Journey
 
 
 class Parting(NamedTuple):
     """Where readers first chose differently: at which of their letters, and who took which."""
 
-    at: Stop
+    at: MapStation
     position: int
     names: dict[str, list[str]]
 
 
 class Tally:
-    """A reader counts once for a stop or a way, however often they passed it."""
+    """A reader counts once for a station or a link, however often they passed it."""
 
     def __init__(self, chart: Chart, journeys: Sequence[Journey]) -> None:
         self.journeys = journeys
-        self.at_stops = Counter(stop for each in journeys for stop in dict.fromkeys(hop.stop for hop in each.hops))
-        self.on_ways = Counter(way for each in journeys for way in dict.fromkeys(hop.way for hop in each.hops) if way)
+        self.at_stations = Counter(
+            station for each in journeys for station in dict.fromkeys(hop.station for hop in each.hops)
+        )
+        self.on_links = Counter(
+            link for each in journeys for link in dict.fromkeys(hop.link for hop in each.hops) if link
+        )
         self.parting = _first_parting(journeys)
-        self.endings: dict[Stop, list[str]] = {
-            stop: [] for stop in chart.stops if "ending" in stop.traits or "may-end" in stop.traits
+        self.endings: dict[MapStation, list[str]] = {
+            station: [] for station in chart.stations if "ending" in station.traits or "may-end" in station.traits
         }
         for journey in journeys:
             if journey.ended:
-                self.endings.setdefault(journey.hops[-1].stop, []).append(journey.reader.name)
+                self.endings.setdefault(journey.hops[-1].station, []).append(journey.reader.name)
 
     def as_json(self) -> dict[str, object]:
         parting = self.parting
@@ -39,18 +43,18 @@ class Tally:
                 {
                     "name": journey.reader.name,
                     "path": journey.reader.letters,
-                    "stations": [hop.stop.id for hop in journey.hops],
+                    "stations": [hop.station.id for hop in journey.hops],
                     "ended": journey.ended,
                     "problem": journey.problem,
                 }
                 for journey in self.journeys
             ],
-            "endings": {stop.id: len(names) for stop, names in self.endings.items() if names},
-            "stations": {stop.id: readers for stop, readers in self.at_stops.items()},
+            "endings": {station.id: len(names) for station, names in self.endings.items() if names},
+            "stations": {station.id: readers for station, readers in self.at_stations.items()},
             "choices": [
-                {"station": way.source.id, "label": way.label, "line": way.line, "readers": readers}
-                for way, readers in self.on_ways.items()
-                if way.kind != "jump"
+                {"station": link.source.id, "label": link.label, "line": link.line, "readers": readers}
+                for link, readers in self.on_links.items()
+                if link.kind != "jump"
             ],
             "parted": parting and {"station": parting.at.id, "position": parting.position, "letters": parting.names},
         }

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from questml.diagnostics import Location
-from questml.web.mapping.chart import Stop, Way
-from questml.web.mapping.drawing import Drawing
-from questml.web.mapping.following import Hop, Journey, Turn, table_of_turns
+from questml.web.mapping.chart import MapLink, MapStation
+from questml.web.mapping.drawing import MapDrawing
+from questml.web.mapping.journeys import Hop, Journey, TurnRow, table_of_turns
+from questml.web.mapping.reader_lines import COLOURS, SHAPES
 from questml.web.mapping.svg import ASSETS, sheet_for
 from questml.web.mapping.tally import Tally
-from questml.web.mapping.trails import COLOURS, SHAPES
 from questml.web.page import Html, assemble_page
 
 _LONGEST_SOURCE_LINE = 160
 
 
-def write_page(drawing: Drawing, tally: Tally, seed: int) -> str:
+def write_page(drawing: MapDrawing, tally: Tally, seed: int) -> str:
     legend = (
         f'<li><svg viewBox="0 0 40 26" aria-hidden="true">{sample}</svg>{meaning}</li>'
         for sample, meaning in drawing.legend()
@@ -35,9 +35,9 @@ def write_page(drawing: Drawing, tally: Tally, seed: int) -> str:
     )
 
 
-def _data(drawing: Drawing, tally: Tally) -> dict[str, object]:
+def _data(drawing: MapDrawing, tally: Tally) -> dict[str, object]:
     chart, layout, turns = drawing.chart, drawing.layout, table_of_turns(drawing.chart)
-    groups = {id(way.targets): way.targets for way in chart.ways}
+    groups = {id(link.targets): link.targets for link in chart.links}
     group_numbers = {key: number for number, key in enumerate(groups)}
     return {
         "name": PurePath(chart.quest.main.source.name).stem,
@@ -46,14 +46,14 @@ def _data(drawing: Drawing, tally: Tally) -> dict[str, object]:
         "height": layout.height,
         "farArrows": len(layout.far),
         "start": chart.start.number,
-        "stops": [_stop(stop, drawing) for stop in chart.stops],
-        "ways": [_way(way, group_numbers[id(way.targets)]) for way in chart.ways],
-        "groups": [[stop.number for stop in group] for group in groups.values()],
+        "stations": [_station(station, drawing) for station in chart.stations],
+        "links": [_link(link, group_numbers[id(link.targets)]) for link in chart.links],
+        "groups": [[station.number for station in group] for group in groups.values()],
         "arrows": [
             {
                 "from": arrow.source.number,
                 "to": arrow.target.number,
-                "ways": [way.number for way in arrow.ways],
+                "links": [link.number for link in arrow.links],
                 "letters": drawing.letters(arrow),
                 "label": _pairs([label]),
                 "end": _pairs(curve[-2:]),
@@ -73,17 +73,17 @@ def _pairs(points: Iterable[complex]) -> list[float]:
     return [round(value, 1) for point in points for value in (point.real, point.imag)]
 
 
-def _stop(stop: Stop, drawing: Drawing) -> dict[str, object]:
-    box = drawing.layout.boxes[stop.number]
+def _station(station: MapStation, drawing: MapDrawing) -> dict[str, object]:
+    box = drawing.layout.boxes[station.number]
     return {
-        "id": stop.id,
-        "traits": stop.traits,
-        "passages": stop.passages,
+        "id": station.id,
+        "traits": station.traits,
+        "passages": station.passages,
         # Without the folders, which are nobody's business once the page is shared.
-        "where": f"{PurePath(stop.location.file).name}:{stop.location.line}",
-        "source": _source_line(stop.location),
+        "where": f"{PurePath(station.location.file).name}:{station.location.line}",
+        "source": _source_line(station.location),
         "box": [*_pairs([box.centre]), box.width, box.height],
-        "games": drawing.coverage.visits[stop] if drawing.coverage else 0,
+        "games": drawing.coverage.visits[station] if drawing.coverage else 0,
     }
 
 
@@ -94,22 +94,22 @@ def _source_line(location: Location) -> str:
     return line if len(line) <= _LONGEST_SOURCE_LINE else line[:-1] + "…"
 
 
-def _way(way: Way, group: int) -> dict[str, object]:
-    words = {"label": way.label, "letter": way.letter, "condition": way.condition, "target": way.target}
-    always = {"from": way.source.number, "kind": way.kind, "line": way.line, "group": group}
+def _link(link: MapLink, group: int) -> dict[str, object]:
+    words = {"label": link.label, "letter": link.letter, "condition": link.condition, "target": link.target}
+    always = {"from": link.source.number, "kind": link.kind, "line": link.line, "group": group}
     return always | {key: text for key, text in words.items() if text}
 
 
-def _way_number(way: Way | None) -> int:
-    return way.number if way else -1
+def _link_number(link: MapLink | None) -> int:
+    return link.number if link else -1
 
 
 def _hops(hops: list[Hop]) -> list[tuple[int, int]]:
-    return [(_way_number(way), stop.number) for way, stop in hops]
+    return [(_link_number(link), station.number) for link, station in hops]
 
 
-def _turn(turn: Turn) -> dict[str, object]:
-    offers = [(letter, _way_number(way), following) for letter, (way, following) in turn.offers.items()]
+def _turn(turn: TurnRow) -> dict[str, object]:
+    offers = [(letter, _link_number(link), following) for letter, (link, following) in turn.offers.items()]
     return {"hops": _hops(turn.hops), "offers": offers} | ({"fault": turn.fault} if turn.fault else {})
 
 

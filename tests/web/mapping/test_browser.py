@@ -47,13 +47,13 @@ def rows(page, table):
 
 
 def titles(page, selector):
-    return set(page.locator(f"#stops > {selector} > text:first-of-type").all_text_contents())
+    return set(page.locator(f"#stations > {selector} > text:first-of-type").all_text_contents())
 
 
 def counts_on_stations(page):
     return page.evaluate(
         """Object.fromEntries([...document.querySelectorAll(".count")].map((each) => [
-            document.querySelectorAll("#stops > g")[each.dataset.at].querySelector("text").textContent,
+            document.querySelectorAll("#stations > g")[each.dataset.at].querySelector("text").textContent,
             Number(each.textContent),
         ]))"""
     )
@@ -130,9 +130,9 @@ def test_a_quest_with_dice_shows_the_given_paths_and_takes_no_others(open_map, v
     assert counts_on_stations(page) == {"start": 1, "well": 1, "yard": 1}
 
 
-def test_a_click_shows_a_station_and_lights_up_its_ways(open_map):
+def test_a_click_shows_a_station_and_lights_up_its_links(open_map):
     page = open_map(EVERYTHING, name="cellar.ql")
-    page.click("#stops > g:has(text:text-is('vault'))")
+    page.click("#stations > g:has(text:text-is('vault'))")
     assert titles(page, ".near-in") == {"start"}
     assert titles(page, ".near-out") == {"yard", "street"}
     assert titles(page, ".dim") == {"well", "attic", "echo", "atic"}
@@ -187,8 +187,8 @@ def test_dragging_moves_the_map_and_pinching_zooms_it(open_map):
 def test_a_large_map_draws_only_what_is_in_sight(open_map):
     events = "".join(f"{n}.\nA({2 * n}).\nB({2 * n + 1}).\n" for n in range(1, 520))
     page = open_map(events, "--plain-layout")
-    far_away = page.locator("#stops > g").nth(999)
-    assert page.is_visible("#stops > .start")
+    far_away = page.locator("#stations > g").nth(999)
+    assert page.is_visible("#stations > .start")
     assert not far_away.is_visible()
     page.fill("#search", "1000")
     page.keyboard.press("Enter")
@@ -200,7 +200,7 @@ def test_text_stays_text(open_map):
     nasty = "</script><img src=x onerror=alert(1)><!--"
     page = open_map(f"{nasty}\n1. {nasty}\nA(2). {nasty}\n2. {{{{head}}}}\n", "--path", f"{nasty}: A")
     assert page.inner_text("h1") == page.inner_text("#readers bdi") == nasty
-    page.click("#stops > .start")
+    page.click("#stations > .start")
     assert page.inner_text("#story").count(nasty) == 4
     assert page.locator("img").count() == 0
     assert nasty in [each.text for each in etree.fromstring(save(page, "#save-svg")).iter("{*}text")]

@@ -4,18 +4,18 @@ from questml.expressions import parse_expression
 from questml.loading import loads
 from questml.web.mapping.chart import Chart
 from questml.web.mapping.coverage import play_at_random
-from questml.web.mapping.following import follow, table_of_turns
-from questml.web.mapping.paths import Reader
-from questml.web.mapping.wording import spell
+from questml.web.mapping.journeys import follow, table_of_turns
+from questml.web.mapping.paths import ReaderPath
+from questml.web.mapping.station_text import spell
 from tests.web.mapping.samples import BOOK, EVERYTHING
 
 
 def traits_in(text):
-    return {stop.id: stop.traits for stop in Chart(loads(text)).stops}
+    return {station.id: station.traits for station in Chart(loads(text)).stations}
 
 
 def passed(chart, letters, seed=0):
-    return [hop.stop.id for hop in follow(chart, Reader("", letters), seed).hops]
+    return [hop.station.id for hop in follow(chart, ReaderPath("", letters), seed).hops]
 
 
 def test_each_kind_of_station_is_told_apart():
@@ -66,14 +66,14 @@ def test_links_and_includes_that_fit_many_stations_get_no_arrows():
     chart = Chart(loads(f"start\n    % n = [n] + 1\n    --> room [n]\n{rooms}bag\n    +++\n        room *\n"))
     assert chart.arrows == []
     assert "anywhere" in chart.start.traits
-    assert [len(way.targets) for way in chart.ways] == [12, 12]
+    assert [len(link.targets) for link in chart.links] == [12, 12]
 
 
 def test_text_and_choices_say_what_they_depend_on():
     text = "start\n    ? [a]\n        --- ? [b]\n            Both, [name].\n    ...\n        --> start\n"
     start = Chart(loads(text)).start
     assert start.passages == [("if [a], if [b]", "Both, [name].")]
-    assert [(way.label, way.condition) for way in start.ways] == [("Continue", "otherwise")]
+    assert [(link.label, link.condition) for link in start.links] == [("Continue", "otherwise")]
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,9 @@ def test_letters_count_the_choices_that_are_shown():
 
 def test_a_seed_fixes_the_dice_and_jumps_are_part_of_a_path():
     chart = Chart(loads(EVERYTHING))
-    ways = [tuple(passed(chart, "A", seed)) for seed in range(12)]
-    assert set(ways) == {("start", "vault", "yard"), ("start", "vault", "street")}
-    assert ways == [tuple(passed(chart, "A", seed)) for seed in range(12)]
+    routes = [tuple(passed(chart, "A", seed)) for seed in range(12)]
+    assert set(routes) == {("start", "vault", "yard"), ("start", "vault", "street")}
+    assert routes == [tuple(passed(chart, "A", seed)) for seed in range(12)]
 
 
 @pytest.mark.parametrize("step", ["_ lit", "->> hall ? {random 1, 2} = 1", "--> hall ? [qmlVisits(hall)] = 0"])
@@ -111,6 +111,6 @@ def test_a_quest_with_a_memory_or_dice_has_no_table_of_turns(step):
 def test_coverage_is_the_share_of_random_games():
     chart = Chart(loads("start\n    --> a\n    --> b\n    --> c ? [never]\na\n    --> b\n    --> d\nb\nc\nd\n"))
     coverage = play_at_random(chart, 0)
-    shares = {stop.id: coverage.visits[stop] / coverage.games for stop in chart.stops}
+    shares = {station.id: coverage.visits[station] / coverage.games for station in chart.stations}
     assert shares == pytest.approx({"start": 1, "a": 0.5, "b": 0.75, "c": 0, "d": 0.25}, abs=0.04)
-    assert [coverage.shade(stop) for stop in chart.stops if stop.id in "bcd"] == [5, 0, 4]
+    assert [coverage.shade(station) for station in chart.stations if station.id in "bcd"] == [5, 0, 4]

@@ -126,7 +126,7 @@ def test_without_graphviz_there_is_still_a_map(cli, book, monkeypatch):
     monkeypatch.setattr(graphviz, "find_spec", lambda name: None)
     status, _, err = cli("map", book, "--to", "map.svg")
     assert (status, "pip install pygraphviz" in err) == (0, True)
-    assert len(etree.parse("map.svg").find(".//*[@id='stops']")) == 7
+    assert len(etree.parse("map.svg").find(".//*[@id='stations']")) == 7
 
 
 def test_an_svg_file_has_the_legend_the_readers_and_no_markup_of_theirs(cli, write):

@@ -5,17 +5,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from questml.web.mapping.layout import graphviz, lay_out
-from questml.web.mapping.layout.geometry import Graph, flattened
+from questml.web.mapping.layout.geometry import LayoutGraph, flattened
 
 # A diamond with a short cut, a way back, a loop, a doubled edge, a node above the start, and one on its own.
-TANGLE = Graph([(60, 35)] * 7, [(0, 1), (0, 2), (1, 3), (2, 3), (0, 3), (3, 0), (3, 4), (3, 4), (4, 4), (5, 0)], 0)
+TANGLE = LayoutGraph(
+    [(60, 35)] * 7, [(0, 1), (0, 2), (1, 3), (2, 3), (0, 3), (3, 0), (3, 4), (3, 4), (4, 4), (5, 0)], 0
+)
 
 
 @st.composite
 def graphs(draw):
     sizes = draw(st.lists(st.tuples(st.integers(40, 200), st.integers(35, 80)), min_size=1, max_size=12))
     node = st.integers(0, len(sizes) - 1)
-    return Graph(sizes, draw(st.lists(st.tuples(node, node), max_size=25)), draw(node))
+    return LayoutGraph(sizes, draw(st.lists(st.tuples(node, node), max_size=25)), draw(node))
 
 
 def outside(point, box):
@@ -55,7 +57,7 @@ def test_the_story_runs_downward_and_edges_go_around_boxes(method):
 
 
 def test_the_branches_of_a_tree_do_not_cross():
-    tree = Graph([(60, 35)] * 31, [((node - 1) // 2, node) for node in range(1, 31)], 0)
+    tree = LayoutGraph([(60, 35)] * 31, [((node - 1) // 2, node) for node in range(1, 31)], 0)
     leaves = [box.centre.real for box in lay_out(tree, plain=True).boxes[15:]]
     assert leaves == sorted(leaves)
 
@@ -69,7 +71,7 @@ def test_a_failure_of_graphviz_falls_back_on_the_plain_layout(monkeypatch, progr
 def test_a_huge_tangle_is_folded_and_holds_back_its_long_edges():
     count = 1500
     edges = [(node, (node * factor + 1) % count) for node in range(count) for factor in (1, 7, 31, 101, 211)]
-    layout = lay_out(Graph([(60, 35)] * count, edges, 0))
+    layout = lay_out(LayoutGraph([(60, 35)] * count, edges, 0))
     assert layout.method == "distance"
     assert 0.2 < layout.width / layout.height < 5
     assert 0 < len(layout.far) < len(edges)

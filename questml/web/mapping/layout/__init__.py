@@ -5,7 +5,7 @@ from math import sqrt
 from typing import Literal, NamedTuple
 
 from questml.web.mapping.layout import graphviz, layering, ranking
-from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve, Graph, Placement, flattened
+from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Curve, LayoutGraph, Placement, Rectangle, flattened
 
 # In nodes, edges and rows crossed by edges. `dot` takes seconds for the first number and minutes soon after it.
 _MOST_FOR_GRAPHVIZ = 9_000
@@ -17,10 +17,10 @@ _MARGIN = 36
 Method = Literal["graphviz", "layers", "distance"]
 
 
-class Layout(NamedTuple):
+class MapLayout(NamedTuple):
     """All of it lies between (0, 0) and (`width`, `height`)."""
 
-    boxes: list[Box]
+    boxes: list[Rectangle]
     curves: list[Curve]
     far: frozenset[int]
     width: int
@@ -28,19 +28,19 @@ class Layout(NamedTuple):
     method: Method
 
 
-def lay_out(graph: Graph, *, plain: bool = False) -> Layout:
+def lay_out(graph: LayoutGraph, *, plain: bool = False) -> MapLayout:
     """Nodes without edges stand below the rest."""
     linked = sorted({graph.start, *(node for edge in graph.edges for node in edge)})
     index = {node: number for number, node in enumerate(linked)}
     edges = [(index[source], index[target]) for source, target in graph.edges]
-    placed, method = _place(Graph([graph.sizes[node] for node in linked], edges, index[graph.start]), plain)
+    placed, method = _place(LayoutGraph([graph.sizes[node] for node in linked], edges, index[graph.start]), plain)
     boxes = dict(zip(linked, placed.boxes, strict=True))
     loose = [node for node in range(len(graph.sizes)) if node not in index]
     shelf = _shelf([graph.sizes[node] for node in loose], *_bounds(placed.boxes, placed.curves))
     boxes.update(zip(loose, shelf, strict=True))
     low, high = _bounds([*placed.boxes, *shelf], placed.curves)
     shift = complex(_MARGIN, _MARGIN) - low
-    return Layout(
+    return MapLayout(
         [boxes[node]._replace(centre=boxes[node].centre + shift) for node in range(len(graph.sizes))],
         [[point + shift for point in curve] for curve in placed.curves],
         placed.far,
@@ -50,7 +50,7 @@ def lay_out(graph: Graph, *, plain: bool = False) -> Layout:
     )
 
 
-def _place(graph: Graph, plain: bool) -> tuple[Placement, Method]:
+def _place(graph: LayoutGraph, plain: bool) -> tuple[Placement, Method]:
     ranks = ranking.by_flow(graph)
     distances = ranking.by_distance(graph)
     # Where everything leads everywhere, the flow is one long chain, and distance tells more.
@@ -65,14 +65,14 @@ def _place(graph: Graph, plain: bool) -> tuple[Placement, Method]:
     return layering.place_routed(graph, ranks), "layers"
 
 
-def _bounds(boxes: list[Box], curves: list[Curve]) -> tuple[complex, complex]:
+def _bounds(boxes: list[Rectangle], curves: list[Curve]) -> tuple[complex, complex]:
     points = [corner for box in boxes for corner in (box.corner, 2 * box.centre - box.corner)]
     points += [point for curve in curves for point in flattened(curve, 2)]
     xs, ys = [point.real for point in points], [point.imag for point in points]
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
-def _shelf(sizes: list[tuple[float, float]], low: complex, high: complex) -> list[Box]:
+def _shelf(sizes: list[tuple[float, float]], low: complex, high: complex) -> list[Rectangle]:
     """Rows of boxes below the area from `low` to `high`."""
     room = max((high - low).real, 600, 150 * sqrt(len(sizes)))
     row_height = max((height for _, height in sizes), default=0)
@@ -80,6 +80,6 @@ def _shelf(sizes: list[tuple[float, float]], low: complex, high: complex) -> lis
     for width, height in sizes:
         if x + width > room:
             x, y = 0, y + row_height + COLUMN_GAP
-        boxes.append(Box(complex(low.real + x + width / 2, y), width, height))
+        boxes.append(Rectangle(complex(low.real + x + width / 2, y), width, height))
         x += width + COLUMN_GAP
     return boxes

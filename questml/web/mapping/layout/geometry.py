@@ -13,7 +13,7 @@ ROW_GAP = 56
 COLUMN_GAP = 26
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     centre: Point
     width: float
     height: float
@@ -24,7 +24,7 @@ class Box(NamedTuple):
         return self.centre - complex(self.width, self.height) / 2
 
 
-class Graph(NamedTuple):
+class LayoutGraph(NamedTuple):
     """What is to be laid out: a width and height for each node, edges between their indexes, and the top node."""
 
     sizes: Sequence[tuple[float, float]]
@@ -35,7 +35,7 @@ class Graph(NamedTuple):
 class Placement(NamedTuple):
     """A box for each node and a curve for each edge. `far` edges are too long to be drawn all at once."""
 
-    boxes: list[Box]
+    boxes: list[Rectangle]
     curves: list[Curve]
     far: frozenset[int] = frozenset()
 

@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from importlib.util import find_spec
 
-from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve, Graph, Placement
+from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Curve, LayoutGraph, Placement, Rectangle
 
 _INCH = 72
 _MOST_SECONDS = 30
@@ -18,7 +18,7 @@ def is_installed() -> bool:
     return find_spec("pygraphviz") is not None
 
 
-def place(graph: Graph, ranks: list[int]) -> Placement | None:
+def place(graph: LayoutGraph, ranks: list[int]) -> Placement | None:
     """None if `dot` fails or takes too long. The ranks only tell which edges point upward."""
     downward = [(a, b) if (ranks[a], a) <= (ranks[b], b) else (b, a) for a, b in graph.edges]
     command = [sys.executable, "-P", "-c", _PROGRAM]
@@ -35,7 +35,7 @@ def place(graph: Graph, ranks: list[int]) -> Placement | None:
     )
 
 
-def _source(graph: Graph, edges: list[tuple[int, int]]) -> str:
+def _source(graph: LayoutGraph, edges: list[tuple[int, int]]) -> str:
     return "\n".join(
         [
             f"digraph {{ ranksep={ROW_GAP / _INCH:.3f} nodesep={COLUMN_GAP / _INCH:.3f} nslimit=20",
@@ -48,7 +48,7 @@ def _source(graph: Graph, edges: list[tuple[int, int]]) -> str:
     )
 
 
-def _read(plain: str, graph: Graph) -> tuple[list[Box], dict[tuple[int, int], list[Curve]]]:
+def _read(plain: str, graph: LayoutGraph) -> tuple[list[Rectangle], dict[tuple[int, int], list[Curve]]]:
     def point(x: str, y: str) -> complex:
         return complex(float(x), -float(y)) * _INCH
 
@@ -59,4 +59,4 @@ def _read(plain: str, graph: Graph) -> tuple[list[Box], dict[tuple[int, int], li
         elif kind == "edge":
             numbers = fields[3 : 3 + 2 * int(fields[2])]
             curves[int(fields[0]), int(fields[1])].append(list(map(point, numbers[::2], numbers[1::2])))
-    return [Box(centres[node], *size) for node, size in enumerate(graph.sizes)], curves
+    return [Rectangle(centres[node], *size) for node, size in enumerate(graph.sizes)], curves

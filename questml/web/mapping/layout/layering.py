@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise
 from math import sqrt
 from statistics import fmean
 
-from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Box, Curve, Graph, Placement
+from questml.web.mapping.layout.geometry import COLUMN_GAP, ROW_GAP, Curve, LayoutGraph, Placement, Rectangle
 
 # Odd, so that the last sweep goes down and leaves each branch below its fork.
 _SWEEPS = 9
@@ -14,7 +14,7 @@ _PORT_GAP = 16
 _FAR, _FAR_FROM_PARENT = 260, 1500
 
 
-def place_routed(graph: Graph, ranks: list[int]) -> Placement:
+def place_routed(graph: LayoutGraph, ranks: list[int]) -> Placement:
     """An edge has a place of its own in every row that it passes, so it runs around the boxes."""
     sizes, ranks, chains = list(graph.sizes), list(ranks), []
     for source, target in graph.edges:
@@ -30,7 +30,7 @@ def place_routed(graph: Graph, ranks: list[int]) -> Placement:
     return Placement(boxes[: len(graph.sizes)], _Router(boxes, rows.heights(), chains).curves())
 
 
-def place_directly(graph: Graph, ranks: list[int]) -> Placement:
+def place_directly(graph: LayoutGraph, ranks: list[int]) -> Placement:
     """For the largest maps: long rows are folded, and an edge goes straight to its end."""
     chains = [list(edge) for edge in graph.edges]
     rows = _Rows(list(graph.sizes), ranks, chains)
@@ -41,7 +41,7 @@ def place_directly(graph: Graph, ranks: list[int]) -> Placement:
     return Placement(boxes, _Router(boxes, rows.heights(), chains).curves(), _far_edges(graph, ranks, boxes))
 
 
-def _far_edges(graph: Graph, ranks: list[int], boxes: list[Box]) -> frozenset[int]:
+def _far_edges(graph: LayoutGraph, ranks: list[int], boxes: list[Rectangle]) -> frozenset[int]:
     """The shortest edge into a node from the rank above may be longer than others, as it shows how one gets there."""
     lengths = [abs(boxes[source].centre - boxes[target].centre) for source, target in graph.edges]
     far, has_parent = set(), set()
@@ -126,18 +126,18 @@ class _Rows:
         tallest = (max(self.sizes[node][1] for node in row) for row in self.rows)
         return {node: height for row, height in zip(self.rows, tallest, strict=True) for node in row}
 
-    def boxes(self) -> list[Box]:
+    def boxes(self) -> list[Rectangle]:
         heights, y, top = self.heights(), {}, 0.0
         for row in self.rows:
             y.update(dict.fromkeys(row, top + heights[row[0]] / 2))
             top += heights[row[0]] + ROW_GAP + 10
-        return [Box(complex(self.x[node], y[node]), *size) for node, size in enumerate(self.sizes)]
+        return [Rectangle(complex(self.x[node], y[node]), *size) for node, size in enumerate(self.sizes)]
 
 
 class _Router:
     """Edges meet a box side by side, in the order of where they go, and bend only between the rows."""
 
-    def __init__(self, boxes: list[Box], heights: dict[int, float], chains: list[list[int]]) -> None:
+    def __init__(self, boxes: list[Rectangle], heights: dict[int, float], chains: list[list[int]]) -> None:
         self.boxes, self.heights, self.chains = boxes, heights, chains
         sides = defaultdict(list)
         for index, chain in enumerate(chains):
@@ -174,6 +174,6 @@ class _Router:
         return box.centre + self.ports.get((node, index), 0) + side * (box.height or self.heights[node]) / 2
 
 
-def _loop(box: Box) -> Curve:
+def _loop(box: Rectangle) -> Curve:
     side = box.centre + box.width / 2
     return [side - 9j, side + 26 - 18j, side + 26 + 18j, side + 9j]

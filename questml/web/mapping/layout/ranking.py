@@ -3,23 +3,23 @@
 from collections import deque
 from itertools import accumulate
 
-from questml.web.mapping.layout.geometry import Graph
+from questml.web.mapping.layout.geometry import LayoutGraph
 
 
-def successors_in(graph: Graph) -> list[list[int]]:
+def successors_in(graph: LayoutGraph) -> list[list[int]]:
     successors: list[list[int]] = [[] for _ in graph.sizes]
     for source, target in graph.edges:
         successors[source].append(target)
     return successors
 
 
-def _roots(graph: Graph) -> list[int]:
+def _roots(graph: LayoutGraph) -> list[int]:
     """Where to search from: the start, then nodes that nothing leads to, then any."""
     targets = {target for source, target in graph.edges if source != target}
     return [graph.start, *sorted(range(len(graph.sizes)), key=targets.__contains__)]
 
 
-def by_distance(graph: Graph) -> list[int]:
+def by_distance(graph: LayoutGraph) -> list[int]:
     """The fewest edges from the start. What cannot be reached from there begins in row 1."""
     successors, ranks = successors_in(graph), [-1] * len(graph.sizes)
     for root in _roots(graph):
@@ -34,7 +34,7 @@ def by_distance(graph: Graph) -> list[int]:
     return ranks
 
 
-def by_flow(graph: Graph) -> list[int]:
+def by_flow(graph: LayoutGraph) -> list[int]:
     """Each node below all that lead to it, except by an edge that closes a loop."""
     order = _story_order(graph)
     place = {node: index for index, node in enumerate(order)}
@@ -58,7 +58,7 @@ def by_flow(graph: Graph) -> list[int]:
     return ranks
 
 
-def _story_order(graph: Graph) -> list[int]:
+def _story_order(graph: LayoutGraph) -> list[int]:
     """The start, then the reverse of the order in which a depth-first search is done with the nodes."""
     successors = successors_in(graph)
     seen: set[int] = set()
@@ -76,12 +76,12 @@ def _story_order(graph: Graph) -> list[int]:
     return [graph.start, *(node for node in reversed(done) if node != graph.start)]
 
 
-def rows_crossed(graph: Graph, ranks: list[int]) -> int:
+def rows_crossed(graph: LayoutGraph, ranks: list[int]) -> int:
     """How often an edge passes a row. Routing takes time by this, more than by the number of nodes."""
     return sum(max(abs(ranks[source] - ranks[target]) - 1, 0) for source, target in graph.edges)
 
 
-def widest_bundle(graph: Graph, ranks: list[int]) -> int:
+def widest_bundle(graph: LayoutGraph, ranks: list[int]) -> int:
     """The most edges that run side by side between two rows. Untangling them takes time by its square."""
     changes = [0] * (max(ranks) + 1)
     for source, target in graph.edges:

@@ -1,16 +1,16 @@
 // The page's state, which its address keeps: the paths, the readers who are switched off, and the chosen station.
 
-import { showClub } from "./club.js";
 import { showDetails, showFigures } from "./details.js";
 import { byId } from "./dom.js";
-import { lightUp } from "./lighting.js";
+import { savePng, saveSvg } from "./exporting.js";
+import { highlight } from "./highlighting.js";
 import { readPaths } from "./paths.js";
-import { savePng, saveSvg } from "./saving.js";
+import { drawReaders, singleOut } from "./reader_lines.js";
+import { showReaders } from "./readers_panel.js";
 import { startSearch } from "./search.js";
-import { stopShapes, story } from "./story.js";
+import { stationShapes, story } from "./story.js";
 import { follow, tallyOf } from "./tally.js";
-import { drawReaders, singleOut } from "./trails.js";
-import { reveal, startView, stopInTheMiddle } from "./view.js";
+import { reveal, startView, stationInTheMiddle } from "./view.js";
 
 const PANELS = ["story", "club"];
 const pathsField = /** @type {HTMLTextAreaElement} */ (byId("paths"));
@@ -28,7 +28,7 @@ function updateReaders() {
   state.off = new Set([...state.off].filter((reader) => reader < state.journeys.length));
   state.tally = tallyOf(shownReaders().map(([, journey]) => journey));
   drawReaders(shownReaders(), state.tally);
-  showClub(state.journeys, state.off, state.tally);
+  showReaders(state.journeys, state.off, state.tally);
   showDetails(state.chosen, state.tally);
 }
 
@@ -41,27 +41,27 @@ function showPanel(name) {
   }
 }
 
-/** @param {number} stop -1 for none */
-function choose(stop) {
-  state.chosen = stop;
-  lightUp(stop);
-  showDetails(stop, state.tally);
-  if (stop >= 0) showPanel("story");
+/** @param {number} station -1 for none */
+function choose(station) {
+  state.chosen = station;
+  highlight(station);
+  showDetails(station, state.tally);
+  if (station >= 0) showPanel("story");
   writeAddress();
 }
 
-/** As `choose`, and takes the view and the keyboard along. @param {number} stop */
-function goTo(stop) {
-  choose(stop);
-  if (stop >= 0) reveal(stop);
-  (stop >= 0 ? byId("story").querySelector("h2") : byId("map"))?.focus();
+/** As `choose`, and takes the view and the keyboard along. @param {number} station */
+function goTo(station) {
+  choose(station);
+  if (station >= 0) reveal(station);
+  (station >= 0 ? byId("story").querySelector("h2") : byId("map"))?.focus();
 }
 
 function writeAddress() {
   const fields = new URLSearchParams();
   if (story.turns && pathsField.value !== givenPaths) fields.set("paths", pathsField.value);
   if (state.off.size) fields.set("off", [...state.off].map((reader) => reader + 1).join("-"));
-  if (state.chosen >= 0) fields.set("station", story.stops[state.chosen].id);
+  if (state.chosen >= 0) fields.set("station", story.stations[state.chosen].id);
   try {
     history.replaceState(null, "", `${location.href.split("#")[0]}${String(fields) && "#"}${fields}`);
   } catch {
@@ -73,9 +73,9 @@ function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   pathsField.value = fields.get("paths") ?? givenPaths;
   state.off = new Set((fields.get("off")?.split("-") ?? []).map((number) => Number(number) - 1));
-  state.chosen = story.stops.findIndex(({ id }) => id === fields.get("station"));
+  state.chosen = story.stations.findIndex(({ id }) => id === fields.get("station"));
   updateReaders();
-  lightUp(state.chosen);
+  highlight(state.chosen);
   showPanel(state.journeys.length && state.chosen < 0 ? "club" : "story");
   if (state.chosen >= 0) reveal(state.chosen);
 }
@@ -95,8 +95,8 @@ function startPanels() {
     });
   }
   addEventListener("click", (event) => {
-    const stop = nearestValue(event, "data-stop");
-    if (stop) goTo(Number(stop));
+    const station = nearestValue(event, "data-station");
+    if (station) goTo(Number(station));
   });
 }
 
@@ -118,7 +118,7 @@ function onKey(event) {
   if (isTyping || event.ctrlKey || event.metaKey) return;
   if (event.key === "/") byId("search").focus();
   else if (event.key === "Escape") goTo(-1);
-  else if (event.key === "Enter" && event.target === byId("map")) goTo(stopInTheMiddle());
+  else if (event.key === "Enter" && event.target === byId("map")) goTo(stationInTheMiddle());
   else return;
   event.preventDefault();
 }
@@ -129,7 +129,7 @@ startClub();
 startSearch();
 startView((target) => {
   const count = target.closest("[data-at]");
-  choose(count ? Number(count.getAttribute("data-at")) : stopShapes.indexOf(target.closest(".stop") ?? target));
+  choose(count ? Number(count.getAttribute("data-at")) : stationShapes.indexOf(target.closest(".station") ?? target));
 });
 byId("save-svg").addEventListener("click", () => saveSvg(shownReaders()));
 byId("save-png").addEventListener("click", () => savePng(shownReaders()));

@@ -1,9 +1,9 @@
-// The data that webpage.py writes. Stops, ways, groups, arrows and turns refer to each other by index.
+// The data that webpage.py writes. Stations, links, groups, arrows and turns refer to each other by index.
 
 import { addTo, byId, element } from "./dom.js";
 
 /**
- * @typedef {object} Stop
+ * @typedef {object} Station
  * @property {string} id
  * @property {string[]} traits
  * @property {[condition: string, text: string][]} passages
@@ -12,11 +12,11 @@ import { addTo, byId, element } from "./dom.js";
  * @property {[x: number, y: number, width: number, height: number]} box by its centre
  * @property {number} games the random games that came by
  *
- * @typedef {object} Way
+ * @typedef {object} Link
  * @property {number} from
  * @property {"choice" | "input" | "jump" | "include"} kind
  * @property {number} line
- * @property {number} group its targets, or the stops that an include is a part of
+ * @property {number} group its targets, or the stations that an include is a part of
  * @property {string} [label]
  * @property {string} [letter]
  * @property {string} [condition]
@@ -25,15 +25,15 @@ import { addTo, byId, element } from "./dom.js";
  * @typedef {object} Arrow
  * @property {number} from
  * @property {number} to
- * @property {number[]} ways
+ * @property {number[]} links
  * @property {string} letters
  * @property {number[]} label where its letters stand
  * @property {number[]} end its last control point and its end; the drawn line stops short of them, at the tip
  *
- * @typedef {[way: number, stop: number]} Hop the way is -1 where there is none
- * @typedef {{hops: Hop[], offers: [letter: string, way: number, turn: number][], fault?: string}} Turn
+ * @typedef {[link: number, station: number]} Hop the link is -1 where there is none
+ * @typedef {{hops: Hop[], offers: [letter: string, link: number, turn: number][], fault?: string}} Turn
  * @typedef {{name: string, letters: string}} Reader
- * @typedef {Reader & {hops: Hop[], moves: [stop: number, letter: string][], ended: boolean, problem: string | null}} Journey
+ * @typedef {Reader & {hops: Hop[], moves: [station: number, letter: string][], ended: boolean, problem: string | null}} Journey
  *
  * @typedef {object} Story
  * @property {string} name
@@ -42,8 +42,8 @@ import { addTo, byId, element } from "./dom.js";
  * @property {number} height
  * @property {number} farArrows
  * @property {number} start
- * @property {Stop[]} stops
- * @property {Way[]} ways
+ * @property {Station[]} stations
+ * @property {Link[]} links
  * @property {number[][]} groups
  * @property {Arrow[]} arrows
  * @property {number} games
@@ -57,19 +57,23 @@ import { addTo, byId, element } from "./dom.js";
 /** @type {Story} */
 export const story = JSON.parse(byId("data").textContent ?? "");
 
-export const stopShapes = [...byId("stops").children];
+export const stationShapes = [...byId("stations").children];
 export const arrowShapes = [...byId("arrows").children];
 
 /** @type {Map<number, number[]>} */
-export const waysOf = new Map();
-for (const [index, way] of story.ways.entries()) addTo(waysOf, way.from, index);
+export const linksOf = new Map();
+for (const [index, link] of story.links.entries()) addTo(linksOf, link.from, index);
 
 /** @param {...string} traits */
-export function stopsWith(...traits) {
-  return [...story.stops.keys()].filter((stop) => traits.some((trait) => story.stops[stop].traits.includes(trait)));
+export function stationsWith(...traits) {
+  return [...story.stations.keys()].filter((station) =>
+    traits.some((trait) => story.stations[station].traits.includes(trait)),
+  );
 }
 
-/** A button that opens a stop; main.js listens for all of them. @param {number} stop */
-export function linkTo(stop) {
-  return element("button", { type: "button", class: "link", "data-stop": stop, dir: "auto" }, [story.stops[stop].id]);
+/** A button that opens a station; main.js listens for all of them. @param {number} station */
+export function buttonTo(station) {
+  return element("button", { type: "button", class: "link", "data-station": station, dir: "auto" }, [
+    story.stations[station].id,
+  ]);
 }

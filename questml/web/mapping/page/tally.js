@@ -6,14 +6,14 @@ import { story } from "./story.js";
 
 /**
  * @typedef {object} Tally
- * @property {Map<number, Journey[]>} atStops
- * @property {Map<number, Journey[]>} onWays
+ * @property {Map<number, Journey[]>} atStations
+ * @property {Map<number, Journey[]>} onLinks
  * @property {Map<number, Journey[]>} endings
- * @property {{stop: number, position: number, letters: [string, Journey[]][]} | null} parting
+ * @property {{station: number, position: number, letters: [string, Journey[]][]} | null} parting
  */
 
 /** @param {Journey} journey -1 if the quest fails at its start. */
-export function lastStop({ hops }) {
+export function lastStation({ hops }) {
   return hops.at(-1)?.[1] ?? -1;
 }
 
@@ -29,19 +29,19 @@ export function follow(reader, turns) {
     const fault = offer && turns[offer[2]].fault;
     if (fault) return { ...journey, problem: `letter ${index + 1} runs into a fault of the quest: ${fault}` };
     if (!offer) {
-      journey.problem = problemWith(letters, index + 1, lastStop(journey), turn);
+      journey.problem = problemWith(letters, index + 1, lastStation(journey), turn);
       break;
     }
-    journey.moves.push([lastStop(journey), letter]);
+    journey.moves.push([lastStation(journey), letter]);
     turn = turns[offer[2]];
-    for (const [way, stop] of turn.hops) journey.hops.push([way < 0 ? offer[1] : way, stop]);
+    for (const [link, station] of turn.hops) journey.hops.push([link < 0 ? offer[1] : link, station]);
   }
   return { ...journey, ended: !turn.offers.length };
 }
 
-/** @param {string[]} letters @param {number} position @param {number} stop @param {Turn} turn */
-function problemWith(letters, position, stop, { offers }) {
-  const [letter, { id }] = [letters[position - 1], story.stops[stop]];
+/** @param {string[]} letters @param {number} position @param {number} station @param {Turn} turn */
+function problemWith(letters, position, station, { offers }) {
+  const [letter, { id }] = [letters[position - 1], story.stations[station]];
   const opening = `letter ${position} is ${letter}, but`;
   if (offers.length) return `${opening} "${id}" offers only ${offers.map((offer) => offer[0]).join(", ")}`;
   return position === letters.length && /[A-Z]/.test(letter) ? null : `${opening} the story has ended at "${id}"`;
@@ -50,11 +50,11 @@ function problemWith(letters, position, stop, { offers }) {
 /** @param {Journey[]} journeys @returns {Tally} */
 export function tallyOf(journeys) {
   /** @type {Tally} */
-  const tally = { atStops: new Map(), onWays: new Map(), endings: new Map(), parting: firstParting(journeys) };
+  const tally = { atStations: new Map(), onLinks: new Map(), endings: new Map(), parting: firstParting(journeys) };
   for (const journey of journeys) {
-    for (const way of new Set(journey.hops.map((hop) => hop[0]))) addTo(tally.onWays, way, journey);
-    for (const stop of new Set(journey.hops.map((hop) => hop[1]))) addTo(tally.atStops, stop, journey);
-    if (journey.ended) addTo(tally.endings, lastStop(journey), journey);
+    for (const link of new Set(journey.hops.map((hop) => hop[0]))) addTo(tally.onLinks, link, journey);
+    for (const station of new Set(journey.hops.map((hop) => hop[1]))) addTo(tally.atStations, station, journey);
+    if (journey.ended) addTo(tally.endings, lastStation(journey), journey);
   }
   return tally;
 }
@@ -67,6 +67,7 @@ function firstParting(journeys) {
     /** @type {Map<string, Journey[]>} */
     const letters = new Map();
     for (const journey of moving) addTo(letters, journey.moves[index][1], journey);
-    if (letters.size > 1) return { stop: moving[0].moves[index][0], position: index + 1, letters: [...letters].sort() };
+    if (letters.size > 1)
+      return { station: moving[0].moves[index][0], position: index + 1, letters: [...letters].sort() };
   }
 }

@@ -1,7 +1,7 @@
 // Which part of the map is seen: dragging, pinching, the wheel, keys and the small overview.
 
 import { byId } from "./dom.js";
-import { stopShapes, story } from "./story.js";
+import { stationShapes, story } from "./story.js";
 
 const READABLE = 0.75;
 const TOO_SMALL_TO_READ = 0.2;
@@ -41,17 +41,17 @@ function redraw() {
   const top = canvas.clientHeight / 2 - view.y * view.scale;
   byId("world").setAttribute("transform", `translate(${left} ${top}) scale(${view.scale})`);
   canvas.classList.toggle("small", view.scale < 0.6);
-  canvas.classList.toggle("distant", view.scale < TOO_SMALL_TO_READ && story.stops.length > 200);
-  if (story.stops.length > TOO_MANY_TO_DRAW) hideWhatIsOutOfSight();
+  canvas.classList.toggle("distant", view.scale < TOO_SMALL_TO_READ && story.stations.length > 200);
+  if (story.stations.length > TOO_MANY_TO_DRAW) hideWhatIsOutOfSight();
   drawOverview();
 }
 
 /** A browser sets all text anew at each zoom, whether it is seen or not. */
 function hideWhatIsOutOfSight() {
   const [across, down] = [canvas.clientWidth / view.scale, canvas.clientHeight / view.scale];
-  for (const [stop, { box }] of story.stops.entries()) {
+  for (const [station, { box }] of story.stations.entries()) {
     const isOut = 2 * Math.abs(box[0] - view.x) > across + box[2] || 2 * Math.abs(box[1] - view.y) > down + box[3];
-    stopShapes[stop].classList.toggle("out-of-sight", isOut);
+    stationShapes[station].classList.toggle("out-of-sight", isOut);
   }
 }
 
@@ -71,9 +71,9 @@ function pan(right, down) {
   lookAt(view.x + right / view.scale, view.y + down / view.scale);
 }
 
-/** Moves only if the stop is out of sight or too small. @param {number} stop */
-export function reveal(stop) {
-  const [x, y, width, height] = story.stops[stop].box;
+/** Moves only if the station is out of sight or too small. @param {number} station */
+export function reveal(station) {
+  const [x, y, width, height] = story.stations[station].box;
   const isAcross = (2 * Math.abs(x - view.x) + width + 80) * view.scale < canvas.clientWidth;
   const isDown = (2 * Math.abs(y - view.y) + height + 80) * view.scale < canvas.clientHeight;
   if (!isAcross || !isDown || view.scale < 0.5) lookAt(x, y, Math.max(view.scale, READABLE));
@@ -85,17 +85,17 @@ function showOpening() {
   const scale = clamped(canvas.clientWidth / story.width, 0.62, 0.9);
   const half = canvas.clientWidth / 2 / scale;
   const x =
-    story.width > 2 * half ? clamped(story.stops[story.start].box[0], half, story.width - half) : story.width / 2;
+    story.width > 2 * half ? clamped(story.stations[story.start].box[0], half, story.width - half) : story.width / 2;
   lookAt(x, Math.min(canvas.clientHeight / 2 / scale, story.height / 2), scale);
 }
 
-export function stopInTheMiddle() {
-  const distances = story.stops.map(({ box }) => Math.hypot(box[0] - view.x, box[1] - view.y));
+export function stationInTheMiddle() {
+  const distances = story.stations.map(({ box }) => Math.hypot(box[0] - view.x, box[1] - view.y));
   return distances.indexOf(distances.reduce((a, b) => Math.min(a, b)));
 }
 
 const allBoxes = new Path2D();
-for (const { box } of story.stops) allBoxes.rect(box[0] - box[2] / 2, box[1] - box[3] / 2, box[2], box[3]);
+for (const { box } of story.stations) allBoxes.rect(box[0] - box[2] / 2, box[1] - box[3] / 2, box[2], box[3]);
 
 function drawOverview() {
   overview.hidden = view.scale < fittingScale() * 1.3;

@@ -1,12 +1,12 @@
-"""Readers on the map, as lines side by side like those of a metro. page/trails.js draws the same in the page."""
+"""Readers on the map, as parallel lines. page/reader_lines.js draws the same in the page."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from questml.web.mapping.chart import Chart, Stop
-from questml.web.mapping.drawing import Drawing, escaped, moved_to, number, pill, points_text, tip
-from questml.web.mapping.following import Journey
+from questml.web.mapping.chart import Chart, MapStation
+from questml.web.mapping.drawing import MapDrawing, escaped, moved_to, number, pill, points_text, tip
+from questml.web.mapping.journeys import Journey
 from questml.web.mapping.layout.geometry import Point, flattened, length_of, point_along, unit
 from questml.web.mapping.tally import Tally
 
@@ -20,65 +20,67 @@ SHAPES = (
     "M-2-6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",
     "M0 6L6-4.5H-6z",
 )
-_LANE, _WIDEST_BUNDLE, _MOST_BEADS = 4.5, 30, 8
+_LANE, _WIDEST_BUNDLE, _MOST_MARKERS = 4.5, 30, 8
 KEY_LINE = 22
 
-# An arrow's index, or two stops that have none between them.
-Leg = int | tuple[Stop, Stop]
+# An arrow's index, or two stations that have none between them.
+Leg = int | tuple[MapStation, MapStation]
 
 
 def readers_on_legs(chart: Chart, journeys: Sequence[Journey]) -> dict[Leg, list[int]]:
     """A choice that an include offers is two legs: to the include, and on from there."""
-    arrows: dict[tuple[object, Stop], int] = {}
+    arrows: dict[tuple[object, MapStation], int] = {}
     for index, arrow in enumerate(chart.arrows):
-        for origin in [arrow.source] if arrow.kind == "include" else arrow.ways:
+        for origin in [arrow.source] if arrow.kind == "include" else arrow.links:
             arrows[origin, arrow.target] = index
     readers: dict[Leg, dict[int, None]] = defaultdict(dict)
     for reader, journey in enumerate(journeys):
-        for (_, here), (way, there) in pairwise(journey.hops):
-            if way and way.source is not here:
-                readers[arrows.get((here, way.source), (here, way.source))][reader] = None
-                here = way.source
-            readers[arrows.get((way, there), (here, there))][reader] = None
+        for (_, here), (link, there) in pairwise(journey.hops):
+            if link and link.source is not here:
+                readers[arrows.get((here, link.source), (here, link.source))][reader] = None
+                here = link.source
+            readers[arrows.get((link, there), (here, there))][reader] = None
     return {leg: list(each) for leg, each in readers.items()}
 
 
-def draw_readers(drawing: Drawing, tally: Tally) -> tuple[str, str]:
+def draw_readers(drawing: MapDrawing, tally: Tally) -> tuple[str, str]:
     """What goes below the boxes, and what goes on top of them."""
-    lines, beads, marks = [], [], []
+    lines, markers, marks = [], [], []
     for leg, readers in readers_on_legs(drawing.chart, tally.journeys).items():
         points = _course(drawing, leg)
         width = min(_LANE, _WIDEST_BUNDLE / len(readers))
         for lane, reader in enumerate(readers):
             line = _beside(points, (lane - (len(readers) - 1) / 2) * width)
-            look = f'class="trail reader-{reader % COLOURS}" stroke-width="{number(width * 0.8)}"'
+            look = f'class="reader-line reader-{reader % COLOURS}" stroke-width="{number(width * 0.8)}"'
             lines.append(f'<polyline {look} points="{points_text(line)}"/>')
-            if len(readers) <= _MOST_BEADS:
-                beads.append(_token(reader, point_along(line[::-1], min(15 + lane % 3 * 6, length_of(line) / 2)), 0.85))
+            if len(readers) <= _MOST_MARKERS:
+                markers.append(
+                    _marker(reader, point_along(line[::-1], min(15 + lane % 3 * 6, length_of(line) / 2)), 0.85)
+                )
         if isinstance(leg, int):
             arrow = drawing.chart.arrows[leg]
-            beads.append(f'<g class="tip">{tip(drawing.layout.curves[leg], arrow.kind)}</g>')
+            markers.append(f'<g class="tip">{tip(drawing.layout.curves[leg], arrow.kind)}</g>')
             text = f"{drawing.letters(arrow)} ×{len(readers)}".strip()
             marks.append(pill(drawing.labels[leg], text, 'class="taken"'))
-    for stop, count in tally.at_stops.items():
-        box = drawing.layout.boxes[stop.number]
+    for station, count in tally.at_stations.items():
+        box = drawing.layout.boxes[station.number]
         marks.append(pill(box.corner + box.width - 4, str(count), 'class="count"'))
-    return "\n".join(lines + beads), "\n".join([*marks, *_last_places(drawing, tally.journeys)])
+    return "\n".join(lines + markers), "\n".join([*marks, *_last_places(drawing, tally.journeys)])
 
 
 def draw_key(journeys: Sequence[Journey], at: Point) -> str:
     """Who is who, a line for each."""
     return "\n".join(
-        f'<g class="key" {moved_to(at + 1j * KEY_LINE * reader)}>{_token(reader, 8, 1.2)}'
+        f'<g class="key" {moved_to(at + 1j * KEY_LINE * reader)}>{_marker(reader, 8, 1.2)}'
         f'<text x="24" y="4.5">{escaped(journey.reader.name)}</text></g>'
         for reader, journey in enumerate(journeys)
     )
 
 
-def _course(drawing: Drawing, leg: Leg) -> list[Point]:
+def _course(drawing: MapDrawing, leg: Leg) -> list[Point]:
     if isinstance(leg, int):
         return flattened(drawing.layout.curves[leg])
-    start, end = (drawing.layout.boxes[stop.number].centre for stop in leg)
+    start, end = (drawing.layout.boxes[station.number].centre for station in leg)
     bow = unit(end - start) * 70j
     return flattened([start, (2 * start + end) / 3 + bow, (start + 2 * end) / 3 + bow, end])
 
@@ -88,18 +90,18 @@ def _beside(points: list[Point], distance: float) -> list[Point]:
     return [point - unit(padded[index + 2] - padded[index]) * 1j * distance for index, point in enumerate(points)]
 
 
-def _last_places(drawing: Drawing, journeys: Sequence[Journey]) -> Iterator[str]:
+def _last_places(drawing: MapDrawing, journeys: Sequence[Journey]) -> Iterator[str]:
     standing = defaultdict(list)
     for reader, journey in enumerate(journeys):
         if journey.hops:
-            standing[journey.hops[-1].stop].append(reader)
-    for stop, readers in standing.items():
-        box = drawing.layout.boxes[stop.number]
+            standing[journey.hops[-1].station].append(reader)
+    for station, readers in standing.items():
+        box = drawing.layout.boxes[station.number]
         gap = min(19, (box.width + 40) / len(readers))
         for place, reader in enumerate(readers):
-            yield _token(reader, box.centre + complex((place - (len(readers) - 1) / 2) * gap, box.height / 2 + 4), 1.5)
+            yield _marker(reader, box.centre + complex((place - (len(readers) - 1) / 2) * gap, box.height / 2 + 4), 1.5)
 
 
-def _token(reader: int, at: Point, scale: float) -> str:
+def _marker(reader: int, at: Point, scale: float) -> str:
     place = f'transform="translate({points_text([at])}) scale({scale})"'
-    return f'<path class="token reader-{reader % COLOURS}" d="{SHAPES[reader % len(SHAPES)]}" {place}/>'
+    return f'<path class="marker reader-{reader % COLOURS}" d="{SHAPES[reader % len(SHAPES)]}" {place}/>'

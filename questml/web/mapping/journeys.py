@@ -12,22 +12,22 @@ from questml.engine.turn import Engine
 from questml.expressions import nodes
 from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Call, Visits
 from questml.model.steps import Choice, Jump, Node, Pattern, Setter, Station, expressions_of
-from questml.web.mapping.chart import Chart, Stop, Way, letters_of
-from questml.web.mapping.paths import Reader
+from questml.web.mapping.chart import Chart, MapLink, MapStation, letters_of
+from questml.web.mapping.paths import ReaderPath
 
 # Bounds the work for a table of turns, and its size in the page.
 _MOST_STEPS = 1_000_000
 
 
 class Hop(NamedTuple):
-    """A stop, and the way that led to it. None led to the first."""
+    """A station, and the link that led to it. None led to the first."""
 
-    way: Way | None
-    stop: Stop
+    link: MapLink | None
+    station: MapStation
 
 
-class Move(NamedTuple):
-    at: Stop
+class ReaderMove(NamedTuple):
+    at: MapStation
     letter: str
 
 
@@ -35,28 +35,28 @@ class Move(NamedTuple):
 class Journey:
     """How far a reader's letters lead. `fault` is the error of a turn that failed."""
 
-    reader: Reader
+    reader: ReaderPath
     hops: list[Hop] = field(default_factory=list)
-    moves: list[Move] = field(default_factory=list)
+    moves: list[ReaderMove] = field(default_factory=list)
     ended: bool = False
     problem: str | None = None
     fault: TurnError | None = None
 
 
-def follow(chart: Chart, reader: Reader, seed: int) -> Journey:
+def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
     """Every reader has the same dice, so the same letters lead the same way. An input is left empty."""
     engine, dice, journey = Engine.of(chart.quest, traced=True), SeededDice(seed), Journey(reader)
     try:
         scene = engine.start(dice)
         journey.hops += _hops(chart, scene, None)
         for position, letter in enumerate(reader.letters, 1):
-            here, offers = journey.hops[-1].stop, _by_letter(scene)
+            here, offers = journey.hops[-1].station, _by_letter(scene)
             if letter not in offers:
                 journey.problem = _problem(reader.letters, position, here, list(offers))
                 break
             scene = engine.turn(scene.position, offers[letter], "", dice)
-            journey.moves.append(Move(here, letter))
-            journey.hops += _hops(chart, scene, chart.way_of(offers[letter].step))
+            journey.moves.append(ReaderMove(here, letter))
+            journey.hops += _hops(chart, scene, chart.link_of(offers[letter].step))
         journey.ended = scene.ended
     except TurnError as error:
         journey.fault = error
@@ -65,7 +65,7 @@ def follow(chart: Chart, reader: Reader, seed: int) -> Journey:
     return journey
 
 
-def _problem(letters: str, position: int, here: Stop, on_offer: list[str]) -> str | None:
+def _problem(letters: str, position: int, here: MapStation, on_offer: list[str]) -> str | None:
     if on_offer:
         return f'letter {position} is {letters[position - 1]}, but "{here.id}" offers only {", ".join(on_offer)}'
     # Printed books give an ending one choice, "End", which readers write down too.
@@ -82,31 +82,31 @@ def _by_letter(scene: Scene) -> dict[str, Offer]:
     return offers
 
 
-def _hops(chart: Chart, scene: Scene, way: Way | None) -> Iterator[Hop]:
+def _hops(chart: Chart, scene: Scene, link: MapLink | None) -> Iterator[Hop]:
     """The stations that a turn came to, with those that it jumped on from but without its includes."""
     for node, ran in scene.trace:
         if isinstance(node, Pattern):
             return
         if isinstance(node, Jump) and ran:
-            way = chart.way_of(node) or way
-        elif isinstance(node, Station) and (stop := chart.stop_of(node)):
-            yield Hop(way, stop)
+            link = chart.link_of(node) or link
+        elif isinstance(node, Station) and (station := chart.station_of(node)):
+            yield Hop(link, station)
 
 
-class Turn(NamedTuple):
-    """What follows a choice: the hops, of which the first lacks its way, then each letter's way and turn."""
+class TurnRow(NamedTuple):
+    """What follows a choice: the hops, of which the first lacks its link, then each letter's link and turn."""
 
     hops: list[Hop]
-    offers: dict[str, tuple[Way | None, int]]
+    offers: dict[str, tuple[MapLink | None, int]]
     fault: str = ""
 
 
-def table_of_turns(chart: Chart) -> list[Turn] | None:
+def table_of_turns(chart: Chart) -> list[TurnRow] | None:
     """Every turn that play can come to, the opening first; None if that depends on variables, dice or the clock."""
     sites = chart.survey.stations
     if any(_varies(node) for site in sites for node in site.nodes):
         return None
-    looks_back = any("back" in stop.traits for stop in chart.stops)
+    looks_back = any("back" in station.traits for station in chart.stations)
     engine, dice = Engine.of(chart.quest, traced=True), SeededDice(0)
     waiting: list[tuple[Scene, Offer] | None] = [None]
     numbers: dict[tuple[object, ...], int] = {}
@@ -115,17 +115,17 @@ def table_of_turns(chart: Chart) -> list[Turn] | None:
         try:
             scene = engine.turn(move[0].position, move[1], "", dice) if move else engine.start(dice)
         except TurnError as error:
-            turns.append(Turn([], {}, error.message))
+            turns.append(TurnRow([], {}, error.message))
             steps += _MOST_STEPS // 200 if limits.is_named_in(error.message) else 1
         else:
-            turns.append(turn := Turn(list(_hops(chart, scene, None)), {}))
+            turns.append(turn := TurnRow(list(_hops(chart, scene, None)), {}))
             steps += len(scene.trace)
             for letter, offer in _by_letter(scene).items():
                 key = _key(scene, offer, looks_back)
                 if key not in numbers:
                     numbers[key] = len(waiting)
                     waiting.append((scene, offer))
-                turn.offers[letter] = chart.way_of(offer.step), numbers[key]
+                turn.offers[letter] = chart.link_of(offer.step), numbers[key]
         if steps > _MOST_STEPS:
             return None
     return turns

@@ -3,9 +3,9 @@
 /** @import { Journey } from "./story.js" */
 /** @import { Tally } from "./tally.js" */
 import { byId, counted, element, fill, shape, soft } from "./dom.js";
-import { linkTo, stopsWith } from "./story.js";
-import { lastStop } from "./tally.js";
-import { token, trail } from "./trails.js";
+import { marker, readerLine } from "./reader_lines.js";
+import { buttonTo, stationsWith } from "./story.js";
+import { lastStation } from "./tally.js";
 
 /** @param {Journey[]} journeys */
 function namesOf(journeys) {
@@ -15,12 +15,15 @@ function namesOf(journeys) {
 /** @param {Journey} journey @param {number} reader @param {boolean} isOn */
 function readerRow(journey, reader, isOn) {
   const line = [0, 34].map((x) => [x, 8]);
-  const sample = shape("svg", { "aria-hidden": "true" }, [trail(reader, line, 3.6), token(reader, [17, 8], 1.25)]);
+  const sample = shape("svg", { "aria-hidden": "true" }, [
+    readerLine(reader, line, 3.6),
+    marker(reader, [17, 8], 1.25),
+  ]);
   const box = element("input", { type: "checkbox", value: reader, ...(isOn && { checked: "" }) });
   const state = journey.ended ? "ended at " : journey.problem ? "stuck at " : "under way at ";
   return element("li", { class: "reader", "data-reader": reader }, [
     element("label", {}, [box, sample, element("bdi", {}, [journey.name])]),
-    journey.hops.length > 0 && element("span", {}, [soft(state), linkTo(lastStop(journey))]),
+    journey.hops.length > 0 && element("span", {}, [soft(state), buttonTo(lastStation(journey))]),
     journey.problem && element("span", { class: "wrong" }, [journey.problem]),
   ]);
 }
@@ -41,8 +44,8 @@ function table(id, headings, rows) {
 function endingsSection({ endings }) {
   const rows = [...endings]
     .sort((a, b) => b[1].length - a[1].length || a[0] - b[0])
-    .map(([stop, journeys]) => [linkTo(stop), `${journeys.length}`, namesOf(journeys)]);
-  const heading = `Endings: ${rows.length} of ${stopsWith("ending", "may-end").length} reached`;
+    .map(([station, journeys]) => [buttonTo(station), `${journeys.length}`, namesOf(journeys)]);
+  const heading = `Endings: ${rows.length} of ${stationsWith("ending", "may-end").length} reached`;
   return rows.length ? [element("h3", {}, [heading]), table("endings", ["Ending", "Readers", "Who"], rows)] : [];
 }
 
@@ -54,7 +57,7 @@ function partingSection({ parting }) {
     parting.position > 1 ? `after ${counted(parting.position - 1, "letter")} in common` : "with their first letter";
   return [
     element("h3", {}, ["Where they first parted"]),
-    element("p", { id: "parted" }, ["At ", linkTo(parting.stop), `, ${when}.`]),
+    element("p", { id: "parted" }, ["At ", buttonTo(parting.station), `, ${when}.`]),
     table("parting", ["Letter", "Readers", "Who"], rows),
   ];
 }
@@ -71,7 +74,7 @@ function summaryOf(journeys) {
 }
 
 /** @param {Journey[]} journeys @param {Set<number>} off @param {Tally} tally of those who are not off */
-export function showClub(journeys, off, tally) {
+export function showReaders(journeys, off, tally) {
   const focused = document.activeElement?.closest("#readers li")?.getAttribute("data-reader");
   const rows = journeys.map((journey, reader) => readerRow(journey, reader, !off.has(reader)));
   byId("summary").textContent = summaryOf(journeys.filter((_, reader) => !off.has(reader)));

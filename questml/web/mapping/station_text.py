@@ -56,7 +56,7 @@ def under(condition: str, check: Expression | None) -> str:
     return f"{condition}, if {spell(check)}" if condition else f"if {spell(check)}"
 
 
-class Wording:
+class StationText:
     """`passages` is a station's text. `conditions` and `labels` are those of its links, by `id()` of the node."""
 
     def __init__(self, station: Station) -> None:

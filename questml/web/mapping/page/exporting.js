@@ -2,8 +2,8 @@
 
 /** @import { Journey } from "./story.js" */
 import { byId, element, SVG, shape } from "./dom.js";
+import { marker } from "./reader_lines.js";
 import { story } from "./story.js";
-import { token } from "./trails.js";
 
 const KEY_LINE = 22;
 // What the canvas of every browser can hold, phones included.
@@ -18,7 +18,7 @@ function picture(shown) {
   const layers = [...byId("world").children].map((layer) => layer.cloneNode(true));
   const key = shown.map(([reader, { name }], row) =>
     shape("g", { class: "key", transform: `translate(28 ${bottom + KEY_LINE * row})` }, [
-      token(reader, [8, 0], 1.2),
+      marker(reader, [8, 0], 1.2),
       shape("text", { x: 24, y: 4.5 }, [name.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd")]),
     ]),
   );

@@ -1,34 +1,34 @@
-// Readers on the map, as lines side by side like those of a metro. trails.py draws the same into SVG files.
+// Readers on the map, as lines that run parallel. reader_lines.py draws the same into SVG files.
 
 /** @import { Journey } from "./story.js" */
 /** @import { Tally } from "./tally.js" */
 import { addTo, byId, fill, shape } from "./dom.js";
 import { arrowShapes, story } from "./story.js";
-import { lastStop } from "./tally.js";
+import { lastStation } from "./tally.js";
 
 /** @typedef {number[]} Point */
 
 const LANE = 4.5;
 const WIDEST_BUNDLE = 30;
-const MOST_BEADS = 8;
+const MOST_MARKERS = 8;
 const SAMPLES = 20;
 
 /** @type {Map<string, number>} */
 const arrowNumbers = new Map();
-for (const [index, { from, to, ways }] of story.arrows.entries()) {
-  for (const way of ways)
-    arrowNumbers.set(story.ways[way].kind === "include" ? `${from} ${to}` : `way ${way} ${to}`, index);
+for (const [index, { from, to, links }] of story.arrows.entries()) {
+  for (const link of links)
+    arrowNumbers.set(story.links[link].kind === "include" ? `${from} ${to}` : `link ${link} ${to}`, index);
 }
 
-/** A leg is an arrow's index, or "from to" for two stops without one. @param {Journey} journey */
+/** A leg is an arrow's index, or "from to" for two stations without one. @param {Journey} journey */
 function legsOf({ hops }) {
   /** @type {Set<number | string>} */
   const legs = new Set();
-  for (const [index, [way, there]] of hops.slice(1).entries()) {
+  for (const [index, [link, there]] of hops.slice(1).entries()) {
     const here = hops[index][1];
-    const from = story.ways[way]?.from ?? here;
+    const from = story.links[link]?.from ?? here;
     if (from !== here) legs.add(arrowNumbers.get(`${here} ${from}`) ?? `${here} ${from}`);
-    legs.add(arrowNumbers.get(`way ${way} ${there}`) ?? `${from} ${there}`);
+    legs.add(arrowNumbers.get(`link ${link} ${there}`) ?? `${from} ${there}`);
   }
   return legs;
 }
@@ -65,7 +65,7 @@ function courseOf(leg) {
     const drawn = arrowShapes[leg].firstElementChild?.getAttribute("d")?.match(/-?[\d.]+/g) ?? [];
     return flattened([...drawn.slice(0, -4).map(Number), ...story.arrows[leg].end]);
   }
-  const [from, to] = leg.split(" ").map((stop) => story.stops[Number(stop)].box.slice(0, 2));
+  const [from, to] = leg.split(" ").map((station) => story.stations[Number(station)].box.slice(0, 2));
   const [across, down] = heading(from, to);
   const bowed = (/** @type {number} */ share) => [
     from[0] + (to[0] - from[0]) * share - down * 70,
@@ -98,9 +98,9 @@ function pointText(point) {
 }
 
 /** @param {number} reader @param {Point} at @param {number} scale */
-export function token(reader, at, scale) {
+export function marker(reader, at, scale) {
   return shape("path", {
-    class: `token reader-${reader % story.colours}`,
+    class: `marker reader-${reader % story.colours}`,
     d: story.shapes[reader % story.shapes.length],
     transform: `translate(${pointText(at)}) scale(${scale})`,
     "data-reader": reader,
@@ -108,9 +108,9 @@ export function token(reader, at, scale) {
 }
 
 /** @param {number} reader @param {Point[]} points @param {number} width */
-export function trail(reader, points, width) {
+export function readerLine(reader, points, width) {
   return shape("polyline", {
-    class: `trail reader-${reader % story.colours}`,
+    class: `reader-line reader-${reader % story.colours}`,
     points: points.map(pointText).join(" "),
     "stroke-width": width.toFixed(1),
     "data-reader": reader,
@@ -130,12 +130,12 @@ function pill(at, text, attributes) {
 function lastPlaces(shown) {
   /** @type {Map<number, number[]>} */
   const standing = new Map();
-  for (const [reader, journey] of shown) if (journey.hops.length) addTo(standing, lastStop(journey), reader);
-  return [...standing].flatMap(([stop, readers]) => {
-    const [x, y, width, height] = story.stops[stop].box;
+  for (const [reader, journey] of shown) if (journey.hops.length) addTo(standing, lastStation(journey), reader);
+  return [...standing].flatMap(([station, readers]) => {
+    const [x, y, width, height] = story.stations[station].box;
     const gap = Math.min(19, (width + 40) / readers.length);
     return readers.map((each, place) =>
-      token(each, [x + (place - (readers.length - 1) / 2) * gap, y + height / 2 + 4], 1.5),
+      marker(each, [x + (place - (readers.length - 1) / 2) * gap, y + height / 2 + 4], 1.5),
     );
   });
 }
@@ -146,26 +146,26 @@ export function drawReaders(shown, tally) {
   const legs = new Map();
   for (const [reader, journey] of shown) for (const leg of legsOf(journey)) addTo(legs, leg, reader);
   /** @type {Element[][]} */
-  const [lines, beads, marks] = [[], [], []];
+  const [lines, markers, marks] = [[], [], []];
   for (const [leg, readers] of legs) {
     const points = courseOf(leg);
     const width = Math.min(LANE, WIDEST_BUNDLE / readers.length);
     for (const [lane, reader] of readers.entries()) {
       const line = beside(points, (lane - (readers.length - 1) / 2) * width);
-      lines.push(trail(reader, line, width * 0.8));
-      if (readers.length <= MOST_BEADS) beads.push(token(reader, beforeEnd(line, 15 + (lane % 3) * 6), 0.85));
+      lines.push(readerLine(reader, line, width * 0.8));
+      if (readers.length <= MOST_MARKERS) markers.push(marker(reader, beforeEnd(line, 15 + (lane % 3) * 6), 0.85));
     }
     if (typeof leg === "number") {
       const { label, letters } = story.arrows[leg];
-      beads.push(shape("g", { class: "tip" }, [arrowShapes[leg].lastElementChild?.cloneNode()]));
+      markers.push(shape("g", { class: "tip" }, [arrowShapes[leg].lastElementChild?.cloneNode()]));
       marks.push(pill(label, `${letters} ×${readers.length}`.trim(), { class: "taken" }));
     }
   }
-  for (const [stop, readers] of tally.atStops) {
-    const [x, y, width, height] = story.stops[stop].box;
-    marks.push(pill([x + width / 2 - 4, y - height / 2], `${readers.length}`, { class: "count", "data-at": stop }));
+  for (const [station, readers] of tally.atStations) {
+    const [x, y, width, height] = story.stations[station].box;
+    marks.push(pill([x + width / 2 - 4, y - height / 2], `${readers.length}`, { class: "count", "data-at": station }));
   }
-  fill(byId("trails"), [...lines, ...beads]);
+  fill(byId("reader-lines"), [...lines, ...markers]);
   fill(byId("marks"), [...marks, ...lastPlaces(shown)]);
   byId("map").classList.toggle("with-readers", shown.length > 0);
 }
