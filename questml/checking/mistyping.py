@@ -6,6 +6,7 @@ from questml.analysis.values.shapes import is_exact
 from questml.diagnostics import Location
 from questml.formats import format_of
 from questml.formats.ql.spelling import split_check, split_sign
+from questml.model.quest import Quest
 from questml.model.steps import Include
 
 _SENTENCE_ENDS = (".", "!", "?", "…", ",", '"', "”")
@@ -13,8 +14,8 @@ _SENTENCE_ENDS = (".", "!", "?", "…", ",", '"', "”")
 
 def is_ql(location: Location) -> bool:
     """Whether what starts here is written in QL's own signs, as a QL file may hold XML too."""
-    source, line, column = location
-    return not source.line(line).startswith("<", column - 1) and format_of(source) == "ql"
+    start = location.source.line(location.line)[location.column - 1 :]
+    return not (start.startswith("<") and start[1:2].isalpha()) and format_of(location.source) == "ql"
 
 
 def is_unindented_step(station: SurveyedStation) -> bool:
@@ -39,9 +40,13 @@ def target_before_check(link: StationLink, station: SurveyedStation) -> str | No
     return target if not is_exact(check) or station.chapter.find(target) or station.chapter.means_back(target) else None
 
 
-def meant_targets(station: SurveyedStation) -> list[str]:
+def meant_targets(station: SurveyedStation, quest: Quest) -> list[str]:
     """Where it would lead but for these slips."""
     targets = [target for link in station.links if (target := target_before_check(link, station))]
+    for link in station.links:
+        if not (link.targets or link.returns or isinstance(link.node, Include)):
+            overlong = quest.overlong_target(outline(link.node.target), station.chapter)
+            targets += overlong[:1] if overlong else ()
     if is_unindented_step(station):
         targets.append(split_check(split_sign(station.authored.id)[1])[0])
     return targets

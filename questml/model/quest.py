@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean
-from questml.expressions.nodes import Expression
+from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
+from questml.expressions.nodes import Expression, Literal, Template
 from questml.expressions.values import name_key
 from questml.files.folders import Root, is_url
-from questml.formats import CHAPTER_EXTENSIONS
-from questml.model.steps import Include, Station
+from questml.formats import CHAPTER_EXTENSIONS, format_of
+from questml.model.steps import Choice, Include, Station, walk
 from questml.records import record
 
 START = "start"
@@ -79,6 +80,13 @@ class Chapter:
     @cached_property
     def _by_key(self) -> dict[str, Station]:
         return {name_key(station.id): station for station in reversed(self.stations)}
+
+    @cached_property
+    def unlabelled_targets(self) -> frozenset[str]:
+        """Of each choice without a label, the target as far as it is written out."""
+        targets = (each.target for each in walk(self.stations) if isinstance(each, Choice) and not each.label)
+        starts = (each.parts[0] if isinstance(each, Template) else each for each in targets)
+        return frozenset(str(each.value).strip() for each in starts if isinstance(each, Literal))
 
     def find(self, station_id: str) -> Station | None:
         """The first station with exactly this id, or else the first whose id is equal as a name."""
@@ -165,6 +173,8 @@ class Quest:
 
     def why_missing(self, target: str, asker: Chapter, advice: str = "; add it, or correct the name") -> str:
         """The message for a target that `resolve` cannot find. It ends with `advice` if no name is close."""
+        if overlong := self.overlong_target(target, asker):
+            return f'there is no station "{target[:200]}"; {overlong[1]}'
         reference, colon, station_id = target.partition(":")
         chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
         ids = [station.id for station in (chapter or asker).stations]
@@ -177,6 +187,22 @@ class Quest:
             cure = f'; name a chapter without its extension, as in "{stem}:{station_id[:200]}"'
         also = f', and no chapter "{reference[:200]}" in the quest\'s folder' if colon else ""
         return f'there is no station "{target[:200]}"{also}{cure}'
+
+    def overlong_target(self, target: str, asker: Chapter) -> tuple[str, str] | None:
+        """The target that was meant and the cure, if a label or a comment follows it on its line of QL."""
+        for gap in reversed(list(re.finditer(r"[\s:,;|–—-]*\s", target[:200]))):
+            meant, rest = target[: gap.start()], target[gap.end() :]
+            if not (asker.means_back(meant) or self.place_of(meant, asker)) or format_of(asker.source) != "ql":
+                continue
+            if rest.startswith("//"):
+                return meant, "put the comment on a line of its own"
+            starts = asker.unlabelled_targets
+            is_unlabelled = target in starts or any(target.startswith(each) for each in starts if each[len(meant) :])
+            if is_unlabelled and any(map(str.isalpha, rest)):
+                close = nearest(target, [each.id for each in asker.stations]) if rest[0].islower() else None
+                if close is None or name_key(close) == name_key(meant):
+                    return meant, f'if you mean "{meant}", the label "{rest[:80]}" goes on the next line, indented'
+        return None
 
     def target_for(self, place: Place, asker: str) -> str:
         """How the chapter named `asker` would write a target that leads to this place."""

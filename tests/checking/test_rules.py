@@ -2,13 +2,51 @@
 
 import pytest
 
+from questml import Game, TurnError
 from questml.checking import spelling
 from questml.checking.checker import check_quest
 from questml.checking.spelling import Speller, is_slip
 from questml.loading import load, loads
 
 FOUND = [
-    ("never-set", "start|  ---|    a|    b [sic]", 4, "write [["),
+    ("never-set", "start|  ---|    a|    b [sic]", 4, r"write \["),
+    ("never-set", "start|  --> start|    [Persuade] Let me in", 3, r"write \["),
+    ("never-set", "start|  <-- ? [qmlSeconds]|    [Lie and run]", 3, r"write \["),
+    ("never-set", "start|  _ persuaded|  --> start|    [Persuade] Let me in", 4, r'"persuaded"? If not, write \['),
+    ("never-set", 'start|  <choice station="start">[Persuade]</choice>', 2, "write [["),
+    ("never-set", "start|  --> start ? [key]|    Go", 2, "correct the name"),
+    ("missing-station", "start|  --> cellar Go down|cellar", 2, 'the label "Go down" goes on the next line'),
+    ("missing-station", "start|  --> old cellar: go down|old|old cellar", 2, 'mean "old cellar", the label "go down"'),
+    ("missing-station", "start|  ==> back - Say it", 2, 'the label "Say it"'),
+    ("missing-station", "start|  --> cellar dor|cellar|cellar door", 2, 'did you mean "cellar door"'),
+    ("missing-station", "start|  --> start // again|    Go", 2, "the comment on a line of its own"),
+    ("missing-target", "start|  % n = [n] + 1|  --> cellar Pay [n] coins|cellar", 3, "goes on the next line"),
+    ("missing-target", "start|  % n = [n] + 1|  --> day [n]|night 1", 3, 'a name like "day …"'),
+    ("missing-target", "start|bar|  +++|    start|  --> see [qmlStation] ? [a]", 5, '"see start"'),
+    ("missing-target", "start|  --> a|a|see a|bar|  +++|    a|    start|  --> see [qmlStation]", 9, 'in "start"'),
+    ("missing-target", "start|bar|  +++|    start|  ->> b|b|  --> see [qmlStation]", 7, '"see …"'),
+    ("step-in-text", "start|  --> start|    Ask|    ---|      Her son.", 4, "shown in the label"),
+    ("step-in-text", "start|  --> start|    Ask|    ? [a]|      _ b", 4, "setters run whatever it says"),
+    ("step-in-text", "start|  --> start|    Ask|    ...|      _ b", 4, "setters run"),
+    ("step-in-text", "start|  --> start|    Ask|    ->> unwritten", 4, "move it"),
+    ("step-in-text", "start|  <--|    Ask|    ( map.png )", 4, "move it"),
+    ("step-in-text", "start|  ==> start|    Say|    % tries = 1", 4, "move it"),
+    ("step-in-text", "start|  ---|    a|    --- ? [b]|      c", 4, "line it up"),
+    ("step-in-text", "start|  ---|    a|    <--", 4, "line it up"),
+    ("step-in-text", "start|  ---|    a|    -// mend this", 4, "line it up"),
+    ("comment-in-text", "start|  ---|    See https://a.example. // mend this", 3, r"write \//"),
+    ("comment-in-text", "start|  --> start|    Go //later", 3, "shown to the player"),
+    ("comment-in-text", "start|  $ hero = Mira // for now", 2, "a part of this line"),
+    ("comment-in-text", "start|  _ lamp// lit", 2, "a part of this line"),
+    ("comment-in-text", "start|hall // the big one", 2, "a line of its own"),
+    ("comment-in-text", '"T", A // me|start', 1, "a line of its own"),
+    ("comment-in-text", "start|  ( a.png )|    @ text = A gate // redraw", 3, "a line of its own"),
+    ("comment-in-text", "start|bar|  +++|    * // everywhere", 4, "a line of its own"),
+    ("star-in-word", "start|  ---|    So,|    what the h*ck is|    this r*t?", 4, r"write \*"),
+    ("star-in-word", "start|  --> start|    F**k this s**t", 3, r"write \*"),
+    ("star-in-word", "start|  ---|    f***ing b***ard", 3, r"write \*"),
+    ("star-in-word", "start|  ---|    [a]*2 and [b]*3", 3, r"write \*"),
+    ("star-in-word", "start|  ---|    2*3*4", 3, r"write \*"),
     ("never-set", "start|  ---|    [number of coins]", 3, "[number of coins] is read"),
     ("never-set", "start|  _ a|  --- ? [not a]|    b", 3, "put the operator outside"),
     ("never-set", "start|  ---|    [qmlStaton]", 3, '"qmlStation"'),
@@ -72,6 +110,20 @@ FOUND = [
 ]
 
 NOT_FOUND = [
+    ("unreachable-station", "start|  --> cellar Go down|cellar"),
+    ("missing-target", "start|  --> a|a|see a|bar|  +++|    *|  --> see [qmlStation] ? [qmlStation] = 'a'"),
+    ("missing-target", "start|  ->> a|a|see a|bar|  +++|    a|    start|  --> see [qmlStation]"),
+    ("missing-target", "start|see start|bar|  +++|    start|  ->> b|b|  --> see [qmlStation]"),
+    ("step-in-text", "start|  ---|    a|    ---|    b|    ...|    (an aside)|    — Hello,|      she said.|    ? Who"),
+    ("step-in-text", "start|  --> start|    ...|  <--|    <--|  --> start|    (Lie.)|    % a = 1|      @ max = 2"),
+    ("step-in-text", "start|  ---|    <poem>|    ---|      a|    </poem>|  --> start"),
+    ("comment-in-text", r"start|  // a // b|  -// a // b|    c // d|  ---|    http://a.example a \// b // // /"),
+    ("comment-in-text", "start|  _ a = [b] = 'x // y'|  --- ? [b] = 'x // y'|    {upper 'x // y'}"),
+    (
+        "star-in-word",
+        r"start|  ---|    *a b*, un*believ*able, *New York*er, 2 * 3, h\*ck r\*t, これは*大事、とても*です",
+    ),
+    ("star-in-word", "start|  ---|    h<emphasis>ck r</emphasis>t"),
     ("never-set", "start|  ==> start|  _ [qmlInput] seen|  ---|    [rope seen] [ [qmlInput] seen]"),
     ("never-set", "start|  % n = 1|  ---|    [n verbose] [number n] [n format 00] [[plain]"),
     ("never-read", "start|  _ has a|  ---|    {states 'has'}"),
@@ -135,6 +187,22 @@ def test_a_loop_with_no_way_out_does_not_use_up_the_games():
     pits = "|  --> pit" * 40
     text = f"start{pits}|  --> gate|pit|  --> pit|gate|  --> start ? [key]"
     assert len(findings(text, "hidden-choices")) == 1
+
+
+def test_a_misplaced_step_is_reported_without_the_steps_below_it():
+    assert len(findings("start|  --> start|    Go|    ? [a]|      ---|        b|      ->> start", "step-in-text")) == 1
+
+
+@pytest.mark.parametrize("step", ["--> cellar Go down|    Go", "->> cellar Go down", "--> cellar 2"])
+def test_only_a_choice_without_a_label_is_told_where_that_goes(step):
+    (finding,) = findings(f"start|  {step}|cellar", "missing-station")
+    assert "label" not in finding.message
+
+
+def test_a_failed_turn_says_where_the_label_goes():
+    game = Game(loads("start\n  --> cellar Go down\ncellar\n", "ql"))
+    with pytest.raises(TurnError, match='the label "Go down" goes on the next line'):
+        game.choose(1)
 
 
 def test_a_name_is_reported_once():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from questml.checking.context import CheckContext, Finding
-from questml.checking.rules import checks, content, links, names, steps, text
+from questml.checking.rules import checks, content, links, names, ql_lines, steps, text
 from questml.diagnostics import Severity
 
 
@@ -44,7 +44,9 @@ RULES = {
     "unknown-class": CheckRule(content.unknown_class),
     "misspelt-function": CheckRule(text.misspelt_function),
     "braced-name": CheckRule(text.braced_name),
-    "step-in-text": CheckRule(text.step_in_text),
+    "star-in-word": CheckRule(text.star_in_word),
+    "step-in-text": CheckRule(ql_lines.step_in_text),
+    "comment-in-text": CheckRule(ql_lines.comment_in_text),
 }
 
 # A quest with one of these cannot be loaded, so they cannot be ignored or silenced.

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from questml.analysis.flow import always_jumps
+from questml.analysis.flow import Outcome, always_jumps, outcomes
 from questml.analysis.stations import StationLink, SurveyedStation, written_text
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import shown
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
 from questml.checking.spelling import Speller, is_slip
 from questml.diagnostics import ReadError, brief
-from questml.expressions.nodes import Expression, Variable, Visits, walk
+from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Variable, Visits, walk
 from questml.expressions.values import name_key
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
@@ -37,6 +39,8 @@ class _Stations:
         return self._spellers[chapter.name]
 
     def why_missing(self, target: str, asker: Chapter) -> str:
+        if self.quest.overlong_target(target, asker):
+            return self.quest.why_missing(target, asker)
         reference, colon, station_id = (each.strip() for each in target.partition(":"))
         if chapter := self.quest.find_chapter(reference, asker) if colon and reference else None:
             cure = self.speller(chapter).cure(station_id, "add it there, or correct the name")
@@ -78,17 +82,64 @@ def missing_target(context: CheckContext) -> Iterator[Finding]:
     stations, seen = _Stations(context), set()
     for station in context.survey.stations:
         for link in station.links:
-            if link.how != "computed" or not link.missing or isinstance(link.node, Include):
+            if link.how != "computed" or isinstance(link.node, Include) or target_before_check(link, station):
                 continue
-            if (case := (id(link.missing), link.conditional)) in seen or target_before_check(link, station):
-                continue
-            seen.add(case)
-            is_sure = _takes_every_value(link, link.node.target)
-            for target in link.missing:
-                close = "" if is_sure else stations.speller(station.chapter).nearest(target) or ""
-                if name_key(target) not in _STAND_INS and (is_sure or is_slip(name_key(target), name_key(close))):
+            at, template = link.node.location, link.node.target
+            if missing := _missing_in_host(link, template, station, context):
+                host, target = missing
+                cause = f'where this is included in "{brief(host.authored.id)}", its target comes to "{brief(target)}"'
+                yield Finding(at, f"{cause}, but {stations.why_missing(target, station.chapter)}")
+            elif link.unknown and not (link.targets or link.returns):
+                target = shown(outline(template))
+                overlong = context.quest.overlong_target(target, station.chapter)
+                cure = overlong[1] if overlong else "add one, or correct the name"
+                yield Finding(at, f'no station has a name like "{brief(target)}", so this leads nowhere; {cure}')
+            elif link.missing and (case := (id(link.missing), link.conditional)) not in seen:
+                seen.add(case)
+                for target in _likely_missing(link, template, station, stations):
                     why = stations.why_missing(target, station.chapter)
-                    yield Finding(link.node.location, f'this target can come to "{brief(target)}", but {why}')
+                    yield Finding(at, f'this target can come to "{brief(target)}", but {why}')
+
+
+def _missing_in_host(
+    link: StationLink, target: Expression, station: SurveyedStation, context: CheckContext
+) -> tuple[SurveyedStation, str] | None:
+    """A station that includes this one, and the name of no station that `[qmlStation]` makes of the target there."""
+    parts, survey = target.parts if isinstance(target, Template) else (target,), context.survey
+    if not all(isinstance(part, Literal) or _is_station_name(part) for part in parts):
+        return None
+    first, is_found = None, False
+    for include in station.authored.includes:
+        for pattern in include.patterns:
+            is_checked = link.conditional or include.check or pattern.check
+            for host in survey.inclusions.matching(pattern, station):
+                if host is station or host not in survey.visitable or outcomes(host.authored.steps) is Outcome.JUMP:
+                    continue
+                name = "".join(written_text(part) or host.authored.id for part in parts)
+                if context.quest.place_of(name, station.chapter):
+                    is_found = True
+                elif not is_checked:
+                    return host, name
+                else:
+                    first = first or (host, name)
+    return None if is_found else first
+
+
+def _is_station_name(part: Expression) -> bool:
+    return isinstance(part, BuiltIn) and part.name == "qmlStation"
+
+
+def _likely_missing(
+    link: StationLink, target: Expression, station: SurveyedStation, stations: _Stations
+) -> Iterator[str]:
+    # Where only an include jumps to this station, `[qmlStation]` is never its own name.
+    if station not in stations.survey.visitable and link.unknown and any(map(_is_station_name, walk(target))):
+        return
+    is_sure = _takes_every_value(link, target)
+    for name in link.missing:
+        close = "" if is_sure else stations.speller(station.chapter).nearest(name) or ""
+        if name_key(name) not in _STAND_INS and (is_sure or is_slip(name_key(name), name_key(close))):
+            yield name
 
 
 def _takes_every_value(link: StationLink, target: Expression) -> bool:
@@ -127,8 +178,12 @@ def unreachable_station(context: CheckContext) -> Iterator[Finding]:
     # A chapter's own start lets it be played alone, so that is no leftover.
     roots = [station for name in survey.chapters if (station := survey.at(Place(name, START)))]
     roots += [station for station in survey.stations if context.may_be_unread(station.authored.id)]
-    meant = (station.chapter.find(target) for station in survey.stations for target in meant_targets(station))
-    roots += [survey.station(each) for each in meant if each]
+    meant = (
+        context.quest.place_of(each, station.chapter)
+        for station in survey.stations
+        for each in meant_targets(station, context.quest)
+    )
+    roots += [station for place in meant if place and (station := survey.at(place))]
     reached = {station for station, _ in survey.runs_from(roots)}
     strays = [station for station in survey.stations if station not in reached]
     ways = {id(link.targets): (station, link.targets) for station in strays for link in station.links}

@@ -13,7 +13,7 @@ from questml.checking.spelling import Speller, differ_by_spaces, is_slip, near_p
 from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
-from questml.model.steps import Markup, Setter
+from questml.model.steps import Choice, Markup, Node, Setter
 
 _BUILT_INS = {name_key(name): name for name in BUILT_INS}
 _NEGATED = re.compile(r"(?:not[ _]|!)\s*(.+)", re.IGNORECASE)
@@ -42,17 +42,21 @@ def _as_written(name: Name, use: Use) -> str:
 
 
 def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
+    node = use.node
+    words = node.content if isinstance(node, Markup) else node.label if isinstance(node, Choice) else ()
+    is_shown = any(each is use.expression for part in words if not isinstance(part, Node) for each in walk(part))
+    escape = "write " + ("\\[" if is_shown and is_ql(node.location) else "[[") + " to show a bracket"
     if _OPERATOR.search(spelling):
-        return "brackets hold only a name, so put the operator outside, as in not [a] or [a] + 1"
+        cure = "brackets hold only a name, so put the operator outside, as in not [a] or [a] + 1"
+        return f"{cure}, or {escape}" if is_shown else cure
     if (form := _FORM.fullmatch(spelling)) and speller.knows(form["name"]):
         meant = "format" if form["digits"] else "verbose"
         if is_slip(form["word"].lower(), meant):
             return f"did you mean [{form['name']} {meant}{form['digits'] or ''}]?"
     close = speller.suggestion(spelling)
     if close and (close not in BUILT_INS or spelling.lower().startswith("qml")):
-        return f'did you mean "{close}"?'
-    is_prose = isinstance(use.node, Markup) and use.node.check is None
-    return "set it somewhere, or write [[ to show a bracket" if is_prose else "set it somewhere, or correct the name"
+        return f'did you mean "{close}"?' + (f" If not, {escape}" if is_shown and isinstance(node, Choice) else "")
+    return f"set it somewhere, or {escape if is_shown else 'correct the name'}"
 
 
 def _computed_never_set(context: CheckContext) -> Iterator[Finding]:

@@ -1,13 +1,15 @@
 """Rules on text that was meant to do something, and is shown to the player instead."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import chain
 
-from questml.analysis.stations import SurveyedStation
 from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import ANYTHING
 from questml.checking.context import CheckContext, Finding
-from questml.diagnostics import Location, nearest
+from questml.checking.mistyping import is_ql
+from questml.diagnostics import nearest
 from questml.expressions.functions import CALLABLE
 from questml.expressions.values import name_key
 from questml.formats import format_of
@@ -18,8 +20,8 @@ _FUNCTIONS = {"visits", *map(str.lower, CALLABLE)}
 # A word in braces, then what can only be an argument.
 _CALL = re.compile(r"""\{([A-Za-z]{2,20})\s*[\d(\x00'"‘“][^{}]{0,200}\}""")
 _BRACED = re.compile(r"\{([^{}]{1,80})\}")
-_SIGN = re.compile(r"-->|->>|==>|[_%$]")
-_STEP = re.compile(r"\s+(?P<sign>-->|->>|==>|[_%$])(?P<space>\s*)(?P<name>\w[^=?]*)")
+_BETWEEN_WORDS = re.compile(r"[^\w'’*]")
+_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 def misspelt_function(context: CheckContext) -> Iterator[Finding]:
@@ -58,34 +60,27 @@ def _is_escaped(braces: str, node: Node) -> bool:
     return written.source.line(written.line)[: written.column - 1].endswith(("{", "\\"))
 
 
-def step_in_text(context: CheckContext) -> Iterator[Finding]:
-    """In QL, whatever is indented below a text or a choice is words, so a step that slips there goes unnoticed."""
-    chapters = {name for name, chapter in context.survey.chapters.items() if format_of(chapter.source) == "ql"}
-    suspects = {station for station, text in context.all(Markup) if _shows_a_sign(text.content)}
-    suspects |= {station for station, choice in context.all(Choice) if _shows_a_sign(choice.label)}
-    for station in suspects:
-        for location in _lines_without_nodes(station) if station.chapter.name in chapters else ():
-            if (step := _STEP.match(location.source.line(location.line))) and _names_something(step, station, context):
-                cure = "line it up with the other steps" if step["space"] else f'put a space after "{step["sign"]}"'
-                message = f"this line looks like a step, but is shown as text; {cure}"
-                yield Finding(location._replace(column=step.start("sign") + 1), message)
+def star_in_word(context: CheckContext) -> Iterator[Finding]:
+    contents = [each.content for _, each in context.all(Markup)] + [each.label for _, each in context.all(Choice)]
+    for content in contents:
+        for before, style, after in zip(content, content[1:], content[2:], strict=False):
+            if isinstance(style, Markup) and style.kind in ("emphasis", "strong") and is_ql(style.location):
+                start, inside, end = _words(before).rstrip("*")[-1:], _words(style), _words(after)[:1]
+                is_product = start.isdigit() and end.isdigit()
+                edges = (start, inside.lstrip("*")[:1], inside[-1:], end.replace("*", "a"))
+                if all(map(_is_in_word, edges)) and (is_product or _BETWEEN_WORDS.search(inside)):
+                    cause = (
+                        "this star pairs with one inside another word, so both vanish and the text between is styled"
+                    )
+                    yield Finding(style.location, f"{cause}; write \\* to show a star")
 
 
-def _shows_a_sign(content: tuple[Content, ...]) -> bool:
-    return any(not isinstance(part, Node) and _SIGN.search(outline(part)) for part in content)
+def _words(part: Content) -> str:
+    if isinstance(part, Markup):
+        return "".join(map(_words, part.content)) or " "
+    return " " if isinstance(part, Node) else outline(part).replace(ANYTHING, "0")
 
 
-def _lines_without_nodes(station: SurveyedStation) -> Iterator[Location]:
-    source, number, _ = station.authored.location
-    taken = {node.location.line for node in station.nodes}
-    while (number := number + 1) < len(source.line_starts):
-        if (line := source.line(number)) and not line[0].isspace() and not line.startswith("//"):
-            return
-        if number not in taken:
-            yield Location(source, number)
-
-
-def _names_something(step: re.Match[str], station: SurveyedStation, context: CheckContext) -> bool:
-    if len(step["sign"]) > 1:
-        return station.chapter.find(step["name"]) is not None
-    return name_key(step["name"]) in context.survey.names
+def _is_in_word(character: str) -> bool:
+    """In a script that puts no spaces between words, any style starts and ends between two letters."""
+    return character.isalnum() and not unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
