@@ -92,6 +92,8 @@ def _unary(name: str, operand: Evaluator) -> Evaluator:
 def _binary(name: str, left: Evaluator, right: Evaluator) -> Evaluator:
     if name in ("+", "-"):
         return evaluators.Sum(left, 1.0 if name == "+" else -1.0, right)
+    if name == "*":
+        return evaluators.Product(left, right)
     if name in ARITHMETIC:
         return evaluators.Arithmetic(ARITHMETIC[name], left, right)
     if name in COMPARISONS:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from questml import limits
+from questml.expressions import decimals
 from questml.expressions.scope import Scope
 from questml.expressions.values import (
+    LARGEST,
     Fault,
     Value,
     as_number,
@@ -147,7 +149,7 @@ class Arithmetic(Numeric):
 
 
 class Sum(Numeric):
-    """The commonest arithmetic, without the call of an operator. A `sign` of -1 makes it a difference."""
+    """The commonest arithmetic, with no call where it comes out whole. A `sign` of -1 makes it a difference."""
 
     __slots__ = ("left", "right", "sign")
 
@@ -157,7 +159,22 @@ class Sum(Numeric):
         self.right = right
 
     def number(self, scope: Scope) -> float:
-        return checked(self.left.number(scope) + self.sign * self.right.number(scope))
+        one, other = self.left.number(scope), self.sign * self.right.number(scope)
+        total = one + other
+        return total if -LARGEST <= total <= LARGEST and total % 1.0 == 0.0 else checked(decimals.add(one, other))
+
+
+class Product(Numeric):
+    __slots__ = ("left", "right")
+
+    def __init__(self, left: Evaluator, right: Evaluator) -> None:
+        self.left = left
+        self.right = right
+
+    def number(self, scope: Scope) -> float:
+        one, other = self.left.number(scope), self.right.number(scope)
+        total = one * other
+        return total if -LARGEST <= total <= LARGEST and total % 1.0 == 0.0 else checked(decimals.multiply(one, other))
 
 
 class Comparison(Logical):

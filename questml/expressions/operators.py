@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable
 
-from questml.expressions.power import positive_power
+from questml.expressions import decimals
 from questml.expressions.values import Fault, checked, whole
 
 # From the loosest to the tightest. `negate` and `plus` are the signs.
@@ -43,7 +43,7 @@ def _divisor(number: float) -> float:
 
 
 def _divide(left: float, right: float) -> float:
-    return left / _divisor(right)
+    return decimals.divide(left, _divisor(right))
 
 
 def _remainder(left: float, right: float) -> float:
@@ -61,7 +61,7 @@ def _power(base: float, exponent: float) -> float:
         return 1.0 if exponent == 0 else 0.0
     if base < 0 and not exponent.is_integer():
         raise Fault("a negative number to a fractional power is not a real number")
-    size = positive_power(abs(base), exponent)
+    size = decimals.power(abs(base), exponent)
     return -size if base < 0 and exponent % 2 else size
 
 
@@ -69,9 +69,9 @@ DIVISIONS = ("/", "\\", "mod")
 
 # The caller checks the range of the result.
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
+    "+": decimals.add,
+    "-": lambda left, right: decimals.add(left, -right),
+    "*": decimals.multiply,
     "/": _divide,
     "\\": _divide_whole,
     "mod": _remainder,

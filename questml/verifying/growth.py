@@ -1,12 +1,12 @@
 """Why a search did not finish: what made its positions so many, and what the writer can do about that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from questml.analysis.values.key_shapes import ORDER
 from questml.analysis.values.value_ranges import counting_terms
 from questml.diagnostics import Diagnostic, Location
 from questml.engine.position import ALL_VISITS, VISITS
-from questml.model.steps import Setter
+from questml.model.steps import Node, Setter
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.turns import MANY_FALLS
 
@@ -48,6 +48,16 @@ def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Locat
     setters = [use.node for use in name.setters] if name else []
     counting = [each for each in setters if isinstance(each, Setter) and counting_terms(each)]
     is_number = all(isinstance(each, Setter) and each.kind == "number" for each in setters)
-    cure = "bound it by giving a setter a min and a max" if is_number else "keep it to a few written texts"
+    cure = _number_cure(search, key, setters) if is_number else "keep it to a few written texts"
     location = (counting or setters)[0].location if setters else None
     return f"[{name.spelling if name else key.strip()}] took {count:,} values; {cure}", location
+
+
+def _number_cure(search: BreadthFirstSearch, key: str, setters: Sequence[Node]) -> str:
+    has_min, has_max = (any(getattr(each, bound) for each in setters) for bound in ("minimum", "maximum"))
+    if has_min and has_max:
+        is_whole = search.version.liveness.ranges.held(key).whole
+        return "bring its min and max closer, or " + ("change it in larger steps" if is_whole else "keep it whole")
+    if has_min or has_max:
+        return f"bound it by giving a setter a {'max' if has_min else 'min'} too"
+    return "bound it by giving a setter a min and a max"

@@ -27,7 +27,7 @@ class Writer:
         return chosen() if callable(chosen) else chosen
 
     def small(self):
-        return self.pick("0", "1", "1", "2", "2", "3", falling=["-1", "-2"], fractions=["0.5", "1.5"])
+        return self.pick("0", "1", "1", "2", "2", "3", falling=["-1", "-2"], fractions=["0.5", "1.5", "0.1", "0.3"])
 
     def counter(self):
         return self.pick("n", "n", "m", names=["[s] count", "a count", "b count"])
@@ -93,7 +93,7 @@ class Writer:
             counters=[lambda: f"% {name} = [ {name}] + {self.pick('1', '1', '2', dice=[self.die], sums=[self.number])}"]
             * 4,
             falling=[f"% {name} = [ {name}] - 1"] * 2,
-            fractions=[f"% {name} = [ {name}] + 0.5"],
+            fractions=[f"% {name} = [ {name}] + 0.5", f"% {name} = [ {name}] + 0.1"],
             doubling=[f"% {name} = [ {name}] + [ {name}]", f"% {name} = [ {name}] * 100000 + 1"],
             large=[f"% {name} = 9007199254740990", f"% {name} = [ {name}] + 4000000000000000"],
             states=["_ has a", "_ has b", "$ t = {states 'has'}"],

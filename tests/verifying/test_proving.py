@@ -402,3 +402,21 @@ def test_real_quests_are_covered(shared):
     for path in sorted((shared / "corpus" / "quest").iterdir()):
         if path.stem != "bargames":  # The conformance cases have that one, which takes seconds.
             assert verify(load(path), budget=ProofBudget(seconds=600)).complete, path
+
+
+@pytest.mark.parametrize(
+    ("step", "bounds", "cure"),
+    [
+        (1, [], "giving a setter a min and a max"),
+        (1, ["min = 0"], "giving a setter a max too"),
+        (1, ["max = 0"], "giving a setter a min too"),
+        (1, ["min = 0", "max = 900"], "closer, or change it in larger steps"),
+        (0.1, ["min = 0", "max = 900"], "closer, or keep it whole"),
+    ],
+)
+def test_the_cure_for_a_growing_number_fits_the_bounds_that_it_has(step, bounds, cure):
+    source = "start\n    --> end ? [n] = 800\n"
+    for sign in "+-":
+        source += f"    --> start\n        % n = [n] {sign} {step}\n" + "".join(f"            @ {b}\n" for b in bounds)
+    verdict = verify(loads(source + "end\n", "ql"), budget=ProofBudget(positions=50))
+    assert [note.message.endswith(cure) for note in verdict.notes] == [True]

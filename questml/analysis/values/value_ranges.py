@@ -63,9 +63,14 @@ class ValueRange(NamedTuple):
         return ValueRange(-self.high, -self.low, self.whole, self.size)
 
     def plus(self, other: "ValueRange") -> "ValueRange":
-        return ValueRange(
-            self.low + other.low, self.high + other.high, self.whole and other.whole, self.size + other.size
-        )
+        whole = self.whole and other.whole
+        one, two = (self, other) if whole else (self.loosened(), other.loosened())
+        return ValueRange(one.low + two.low, one.high + two.high, whole, self.size + other.size)
+
+    def loosened(self) -> "ValueRange":
+        """With room for the last bits, in which arithmetic on short decimals differs from that on doubles."""
+        low, high = (end * (1 + math.copysign(1e-15, end) * way) for end, way in ((self.low, -1), (self.high, 1)))
+        return self._replace(low=low, high=high)
 
 
 _UNSET = ValueRange(0, 0, True, 0)
@@ -262,6 +267,8 @@ def _widened(old: ValueRange, new: ValueRange) -> ValueRange:
 def _arithmetic(operator: str, left: ValueRange, right: ValueRange) -> ValueRange:
     if operator in ("+", "-"):
         return left.plus(right if operator == "+" else right.negated())
+    if not (left.whole and right.whole):
+        left = left.loosened()
     if operator == "*":
         corners = [_times(one, other) for one in left[:2] for other in right[:2]]
         return ValueRange(min(corners), max(corners), left.whole and right.whole, _times(left.size, right.size))

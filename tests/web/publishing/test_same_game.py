@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -17,7 +18,7 @@ from questml import limits
 from questml.expressions.values import caseless, name_key
 from questml.files.folders import bundled
 from tests.generated import quests
-from tests.playing import ABOUT
+from tests.playing import ABOUT, printed
 from tests.web.publishing.twins import TYPED, Twins
 
 EXTENSIONS = {".ql", ".qml", ".xml", ".plot", ".gamebook"}
@@ -99,6 +100,7 @@ def written(number):
 
 NUMBERS = st.one_of(
     st.integers(-20, 20),
+    st.builds(lambda digits, places: Decimal(digits).scaleb(-places), st.integers(-9999, 9999), st.integers(0, 12)),
     st.integers(-(2**53), 2**53),
     st.builds(lambda top, halvings: top / 2**halvings, st.integers(-(2**53), 2**53), st.integers(0, 60)),
     st.floats(-50, 50).filter(lambda number: not 0 < abs(number) < 1e-30),
@@ -137,6 +139,25 @@ def test_expressions_give_the_same(runtime, expressions):
     for number in range(1, len(expressions) + 1):
         twins.start(number)
         twins.move(number)
+
+
+@settings(max_examples=settings().max_examples // 10)
+@given(st.randoms(use_true_random=True))
+def test_decimals_give_the_same_to_the_last_bit(runtime, random):
+    def number(most_digits):
+        digits = random.randint(1, most_digits)
+        return Decimal(random.choice([1, -1]) * random.randint(1, 10**digits)).scaleb(-random.randint(0, digits + 2))
+
+    sums = [f"{written(number(15))} {sign} {written(number(7))}" for sign in "+-*/" for _ in range(25)]
+    sums += [f"({each}) / 10 ^ 9" for each in sums[:50]]
+    sums += [f"{written(number(2))} ^ {random.randint(-3, 6)}" for _ in range(25)]
+    steps = "".join(f"<number name='n{at}' value='{each}'/>" for at, each in enumerate(sums) if fits_a_turn(each))
+    assert Twins(runtime, quest_of(steps)).start()
+
+
+def fits_a_turn(expression):
+    with suppress(questml.TurnError):
+        return printed(f"{{if true, {expression}}}")
 
 
 def test_every_character_is_treated_alike(runtime):

@@ -1,8 +1,7 @@
+/** @import { Arithmetic } from "./decimals.js" */
+import { add, divide, multiply, power } from "./decimals.js";
 import { Fault } from "./faults.js";
-import { positivePower } from "./power.js";
 import { checked, whole } from "./values.js";
-
-/** @typedef {(left: number, right: number) => number} Arithmetic */
 
 /** @param {number} number */
 function divisor(number) {
@@ -14,7 +13,7 @@ function divisor(number) {
 const remainder = (left, right) => whole(left) % divisor(whole(right));
 
 /** @type {Arithmetic} */
-function power(base, exponent) {
+function signedPower(base, exponent) {
   checked(base);
   if (checked(exponent) === 0) return 1;
   if (exponent < 0) divisor(base);
@@ -22,18 +21,18 @@ function power(base, exponent) {
   if (base < 0 && !Number.isInteger(exponent)) {
     throw new Fault("a negative number to a fractional power is not a real number");
   }
-  return (base < 0 && exponent % 2 ? -1 : 1) * positivePower(Math.abs(base), exponent);
+  return (base < 0 && exponent % 2 ? -1 : 1) * power(Math.abs(base), exponent);
 }
 
 /** @type {Record<string, Arithmetic>} */
 export const ARITHMETIC = {
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "*": (left, right) => left * right,
-  "/": (left, right) => left / divisor(right),
+  "+": add,
+  "-": (left, right) => add(left, -right),
+  "*": multiply,
+  "/": (left, right) => divide(left, divisor(right)),
   "\\": (left, right) => (whole(left) - remainder(left, right)) / whole(right),
   mod: remainder,
-  "^": power,
+  "^": signedPower,
 };
 
 /**
