@@ -1,9 +1,9 @@
 """A save's JSON, as docs/saves.md describes it: turns to text, and text to turns whose shape has been checked."""
 
 import json
-import re
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Literal, NamedTuple, Required, TypedDict, get_args, get_type_hints
 
 from questml.diagnostics import ReadError
 from questml.expressions.values import LARGEST
@@ -12,7 +12,7 @@ FORMAT = "questml save"
 VERSION = 1
 
 Turn = dict[str, Any]
-Shape = Callable[[Any], object]
+MEDIUM_KEYS = {"kind": str, "source": str, "text": str, "classes": str, "chapter": str, "loop": bool, "merge": bool}
 
 
 class NewerSaveError(ReadError):
@@ -41,21 +41,24 @@ def journal_line(keep: int, turns: Sequence[Turn], seconds: int) -> str:
 def read_save(text: str, name: str = "the save") -> Save:
     """A save with its journal. Raises ReadError."""
     text = text.lstrip("\ufeff \t\r\n")
+    save_schema, entry_schema, turn_schema = _schemas()
     try:
         whole, end = json.JSONDecoder().raw_decode(text)
         _check_version(whole, name)
-        _check(whole, _SAVE, ("turns",), "the save")
+        _check(whole, save_schema, "the save")
         turns, seconds = whole["turns"], whole.get("seconds", 0)
         *journal, rest = text[end:].split("\n")
         for line in filter(str.strip, journal):
-            _check(entry := json.loads(line), _ENTRY, tuple(_ENTRY), "a line of its journal")
+            _check(entry := json.loads(line), entry_schema, "a line of its journal")
             if entry["keep"] > len(turns):
                 raise ValueError("a line of its journal is missing")
             turns[entry["keep"] :], seconds = entry["turns"], entry["seconds"]
         if not turns:
             raise ValueError("it has no turns")
         for number, turn in enumerate(turns, 1):
-            _check(turn, _TURN, ("to", "dice"), f"turn {number}")
+            _check(turn, turn_schema, f"turn {number}")
+            if not all(low <= result <= high for low, high, result in turn.get("rolls", ())):
+                raise ValueError(f'"rolls" in turn {number} is wrong')
     except (json.JSONDecodeError, RecursionError):
         raise ReadError(f"{name} is damaged, or no save: it is not complete JSON") from None
     except ValueError as fault:
@@ -70,64 +73,63 @@ def _check_version(whole: Any, name: str) -> None:
         raise NewerSaveError(f"{name} has version {whole['version']} of the format; update questml to load it")
 
 
-def _check(value: Any, shapes: dict[str, Shape], required: tuple[str, ...], what: str) -> None:
+def _check(value: Any, schema: Any, what: str) -> None:
+    """Keys that the schema does not know are let through."""
     if not isinstance(value, dict):
         raise ValueError(f"{what} is not an object")
-    for key in (*required, *value):
-        if key in shapes and not shapes[key](value.get(key)):
-            raise ValueError(f'"{key}" in {what} is {"wrong" if key in value else "missing"}')
+    if not _fits(value, schema):
+        for key, kind in get_type_hints(schema, include_extras=True).items():
+            is_required = key in schema.__required_keys__
+            if (key in value or is_required) and not _fits(value.get(key), get_args(kind)[0] if is_required else kind):
+                raise ValueError(f'"{key}" in {what} is {"wrong" if key in value else "missing"}')
 
 
-def _is(*kinds: type) -> Shape:
-    return lambda value: type(value) in kinds
+def _fits(value: object, kind: Any) -> bool:
+    import msgspec
+
+    try:
+        msgspec.convert(value, kind)
+    except ValueError:
+        return False
+    return True
 
 
-def _row(*shapes: Shape) -> Shape:
-    return lambda row: (
-        type(row) is list
-        and len(row) == len(shapes)
-        and all(fits(each) for fits, each in zip(shapes, row, strict=True))
+@cache
+def _schemas() -> tuple[Any, Any, Any]:
+    """Of a save, a line of its journal and a turn. They are made on demand, as msgspec is slow to import."""
+    from msgspec import Meta
+
+    Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+    Count = Annotated[int, Meta(ge=0, le=int(LARGEST))]
+
+    class SavedGame(TypedDict, total=False):
+        turns: Required[list[Any]]
+        title: str
+        seconds: Number
+
+    class JournalEntry(TypedDict, total=False):
+        keep: Required[Count]
+        seconds: Required[Number]
+        turns: Required[list[Any]]
+
+    SavedMedium = TypedDict("SavedMedium", MEDIUM_KEYS)  # type: ignore[misc]
+    SavedTurn = TypedDict(
+        "SavedTurn",
+        {
+            "to": Required[tuple[str, str]],
+            "dice": Required[Annotated[str, Meta(pattern=r"\A[0-9]{1,20}\Z")]],
+            "from": tuple[str, str],
+            "choice": str,
+            "typed": str,
+            "set": list[tuple[str, Literal[True] | str | Number | None]],
+            "min": list[tuple[str, Number | None]],
+            "max": list[tuple[str, Number | None]],
+            "visits": list[tuple[str, str, Count]],
+            "media": list[SavedMedium],
+            "rolls": list[tuple[int, int, int]],
+            "clock": tuple[Count, str, Annotated[int, Meta(ge=0, le=6)]],
+            "hold": list[str],
+        },
+        total=False,
     )
-
-
-def _list_of(fits: Shape) -> Shape:
-    return lambda values: type(values) is list and all(map(fits, values))
-
-
-def _number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) <= LARGEST
-
-
-def _count(value: Any) -> bool:
-    return type(value) is int and 0 <= value <= LARGEST
-
-
-def _roll(roll: Any) -> object:
-    return _THREE_NUMBERS(roll) and roll[0] <= roll[2] <= roll[1]
-
-
-def _medium(medium: Any) -> bool:
-    return type(medium) is dict and all(type(medium.get(key)) is kind for key, kind in MEDIUM_KEYS.items())
-
-
-MEDIUM_KEYS = {"kind": str, "source": str, "text": str, "classes": str, "chapter": str, "loop": bool, "merge": bool}
-_TEXT = _is(str)
-_THREE_NUMBERS = _row(_is(int), _is(int), _is(int))
-_BOUNDS = _list_of(_row(_TEXT, lambda bound: bound is None or _number(bound)))
-_SAVE = {"title": _TEXT, "seconds": _number, "turns": _is(list)}
-_ENTRY = {"keep": _count, "seconds": _number, "turns": _is(list)}
-_TURN: dict[str, Shape] = {
-    "to": _row(_TEXT, _TEXT),
-    "from": _row(_TEXT, _TEXT),
-    "choice": _TEXT,
-    "typed": _TEXT,
-    "set": _list_of(_row(_TEXT, lambda value: value is None or value is True or _TEXT(value) or _number(value))),
-    "min": _BOUNDS,
-    "max": _BOUNDS,
-    "visits": _list_of(_row(_TEXT, _TEXT, _count)),
-    "media": _list_of(_medium),
-    "rolls": _list_of(_roll),
-    "dice": lambda state: _TEXT(state) and re.fullmatch("[0-9]{1,20}", state),
-    "clock": _row(_count, _TEXT, lambda weekday: _count(weekday) and weekday < 7),
-    "hold": _list_of(_TEXT),
-}
+    return SavedGame, JournalEntry, SavedTurn

@@ -119,8 +119,12 @@ def test_a_damaged_save_loads_or_is_refused_and_changes_nothing(key, value):
         ("[]", "not a saved game"),
         (SAMPLE.replace('"version": 1', '"version": 2'), "update questml"),
         (SAMPLE + '{"keep": 9, "turns": [], "seconds": 1}\n', "journal is missing"),
+        (SAMPLE + '{"keep": 1, "turns": []}\n', '"seconds" in a line of its journal is missing'),
+        (SAMPLE + '{"keep": 1, "turns": [3], "seconds": 1}\n', "turn 2 is not an object"),
+        (SAMPLE + '{"keep": 1, "turns": [], "seconds": NaN}\n', '"seconds" in a line of its journal is wrong'),
+        (SAMPLE.replace('"dice"', '"die"'), '"dice" in turn 1 is missing'),
     ],
-    ids=range(5),
+    ids=range(9),
 )
 def test_refusals(text, message):
     with pytest.raises(questml.ReadError, match=message):
