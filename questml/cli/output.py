@@ -1,7 +1,6 @@
 """What all commands share when they speak: exit statuses, colours, messages, tables and JSON."""
 
 import json
-import os
 import sys
 from collections.abc import Sequence
 from enum import IntEnum
@@ -19,22 +18,27 @@ class Status(IntEnum):
     PIPE_CLOSED = 141
 
 
-_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "strong": "1", "faint": "2"}
-_WIDEST_COLUMN = 40
+_STYLES = {
+    "error": "bold red",
+    "warning": "bold yellow",
+    "note": "bold cyan",
+    "good": "bold green",
+    "strong": "bold",
+    "faint": "dim",
+}
 
 
 def paint(text: str, role: str, stream: TextIO) -> str:
     """The text, made safe, in the colour of its role where the stream shows colour."""
-    if _shows_colour(stream):
-        return f"\x1b[{_COLOURS[role]}m{printable(text)}\x1b[0m"
-    return printable(text)
+    if not stream.isatty():
+        return printable(text)
+    from rich.console import Console
+    from rich.style import Style
 
-
-def _shows_colour(stream: TextIO) -> bool:
-    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    # Windows's old console prints the codes as they are. The terminals there that obey them make themselves known.
-    return sys.platform != "win32" or any(name in os.environ for name in ("WT_SESSION", "TERM_PROGRAM", "TERM"))
+    console = Console(file=stream)
+    # Windows's old console prints the codes as they are.
+    is_plain = console.no_color or console.legacy_windows or console.color_system is None
+    return printable(text) if is_plain else Style.parse(_STYLES[role]).render(printable(text))
 
 
 def render(diagnostic: Diagnostic, stream: TextIO) -> str:
@@ -63,16 +67,20 @@ def tell(text: str) -> None:
 
 def print_table(heading: Sequence[str], rows: Sequence[Sequence[str]], *, numbers: bool = False) -> None:
     """And an empty line; or nothing, without rows. With `numbers`, all columns but the first are set to the right."""
-    from wcwidth import ljust, rjust, width
-
     if not rows:
         return
-    cells = [[printable(cell) for cell in row] for row in (heading, *rows)]
-    widths = [min(_WIDEST_COLUMN, max(map(width, column))) for column in zip(*cells, strict=True)]
-    justify = rjust if numbers else ljust
-    first, *others = (
-        "  ".join([ljust(row[0], widths[0]), *map(justify, row[1:], widths[1:])]).rstrip() for row in cells
-    )
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for number, name in enumerate(heading):
+        table.add_column(Text(name), justify="right" if numbers and number else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    # In a pipe, a row stays one line.
+    console = Console(width=None if sys.stdout.isatty() else sys.maxsize)
+    first, *others = ("".join(each.text for each in line).rstrip() for line in console.render_lines(table, pad=False))
     print(paint(first, "strong", sys.stdout))
     say("\n".join(others) + "\n")
 

@@ -1,13 +1,14 @@
 """A line of progress on a terminal's stderr, which leaves nothing behind."""
 
-import os
-import shutil
 import sys
 import time
+from typing import TYPE_CHECKING
 
 from questml.diagnostics import printable
 
-_BAR_WIDTH = 20
+if TYPE_CHECKING:
+    from rich.live import Live
+
 _SECONDS_BETWEEN = 0.1
 
 
@@ -15,9 +16,8 @@ class Progress:
     """Use it in a `with`, and call `show` as often as is handy. Where stderr is no terminal, it does nothing."""
 
     def __init__(self) -> None:
-        self._enabled = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._due = time.monotonic() + _SECONDS_BETWEEN
-        self._width = 0
+        self._due = time.monotonic() + _SECONDS_BETWEEN if sys.stderr.isatty() else float("inf")
+        self._live: Live | None = None
 
     def __enter__(self) -> "Progress":
         return self
@@ -27,20 +27,29 @@ class Progress:
 
     def show(self, text: str, share: float | None = None) -> None:
         """`share` runs from 0 to 1; without it there is no bar."""
-        if not self._enabled or time.monotonic() < self._due:
+        if time.monotonic() < self._due:
             return
-        from wcwidth import wcswidth
+        from rich.console import Console
+        from rich.live import Live
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
 
         self._due = time.monotonic() + _SECONDS_BETWEEN
-        bar = "" if share is None else f"[{'#' * round(min(share, 1) * _BAR_WIDTH):-<{_BAR_WIDTH}}] "
-        line, columns = bar + " ".join(printable(text).split()), shutil.get_terminal_size().columns
-        while line and wcswidth(line) >= columns:
-            line = line[:-1]
-        width = wcswidth(line)
-        print(f"\r{line}{' ' * (self._width - width)}", end="", file=sys.stderr, flush=True)
-        self._width = width
+        if self._live is None:
+            # Without a thread to refresh it, as `test` forks.
+            console = Console(stderr=True)
+            self._live = Live(
+                console=console, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False
+            )
+            self._live.start()
+            console.show_cursor()  # A run that is killed could not bring it back.
+        line = Table.grid(padding=(0, 1))
+        bar = [] if share is None else [ProgressBar(1, share, width=20)]
+        line.add_row(*bar, Text(" ".join(printable(text).split()), no_wrap=True, overflow="ellipsis"))
+        self._live.update(line, refresh=True)
 
     def clear(self) -> None:
-        if self._width:
-            print(f"\r{' ' * self._width}\r", end="", file=sys.stderr, flush=True)
-            self._width = 0
+        if self._live:
+            self._live.stop()
+            self._live = None

@@ -99,24 +99,28 @@ def test_tables_line_up_whatever_the_letters(capsys):
     assert capsys.readouterr().out == "Name   N\n森     1\ncafe\u0301  20\n\n"
 
 
+def test_a_cell_is_never_markup_and_stays_whole_in_a_pipe(capsys):
+    cell = "[bold]a[/bold] :smile: " + "long " * 40 + "end"
+    output.print_table(("Name", "N"), [(cell, "1")])
+    assert capsys.readouterr().out.splitlines()[1] == f"{cell}  1"
+
+
 @pytest.mark.parametrize(
-    ("platform", "variables", "is_coloured"),
+    ("variables", "is_old_windows", "painted"),
     [
-        ("linux", {}, True),
-        ("linux", {"NO_COLOR": "1"}, False),
-        ("linux", {"TERM": "dumb"}, False),
-        ("win32", {}, False),
-        ("win32", {"WT_SESSION": "1"}, True),
+        ({}, False, "\x1b[1;31m[b]oh\x1b[0m"),
+        ({"NO_COLOR": "1"}, False, "[b]oh"),
+        ({"TERM": "dumb"}, False, "[b]oh"),
+        ({}, True, "[b]oh"),
     ],
 )
-def test_colour_goes_only_where_it_shows(monkeypatch, platform, variables, is_coloured):
+def test_colour_goes_only_where_it_shows(monkeypatch, variables, is_old_windows, painted):
     terminal = io.StringIO()
     terminal.isatty = lambda: True
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", platform)
-        patch.setattr(os, "environ", variables)
-        painted = output.paint("oh", "error", terminal)
-    assert (painted != "oh") == is_coloured
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_old_windows)
+    for name, value in ({"NO_COLOR": "", "TERM": "xterm"} | variables).items():
+        monkeypatch.setenv(name, value)
+    assert output.paint("[b]oh", "error", terminal) == painted
 
 
 @pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])

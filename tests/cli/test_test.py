@@ -216,8 +216,9 @@ def test_progress_shows_on_a_terminal_and_is_wiped(capsys, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("questml.cli.progress._SECONDS_BETWEEN", 0)
     with Progress() as progress:
-        progress.show("a\x1b.ql", 0.5)
-    assert capsys.readouterr().err.split("\r") == ["", "[##########----------] a\ufffd.ql", " " * 28, ""]
+        progress.show("[b]a\x1b.ql", 0.5)
+    shown = capsys.readouterr().err
+    assert "━" * 10 in shown and "[b]a\ufffd.ql" in shown and shown.endswith("\x1b[2K")
 
 
 def test_the_bird_s_way_back_is_found_without_any_set_up(cli, shared):
