@@ -55,7 +55,7 @@ WORDS = [
 
 
 def try_input(data: bytes) -> None:
-    text = source_from_text(decode(data)).text
+    text = source_from_text(decode(data)[0]).text
     check_any_text(text)
     check_any_text(OPENING + text)
 

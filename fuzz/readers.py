@@ -92,9 +92,9 @@ def main() -> None:
 
     def try_input(data: bytes) -> None:
         if target == "expressions":
-            try_expression(decode(data))
+            try_expression(decode(data)[0])
         else:
-            try_quest(decode(data), target)
+            try_quest(decode(data)[0], target)
 
     with tempfile.TemporaryDirectory() as folder:
         flags = [f"-dict={seed_corpus(Path(folder), target)}", "-max_len=800", "-timeout=30"]

@@ -55,6 +55,7 @@ class Source:
         self.text = text
         self.name = name
         self.path = path
+        self.warnings: list[Diagnostic] = []  # About the file as a whole, such as its encoding.
 
     @cached_property
     def line_starts(self) -> list[int]:

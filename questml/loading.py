@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from questml.diagnostics import Location, ReadError, Source, nearest
-from questml.files.folders import Root
-from questml.files.source import read_source, source_from_text
-from questml.formats import CHAPTER_EXTENSIONS, read_document
+from questml.diagnostics import Diagnostic, Location, ReadError, Source, nearest
+from questml.files.belonging import rival_chapters
+from questml.files.folders import Root, as_on_disk
+from questml.files.names import stem_of
+from questml.files.source import read_source, source_from_text, warn
+from questml.formats import read_document
 from questml.model import Chapter, Quest, build_chapter
 from questml.model.quest import START
 
@@ -61,20 +63,24 @@ class _ChapterFiles:
     def __init__(self, main: Chapter, path: Path, read: ChapterReader) -> None:
         self.root = Root(path)
         self.read = read
-        self.folder = path.parent.resolve()
+        self.folder = as_on_disk(path.parent)
         self.shown_folder = path.parent
-        self.chapters = {path.stem: main}
         # Absolute, so that a program which changes its directory still finds them.
-        main.source.path = self.folder / path.name
+        main.source.path = self.folder / self.root.name_on_disk(self.folder, path.name)
+        self.chapters = {stem_of(main.source.path): main}
 
     def open(self, reference: str, asker: Chapter) -> Chapter | None:
-        path = asker.source.path and self.root.find(reference, asker.source.path, CHAPTER_EXTENSIONS)
+        path = asker.source.path and self.root.find_chapter(reference, asker.source.path)
         if path is None:
             return None
         relative = Path(os.path.relpath(path, self.folder))
-        name = relative.with_suffix("").as_posix()
+        name = relative.with_name(stem_of(path)).as_posix()
         if name not in self.chapters:
-            source = Source(read_source(path).text, os.path.normpath(self.shown_folder / relative), path)
+            source = read_source(path, os.path.normpath(self.shown_folder / relative))
+            for rival in rival_chapters(path):
+                message = f'the chapter "{name}" is ambiguous: this file is read, and "{rival.name}" is not; keep one'
+                source.warnings.append(Diagnostic(message, Location(source), "warning", "ambiguous-chapter"))
+                warn(source.warnings[-1])
             with collector_paused():
                 self.chapters[name] = self.read(source, None, name)
         return self.chapters[name]

@@ -27,9 +27,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     config = parent.config
-    # Editors and macOS leave hidden files beside the real ones, such as ._story.rules.
-    is_ours = file_path.suffix.lower() in (".walk", ".rules") and not file_path.name.startswith(".")
-    if not (is_ours and (config.option.questml or config.getini("questml"))):
+    if not (config.option.questml or config.getini("questml")):
+        return None
+    from questml.files.names import RULES, WALK, extension_of, is_hidden
+
+    if extension_of(file_path) not in (RULES, WALK) or is_hidden(file_path.name):
         return None
     from questml.testing.pytest_items import QuestFile
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from questml.analysis.values.shapes import ANYTHING, VISITED, fits
 from questml.expressions.values import name_key
 from questml.files.folders import Root
+from questml.files.names import extension_of, is_hidden, stem_of
 from questml.formats import CHAPTER_EXTENSIONS, is_quest
 from questml.model.quest import Chapter
 
@@ -37,11 +38,12 @@ class Neighbours:
         return self._references[key]
 
     def _find_chapters(self, shape: str, asker: Chapter) -> list[str]:
-        files = ((name.removesuffix(path.suffix), path) for name, path in self._files(shape, asker, CHAPTER_EXTENSIONS))
+        found = self._files(shape, asker, CHAPTER_EXTENSIONS)
+        files = ((name.removesuffix(path.name) + stem_of(path), path) for name, path in found)
         fitting = [(name, path) for name, path in files if fits(shape, name_key(name))]
         # A shape that is all gap would take in every draft and every other quest.
         if not shape.strip(ANYTHING + VISITED):
-            fitting = [(name, path) for name, path in fitting if self._mentions(path.stem)]
+            fitting = [(name, path) for name, path in fitting if self._mentions(stem_of(path))]
         return sorted({name for name, path in fitting if is_quest(path)})
 
     def _files(self, shape: str, asker: Chapter, extensions: Collection[str]) -> Iterator[tuple[str, Path]]:
@@ -51,14 +53,14 @@ class Neighbours:
         beside = asker.source.path.parent
         for folder, below, names in os.walk(self._root.path):
             below[:] = [name for name in below if self._may_enter(Path(folder, name), shape, beside)]
-            for path in (Path(folder, name) for name in names if not name.startswith(".")):
-                if path.suffix.lower() in extensions:
+            for path in (Path(folder, name) for name in names if not is_hidden(name)):
+                if extension_of(path) in extensions:
                     for start in {beside, self._root.path}:
                         yield Path(os.path.relpath(path, start)).as_posix(), path
 
     def _may_enter(self, folder: Path, shape: str, beside: Path) -> bool:
         name = name_key(folder.name)
-        if name.startswith("."):
+        if is_hidden(name):
             return False
         is_spelt = f"{name}/" in self._text or f"{name}\\" in self._text or ("/" in shape and name in self._text)
         written_folders = (each for each in shape.split("/")[:-1] if each.strip(ANYTHING))

@@ -11,7 +11,10 @@ from typing import NamedTuple, TypeVar
 from questml.analysis.surveying import Survey, survey
 from questml.checking.checker import check_quest
 from questml.diagnostics import Diagnostic, ReadError, Source
-from questml.files.source import read_source
+from questml.files.belonging import is_tested
+from questml.files.folders import entries
+from questml.files.names import extension_of, stem_of
+from questml.files.source import peek, read_source
 from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
 from questml.loading import open_quest
 from questml.model import Chapter, Quest, build_leniently
@@ -71,7 +74,7 @@ def _for_each_quest(
     paths: Iterable[Path], playable: Callable[[_Opened], Result], stray: Callable[[Path], Result]
 ) -> list[Result]:
     """In the order of the files. Only the results are kept, so one quest at a time is in memory."""
-    files = {file.resolve(): file for path in paths for file in quest_files(path)}
+    files = {Path(os.path.realpath(file)): file for path in paths for file in quest_files(path)}
     results: dict[Path, Result] = {}
     covered: set[Path] = set()
     for real, file in files.items():
@@ -126,12 +129,11 @@ def _first_chapter(opened: _Opened, files: dict[Path, Path]) -> _Opened:
 def _signs_of_a_later_chapter(chapter: Chapter) -> tuple[int, ...]:
     """The most telling first."""
     path = chapter.source.path or Path(chapter.source.name)
-    is_tested = path.with_suffix(".rules").exists() or path.with_suffix(".walks").exists()
     return (
-        not is_tested,
+        not is_tested(path),
         chapter.about.title == About().title,
         not chapter.about.intro,
-        path.stem.lower() != path.parent.name.lower(),
+        stem_of(path).lower() != path.parent.name.lower(),
         len(path.parts),
     )
 
@@ -151,8 +153,8 @@ def _entered_at_start(found: Survey, *, only_unknown: bool = False) -> set[str]:
 
 def _report_on_stray(path: Path, ignore: Collection[str]) -> Report:
     """A file that is no quest on its own."""
-    real = path.resolve()
-    if share := _share_of_outer_quest(path, {real}, ignore):
+    real = Path(os.path.realpath(path))
+    if path.exists() and (share := _share_of_outer_quest(path, {real}, ignore)):
         return share
     try:
         opened = _open(path)
@@ -190,13 +192,13 @@ def _files_leading_to(path: Path) -> Iterator[Path]:
 def _files_naming(path: Path, origin: Path) -> Iterator[Path]:
     """The files in the origin's folder and the one above that may have a target in this file."""
     folders = [origin.parent, Path(os.path.normpath(origin.parent / ".."))] if path.is_file() else []
-    near = sorted(each for folder in folders for each in folder.glob("*") if each.suffix.lower() in CHAPTER_EXTENSIONS)
+    near = sorted(each for folder in folders for each in entries(folder) if extension_of(each) in CHAPTER_EXTENSIONS)
     # A number in its name may be computed, as in `part[n]:start`.
-    pieces = re.split(r"([0-9]+)", path.stem)
+    pieces = re.split(r"([0-9]+)", stem_of(path))
     reference = "".join(f"(?:{each}|{_PLACEHOLDER})" if each.isdecimal() else re.escape(each) for each in pieces)
     for other in near:
         with suppress(ReadError):
-            if other.is_file() and re.search(f"{reference}:", read_source(other).text, re.IGNORECASE):
+            if other.is_file() and re.search(f"{reference}:", peek(other), re.IGNORECASE):
                 yield other
 
 

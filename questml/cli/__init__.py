@@ -11,7 +11,7 @@ from typing import NoReturn
 from questml import __version__
 from questml.cli import streams
 from questml.cli.arguments import Parser
-from questml.cli.output import Status, report
+from questml.cli.output import Status, report, reporting_file_warnings
 from questml.diagnostics import Diagnostic, QuestError, TurnError, did_you_mean
 
 COMMANDS = {
@@ -99,7 +99,8 @@ def _run(arguments: Sequence[str]) -> int:
         if arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
             raise QuestError(_no_such_command(arguments))
         options = build_parser(arguments[:1]).parse_args(arguments)
-        return int(options.run(options))
+        with reporting_file_warnings():
+            return int(options.run(options))
     except QuestError as error:
         report(*error.diagnostics)
         return Status.FAULT if isinstance(error, TurnError) else Status.REFUSED

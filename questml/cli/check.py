@@ -10,6 +10,7 @@ from questml.checking.rules import CODES, FATAL_CODES
 from questml.cli.arguments import no_quest_in
 from questml.cli.output import Status, paint, print_json, render, report
 from questml.diagnostics import Diagnostic, counted, did_you_mean, printable
+from questml.files.source import warnings_to
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +46,8 @@ def _codes(text: str) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> Status:
-    findings, files = check_files(options.quests, options.ignore)
+    with warnings_to(None):  # They are among the findings.
+        findings, files = check_files(options.quests, options.ignore)
     if not files:
         raise no_quest_in(options.quests[0])
     report(*(finding for finding in findings if finding.location is None))

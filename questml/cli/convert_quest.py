@@ -9,12 +9,11 @@ from questml.cli.output import report
 from questml.diagnostics import Diagnostic, Location, ReadError, Source
 from questml.expressions import plain_text
 from questml.files.folders import Root, is_url
+from questml.files.names import stem_of
 from questml.files.source import source_from_text
 from questml.formats import (
-    CHAPTER_EXTENSIONS,
     FORMATS,
     Document,
-    format_named_by,
     read_leniently,
     require_readable,
     write_document,
@@ -43,9 +42,7 @@ def default_output(formats: Iterable[str]) -> str:
 
 
 def renamed(path: Path, output: str) -> Path:
-    if path.suffix.lower() == ".txt" and format_named_by(path.name):
-        path = path.with_suffix("")
-    return path.with_suffix(FORMATS[output][0])
+    return path.with_name(stem_of(path) + FORMATS[output][0])
 
 
 def root_of(folder: Path) -> Root:
@@ -60,7 +57,7 @@ def convert(source: Source, output: str, folder: Path) -> Converted:
         if faults := faults + build_leniently(document)[1]:
             raise ReadError.of(faults)
         written = write_document(document, output)
-        report(*document.warnings, *written.notes)
+        report(*(each for each in document.warnings if each not in source.warnings), *written.notes)
         references = list(_references(document, _Finder(Path(source.name), folder)))
         document.discard()  # Or the next step would double the memory needed.
         require_readable(source_from_text(written.text, f"{source.name} as {output}"), output)
@@ -87,9 +84,8 @@ class _Finder:
         self.top_root = root_of(folder)
 
     def find(self, written: str, is_chapter: bool) -> Path | None:
-        extensions = CHAPTER_EXTENSIONS if is_chapter else ("",)
-        found = self.own_root.find(written, self.quest, extensions)
-        return found or self.top_root.find(written, self.quest, extensions)
+        find = Root.find_chapter if is_chapter else Root.find
+        return find(self.own_root, written, self.quest) or find(self.top_root, written, self.quest)
 
 
 def _references(document: Document, finder: _Finder) -> Iterator[Reference]:

@@ -1,12 +1,15 @@
 """What all commands share when they speak: exit statuses, colours, messages, tables and JSON."""
 
 import json
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import TextIO
 
 from questml.diagnostics import Diagnostic, printable
+from questml.files.source import warnings_to
 
 
 class Status(IntEnum):
@@ -26,6 +29,7 @@ _STYLES = {
     "strong": "bold",
     "faint": "dim",
 }
+_file_warnings: set[tuple[str, str]] = set()
 
 
 def paint(text: str, role: str, stream: TextIO) -> str:
@@ -52,7 +56,28 @@ def render(diagnostic: Diagnostic, stream: TextIO) -> str:
 
 def report(*diagnostics: Diagnostic) -> None:
     for diagnostic in diagnostics:
-        print(render(diagnostic, sys.stderr), file=sys.stderr)
+        if _identity(diagnostic) not in _file_warnings:
+            print(render(diagnostic, sys.stderr), file=sys.stderr)
+
+
+@contextmanager
+def reporting_file_warnings(show: Callable[[Diagnostic], object] = report) -> Iterator[None]:
+    """Each is shown once, however often its file is read, and `report` does not repeat it."""
+
+    def show_once(warning: Diagnostic) -> None:
+        if _identity(warning) not in _file_warnings:
+            show(warning)
+            _file_warnings.add(_identity(warning))
+
+    try:
+        with warnings_to(show_once):
+            yield
+    finally:
+        _file_warnings.clear()
+
+
+def _identity(diagnostic: Diagnostic) -> tuple[str, str]:
+    return os.path.normpath(diagnostic.location.file) if diagnostic.location else "", diagnostic.message
 
 
 def say(text: str = "") -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 from questml.cli.output import report
 from questml.cli.signals import ending_on_signals
 from questml.diagnostics import MoveError, QuestError, did_you_mean
+from questml.files.folders import entries, is_same_file
+from questml.files.names import extension_of, folded, stem_of
 from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
 from questml.model.quest import Quest
@@ -16,8 +18,12 @@ def find_bundled(name: str) -> str | None:
     """The file of the quest so called. A writer's own quest may have the same name, and must not be taken for it."""
     if not (path := bundled_quests().get(name.lower())):
         return None
-    for own in (Path(name + extension) for extension in QUEST_EXTENSIONS):
-        if own.is_file() and not own.samefile(path):
+    for own in entries(Path()):
+        if (
+            folded(stem_of(own)) == folded(name)
+            and extension_of(own) in QUEST_EXTENSIONS
+            and not is_same_file(own, path)
+        ):
             both = f'"{name}" may mean your "{own}", or a quest that comes with questml'
             raise QuestError(f'{both}; give "{own}" for yours, or no name for a list of the others')
     return str(path)

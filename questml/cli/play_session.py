@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from questml.cli.output import report, tell
+from questml.cli.output import report, reporting_file_warnings, tell
 from questml.cli.signals import ending_on_signals
 from questml.diagnostics import QuestError, WriteError
 from questml.files.source import write_atomically
@@ -23,13 +23,14 @@ Moves = list[tuple[int, str]]
 
 def play_interactively(path: str, options: argparse.Namespace, *, full_screen: bool, on_terminal: bool) -> None:
     session, moves = _open_when_playable(path, options, on_terminal)
-    with _closing(session):
+    with _closing(session), reporting_file_warnings(lambda warning: session.notices.append(warning)):
         for move in moves:
             if not session.attempt(session.move, *move):
                 break
         if full_screen:
             from questml.terminal.screen.player import Player
 
+            session.notices += session.game.quest.main.source.warnings  # The screen hides what was printed.
             Player(session).run()
         else:
             from questml.terminal.plain import PlainPlayer

@@ -14,11 +14,13 @@ from questml.cli.output import Status, print_json, report
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
 from questml.diagnostics import Diagnostic, QuestError, WriteError
+from questml.files.belonging import is_walk, quests_of
+from questml.files.names import RULES, extension_of
 from questml.files.source import write_atomically
 from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
-from questml.testing.trial import Findings, Plan, Report, Trial, is_walk, quests_of
+from questml.testing.trial import Findings, Plan, Report, Trial
 from questml.walks.old_versions import GIT, NoOldVersion, old_file
 from questml.walks.witness import Failure
 
@@ -151,7 +153,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
         if owners := quests_of(path):
             quests.update({owner: None for owner in owners if owner not in quests})
             continue
-        if is_walk(path) or (path.suffix == ".rules" and path.is_file()):
+        if is_walk(path) or (extension_of(path) == RULES and path.is_file()):
             raise QuestError(f'no quest goes with "{path}": story.ql has story.rules, and its walks in story.walks')
         found = quests_among([path]) if path.is_dir() else [path]
         if not found:

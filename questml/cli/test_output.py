@@ -18,6 +18,7 @@ def as_json(trial: Trial, report: Report) -> dict[str, object]:
     return {
         "file": str(trial.plan.path),
         "seed": trial.plan.seed,
+        "checked": {"rules": len(trial.rules), "walks": len(trial.walks)},
         "failures": [failure.as_json() for failure in report.errors],
         "warnings": [failure.as_json() for failure in report.failures if failure.is_warning],
         "walks": [
@@ -74,7 +75,7 @@ def _verdict(report: Report) -> str:
 
 def _sections(trial: Trial, report: Report) -> Iterator[tuple[str, list[str]]]:
     played = [counted(report.moves, "move"), f"seed {trial.plan.seed}"]
-    played += [counted(len(trial.rules), "rule")] if trial.rules else []
+    played += [counted(len(trial.rules), "rule"), counted(len(trial.walks), "walk")]
     played += [f"against {trial.plan.old.name}"] if trial.plan.old else []
     yield "Played", [", ".join(played)]
     yield "Walks", list(_walk_rows(trial))

@@ -12,6 +12,7 @@ from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
 from questml.diagnostics import counted
 from questml.expressions.values import as_text
+from questml.files.belonging import walk_files, walks_folder
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.verifying.verdict import Verdict
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
-    rules = rules_from(options, quest)
+    rules, walks = rules_from(options, quest), walk_files(Path(options.quest))
     with against_from(options, options.quest) as against:
         # The odds gain nothing from threads, which wait for each other for long on a busy machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -49,12 +50,13 @@ def run(options: argparse.Namespace) -> Status:
             budget = budget_from(options)
             report = verify(quest, rules, against, endless=options.endless, budget=budget, watcher=progress.show)
         if options.json:
-            print_json({"file": quest.main.source.name, **report.as_json()})
+            print_json(
+                {"file": quest.main.source.name, "checked": {"rules": len(rules), "walks": 0}, **report.as_json()}
+            )
         else:
-            _print_report(quest, report, options, len(rules))
+            _print_report(quest, report, options, len(rules), len(walks))
         if options.save and report.failures:
             from questml.walks.saving import save_failures
-            from questml.walks.walk_format import walks_folder
 
             for path in save_failures(quest, report.failures, walks_folder(Path(options.quest)), against, rules):
                 tell(f"Wrote {path}.")
@@ -63,7 +65,7 @@ def run(options: argparse.Namespace) -> Status:
     return Status.FAULT if report.failures else Status.OK if report.complete else Status.INCOMPLETE
 
 
-def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, rule_count: int) -> None:
+def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, rule_count: int, walk_count: int) -> None:
     for failure in report.failures:
         print_failure(quest, failure)
     for finding in (*report.unseen, *report.notes):
@@ -72,6 +74,8 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
         say("\n    ".join([f'The shortest way to "{station}":', *way_lines(quest, ending.witness)]) + "\n")
     _print_endings(report)
     _print_ranges(report)
+    left = f"; `questml test` replays the {counted(walk_count, 'walk')} of this quest" if walk_count else ""
+    say(f"Checked {counted(rule_count, 'rule')} and 0 walks{left}.")
     role = "error" if report.failures else "good" if report.complete else "warning"
     heading, rest = _verdict(report, options, rule_count)
     print(paint(heading, role, sys.stdout), rest)

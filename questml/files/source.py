@@ -1,55 +1,76 @@
 """Files as text: encodings and line ends on the way in, all or nothing on the way out."""
 
-import codecs
+import json
 import os
 import re
-from contextlib import suppress
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from math import inf
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import iana_name
+
 from questml import limits
-from questml.diagnostics import ReadError, Source, WriteError, did_you_mean
+from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteError, did_you_mean
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-_STRAY = re.compile("[\udc80-\udcff]")
+ENCODING = "encoding"  # The code of the warning.
+
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
+# With Word's soft return, and Unicode's line and paragraph separators.
+_LINE_ENDS = ("\r\n", "\r", "\v", "\u2028", "\u2029")
+# Windows refuses to replace a file while a virus scanner or an indexer has it open.
+_SECONDS_BETWEEN_TRIES = (0.02, 0.05, 0.1, 0.3, 0.5, 1, 1)
+
+_listener: ContextVar[Callable[[Diagnostic], object] | None] = ContextVar("listener", default=None)
 
 
-def decode(data: bytes) -> str:
-    """Text from bytes: by their mark, else as UTF-8, else as an XML declaration says, else as Windows-1252.
+@contextmanager
+def warnings_to(listener: Callable[[Diagnostic], object] | None) -> Iterator[None]:
+    """Lets a front end hear of every doubtful file, however deep in the library it is read."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
-    A declaration ranks below UTF-8 because editors save a file anew and leave the declaration as it was.
+
+def warn(*warnings: Diagnostic) -> None:
+    if listener := _listener.get():
+        for warning in warnings:
+            listener(warning)
+
+
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text in the first of a few encodings that fits, and whether Windows-1252 had to be assumed.
+
+    Unicode ranks above an XML declaration, because editors save a file anew and leave that as it was. Windows-1252
+    ranks above Latin-1, as in browsers, and Latin-1 fits anything. The library's statistics are off: they misread
+    short files.
     """
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if data[:200].count(0) > len(data[:200]) // 5:  # UTF-16 without its mark.
-        return data.decode("utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le", "replace")
-    with suppress(UnicodeError):
-        return data.decode()
-    with suppress(ValueError, LookupError):
-        declared = _DECLARED.match(data)
-        encoding = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
-        # As in browsers, Latin-1 means Windows-1252, whose curly quotes such files hold.
-        if encoding != "iso8859-1" and not encoding.startswith("utf"):
-            return data.decode(encoding)
-    lenient = data.decode(errors="surrogateescape")
-    if len(_STRAY.findall(lenient)) * 2 < len(lenient) - len(lenient.encode("ascii", "ignore")):
-        # Mostly UTF-8, with a few bytes pasted in from an older file.
-        return _STRAY.sub(lambda stray: stray[0].encode(errors="surrogateescape").decode("cp1252", "replace"), lenient)
-    return data.decode("cp1252", "replace")
+    unicode = iana_name(json.detect_encoding(data).removesuffix("-sig"))
+    declared = [iana_name(found[1].decode(), strict=False)] if (found := _DECLARED.match(data)) else []
+    ranks = {name: rank for rank, name in enumerate([*declared, "cp1252", "latin_1"])} | {unicode: -1}
+    readings = from_bytes(
+        data, steps=1, cp_isolation=[*ranks], threshold=inf, language_threshold=inf, preemptive_behaviour=False
+    )
+    best = min(readings, key=lambda reading: min(ranks[name] for name in reading.could_be_from_charset))
+    return str(best), declared != ["latin_1"] and {unicode, *declared}.isdisjoint(best.could_be_from_charset)
 
 
 def source_from_text(text: str, name: str = "<string>", path: Path | None = None) -> Source:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Source(text.removeprefix("\ufeff"), name, path)
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    # Files that were joined or pasted have a byte order mark anywhere. The second is how it reads in Windows-1252.
+    return Source(text.replace("\ufeff", "").removeprefix("ï»¿"), name, path)
+
+
+def refuse_broken_link(path: Path) -> None:
+    if os.path.islink(path) and not os.path.exists(path):  # noqa: PTH110, PTH114 (Path raises for too long a name)
+        raise ReadError(f'"{path}" is a link to "{path.readlink()}", which is not there; mend the link, or delete it')
 
 
 def read_bytes(path: Path) -> bytes:
@@ -58,6 +79,7 @@ def read_bytes(path: Path) -> bytes:
             too_large = os.fstat(file.fileno()).st_size > limits.FILE_SIZE.most
             data = b"" if too_large else file.read(limits.FILE_SIZE.most + 1)
     except FileNotFoundError:
+        refuse_broken_link(path)
         neighbours = (str(each) for each in path.parent.glob("*") if each.is_file())
         raise ReadError(f'there is no file "{path}"{did_you_mean(str(path), neighbours)}') from None
     except OSError as error:
@@ -68,8 +90,33 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_source(path: str | os.PathLike[str]) -> Source:
-    return source_from_text(decode(read_bytes(Path(path))), os.fspath(path), Path(path))
+def read_text(path: Path) -> str:
+    """Every character as it is, for a file that a program wrote."""
+    return decode(read_bytes(path))[0]
+
+
+def peek(path: Path) -> str:
+    """The text of a file that may turn out to be of no concern, and so gets no warning. Raises ReadError."""
+    return source_from_text(read_text(path)).text
+
+
+def read_source(path: str | os.PathLike[str], name: str | None = None) -> Source:
+    """`name` is what messages call it, if not its path. Raises ReadError."""
+    name = name or os.fspath(path)
+    text, is_assumed = decode(read_bytes(Path(path)))
+    source = source_from_text(text, name, Path(path))
+    if text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
+        kind = "rich text (RTF), not" if text.startswith("{") else "not"
+        cure = 'save it as plain text in UTF-8 (in TextEdit, choose Format, then "Make Plain Text")'
+        raise ReadError(f"this file is {kind} plain text; {cure}", Location(Source("", name, Path(path))))
+    if is_assumed:
+        before = re.split("[^\0-\x7f]", source.text, maxsplit=1)[0].split("\n")
+        message = "this file is not Unicode, so Windows-1252 is assumed, which may show wrong letters; save it as UTF-8"
+        source.warnings.append(
+            Diagnostic(message, Location(source, len(before), len(before[-1]) + 1), "warning", ENCODING)
+        )
+    warn(*source.warnings)
+    return source
 
 
 def write_atomically(path: Path, content: str | bytes, *, replace: bool) -> None:
@@ -89,9 +136,18 @@ def write_atomically(path: Path, content: str | bytes, *, replace: bool) -> None
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise WriteError(f'cannot write "{path}": {error.strerror}') from None
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for seconds in _SECONDS_BETWEEN_TRIES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    draft.replace(target)

@@ -6,7 +6,8 @@ from pathlib import Path, PurePath
 
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
 from questml.files.folders import visible_files
-from questml.files.source import read_source
+from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, extension_of, is_hidden
+from questml.files.source import peek
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
 from questml.formats.gate import find_faults
@@ -27,17 +28,7 @@ __all__ = [
     "write_document",
 ]
 
-# A format is a package here, with `reading.read(builder)` and `writing.write(document)`. Each is imported when first
-# used. Files are written with the first extension.
-FORMATS = {
-    "ql": (".ql",),
-    "qml": (".qml", ".xml"),
-    "plot": (".plot",),
-    "gamebook": (".gamebook",),
-}
-QUEST_EXTENSIONS = tuple(extension for extensions in FORMATS.values() for extension in extensions)
-# A link to another chapter tries these, in this order.
-CHAPTER_EXTENSIONS = (*FORMATS["ql"], *FORMATS["qml"])
+# Each of FORMATS is a package here, with `reading.read(draft)` and `writing.write(document)`, imported when first used.
 
 _GAMEBOOK_CHOICE = r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)"
 # How a file without a known extension is recognised: the first of these that is found near its start.
@@ -54,7 +45,7 @@ _WEB_PAGE = r"(?i)\s*<(?:!doctype\s+)?html[\s>]"
 
 def format_named_by(name: str) -> str | None:
     """The format of a file's extension, in any case, and also under the `.txt` that an editor added."""
-    extension = PurePath(name.lower().removesuffix(".txt")).suffix
+    extension = extension_of(name)
     return next((format for format, extensions in FORMATS.items() if extension in extensions), None)
 
 
@@ -78,6 +69,8 @@ def read_document(source: Source, format: str | None = None) -> Document:
 
 def read_leniently(source: Source, format: str | None = None) -> tuple[Document, list[Diagnostic]]:
     """As much of the document as can be read, and its faults. Raises a ReadError only where reading cannot go on."""
+    if PurePath(source.name).name.startswith("~$"):
+        raise ReadError(f'"{source.name}" is the lock file that Word keeps beside an open file; name the quest itself')
     if not format and not format_named_by(source.name):
         _refuse_other_kinds(source)
     builder = DocumentBuilder(source)
@@ -123,13 +116,13 @@ def quest_files(path: Path) -> list[Path]:
 
 def is_quest(path: Path) -> bool:
     """Whether a file that nobody named is a quest. An `.xml` may as well be a table, and a `.txt` a note."""
-    extension = path.suffix.lower()
-    if extension not in (*QUEST_EXTENSIONS, ".txt"):
+    extension = extension_of(path)
+    if extension not in (*QUEST_EXTENSIONS, ".txt") or is_hidden(path.name):
         return False
     if extension != ".xml" and format_named_by(path.name):
         return True
     try:
-        text = read_source(path).text
+        text = peek(path)
     except ReadError:
         return extension == ".xml"  # Whoever reads it next says what is wrong.
     if extension == ".xml":

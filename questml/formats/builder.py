@@ -15,8 +15,8 @@ MOST_FAULTS = 100
 
 # Patterns with characters outside Latin-1 are slow to compile, so these wait until a text needs them.
 _NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
-# A word processor's line and page breaks, and the mark with which DOS ended a file.
-_AS_SPACES = "[\x0b\x0c\x1a]"
+# A word processor's page break, and the mark with which DOS ended a file.
+_AS_SPACES = "[\x0c\x1a]"
 _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _ODD_INDENT = f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*"
 

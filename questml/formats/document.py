@@ -24,7 +24,7 @@ class Document:
         self.source = source
         self.places = places
         self.format = "qml"  # What it was read from.
-        self.warnings: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = [*source.warnings]
 
     def at(self, place: Place) -> Location:
         return Location(self.source, *place)

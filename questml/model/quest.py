@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
 from questml.expressions.nodes import Expression, Literal, Template
 from questml.expressions.values import name_key
 from questml.files.folders import Root, is_url
+from questml.files.names import stem_of
 from questml.formats import CHAPTER_EXTENSIONS, format_of
 from questml.model.steps import Choice, Include, Station, walk
 from questml.records import record
@@ -112,7 +113,7 @@ class Quest:
         self._open_chapter = open_chapter
         self._chapters = {"": main}
         self._references: dict[tuple[str, str], Chapter | None] = {}
-        self._stem = PurePath(main.source.name).stem
+        self._stem = stem_of(main.source.name)
 
     def __deepcopy__(self, memo: object) -> Quest:
         return self  # It never changes.

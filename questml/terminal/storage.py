@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from questml.diagnostics import ReadError, WriteError, did_you_mean
 from questml.engine.saves_format import NewerSaveError, Save, read_save
-from questml.files.folders import bundled
-from questml.files.source import read_source, write_atomically
+from questml.files.folders import as_on_disk, bundled
+from questml.files.source import read_text, write_atomically
 
 _AUTOSAVES_KEPT = 10
 _LONGEST_NAME = 50
@@ -52,12 +52,14 @@ def folder_name(quest_file: Path) -> str:
 
 
 def read_save_file(path: Path) -> Save:
-    return read_save(read_source(path).text, f'"{path}"')
+    return read_save(read_text(path), f'"{path}"')
 
 
 class SaveFolder:
     def __init__(self, quest_file: Path) -> None:
-        self.path = saves_home() / folder_name(quest_file)
+        self.path = saves_home() / folder_name(as_on_disk(quest_file))
+        # Saves may also lie under the path as it was typed, where the file system ignores case.
+        self._folders = {self.path, saves_home() / folder_name(quest_file)}
 
     def slots(self) -> list[Slot]:
         """The newest first."""
@@ -78,7 +80,7 @@ class SaveFolder:
 
     def read(self, slot: Slot) -> Save:
         """Raises ReadError. A damaged save is first renamed, so that nothing overwrites it."""
-        text = read_source(slot.path).text
+        text = read_text(slot.path)
         try:
             return read_save(text, f'the save "{slot.name}"' if slot.name else f"the autosave of {slot.when}")
         except NewerSaveError:
@@ -130,7 +132,7 @@ class SaveFolder:
         found = set()
         for path in self._files("ending-*.txt"):
             with suppress(ReadError):
-                found.add(read_source(path).text)
+                found.add(read_text(path))
         return found
 
     def add_ending(self, station: str) -> None:
@@ -140,6 +142,6 @@ class SaveFolder:
 
     def _files(self, pattern: str) -> list[Path]:
         try:
-            return list(self.path.glob(pattern))
+            return [path for folder in self._folders for path in folder.glob(pattern)]
         except OSError:
             return []

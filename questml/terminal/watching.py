@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 
 from questml.diagnostics import Location
+from questml.files.folders import entries
+from questml.files.names import extension_of
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.terminal.files import stamp
 
@@ -38,7 +40,4 @@ class Watcher:
 
     def _possible_chapters(self) -> set[Path]:
         """A new one may be the chapter that a turn has missed. Hidden files are editors' locks and drafts."""
-        try:
-            return {path for path in self._folder.glob("[!.]*") if path.suffix.lower() in CHAPTER_EXTENSIONS}
-        except OSError:
-            return set()
+        return {path for path in entries(self._folder) if extension_of(path) in CHAPTER_EXTENSIONS}

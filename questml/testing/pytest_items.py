@@ -7,9 +7,9 @@ from typing import Any
 import pytest
 
 from questml.diagnostics import QuestError
-from questml.testing.trial import Plan, Trial, quests_of
+from questml.files.belonging import is_walk, quests_of
+from questml.testing.trial import Plan, Trial
 from questml.walks.describing import describe
-from questml.walks.walk_format import SUFFIX
 from questml.walks.witness import Failure
 
 _TRIALS = pytest.StashKey[dict[Path, Trial]]()
@@ -21,7 +21,7 @@ class QuestFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         quests: Sequence[Path | None] = quests_of(self.path)
         for quest in quests or [None]:
-            name = "walk" if self.path.suffix.lower() == SUFFIX else "rules"
+            name = "walk" if is_walk(self.path) else "rules"
             yield QuestItem.from_parent(self, name=f"{name}[{quest.name}]" if quest else name, quest=quest)
 
 
@@ -52,7 +52,7 @@ class QuestItem(pytest.Item):
         return trials[quest]
 
     def _failures(self, trial: Trial) -> list[Failure]:
-        if self.path.suffix.lower() == SUFFIX:
+        if is_walk(self.path):
             return trial.replay(self.path).failures
         trial.replay_walks()
         report = trial.report([trial.search(trial.known)])

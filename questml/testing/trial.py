@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import write_atomically
-from questml.formats import QUEST_EXTENSIONS
 from questml.loading import load
 from questml.testing.search.covering import counts_of, first_way, tours
 from questml.testing.search.phases import FAILURES, Search, budget_for
@@ -20,9 +20,9 @@ from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
 from questml.walks.old_versions import OldFile, load_old
 from questml.walks.replaying import check_walk, follow, updated
-from questml.walks.rules import gather_rules, rules_path
+from questml.walks.rules import gather_rules
 from questml.walks.saving import save_failures, save_tours
-from questml.walks.walk_format import SUFFIX, load_walk, walks_folder, write_walk
+from questml.walks.walk_format import load_walk, write_walk
 from questml.walks.witness import Failure, Witness, witness_of
 
 Tick = Callable[[float], None]
@@ -109,8 +109,7 @@ class Trial:
 
     def replay_walks(self, *, update: bool = False) -> None:
         """Raises ReadError for a walk that cannot be read."""
-        paths = sorted(path for path in self.folder.rglob("*") if is_walk(path))
-        self.walks = [self.replay(path, update=update) for path in paths]
+        self.walks = [self.replay(path, update=update) for path in walk_files(self.plan.path)]
 
     def replay(self, path: Path, *, update: bool = False) -> Replayed:
         walk = before = load_walk(path)
@@ -192,19 +191,6 @@ class Trial:
                 if Mark("applied", str(place)) not in ways:
                     message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
                     yield Failure("idle-rule", message, None, rule.location, rule.location)
-
-
-def quests_of(path: Path) -> list[Path]:
-    """The quests that a rules file, a folder of walks or a walk in one belongs to. Anything else has none."""
-    own = next((each for each in path.parents if each.suffix == ".walks"), path) if is_walk(path) else path
-    if own.suffix not in (".rules", ".walks") or not own.exists():
-        return []
-    quests = (each for each in sorted(own.parent.iterdir()) if each.suffix.lower() in QUEST_EXTENSIONS)
-    return [quest for quest in quests if own in (rules_path(quest), walks_folder(quest))]
-
-
-def is_walk(path: Path) -> bool:
-    return path.suffix.lower() == SUFFIX and not path.name.startswith(".") and path.is_file()
 
 
 def _shortest(tables: list[dict[Key, Witness]]) -> dict[Key, Witness]:

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from questml.diagnostics import ReadError, Source
+from questml.diagnostics import ReadError
 from questml.files.folders import Root
+from questml.files.names import extension_of
 from questml.files.source import read_source
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import open_quest, require_start
@@ -30,7 +31,7 @@ class OldFile(NamedTuple):
 
 
 def load_old(old: OldFile) -> Quest:
-    return require_start(open_quest(Source(read_source(old.path).text, old.name, old.path)))
+    return require_start(open_quest(read_source(old.path, old.name)))
 
 
 @contextmanager
@@ -61,7 +62,7 @@ def _copy_revision(root: Path, revision: str, main: Path, copy: Path) -> None:
         facts, _, name = entry.partition(b"\t")
         mode, _, blob = facts.split()
         path = Path(os.fsdecode(name))
-        is_wanted = path == main or path.suffix.lower() in CHAPTER_EXTENSIONS
+        is_wanted = path == main or extension_of(path) in CHAPTER_EXTENSIONS
         if is_wanted and mode.startswith(b"100") and (copy / path).resolve().is_relative_to(copy.resolve()):
             files[path] = blob
     contents, at = _git(root, revision, "cat-file", "--batch", given=b"".join(b + b"\n" for b in files.values())), 0

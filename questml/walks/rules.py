@@ -15,6 +15,7 @@ from questml.engine.scene import Scene
 from questml.expressions import nodes
 from questml.expressions.nodes import Expression
 from questml.expressions.values import Fault, Value, is_true, name_key
+from questml.files.belonging import rules_file
 from questml.files.source import read_source
 from questml.model.quest import Place, Quest
 from questml.model.steps import Pattern, Station
@@ -115,18 +116,12 @@ class Rules(Sequence[Rule]):
         return broken
 
 
-def rules_path(quest_path: Path) -> Path:
-    return quest_path.with_suffix(".rules")
-
-
 def gather_rules(quest: Quest, file: Path | None = None, flags: Iterable[tuple[str, str]] = ()) -> Rules:
     """The rules of `file`, or else of the one beside the quest, and of flags by kind and text. Raises ReadError."""
-    own = quest.main.source.path and rules_path(quest.main.source.path)
     if file:
         rules = read_rules(quest, read_source(file))
-    elif own and own.is_file():
-        name = str(rules_path(Path(quest.main.source.name)))
-        rules = read_rules(quest, Source(read_source(own).text, name, own))
+    elif own := quest.main.source.path and rules_file(quest.main.source.path):
+        rules = read_rules(quest, read_source(own, str(Path(quest.main.source.name).with_name(own.name))))
     else:
         rules = []
     return Rules([*rules, *(parse_rule(quest, kind, text) for kind, text in flags)])

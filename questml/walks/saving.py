@@ -1,17 +1,19 @@
 """Keeping failures and tours as walks. No file is ever replaced here."""
 
+import os
 import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
 from questml.engine.scene import Scene
-from questml.files.source import read_source, write_atomically
+from questml.files.names import WALK
+from questml.files.source import peek, write_atomically
 from questml.model.quest import Quest
 from questml.walks.comparing import Against
 from questml.walks.keyword_lines import Words
 from questml.walks.rules import Rule
-from questml.walks.walk_format import SUFFIX, Walk, as_line, labels, text_lines, walk_of_turns, write_walk
+from questml.walks.walk_format import Walk, as_line, labels, text_lines, walk_of_turns, write_walk
 from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness
 
 _NAME_LENGTH = 40
@@ -73,8 +75,8 @@ def _expect_old_scene(walk: Walk, turns: list[Turn], against: Against) -> None:
 def _save(walk: Walk, folder: Path, title: str, *, numbered: bool = False) -> Path:
     """Under the first free name, unless the same walk is there already."""
     stem, text = "-".join(re.findall(r"\w+", title.lower()))[:_NAME_LENGTH], write_walk(walk)
-    paths = (folder / f"{stem}{f'-{number}' * (numbered or number > 1)}{SUFFIX}" for number in count(1))
-    path = next(path for path in paths if not path.exists() or read_source(path).text == text)
+    paths = (folder / f"{stem}{f'-{number}' * (numbered or number > 1)}{WALK}" for number in count(1))
+    path = next(path for path in paths if not os.path.lexists(path) or (path.is_file() and peek(path) == text))
     if not path.exists():
         write_atomically(path, text, replace=False)
     return path

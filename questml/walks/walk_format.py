@@ -18,7 +18,6 @@ from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
 from questml.walks.witness import Move, Turn, Witness, play_witness
 
 VERSION = 1
-SUFFIX = ".walk"
 _KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect")
 _ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
 
@@ -51,11 +50,6 @@ class Leg:
 
 
 Walk = list[Leg]
-
-
-def walks_folder(quest_path: Path) -> Path:
-    """Where `test` looks for the walks of a quest, and saves them."""
-    return quest_path.with_suffix(".walks")
 
 
 def load_walk(path: str | Path) -> Walk:

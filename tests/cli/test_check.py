@@ -29,7 +29,14 @@ def test_the_docs_list_every_code():
 
 @pytest.mark.parametrize(("code", "quest", "output"), EXAMPLES, ids=[example[0] for example in EXAMPLES])
 def test_each_example_in_the_docs_gives_its_code_alone(cli, write, code, quest, output):
-    lines = cli("check", "--brief", write(output.partition(":")[0], quest)).out.splitlines()[:-1]
+    name = output.partition(":")[0]
+    if code == "ambiguous-chapter":
+        write(name, "stairs")
+        write(f"{name}.txt", "stairs")
+        name = "cave.ql"
+    lines = cli(
+        "check", "--brief", write(name, quest.encode("cp1252" if code == "encoding" else "utf-8"))
+    ).out.splitlines()[:-1]
     assert lines == output.splitlines()
     assert all(line.endswith(f"[{code}]") for line in lines)
 

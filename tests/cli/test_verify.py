@@ -36,6 +36,7 @@ town               2      41.7%    83.3%
 Number  Range
 coins   -1 to 3
 
+Checked 0 rules and 0 walks.
 Proved: no turn can fail and every game can be finished (5 positions).
 """,
         "",

@@ -52,4 +52,4 @@ RULES = {
 # A quest with one of these cannot be loaded, so they cannot be ignored or silenced.
 FATAL_CODES = ("syntax", "unknown-function", "wrong-arguments", "missing-start")
 UNUSED_SILENCE = "unused-silence"
-CODES = tuple(dict.fromkeys((*FATAL_CODES, *RULES, "missing-event", UNUSED_SILENCE)))
+CODES = tuple(dict.fromkeys((*FATAL_CODES, *RULES, "missing-event", "encoding", "ambiguous-chapter", UNUSED_SILENCE)))

@@ -67,7 +67,7 @@ export class Quest {
     this.chapters = story.chapters.map((data) => new Chapter(data, story.languages[data.language]));
     this.main = this.chapters[0];
     this.folder = new Folder(this.chapters.map((chapter) => [chapter.data.path, chapter]));
-    this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.[^./]+$/g, "");
+    this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.((ql|qml|xml|plot|gamebook)\.txt|[^./]+)$/gi, "");
   }
 
   /**
@@ -86,7 +86,8 @@ export class Quest {
   /** @type {(reference: string, asker: Chapter) => Chapter | undefined} */
   findChapter(reference, asker) {
     if (nameKey(reference) === nameKey(this.pathFrom(asker, this.main))) return this.main;
-    return this.folder.find(reference, asker.data.path, asker.chapters, [".ql", ".qml", ".xml"]);
+    const extensions = [".ql", ".qml", ".xml", ".ql.txt", ".qml.txt", ".xml.txt"];
+    return this.folder.find(reference, asker.data.path, asker.chapters, extensions);
   }
 
   /**
