@@ -1,4 +1,4 @@
-"""Whether checks can be true together, by trying a few telling values for each thing that they ask about."""
+"""Whether checks can be true together, by trying boundary values for each thing that they ask about."""
 
 from __future__ import annotations
 
@@ -178,7 +178,7 @@ def _folded(node: Expression) -> Expression:
 
 
 def _numbers_around(constants: list[Value]) -> list[float]:
-    """Each constant, and a whole number and a fraction from each gap beside them."""
+    """Each constant, and a whole number and a fraction from each interval beside them."""
     points = sorted({0.0, *map(as_number, constants)})
     between = [(low + high) / 2 for low, high in pairwise(points)]
     return sorted({*points, *between, *(floor(each) + 1.0 for each in points), ceil(points[0]) - 1.0})

@@ -28,7 +28,7 @@ Shapes = frozenset[str]
 
 _ANYTHING, _NUMBER, _UNSET, _VISITED = (frozenset([each]) for each in (ANYTHING, NUMBER, UNSET, VISITED))
 _TRUTH = frozenset(["true", UNSET])
-# Past these, the answer is a gap. They bound the work for each expression, and the stack.
+# Past these, the answer is a wildcard. They bound the work for each expression, and the stack.
 _MOST_SHAPES = 256
 _LONGEST = 1000
 _DEEPEST = 60

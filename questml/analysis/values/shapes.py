@@ -1,6 +1,6 @@
 """Texts of which only a part is known.
 
-A shape is a string in which a few control characters, which no quest can hold, stand for what is not known.
+A shape is a string in which a few control characters, which no quest can hold, are wildcards.
 """
 
 import re
@@ -13,13 +13,13 @@ NUMBER = "\x01"
 VISITED = "\x02"  # The id of a station where the player has been.
 UNSET = "\x03"  # Prints as 0, but nobody wrote that.
 
-_GAP = re.compile("[\x00-\x03]")
+_WILDCARD = re.compile("[\x00-\x03]")
 _ANCHOR_LENGTH = 32
 _MOST_NUMBERS = 3
 
 
 def is_exact(shape: str) -> bool:
-    return _GAP.search(shape) is None
+    return _WILDCARD.search(shape) is None
 
 
 def is_open(shape: str) -> bool:
@@ -28,7 +28,7 @@ def is_open(shape: str) -> bool:
 
 
 def shown(shape: str) -> str:
-    return _GAP.sub("…", shape)
+    return _WILDCARD.sub("…", shape)
 
 
 @lru_cache(maxsize=4096)
@@ -50,7 +50,7 @@ def fits(shape: str, text: str) -> bool:
 
 def may_overlap(one: str, other: str) -> bool:
     """False only if no text fits both. It goes by their known ends."""
-    first, second = (_GAP.split(shape.replace(UNSET, "0")) for shape in (one, other))
+    first, second = (_WILDCARD.split(shape.replace(UNSET, "0")) for shape in (one, other))
     starts = first[0].startswith(second[0]) or second[0].startswith(first[0])
     return starts and (first[-1].endswith(second[-1]) or second[-1].endswith(first[-1]))
 
@@ -65,7 +65,7 @@ class ShapeIndex:
             if is_exact(shape):
                 self._exact.add(shape)
             else:
-                self._by_anchor[max(_GAP.split(shape), key=len)[-_ANCHOR_LENGTH:]].append(shape)
+                self._by_anchor[max(_WILDCARD.split(shape), key=len)[-_ANCHOR_LENGTH:]].append(shape)
         self._lengths = sorted({len(anchor) for anchor in self._by_anchor} - {0})
 
     def fitting(self, text: str) -> list[str]:
