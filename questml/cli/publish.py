@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> Status:
         raise WriteError(
             f'"{page}" exists, and is not as publish wrote it; name another with --to, or add --force to replace it'
         )
-    report(*(findings := _what_readers_would_meet(quest)))
+    report(*(findings := _errors_and_warnings(quest)))
     errors = [each for each in findings if each.severity == "error"]
     if errors and not options.force:
         tell(
@@ -71,16 +71,15 @@ def run(options: argparse.Namespace) -> Status:
         tell("That is large for one page; --media-folder keeps large media beside it.")
     if errors:
         tell(f"The quest has {counted(len(errors), 'error')}, which its readers may meet.")
+    elif findings:
+        tell(f"The quest has {counted(len(findings), 'warning')}; read the above before you share the page.")
     return Status.OK
 
 
-def _what_readers_would_meet(quest: "Quest") -> list[Diagnostic]:
-    """The errors that `check` finds, and missing media."""
+def _errors_and_warnings(quest: "Quest") -> list[Diagnostic]:
     from questml.checking.checker import check_quest
-    from questml.checking.rules import RULES
 
-    others = [code for code, rule in RULES.items() if rule.severity != "error" and code != "missing-media"]
-    return [each for each in check_quest(quest, others) if each.severity == "error" or each.code == "missing-media"]
+    return [each for each in check_quest(quest) if each.severity != "note"]
 
 
 def _page_path(quest: Path, to: Path | None) -> Path:

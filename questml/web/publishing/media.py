@@ -21,10 +21,11 @@ from questml.files.source import read_bytes, read_source
 from questml.model.quest import Chapter
 from questml.model.steps import Media
 from questml.web.publishing.addresses import origin_of
-from questml.web.publishing.drawings import prepared_svg
+from questml.web.publishing.css import urls_in
 from questml.web.publishing.embeds import embedded_tree
+from questml.web.publishing.svg import prepared_svg
 
-# Our own table, as Python's differs from one machine to the next.
+# What browsers can use. Python's `mimetypes` lacks a third of these, and its types differ from version to version.
 _IMAGES = {
     **{f".{name}": f"image/{name}" for name in ("png", "apng", "gif", "jpeg", "webp", "avif", "bmp")},
     **{".jpg": "image/jpeg", ".jfif": "image/jpeg", ".svg": "image/svg+xml", ".ico": "image/x-icon"},
@@ -37,7 +38,7 @@ _VIDEOS = {".mp4": "video/mp4", ".m4v": "video/mp4", ".webm": "video/webm", ".og
 _DOCUMENTS = dict.fromkeys((".xml", ".html", ".htm", ".xhtml", ".txt"), "document/")
 _TYPES = {**_IMAGES, **_SOUNDS, **_VIDEOS, **_DOCUMENTS, ".pdf": "application/pdf"}
 _MIDI = (".mid", ".midi", ".rmi", ".kar")
-_CSS_URL = re.compile(r"""url\(\s*(?:"([^"]*)"|'([^']*)'|([^)]*))\s*\)""", re.IGNORECASE)
+_OGG = (".ogg", ".oga", ".opus", ".ogv")
 _FILES_NAMED = 5
 
 # With a media folder, a larger file stays outside the page.
@@ -100,8 +101,8 @@ class MediaFiles:
                 self._add_css(css, _Asker("image", chapter, style_class.location))
 
     def _add_css(self, css: str, asker: _Asker) -> None:
-        for found in _CSS_URL.finditer(css):
-            self._add(found[1] or found[2] or found[3] or "", asker)
+        for url in urls_in(css):
+            self._add(url, asker)
 
     def _add(self, shape: str, asker: _Asker) -> None:
         shape = shape.strip()
@@ -137,6 +138,7 @@ class MediaFiles:
         elif asker.kind == "music" and url.lower().endswith(_MIDI):
             self._say_unplayable(url, asker)
         else:
+            self._note_ogg(url, asker)
             self.urls.add((start, is_exact(url)))
             self.origins[_USES[asker.kind].directive].add("data:" if is_data else str(origin))
             self.has_music |= asker.kind == "music"
@@ -152,6 +154,7 @@ class MediaFiles:
         name = self.references[asker.chapter.name][source] = path.relative_to(self.quest.root.path).as_posix()
         self.has_music |= asker.kind == "music"
         if name not in self.files:
+            self._note_ogg(path.name, asker)
             self.paths.add(path)
             self.files[name] = self._entry(path, source, asker)
         return True
@@ -188,6 +191,11 @@ class MediaFiles:
             return found
 
         return embedded_tree(text, image_source, lambda css: self._add_css(css, asker))
+
+    def _note_ogg(self, source: str, asker: _Asker) -> None:
+        if source.lower().endswith(_OGG):
+            cure = "convert it to MP4" if source.lower().endswith(".ogv") else "convert it to MP3"
+            self._say(f'"{shown(source)}" is silent on iPhones and in Safari before 18.4; {cure}', asker, "note")
 
     def _say_unplayable(self, source: str, asker: _Asker) -> None:
         verb = "play MIDI" if source.lower().endswith(_MIDI) else "use this kind of file here"

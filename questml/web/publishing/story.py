@@ -14,6 +14,7 @@ from questml.languages import language_named
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
+from questml.web.publishing.css import keywords_in
 from questml.web.publishing.encoding import encode_expression, encode_station
 from questml.web.publishing.media import MediaFiles
 
@@ -30,6 +31,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     languages = [language_named(language_of(chapter, quest)) for chapter in surveyed.chapters.values()]
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
+        "untitled": about.title in ("", About().title),
         "heading": quest.heading,
         "about": about._replace(author=author, homepage=safe_link(homepage))._asdict(),
         "debug": quest.main.debug,
@@ -51,16 +53,16 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
 def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     quest = surveyed.quest
     style = quest.main.style | dict(chapter.style.items() - STYLE_DEFAULTS.items())
-    css = " ".join(outline(each.css).lower() for each in (*quest.main.classes, *chapter.classes))
+    keywords = {word for each in (*quest.main.classes, *chapter.classes) for word in keywords_in(outline(each.css))}
     # Positions count on QML's own content box.
-    is_styled = style != STYLE_DEFAULTS or "absolute" in css
+    is_styled = style != STYLE_DEFAULTS or any("absolute" in word for word in keywords)
     return {
         "name": chapter.name,
         "path": _path_in_root(chapter, quest.root),
         "title": quest.title if chapter.about.title == About().title else chapter.about.title,
         "language": language_named(language_of(chapter, quest)).tag,
         "style": dict(sorted(style.items())) if is_styled else None,
-        "hasColours": "color" in css or "background" in css,
+        "hasColours": any("color" in word or "background" in word for word in keywords),
         "classes": [
             [name_key(each.name), [*map(name_key, each.inherits)], encode_expression(each.css, each.location)]
             for each in chapter.classes

@@ -1,3 +1,6 @@
+import functools
+import http.server
+import threading
 from pathlib import Path
 
 import pytest
@@ -27,3 +30,14 @@ def publish(cli, write):
         return Path("story.html").resolve()
 
     return publish
+
+
+@pytest.fixture
+def site(visitor, tmp_path):
+    """The address of a static host that serves the test's folder."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        visitor.origins.append(f"http://127.0.0.1:{server.server_port}")
+        yield visitor.origins[-1]
+        server.shutdown()

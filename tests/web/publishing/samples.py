@@ -1,4 +1,4 @@
-"""Small media, and reading a published page back."""
+"""Small media, and reading and playing a published page."""
 
 import io
 import json
@@ -26,6 +26,15 @@ def silence(seconds=1):
         file.setparams((1, 1, 8000, 0, "NONE", ""))
         file.writeframes(b"\x80" * 8000 * seconds)
     return data.getvalue()
+
+
+def press(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def text_of(page):
+    return page.locator(".scene").inner_text()
 
 
 def story_in(page):

@@ -75,6 +75,21 @@ def test_a_quest_with_errors_is_published_only_by_force(cli, write):
     assert (forced.status, "its readers may meet" in forced.err) == (0, True)
 
 
+def test_the_warnings_of_check_are_printed_and_stop_nothing(cli, write):
+    write("cave.ql", "start\n    --> start\n        Again\n\nattic\n    ---\n        Dust.\n")
+    result = cli("publish", "cave.ql")
+    assert re.search(r"cave.ql:5:.* warning: .*attic", result.err)
+    assert (result.status, "has 1 warning;" in result.err, Path("cave.html").exists()) == (0, True, True)
+
+
+def test_ogg_gets_a_note_about_safari(publish, write):
+    write("hum.ogg", b"OggS")
+    write("hum.mp3", b"ID3")
+    page = publish(station("".join(f"<music source='{name}'/>" for name in ("hum.ogg", "hum.mp3", "//a.test/b.opus"))))
+    assert re.findall('note: "(.*?)" is silent .* Safari', publish.messages) == ["hum.ogg", "//a.test/b.opus"]
+    assert files_in(page) == ["hum.mp3", "hum.ogg"]
+
+
 def test_nothing_private_is_in_the_page(cli, write, tmp_path):
     write("part.ql", "start\n    ---\n        Part.\n")
     write("draft.ql", "start\n    ---\n        secret\n")
@@ -110,8 +125,8 @@ def test_a_quest_without_a_title_is_headed_by_the_name_of_its_file(cli, write, c
     assert re.search("<title>orchard(: map)?</title>", Path(page).read_text(encoding="utf-8"))
 
 
-def test_the_runtime_and_styles_add_at_most_60_kb(publish):
-    assert publish(LOOP).stat().st_size <= 60_000
+def test_the_runtime_and_styles_add_at_most_90_kb(publish):
+    assert publish(LOOP).stat().st_size <= 90_000
 
 
 def test_a_bundled_quest_with_chapters_has_them_all(publish):

@@ -1,27 +1,13 @@
-"""A published page in Chromium: moves, saves and the keyboard."""
+"""A published page in a browser: moves, frames, the pointer and the keyboard."""
 
-import functools
-import http.server
 import random
-import threading
 
 import pytest
 
 import questml
 from questml.files.folders import bundled
-from tests.web.publishing.samples import LOOP, bitmap
-
-BLOCKED = "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('no', 'SecurityError'); }})"
-FULL = "for (let n = 1 << 22; n; ) try { localStorage[localStorage.length] = 'x'.repeat(n); } catch { n >>= 1; }"
-
-
-def press(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def text_of(page):
-    return page.locator(".scene").inner_text()
+from tests.web.conftest import in_both_browsers
+from tests.web.publishing.samples import LOOP, bitmap, press, silence, text_of
 
 
 def a_way_to_an_ending(quest, seed):
@@ -35,6 +21,7 @@ def a_way_to_an_ending(quest, seed):
     raise AssertionError("no walk came to an ending")
 
 
+@in_both_browsers
 def test_the_large_quest_is_played_to_an_ending_across_a_reload(publish, visitor, axe):
     path = bundled("quests") / "ebb.ql"
     quest = questml.load(path)
@@ -53,87 +40,37 @@ def test_the_large_quest_is_played_to_an_ending_across_a_reload(publish, visitor
     assert all(url.startswith("file:") for url in visitor.requests)
 
 
-def test_undo_restart_and_named_saves(publish, visitor, axe):
-    page = visitor.open(publish(LOOP))
-    press(page, "Start")
-    assert page.get_by_role("button", name="Undo").is_disabled()
-    press(page, "Again", "Again", "Undo", "Saves")
-    page.get_by_label("Name of a new save").fill("<b>one</b>")
-    press(page, "Save", "Save")
-    assert axe(page) == []
-    press(page, "Close", "Again", "Again", "Restart")
-    assert text_of(page) == "Visit 0"
-    page.reload()
-    press(page, "Restart", "Saves", "Load: The game before this one")
-    assert text_of(page) == "Visit 3"
-    press(page, "Saves", "Delete: <b>one</b>", "Delete for good?: <b>one</b>")
-    assert page.locator("dialog li span").all_inner_texts() == ["The game before this one", "<b>one</b> (2)"]
-    press(page, "Load: <b>one</b> (2)")
-    assert (text_of(page), page.evaluate("document.activeElement.tagName")) == ("Visit 1", "ARTICLE")
-
-
-def test_a_save_goes_to_the_terminal_and_back(publish, visitor, write):
-    page = visitor.open(publish(LOOP))
-    press(page, "Start", "Again", "Saves")
-    with page.expect_download() as download:
-        press(page, "Save to a file")
-    game = questml.Game(questml.load("story.qml"))
-    game.load(download.value.path().read_text(encoding="utf-8"))
-    assert game.choose(1).text == "Visit 2"
-    page.set_input_files("[type=file]", write("other.json", "[]"))
-    page.get_by_text("That save is damaged").wait_for()
-    page.set_input_files("[type=file]", write("save.json", game.save().encode("utf-16")))
-    page.get_by_text("Visit 2").wait_for()
-
-
-def test_an_autosave_outlasts_an_edit(publish, visitor):
-    page = visitor.open(publish("<station id='start'><choice station='old'>On</choice></station><station id='old'/>"))
-    press(page, "Start", "On")
-    publish(LOOP)
-    page.reload()
-    press(page, "Continue")
-    assert text_of(page) == "Visit 0"
-    assert "has changed" in page.inner_text("[role=alert]")
-
-
-def test_a_save_of_another_story_leaves_the_game_as_it_is(publish, visitor, write):
-    other = questml.Game(questml.load(bundled("quests") / "halt.qml"))
-    other.choose(1)
-    page = visitor.open(publish(LOOP))
-    press(page, "Start", "Again", "Saves")
-    page.set_input_files("[type=file]", write("other.json", other.save()))
-    page.get_by_text("does not fit this story").wait_for()
-    assert text_of(page) == "Visit 1"
-
-
-@pytest.mark.parametrize("before", [BLOCKED, FULL], ids=["blocked", "full"])
-def test_it_plays_without_storage_and_says_so(publish, visitor, before):
-    page = visitor.open(publish(LOOP), before=before)
-    press(page, "Start", "Again", "Again", "Undo")
-    assert text_of(page) == "Visit 1"
-    assert "cannot save" in page.inner_text("header")
-    press(page, "Saves", "Save")
-    assert "cannot save" in page.inner_text("dialog")
-
-
-def test_it_plays_in_a_sandboxed_frame_on_a_static_host(publish, visitor, write, tmp_path):
+def test_it_plays_in_a_sandboxed_frame_on_a_static_host(publish, visitor, write, site):
     write("large.bmp", bitmap())
     steps = "<image source='large.bmp' text='Teal'/><text>I am [qmlInput]</text><input station='start'>Who?</input>"
     publish(f"<station id='start'>{steps}</station>", "--media-folder", "my media")
     write("host.html", "<link rel=icon href=data:,><iframe sandbox=allow-scripts src=story.html height=600></iframe>")
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            visitor.origins.append(f"http://127.0.0.1:{server.server_port}")
-            frame = visitor.open(f"{visitor.origins[0]}/host.html").frames[1]
-            press(frame, "Start")
-            frame.get_by_label("Who?").fill("framed")
-            frame.get_by_label("Who?").press("Enter")
-            assert text_of(frame).strip() == "I am framed"
-            assert frame.evaluate("document.images[0].decode().then(() => document.images[0].naturalWidth)") == 800
-        finally:
-            server.shutdown()
+    frame = visitor.open(f"{site}/host.html").frames[1]
+    press(frame, "Start")
+    frame.get_by_label("Who?").fill("framed")
+    frame.get_by_label("Who?").press("Enter")
+    assert text_of(frame).strip() == "I am framed"
+    assert frame.evaluate("document.images[0].decode().then(() => document.images[0].naturalWidth)") == 800
+
+
+@in_both_browsers
+def test_it_scrolls_in_a_small_frame_that_may_not(publish, visitor, write, site):
+    publish(f"<station id='start'><text>{'Many words. ' * 200}</text><choice station='start'>On</choice></station>")
+    write("host.html", "<link rel=icon href=data:,><iframe scrolling=no src=story.html width=640 height=360></iframe>")
+    page = visitor.open(f"{site}/host.html")
+    frame = page.frames[1]
+    press(frame, "Start")
+    in_sight = (
+        "(part) => (({top, bottom}) => top >= 0 && bottom <= 360)(document.querySelector(part).getBoundingClientRect())"
+    )
+    assert not frame.evaluate(in_sight, ".choice")
+    page.mouse.move(300, 200)
+    for _ in range(5):
+        page.mouse.wheel(0, 300)
+    frame.wait_for_function(in_sight, arg=".choice")
+    frame.wait_for_function("() => document.body.scrollTop + 361 >= document.body.scrollHeight")
+    press(frame, "On")
+    assert frame.evaluate(in_sight, ".bar")
 
 
 def test_the_keyboard_is_enough_in_german(publish, visitor, axe):
@@ -171,8 +108,52 @@ def test_a_failed_turn_changes_nothing(publish, visitor):
     assert (text_of(page), page.inner_text("[role=alert]")) == ("0", "")
 
 
-def test_a_double_click_makes_one_move(publish, visitor):
-    page = visitor.open(publish(LOOP), before="performance.now = () => 1000")
-    press(page, "Start")
+@in_both_browsers
+def test_a_double_click_makes_one_move_however_slow_but_undoes_two(publish, visitor):
+    page = visitor.open(publish(LOOP))
+    press(page, "Start", "Again")
     page.get_by_role("button", name="Again").dblclick()
-    assert text_of(page) == "Visit 1"
+    assert text_of(page) == "Visit 2"
+    page.get_by_role("button", name="Undo").dblclick()
+    assert text_of(page) == "Visit 0"
+
+
+@pytest.mark.parametrize(("touch", "pause", "moves"), [(False, 0.7, 1), (True, 0.3, 1), (True, 0.7, 2)])
+def test_the_second_of_two_presses_takes_no_unseen_choice(publish, visitor, touch, pause, moves):
+    page = visitor.open(publish(LOOP))
+    press(page, "Start")
+    # A touch screen may count each tap as the first.
+    pressing = """([pointerType, detail, timeStamp]) => {
+        const choice = document.querySelector(".choice");
+        choice.dispatchEvent(new PointerEvent("pointerdown", {bubbles: true, pointerType}));
+        const click = new MouseEvent("click", {bubbles: true, detail});
+        choice.dispatchEvent(Object.defineProperty(click, "timeStamp", {value: timeStamp}));
+    }"""
+    for detail, seconds in ((1, 1000), (1 if touch else 2, 1000 + pause)):
+        page.evaluate(pressing, ["touch" if touch else "mouse", detail, seconds * 1000])
+    assert text_of(page) == f"Visit {moves}"
+
+
+@pytest.mark.parametrize("key", [{"isComposing": True}, {"keyCode": 229}], ids=["most", "safari"])
+def test_the_enter_that_confirms_japanese_input_sends_nothing(publish, visitor, key):
+    page = visitor.open(
+        publish("<station id='start'><text>([qmlInput])</text><input station='start'>Who?</input></station>")
+    )
+    press(page, "Start")
+    page.get_by_label("Who?").fill("猫")
+    page.get_by_label("Who?").dispatch_event("keydown", {"key": "Enter", **key})
+    assert "猫" not in text_of(page)
+    page.get_by_label("Who?").press("Enter")
+    assert text_of(page) == "(猫)"
+
+
+def test_muting_outlasts_a_reload(publish, visitor, write):
+    write("hum.wav", silence())
+    page = visitor.open(publish("<station id='start'><music source='hum.wav'/></station>"))
+    press(page, "Start")
+    for muted in (True, False):
+        press(page, "Sound")
+        page.reload()
+        press(page, "Continue")
+        assert page.evaluate("document.querySelector('audio').muted") is muted
+        assert page.get_by_role("button", name="Sound", pressed=not muted).count() == 1

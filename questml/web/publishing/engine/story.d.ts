@@ -85,6 +85,8 @@ export interface MediaFile {
 export interface Story {
   /** Tells this quest's saves from those of others on the same site. */
   id: string;
+  /** Then its address must tell them apart too. */
+  untitled: boolean;
   /** The title, or the file's name if there is none. */
   heading: string;
   about: Record<"title" | "author" | "intro" | "date" | "email" | "homepage" | "cover", string>;

@@ -1,8 +1,9 @@
 /** @import { Run } from "../engine/run.js" */
 /** @import { Player } from "./player.js" */
+/** @import { SavedGame } from "./saved-games.js" */
 import { asText } from "../engine/values.js";
 import { button, field, make } from "./dom.js";
-import { EARLIER, NAMED } from "./shelf.js";
+import { NAMED } from "./saved-games.js";
 
 /** @type {(title: string, close: string, ...content: Node[]) => HTMLDialogElement} */
 function openDialog(title, close, ...content) {
@@ -40,7 +41,7 @@ async function textOfFile(file) {
 
 /** Named saves, and saves in files. */
 export class SavesDialog {
-  list = make("ul");
+  list = make("div");
   status = make("p", { role: "status" });
 
   /** @param {Player} player */
@@ -56,48 +57,65 @@ export class SavesDialog {
     if (game)
       files.append(button(words.toFile, () => download(`${quest.stem}-save.json`, game.save()), { class: "plain" }));
     files.append(button(words.fromFile, () => picker.click(), { class: "plain" }));
-    const naming = game ? [field(words.name, words.save, (name) => this.save(name, game.save()))] : [];
+    const naming = game ? [field(words.name, words.save, (name) => this.save(name))] : [];
     this.listSlots();
-    this.dialog = openDialog(words.saves, words.close, ...naming, this.status, this.list, files);
+    this.dialog = openDialog(words.saves, words.close, ...naming, this.status, files, this.list);
   }
 
-  /** @type {(typed: string, text: string) => void} */
-  save(typed, text) {
-    const { shelf, words } = this.player;
-    const name = typed.trim() || new Date().toLocaleString(words.code);
-    // A name that is taken gets a number, so that no save is lost.
-    let slot = NAMED + name;
-    for (let number = 2; shelf.get(slot); number++) slot = `${NAMED}${name} (${number})`;
-    this.status.textContent = shelf.put(slot, text) ? words.saved : words.cannotSave;
+  /** @param {number} date */
+  dateText(date) {
+    const { code } = this.player.words;
+    // The reader's own way to write a date, if it is in the page's language.
+    const locale = navigator.languages.find((each) => each.startsWith(code)) ?? code;
+    return new Date(date).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+  }
+
+  /** @param {string} typed */
+  save(typed) {
+    const { saves, words } = this.player;
+    this.status.textContent = saves.saveAs(typed.trim() || this.dateText(Date.now())) ? words.saved : words.cannotSave;
     this.listSlots();
   }
 
   /** @param {string} text */
   load(text) {
-    const refusal = this.player.load(text, () => this.dialog.close());
-    this.status.textContent = refusal ?? "";
+    this.status.replaceChildren(...this.player.load(text, () => this.dialog.close()));
+    this.status.scrollIntoView({ block: "nearest" });
   }
 
   listSlots() {
-    this.list.replaceChildren(...this.player.shelf.slots().map((slot) => this.row(slot)));
+    const { saves, words } = this.player;
+    const named = saves.named().map((save) => this.row(save, save.slot.slice(NAMED.length)));
+    const earlier = saves.earlier().map((save) => this.row(save));
+    this.list.replaceChildren(make("ul", {}, ...named));
+    if (earlier.length) this.list.append(make("h3", {}, words.earlier), make("ul", {}, ...earlier));
   }
 
-  /** @param {string} slot */
-  row(slot) {
-    const { shelf, words } = this.player;
-    const name = slot === EARLIER ? words.earlier : slot.slice(NAMED.length);
+  /** @type {(save: SavedGame, given?: string) => HTMLElement} */
+  row({ slot, text, date, scene, turns }, given) {
+    const { storage, words } = this.player;
+    const name = given ?? (scene || words.earlier);
+    const details = [given && scene, turns && `${words.move} ${turns.length - 1}`, date && this.dateText(date)];
+    const label = make("span", {}, name, make("small", {}, details.filter(Boolean).join(" · ")));
     /** @type {(verb: string, action: () => void) => HTMLElement} */
     const control = (verb, action) => button(verb, action, { class: "plain", "aria-label": `${verb}: ${name}` });
     const sure = control(words.reallyRemove, () => {
-      shelf.remove(slot);
+      storage.remove(slot);
       this.listSlots();
       this.dialog.querySelector("button")?.focus();
     });
-    const remove = control(words.remove, () => {
-      remove.replaceWith(sure);
-      sure.focus();
+    // It takes the place and the focus of Delete, so that pressing twice deletes nothing.
+    const cancel = control(words.cancel, () => {
+      cancel.replaceWith(remove);
+      sure.remove();
+      remove.focus();
     });
-    const load = control(words.load, () => this.load(shelf.get(slot) ?? ""));
-    return make("li", {}, make("span", {}, name), load, remove);
+    const remove = control(words.remove, () => {
+      cancel.style.minWidth = `${remove.offsetWidth}px`;
+      remove.replaceWith(cancel, sure);
+      cancel.focus();
+    });
+    const load = control(words.load, () => this.load(text));
+    return make("li", {}, label, load, remove);
   }
 }

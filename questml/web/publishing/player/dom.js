@@ -29,7 +29,8 @@ export function button(label, action, attributes = {}) {
 export function field(label, verb, action) {
   const input = make("input", { type: "text", autocomplete: "off", autocapitalize: "off", enterkeyhint: "go" });
   input.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    // Safari ends a composition before the Enter that confirms it, and marks that Enter only by its code.
+    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
     event.preventDefault();
     action(input.value);
   });

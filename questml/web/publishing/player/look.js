@@ -44,6 +44,10 @@ export function applyLook(chapter, library) {
   if (coloured || chapter.data.hasColours) root.style.colorScheme = dark ? "dark" : "light";
 }
 
+export function scrollToTop() {
+  for (const scroller of [window, document.body]) scroller.scrollTo(0, 0);
+}
+
 /**
  * Text flows on a narrow screen. Where that would disturb what the author placed by position, the page shrinks.
  * @param {HTMLElement} main
@@ -53,7 +57,7 @@ export function fitPlaced(main) {
   const placed = [...main.querySelectorAll("[style]")].filter((each) => getComputedStyle(each).position === "absolute");
   if (!placed.length) return;
   const measure = () => placed.map((each) => each.getBoundingClientRect());
-  const screenWidth = document.documentElement.clientWidth;
+  const screenWidth = document.body.clientWidth;
   const flowed = measure();
   main.style.maxWidth = "none";
   const designed = measure();
@@ -63,5 +67,6 @@ export function fitPlaced(main) {
   }
   const { left, right } = main.getBoundingClientRect();
   const width = Math.max(right, ...designed.map((box) => box.right)) - left;
-  main.style.cssText = `max-width: none; margin-left: 0; zoom: ${Math.min(1, document.body.clientWidth / width)}`;
+  const room = screenWidth - 2 * Number.parseFloat(getComputedStyle(document.body).paddingLeft);
+  main.style.cssText = `max-width: none; margin-left: 0; zoom: ${Math.min(1, room / width)}`;
 }

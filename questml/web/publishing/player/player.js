@@ -10,17 +10,20 @@ import { Classes } from "./classes.js";
 import { SavesDialog, showVariables } from "./dialogs.js";
 import { button, make } from "./dom.js";
 import { Library } from "./library.js";
-import { applyLook, fitPlaced } from "./look.js";
+import { applyLook, fitPlaced, scrollToTop } from "./look.js";
 import { Music } from "./music.js";
+import { AUTOSAVE, SavedGames } from "./saved-games.js";
 import { SceneView } from "./scene.js";
-import { AUTOSAVE, EARLIER, Shelf } from "./shelf.js";
+import { QuestStorage } from "./storage.js";
 import { titlePage } from "./title.js";
+
+const MUTED = "muted";
+const FIRST_WORDS = /^.{0,60}$|^.{20,60}(?= )|^.{60}/u;
 
 /** The page: a title page, then one scene at a time under a bar of buttons. */
 export class Player {
   /** @type {Game | undefined} */
   game;
-  shownAt = 0;
   main = make("main");
   notice = make("p", { class: "notice", role: "alert" });
   storageNotice = make("p", { class: "notice", role: "status" });
@@ -31,45 +34,46 @@ export class Player {
     this.words = quest.main.language.words;
     this.library = new Library(quest);
     this.music = new Music(this.library);
-    this.shelf = new Shelf(quest.story.id);
+    this.storage = new QuestStorage(quest.story);
+    this.saves = new SavedGames(this.storage);
     this.undoButton = button(this.words.undo, () => this.undo());
     this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.heading), this.controls());
     document.body.prepend(make("header", {}, this.bar, this.storageNotice, this.notice), this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
     this.main.addEventListener("load", () => fitPlaced(this.main), true);
-    this.main.addEventListener("click", (event) => this.ignoreDoubleClick(event), true);
   }
 
-  /**
-   * Its second click would land on a choice that the player has not seen.
-   * @param {MouseEvent} event
-   */
-  ignoreDoubleClick(event) {
-    if (event.detail < 2 || performance.now() - this.shownAt > 250) return;
-    event.preventDefault();
-    event.stopPropagation();
+  soundButton() {
+    /** @param {boolean} muted */
+    const mute = (muted) => {
+      this.music.mute(muted);
+      sound.setAttribute("aria-pressed", `${!muted}`);
+    };
+    const sound = button(this.words.sound, () => {
+      mute(!this.music.muted);
+      this.storage.put(MUTED, this.music.muted ? "1" : "");
+    });
+    mute(Boolean(this.storage.get(MUTED)));
+    return sound;
   }
 
   controls() {
-    const { words, music } = this;
+    const { words } = this;
     const { debug, hasMusic } = this.quest.story;
-    const sound = button(words.sound, () => {
-      music.mute(!music.muted);
-      sound.setAttribute("aria-pressed", `${!music.muted}`);
-    });
-    sound.setAttribute("aria-pressed", "true");
     const saves = button(words.saves, () => new SavesDialog(this));
     const controls = [this.undoButton, saves, button(words.restart, () => this.start())];
-    if (hasMusic) controls.push(sound);
+    if (hasMusic) controls.push(this.soundButton());
     if (debug) controls.push(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
     return make("div", { class: "controls" }, ...controls);
   }
 
   showTitle() {
     const { quest, words } = this;
-    const saved = this.shelf.get(AUTOSAVE);
+    const saved = this.storage.get(AUTOSAVE);
     const buttons = [button(saved ? words.restart : words.start, () => this.start(), { class: "plain" })];
-    if (saved) buttons.unshift(button(words.resume, () => this.say(this.load(saved)), { class: "plain" }));
+    // Another tab may have played on since.
+    const resume = () => this.say(...this.load(this.storage.get(AUTOSAVE) ?? ""));
+    if (saved) buttons.unshift(button(words.resume, resume, { class: "plain" }));
     buttons.push(button(words.saves, () => new SavesDialog(this), { class: "plain" }));
     applyLook(quest.main, this.library);
     const classes = new Classes(beforeStart(quest, new Dice(0n), runningClock(0)), this.library);
@@ -78,37 +82,38 @@ export class Player {
 
   start() {
     const seed = /[?#&]seed=(-?\d+)/.exec(location.href);
-    this.attempt(() => this.replaceGame(Game.start(this.quest, new Dice(seed ? BigInt(seed[1]) : freshSeed()))));
+    this.attempt(() => {
+      const game = Game.start(this.quest, new Dice(seed ? BigInt(seed[1]) : freshSeed()));
+      this.saves.beginGame();
+      this.show(game);
+    });
   }
 
   /**
-   * Gives the reason if the save cannot be loaded.
-   * @param {string} text
+   * Gives what to tell the reader if the save is not loaded.
+   * @type {(text: string, beforeShowing?: () => void) => (string | Node)[]}
    */
   load(text, beforeShowing = () => {}) {
+    const { words, quest } = this;
     try {
-      const { game, lost, title } = Game.load(this.quest, text);
-      // Every quest has a `start`, so a little of any save would fit.
-      if (lost && title && title !== this.quest.story.about.title) return this.words.unplayable;
-      beforeShowing();
-      if (text === this.shelf.get(AUTOSAVE) && !lost) this.show(game);
-      else this.replaceGame(game);
-      if (lost) this.say(this.words.changed);
-      return undefined;
+      const { game, lost, title } = Game.load(quest, text);
+      const savedIn = title && title !== quest.story.about.title ? words.savedIn.replace("…", () => title) : "";
+      const goOn = () => {
+        beforeShowing();
+        this.saves.beginGame(text === this.storage.get(AUTOSAVE) && !lost ? text : "");
+        this.show(game);
+        this.say(`${savedIn} ${lost ? words.changed : ""}`.trim());
+      };
+      // Every quest has a `start`. If no more fits, only the reader can tell another story from a renamed one.
+      const fits = game.turns.some(({ to }) => ![undefined, quest.main.find("start")].includes(quest.at(to)));
+      if (savedIn && !fits)
+        return [`${words.unplayable} ${savedIn} `, button(words.loadAnyway, goOn, { class: "plain" })];
+      goOn();
+      return [];
     } catch (error) {
       if (!(error instanceof SaveError)) throw error;
-      return this.words[/** @type {"damaged" | "newer" | "unplayable"} */ (error.message)];
+      return [words[/** @type {"damaged" | "newer" | "unplayable"} */ (error.message)]];
     }
-  }
-
-  /**
-   * The game that gives way stays among the saves, if a move was made in it.
-   * @param {Game} game
-   */
-  replaceGame(game) {
-    const earlier = this.game?.save() ?? this.shelf.get(AUTOSAVE);
-    if (earlier?.includes('"from":')) this.shelf.put(EARLIER, earlier);
-    this.show(game);
   }
 
   undo() {
@@ -127,11 +132,11 @@ export class Player {
     }
   }
 
-  /** @type {(message?: string, ...details: Node[]) => void} */
-  say(message, ...details) {
-    if (!message) return;
-    this.notice.replaceChildren(message, ...details);
-    scrollTo(0, 0);
+  /** @param {(string | Node)[]} message */
+  say(...message) {
+    if (!message[0]) return;
+    this.notice.replaceChildren(...message);
+    scrollToTop();
   }
 
   /** @param {Game} game */
@@ -150,10 +155,21 @@ export class Player {
     this.main.replaceChildren(article);
     fitPlaced(this.main);
     article.focus({ preventScroll: true });
-    scrollTo(0, 0);
-    this.shownAt = performance.now();
+    scrollToTop();
     this.music.follow(mediaIn(shownParts(scene)), mediaIn(scene.parts));
-    const warning = this.shelf.put(AUTOSAVE, game.save()) ? "" : this.words.cannotSave;
+    this.autosave(game, article);
+  }
+
+  /** @type {(game: Game, article: HTMLElement) => void} */
+  autosave(game, article) {
+    // A status line before the station's own text would make all scenes look alike.
+    const own = article.querySelectorAll(".scene > :not(.include)");
+    // biome-ignore lint/performance/useDomNodeTextContent: a line break must part the words
+    const text = [...own].map((each) => (each instanceof HTMLElement ? each.innerText : "")).join(" ");
+    const line = text.replace(/\s+/g, " ").trim() || game.scene.place.id;
+    const start = FIRST_WORDS.exec(line)?.[0] ?? "";
+    if (this.saves.autosave(game.save(), start === line ? line : `${start}…`)) this.say(this.words.otherTab);
+    const warning = this.storage.unstored.size ? this.words.cannotSave : "";
     if (warning !== this.storageNotice.textContent) this.storageNotice.textContent = warning;
   }
 }

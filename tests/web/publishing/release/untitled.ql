@@ -1,0 +1,5 @@
+start
+    ---
+        Visit [qmlVisits(start)]
+    --> start
+        Again
