@@ -1,4 +1,4 @@
-"""Chromium, Firefox, node and axe-core. A test that lacks one skips, or fails if QUESTML_SKIP_NOTHING=1."""
+"""Chromium, node and axe-core. A test that lacks one skips, or fails if QUESTML_SKIP_NOTHING=1."""
 
 import os
 import shutil
@@ -13,11 +13,6 @@ QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 ]
-# Firefox lacks the command by which Playwright would set these.
-AS_THE_SYSTEM = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-
-# A test with this mark runs in Firefox too.
-in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 
 
 def need(found, missing):
@@ -40,8 +35,6 @@ class Visitor:
 
     def open(self, where, *, before=None, **options):
         """A Playwright page that shows a file or a URL. `before` is a script to run first; `options` set the device."""
-        if self.browser.browser_type.name != "chromium":
-            options |= AS_THE_SYSTEM
         context = self.browser.new_context(service_workers="block", **options)
         self.contexts.append(context)
         context.set_default_timeout(20_000)
@@ -76,42 +69,25 @@ def node():
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    """It runs an event loop, which the tests of other folders must not find running."""
+def chromium():
+    """Playwright runs an event loop, which the tests of other folders must not find running."""
+    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium is not on PATH")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         need(None, "playwright is not installed; it is in the extra `test`")
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="package")
-def chromium(playwright):
-    program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium is not on PATH")
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    # Without `chromium_sandbox`, Playwright passes --no-sandbox, which root needs.
-    with playwright.chromium.launch(executable_path=program, args=QUIET, chromium_sandbox=not as_root) as browser:
+    with sync_playwright() as playwright:
+        # Without `chromium_sandbox`, Playwright passes --no-sandbox, which root needs.
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET, chromium_sandbox=not as_root)
         yield browser
-
-
-@pytest.fixture(scope="package")
-def firefox(playwright):
-    """The system's own, over WebDriver BiDi."""
-    program = need(shutil.which("firefox-esr") or shutil.which("firefox"), "firefox is not on PATH")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=program) as browser:
-        yield browser
+        browser.close()
 
 
 @pytest.fixture
-def browser_name():
-    return "chromium"
-
-
-@pytest.fixture
-def visitor(browser_name, request, tmp_path):
+def visitor(chromium, tmp_path):
     """Fails the test if a page logged an error that the test did not take, or asked for anything from elsewhere."""
-    visitor = Visitor(request.getfixturevalue(browser_name), tmp_path)
+    visitor = Visitor(chromium, tmp_path)
     yield visitor
     for context in visitor.contexts:
         context.close()

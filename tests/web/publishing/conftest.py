@@ -33,11 +33,17 @@ def publish(cli, write):
 
 
 @pytest.fixture
-def site(visitor, tmp_path):
+def host(tmp_path):
     """The address of a static host that serves the test's folder."""
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        visitor.origins.append(f"http://127.0.0.1:{server.server_port}")
-        yield visitor.origins[-1]
+        yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture
+def site(host, visitor):
+    """That host, which the visitor may go to."""
+    visitor.origins.append(host)
+    return host

@@ -2,9 +2,12 @@
 
 import io
 import json
+import random
 import re
 import struct
 import wave
+
+import questml
 
 LOOP = "<station id='start'><text>Visit [qmlVisits(start)]</text><choice station='start'>Again</choice></station>"
 
@@ -26,6 +29,17 @@ def silence(seconds=1):
         file.setparams((1, 1, 8000, 0, "NONE", ""))
         file.writeframes(b"\x80" * 8000 * seconds)
     return data.getvalue()
+
+
+def a_way_to_an_ending(quest, seed):
+    for attempt in range(200):
+        game, chance, moves = questml.Game(quest, seed=seed), random.Random(attempt), []
+        while not game.scene.ended and len(moves) < 40:
+            moves.append(chance.choice([at for at, offer in enumerate(game.scene.choices) if not offer.input]))
+            game.choose(moves[-1] + 1)
+        if game.scene.ended and len(moves) > 15:
+            return moves
+    raise AssertionError("no walk came to an ending")
 
 
 def press(page, *names):

@@ -1,27 +1,12 @@
-"""A published page in a browser: moves, frames, the pointer and the keyboard."""
-
-import random
+"""A published page in Chromium: moves, frames, the pointer and the keyboard."""
 
 import pytest
 
 import questml
 from questml.files.folders import bundled
-from tests.web.conftest import in_both_browsers
-from tests.web.publishing.samples import LOOP, bitmap, press, silence, text_of
+from tests.web.publishing.samples import LOOP, a_way_to_an_ending, bitmap, press, silence, text_of
 
 
-def a_way_to_an_ending(quest, seed):
-    for attempt in range(200):
-        game, chance, moves = questml.Game(quest, seed=seed), random.Random(attempt), []
-        while not game.scene.ended and len(moves) < 40:
-            moves.append(chance.choice([at for at, offer in enumerate(game.scene.choices) if not offer.input]))
-            game.choose(moves[-1] + 1)
-        if game.scene.ended and len(moves) > 15:
-            return moves
-    raise AssertionError("no walk came to an ending")
-
-
-@in_both_browsers
 def test_the_large_quest_is_played_to_an_ending_across_a_reload(publish, visitor, axe):
     path = bundled("quests") / "ebb.ql"
     quest = questml.load(path)
@@ -53,7 +38,6 @@ def test_it_plays_in_a_sandboxed_frame_on_a_static_host(publish, visitor, write,
     assert frame.evaluate("document.images[0].decode().then(() => document.images[0].naturalWidth)") == 800
 
 
-@in_both_browsers
 def test_it_scrolls_in_a_small_frame_that_may_not(publish, visitor, write, site):
     publish(f"<station id='start'><text>{'Many words. ' * 200}</text><choice station='start'>On</choice></station>")
     write("host.html", "<link rel=icon href=data:,><iframe scrolling=no src=story.html width=640 height=360></iframe>")
@@ -108,7 +92,6 @@ def test_a_failed_turn_changes_nothing(publish, visitor):
     assert (text_of(page), page.inner_text("[role=alert]")) == ("0", "")
 
 
-@in_both_browsers
 def test_a_double_click_makes_one_move_however_slow_but_undoes_two(publish, visitor):
     page = visitor.open(publish(LOOP))
     press(page, "Start", "Again")

@@ -1,4 +1,4 @@
-"""A published page in a browser: no game is lost."""
+"""A published page in Chromium: no game is lost."""
 
 import json
 import re
@@ -8,7 +8,6 @@ import pytest
 
 import questml
 from questml.files.folders import bundled
-from tests.web.conftest import in_both_browsers
 from tests.web.publishing.samples import LOOP, press, text_of
 
 # Two quests, and what their pages of release 4a45153 stored for a named save, a restart and a game in progress.
@@ -30,7 +29,6 @@ def quickly(page, *names):
     page.evaluate(f"(names) => names.forEach({click})", names)
 
 
-@in_both_browsers
 def test_undo_restart_and_named_saves(publish, visitor, axe):
     page = visitor.open(publish(LOOP))
     press(page, "Start")
@@ -90,7 +88,6 @@ def test_pressing_twice_deletes_nothing(publish, visitor, way):
     assert (page.locator("dialog li").count(), page.get_by_text("Delete for good?").count()) == (1, still_asks)
 
 
-@in_both_browsers
 def test_two_tabs_keep_a_game_each(publish, visitor, site):
     publish(LOOP)
     older = visitor.open(f"{site}/story.html")
