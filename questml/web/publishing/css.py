@@ -5,7 +5,7 @@ from typing import Any
 
 import tinycss2  # type: ignore[import-untyped]
 
-from questml.analysis.shapes import ANYTHING, NUMBER, UNSET, VISITED
+from questml.analysis.values.shapes import ANYTHING, NUMBER, UNSET, VISITED
 
 # CSS would read a Windows path's backslash as an escape, and forbids the marks of computed parts. These stand in.
 _STAND_INS = {ord(mark): 0x10FF00 + at for at, mark in enumerate(("\\", ANYTHING, NUMBER, UNSET, VISITED))}

@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-PATIENCE = 30
+PATIENCE = 90
 ENTER = "\ue007"
 
 

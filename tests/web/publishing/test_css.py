@@ -1,6 +1,6 @@
 import pytest
-from questml.analysis.shapes import ANYTHING, NUMBER
 
+from questml.analysis.values.shapes import ANYTHING, NUMBER
 from questml.web.publishing.css import keywords_in, urls_in
 
 

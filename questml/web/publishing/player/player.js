@@ -168,7 +168,8 @@ export class Player {
     const text = [...own].map((each) => (each instanceof HTMLElement ? each.innerText : "")).join(" ");
     const line = text.replace(/\s+/g, " ").trim() || game.scene.place.id;
     const start = FIRST_WORDS.exec(line)?.[0] ?? "";
-    if (this.saves.autosave(game.save(), start === line ? line : `${start}…`)) this.say(this.words.otherTab);
+    if (this.saves.autosave(game.save(), start === line ? line : start.replace(/[.,;:]*$/, "…")))
+      this.say(this.words.otherTab);
     const warning = this.storage.unstored.size ? this.words.cannotSave : "";
     if (warning !== this.storageNotice.textContent) this.storageNotice.textContent = warning;
   }
