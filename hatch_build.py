@@ -17,7 +17,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
     "expressions": ("values", "scope", "evaluators"),
-    "engine": ("dice", "position", "run", "scene", "actions", "content", "steps", "rooms", "turn", "snapshot"),
+    "engine": ("dice", "position", "run", "offer", "scene", "actions", "compiling", "turn", "snapshot"),
 }
 
 # Exactly the version that the tests have run with, as a fault in a compiler is a crash, not an exception.

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from questml.engine.layout import Line as Line
     from questml.engine.layout import Span as Span
     from questml.engine.layout import Table as Table
+    from questml.engine.offer import Offer as Offer
     from questml.engine.parts import Medium as Medium
-    from questml.engine.scene import Offer as Offer
     from questml.engine.scene import Scene as Scene
     from questml.loading import load as load
     from questml.loading import loads as loads
@@ -31,7 +31,8 @@ _PUBLIC = {
     "loading": ("load", "loads"),
     "model.quest": ("Quest",),
     "engine.game": ("Game", "Snapshot"),
-    "engine.scene": ("Scene", "Offer"),
+    "engine.scene": ("Scene",),
+    "engine.offer": ("Offer",),
     "engine.layout": ("Line", "Span", "Table"),
     "engine.parts": ("Medium",),
     "engine.clock": ("Moment",),

@@ -34,5 +34,8 @@ STRING_LENGTH = Limit("string-length", 1_000_000, "characters")
 SCENE_LENGTH = Limit("scene-length", 10_000_000, "characters")
 TURN_TEXT = Limit("turn-text", 200_000_000, "characters of computed text")
 
+# Past this, calls are taken never to return.
+CALLS = Limit("calls", 1000, "calls in progress")
+
 # Fixed by QML: past this, a chain of jumps counts as endless.
 JUMPS = Limit("jumps", 10_000, "jumps")

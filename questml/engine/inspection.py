@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from questml.core.program import Program
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.dice import SeededDice
 from questml.engine.position import Position
@@ -18,7 +19,7 @@ def evaluator(quest: Quest, node: Expression, clock: Clock = stopped_clock) -> C
     Its dice are its own, so looking never changes a game.
     """
     evaluate = Compiler("").compile(node).value
-    return lambda position: evaluate(Run(quest, position, SeededDice(0), clock))
+    return lambda position: evaluate(Run(Program.of(quest), position, SeededDice(0), clock))
 
 
 def class_styles(quest: Quest, position: Position, clock: Clock = stopped_clock) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """From a tree of parts to lines: where white space, breaks, poems, tables and includes put the words."""
 
 from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
 
 from questml.engine.parts import NO_SOURCE, Box, Medium, Part
@@ -63,6 +64,16 @@ def lay_out(parts: Iterable[Part], inline_numbers: Iterable[int]) -> tuple[Block
     page = _Page(iter(inline_numbers))
     page.add_steps(parts, Span(""))
     return page.finish()
+
+
+def plain_text(parts: tuple[Part, ...]) -> str:
+    """Plain texts need no layout, and a lone one has had its white space collapsed already."""
+    if len(parts) == 1 and isinstance(only := parts[0], str):
+        return only.strip()
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) == len(parts):
+        return collapse(" ".join(texts)).strip()
+    return "\n".join([block.text for block in lay_out(parts, repeat(0)) if not isinstance(block, Medium)]).strip()
 
 
 def label_line(content: Iterable[Part]) -> Line:

@@ -1,39 +1,26 @@
 """All that the rest of a game depends on, as a value.
 
-A position's memory maps keys to values. A variable's key is its `name_key`. Bounds and visit counts are kept there
-too, under keys that start with a space, as no name does. None means unset.
+A position's memory maps the keys of `core.keys` to values. None means unset.
 
 Copying the whole memory each turn would make a long game slow and its undo huge. So a turn copies only `recent`, the
 latest changes, and shares `older` with the positions before it; now and then the two are merged.
 """
 
-from __future__ import annotations
+from typing import Final
 
-from typing import TYPE_CHECKING, Final
-
+from questml.core.routine import Calls
+from questml.engine.offer import Offer
+from questml.engine.parts import Medium
 from questml.expressions.scope import Settled
 from questml.expressions.values import Value
 from questml.model.quest import START, Place
 
-if TYPE_CHECKING:
-    from questml.engine.parts import Medium
-    from questml.engine.scene import Offer
-
 Memory = dict[str, Value]
-
-MINIMUM: Final = " min "
-MAXIMUM: Final = " max "
-VISITS: Final = " visits "
-ALL_VISITS: Final = " all visits"
 
 # So many changes are never worth merging.
 FEW_CHANGES: Final = 16
 
 NOTHING: Final[Memory] = {}
-
-
-def visits_key(place: Place) -> str:
-    return f"{VISITS}{place.chapter}:{place.station}"
 
 
 def merged(older: Settled, recent: Memory) -> Memory:
@@ -48,7 +35,7 @@ def merged(older: Settled, recent: Memory) -> Memory:
 
 
 class Situation:
-    """What a turn starts from. `last` is the station shown before; `carried` has the default image and music."""
+    """What a turn starts from. `last` was shown before this visit; `carried` has the default image and music."""
 
     __slots__ = ("carried", "last", "older", "place", "recent")
 
@@ -108,4 +95,32 @@ class Position(Situation):
         return self.place, self.last, frozenset(memory.items()), states, self.offers, self.carried
 
 
-BEGINNING: Final = Position(Place("", START), None, {})
+class Entry(Position):
+    """A position in mid-turn: the station's code is about to run from `at`, with these `calls` in progress.
+
+    `was_shown` says whether this visit has shown a scene.
+    """
+
+    __slots__ = ("at", "calls", "was_shown")
+
+    def __init__(
+        self,
+        place: Place,
+        last: Place | None,
+        recent: Memory,
+        older: Settled = NOTHING,
+        carried: tuple[Medium, ...] = (),
+        at: int = 0,
+        calls: Calls = (),
+        was_shown: bool = False,
+    ) -> None:
+        super().__init__(place, last, recent, older, (), carried)
+        self.at = at
+        self.calls = calls
+        self.was_shown = was_shown
+
+    def with_recent(self, recent: Memory) -> "Entry":
+        return Entry(self.place, self.last, recent, self.older, self.carried, self.at, self.calls, self.was_shown)
+
+
+BEGINNING: Final = Entry(Place("", START), None, {})

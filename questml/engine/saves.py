@@ -2,25 +2,15 @@
 
 from typing import NamedTuple
 
+from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, visits_key
 from questml.diagnostics import QuestError, ReadError, TurnError, counted
+from questml.engine.checkpoints import Checkpoint, changes, checkpoint_of, show_again
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Roll, SeededDice
 from questml.engine.parts import Medium
-from questml.engine.position import (
-    ALL_VISITS,
-    BEGINNING,
-    FEW_CHANGES,
-    MAXIMUM,
-    MINIMUM,
-    VISITS,
-    Memory,
-    Position,
-    merged,
-    visits_key,
-)
+from questml.engine.position import BEGINNING, FEW_CHANGES, Entry, Memory, Position, merged
 from questml.engine.saves_format import MEDIUM_KEYS, Save, Turn
 from questml.engine.snapshot import Arrival, Snapshot
-from questml.engine.thresholds import Threshold, changes, cross, threshold_of
 from questml.engine.turn import Engine
 from questml.expressions.values import Value, as_number, name_key
 from questml.model.quest import Place, Quest
@@ -47,23 +37,23 @@ class Recorder:
         del self.turns[kept:]
         while len(self._counts) > kept:
             self._counts.popitem()
-        before = threshold_of(known, self.engine).position if known else BEGINNING
+        before = checkpoint_of(known, self.engine).position if known else BEGINNING
         for snapshot in reversed(new):
-            threshold = threshold_of(snapshot, self.engine)
-            self.turns.append(_turn(snapshot, threshold, before))
+            checkpoint = checkpoint_of(snapshot, self.engine)
+            self.turns.append(_turn(snapshot, checkpoint, before))
             self._counts[snapshot] = len(self.turns)
-            before = threshold.position
+            before = checkpoint.position
         return kept
 
 
-def _turn(snapshot: Snapshot, threshold: Threshold, before: Position) -> Turn:
-    position = threshold.position
+def _turn(snapshot: Snapshot, checkpoint: Checkpoint, before: Position) -> Turn:
+    position = checkpoint.position
     turn: Turn = {"to": position.place, "from": position.last, "choice": snapshot.label, "typed": snapshot.typed}
     for key, value in changes(before, position).items():
         if key != ALL_VISITS:
             section, row = _row(key, int(value) if isinstance(value, float) and value.is_integer() else value)
             turn.setdefault(section, []).append(row)
-    turn |= {"rolls": threshold.rolls, "clock": threshold.moment, "hold": threshold.held}
+    turn |= {"rolls": checkpoint.rolls, "clock": checkpoint.moment, "hold": checkpoint.held}
     turn = {key: value for key, value in turn.items() if value}
     if position.carried != before.carried:
         turn["media"] = [medium._asdict() for medium in position.carried]
@@ -92,12 +82,12 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
     position = BEGINNING
     lost: list[QuestError] = []
     for turn in save.turns:
-        position = _next_threshold(position, turn, engine.quest, now)
+        position = _next_entry(position, turn, engine.quest, now)
         rolls, held = tuple(map(Roll._make, turn.get("rolls", ()))), tuple(map(name_key, turn.get("hold", ())))
-        threshold = Threshold(position, rolls, Moment(*turn["clock"]) if "clock" in turn else None, held)
+        checkpoint = Checkpoint(position, rolls, Moment(*turn["clock"]) if "clock" in turn else None, held)
         dice = SeededDice(int(turn["dice"]))
         try:
-            scene = cross(threshold, engine, dice, clock)
+            scene = show_again(checkpoint, engine, dice, clock)
         except (TurnError, ReadError) as error:
             lost.append(error)
         else:
@@ -118,7 +108,7 @@ def _why_back(save: Save, quest: Quest, now: Snapshot, lost: list[QuestError]) -
     return f'{edit}, and the station "{place}" {cause}. You are {moves} back, at "{now.scene.station}".'
 
 
-def _next_threshold(before: Position, turn: Turn, quest: Quest, latest: Snapshot | None) -> Position:
+def _next_entry(before: Position, turn: Turn, quest: Quest, latest: Snapshot | None) -> Entry:
     changed: Memory = {name_key(name): _value(value) for name, value in turn.get("set", ())}
     for section, prefix in _BOUNDS.items():
         changed |= {prefix + name_key(name): _value(bound) for name, bound in turn.get(section, ())}
@@ -136,7 +126,7 @@ def _next_threshold(before: Position, turn: Turn, quest: Quest, latest: Snapshot
     carried = before.carried
     if "media" in turn:
         carried = tuple(Medium(*(medium[key] for key in MEDIUM_KEYS)) for medium in turn["media"])
-    return Position(Place(*turn["to"]), last, recent, older, (), carried)
+    return Entry(Place(*turn["to"]), last, recent, older, carried)
 
 
 def _value(saved: Value) -> Value:

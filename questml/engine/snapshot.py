@@ -5,7 +5,7 @@ from __future__ import annotations
 from questml.diagnostics import MoveError
 from questml.engine.clock import Clock
 from questml.engine.dice import Dice
-from questml.engine.position import Position
+from questml.engine.position import Entry
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 
@@ -58,24 +58,24 @@ class Snapshot:
 class Arrival(Snapshot):
     """A moment that no move of this game led to, so `number` is 0: it was loaded, or an author went there.
 
-    `threshold` is the position before its station ran, and `held` names variables that the station could not change.
+    `entry` is the position before its station ran, and `held` names variables that the station could not change.
     An author's has no label.
     """
 
-    __slots__ = ("_label", "held", "threshold")
+    __slots__ = ("_label", "entry", "held")
 
     def __init__(
         self,
         scene: Scene,
         dice: int,
         before: Snapshot | None,
-        threshold: Position,
+        entry: Entry,
         label: str,
         typed: str = "",
         held: tuple[str, ...] = (),
     ) -> None:
         super().__init__(scene, dice, before, 0, typed)
-        self.threshold = threshold
+        self.entry = entry
         self.held = held
         self._label = label
 

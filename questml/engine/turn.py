@@ -1,37 +1,70 @@
-"""The turn: a position and a move go in; a scene, which holds the next position, comes out."""
+"""The turn: a position and a move go in; a scene, which holds the next position, comes out.
 
-from typing import Final, cast
+Here are the rules for all that moves play: choices, jumps, calls, menus and includes.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Final, assert_never, cast
 
 from questml import limits
-from questml.diagnostics import TurnError
-from questml.engine.actions import failed_at, perform
+from questml.core.operations import CallOp, EndOp, GoOp, IncludeOp, Operation, ReturnOp, WaitOp
+from questml.core.program import Program
+from questml.core.routine import Frame, Point, Routine
+from questml.diagnostics import Location, ReadError, TurnError
+from questml.engine.actions import Action, Control, pass_arguments, perform
 from questml.engine.clock import Clock, stopped_clock
+from questml.engine.compiling import ActionCompiler
 from questml.engine.dice import Dice
+from questml.engine.offer import Offer
 from questml.engine.parts import Box, Part
-from questml.engine.position import BEGINNING, Position, Situation
-from questml.engine.rooms import Inclusion, Room, Rooms
-from questml.engine.run import Run
-from questml.engine.scene import Exit, Offer, Scene
-from questml.expressions.evaluators import Evaluator
-from questml.expressions.values import Fault
+from questml.engine.position import BEGINNING, Entry, Situation
+from questml.engine.run import Event, Run, language_of
+from questml.engine.scene import Scene
+from questml.languages import language_named
 from questml.model.quest import Place, Quest
-from questml.model.steps import Node, Station
 
 # How many of the last jumps an endless loop is named by.
 _LOOP_SHOWN: Final = 50
 
 
+class CompiledRoutine:
+    """`includes` are found when a scene is first shown there."""
+
+    __slots__ = ("actions", "entered", "includes")
+
+    def __init__(self, routine: Routine, actions: list[Action]) -> None:
+        self.actions = actions
+        self.entered = Event(routine.station, True)
+        self.includes: tuple[Routine, ...] | None = None
+
+
+class Guest:
+    """A station that runs without being visited. It began with `depth` calls in progress and so much text shown."""
+
+    __slots__ = ("depth", "may_reach_menu", "shown_length")
+
+    def __init__(self, run: Run, *, may_reach_menu: bool) -> None:
+        self.depth = len(run.calls)
+        self.shown_length = run.shown_length
+        self.may_reach_menu = may_reach_menu
+
+
 class Engine:
     """Plays one quest. It holds no game's state.
 
-    The scenes of a `traced` engine list the nodes that their turn came to, for coverage and debugging. A position
-    goes back to the engine that made it.
+    The scenes of a `traced` engine list the nodes that their turn came to, for coverage and debugging. A search may
+    give each routine other code, in which every operation that it keeps has its old index.
     """
 
-    def __init__(self, quest: Quest, *, traced: bool = False) -> None:
+    def __init__(
+        self, quest: Quest, *, traced: bool = False, code_of: Callable[[Routine], Sequence[Operation]] | None = None
+    ) -> None:
         self.quest = quest
+        self.program = Program.of(quest)
         self.traced = traced
-        self._rooms = Rooms(quest, traced=traced)
+        self._code_of = code_of
+        self._compilers: dict[str, ActionCompiler] = {}
+        self._compiled: dict[Routine, CompiledRoutine] = {}
 
     @staticmethod
     def of(quest: Quest, *, traced: bool = False) -> "Engine":
@@ -41,116 +74,264 @@ class Engine:
         return cast(Engine, quest.derived[Engine, traced])
 
     def start(self, dice: Dice, clock: Clock = stopped_clock) -> Scene:
-        return self.arrive(BEGINNING, dice, clock)
+        return self.resume(BEGINNING, dice, clock)
 
     def turn(self, start: Situation, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock) -> Scene:
         """Take an offer of a position or a scene; `typed` counts only for an input. Raises TurnError."""
-        run = Run(self.quest, start, dice, clock)
-        self.visit(run, self.leave(run, offer, typed))
+        run = Run(self.program, start, dice, clock)
+        self.play_on(run, self.take(run, offer, typed))
         run.settle()
         return Scene(run)
 
-    def depart(
-        self, position: Position, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock
-    ) -> Position:
-        """The first half of a turn: the position on the threshold of the offer's target, none of which has run."""
-        run = Run(self.quest, position, dice, clock)
-        room = self.leave(run, offer, typed)
-        return Position(room.place, run.last, run.recent, run.older, (), run.carried)
+    def entry_after(
+        self, start: Situation, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock
+    ) -> Entry:
+        """The first half of a turn: the offer is taken, and nothing has run where it leads."""
+        run = Run(self.program, start, dice, clock)
+        return run.entry(self.take(run, offer, typed))
 
-    def arrive(self, threshold: Position, dice: Dice, clock: Clock = stopped_clock) -> Scene:
-        """The second half of a turn: visit `threshold.place`."""
-        run = Run(self.quest, threshold, dice, clock)
-        self.visit(run, self.room_at(threshold.place))
+    def resume(self, entry: Entry, dice: Dice, clock: Clock = stopped_clock) -> Scene:
+        """The second half of a turn."""
+        run = Run(self.program, entry, dice, clock)
+        self.play_on(run, Point(self.routine_at(entry.place), entry.at))
         run.settle()
         return Scene(run)
 
-    def room_at(self, place: Place) -> Room:
-        return self._rooms.at(place)
+    def routine_at(self, place: Place, location: Location | None = None) -> Routine:
+        routine = self.program.at(place)
+        if routine is None:
+            raise TurnError(self.quest.why_missing(str(place), self.quest.main), location)
+        return routine
 
-    def station_at(self, place: Place) -> Station:
-        return self._rooms.at(place).station
-
-    def leave(self, run: Run, offer: Offer, typed: str) -> Room:
-        """With `visit`, this is the turn for a search that wants to look at the run, even if it fails."""
+    def take(self, run: Run, offer: Offer, typed: str) -> Point:
+        """With `play_on`, this is the turn for a search that wants to look at the run, even if it fails."""
+        op = offer.op
+        run.calls = offer.calls
         if offer.input_key is not None:
             if len(typed) > limits.STRING_LENGTH.most:
                 raise TurnError(limits.STRING_LENGTH.exceeded_by("the typed text"), offer.location)
             run.recent[offer.input_key] = typed.strip()
-        elif offer.setters is not None:
-            perform(offer.setters, run)
-        run.count_visit(self._rooms.at(run.place).visits_key)
-        room = offer.room or self._rooms.behind(offer, run.last)
-        run.last = run.place
-        return room
+        if op.then is not None:
+            if op.target is None:
+                if offer.routine.place != run.place:
+                    run.begin_visit(offer.routine)
+                return Point(offer.routine, op.then)
+            self._perform(run, offer.routine, op.then)
+        point = offer.point
+        if point is None:
+            point = self._find(run, offer.target, offer.routine, offer.location)
+            if not self.program.means_back(offer.target, offer.routine):
+                offer.point = point
+        self._move(run, point)
+        return point
 
-    def visit(self, run: Run, room: Room) -> None:
-        while True:
-            run.place = room.place
-            if room.resets:
-                run.forget()
-            jump = self._run(run, room)
-            if jump is None:
-                break
-            run.count_visit(room.visits_key)
-            room = self._jump(run, jump, 0)
-            if run.on_jump is not None:
-                run.on_jump(run, room.place)
-        if room.inclusions is None:
-            room.inclusions = self._rooms.inclusions_at(room)
-        for inclusion in room.inclusions:
-            if _fires(run, inclusion):
-                self._include(run, self._rooms.of(room.chapter, inclusion.holder), inclusion.include.process)
+    def play_on(self, run: Run, point: Point) -> None:
+        if self.traced and not run.was_shown:
+            run.trace.append(self._compile(point.routine).entered)
+        self._play(run, point, None)
 
-    def _run(self, run: Run, room: Room) -> Exit | None:
+    def _play(self, run: Run, point: Point | None, guest: Guest | None) -> None:
+        """Up to the scene or, in a guest, up to its menu or its end."""
+        while point is not None:
+            control = self._perform(run, point.routine, point.at)
+            op = control.op
+            if isinstance(op, WaitOp):
+                point = self._wait(run, control, op) if guest is None else _stop_guest(run, control, op, guest)
+            elif isinstance(op, GoOp):
+                point = self._go(run, control, control.work_out(run), guest, keeps_scene=op.keeps_scene)
+            elif isinstance(op, IncludeOp):
+                self._include(run, control, op)
+                point = control.onward() if run.ending is None else None
+            elif isinstance(op, CallOp):
+                point = self._call(run, control, guest)
+            elif isinstance(op, ReturnOp):
+                point = self._return(run, control, guest)
+            elif isinstance(op, EndOp):
+                run.ending, point = run.shown(control.work_out(run)).strip(), None
+            else:
+                assert_never(op)
+
+    def _perform(self, run: Run, routine: Routine, at: int) -> Control:
+        run.routine = routine
+        return perform(self._compile(routine).actions[at], run)
+
+    def _compile(self, routine: Routine) -> CompiledRoutine:
+        compiled = self._compiled.get(routine)
+        if compiled is None:
+            chapter = routine.chapter
+            if chapter.name not in self._compilers:
+                default_label = language_named(language_of(chapter, self.quest)).default_label
+                self._compilers[chapter.name] = ActionCompiler(chapter.name, default_label, traced=self.traced)
+            code = routine.code if self._code_of is None else self._code_of(routine)
+            actions = self._compilers[chapter.name].compile(routine, code)
+            compiled = self._compiled[routine] = CompiledRoutine(routine, actions)
+        return compiled
+
+    def _find(self, run: Run, target: str, asker: Routine, location: Location) -> Point:
+        if self.program.means_back(target, asker):
+            if run.last is None:
+                raise TurnError("there is no station to go back to yet; name a station here instead", location)
+            return Point(self.routine_at(run.last, location))
+        try:
+            point = self.program.point(target, asker)
+        except ReadError as error:
+            raise TurnError(error.message, error.location or location) from None
+        if point is None:
+            raise TurnError(self.quest.why_missing(target, asker.chapter), location)
+        return point
+
+    def _move(self, run: Run, point: Point) -> bool:
+        """End this visit and begin another, unless the point is a mark of this station. Says whether it did."""
+        here = self.routine_at(run.place)
+        if point.routine is not here:
+            while run.calls and run.calls[-1].shared:
+                host, run.calls = run.calls[-1].routine, run.calls[:-1]
+                if host is not here:
+                    run.count_visit(host.visits_key)
+        elif point.is_mark:
+            return False
+        run.count_visit(here.visits_key)
+        run.begin_visit(point.routine)
+        return True
+
+    def _enter(self, run: Run, point: Point, guest: Guest | None) -> Point:
         if self.traced:
-            run.trace.append(room.entered)
-        return perform(room.first, run)
+            run.trace.append(self._compile(point.routine).entered)
+        return point if guest is None or point.is_mark else Point(point.routine, point.routine.body)
 
-    def _include(self, run: Run, room: Room, process: str) -> None:
-        parts, offers, shown_length = run.parts, run.offers, run.shown_length
-        run.parts, run.offers = [], []
-        while jump := self._run(run, room):
-            room = self._jump(run, jump, shown_length)
-        if process == "exclusive":
+    def _go(self, run: Run, control: Control, target: str, guest: Guest | None, *, keeps_scene: bool) -> Point:
+        point = self._find(run, target, control.routine, control.location)
+        if not keeps_scene:
+            run.drop_scene(0 if guest is None else guest.shown_length)
+        _count_jump(run, point, control.location)
+        if guest is not None:
+            return self._enter(run, point, guest)
+        has_moved = self._move(run, point)
+        if run.on_jump is not None:
+            run.on_jump(run, point)
+        return self._enter(run, point, guest) if has_moved else point
+
+    def _call(self, run: Run, control: Control, guest: Guest | None) -> Point:
+        point = self._find(run, control.work_out(run), control.routine, control.location)
+        _count_jump(run, point, control.location)
+        within = point.is_mark and point.routine is control.routine
+        saved = pass_arguments(run, control.arguments)
+        _push(run, Frame(control.routine, control.at + 1, run.last, run.was_shown, within, saved), control.location)
+        if within:
+            return point
+        if guest is None:
+            run.begin_visit(point.routine)
+        return self._enter(run, point, guest)
+
+    def _return(self, run: Run, control: Control, guest: Guest | None) -> Point:
+        target = control.work_out(run)
+        if all(frame.shared for frame in run.calls[0 if guest is None else guest.depth :]):
+            raise TurnError("there is no call to return from; come here with <->, or leave with ->", control.location)
+        while (frame := self._come_back(run, guest)).shared:
+            pass
+        if control.text is None:
+            return Point(frame.routine, frame.at)
+        return self._go(run, control, target, guest, keeps_scene=True)
+
+    def _come_back(self, run: Run, guest: Guest | None) -> Frame:
+        frame, run.calls = run.calls[-1], run.calls[:-1]
+        for key, value in frame.saved:
+            run.put(key, value)
+        if guest is None and not (frame.within and run.place == frame.routine.place):
+            run.count_visit(self.routine_at(run.place).visits_key)
+            run.place, run.last, run.was_shown = frame.routine.place, frame.last, frame.shown
+        return frame
+
+    def _wait(self, run: Run, control: Control, op: WaitOp) -> Point | None:
+        if op.ends_menu:
+            if run.has_inactive_offers or len(run.offers) == run.menu_start:
+                menu = run.offers[run.menu_start :]
+                if not _can_take_one(menu):
+                    del run.offers[run.menu_start :]
+                    fallbacks = [offer for offer in menu if offer.op.kind == "fallback"]
+                    return self.take(run, fallbacks[0], "") if fallbacks else control.onward()
+            run.menu = control.at
+        elif run.calls and run.calls[-1].shared and not _can_take_one(run.offers):
+            frame = self._come_back(run, None)
+            return Point(frame.routine, frame.at)
+        compiled = self._compile(control.routine)
+        if compiled.includes is None:
+            compiled.includes = self.program.includes_at(control.routine)
+        for include in compiled.includes:
+            if run.ending is None:
+                self._play(run, Point(include), Guest(run, may_reach_menu=False))
+        return None
+
+    def _include(self, run: Run, control: Control, op: IncludeOp) -> None:
+        host, calls, is_shared = control.routine, run.calls, op.process == "menu"
+        if is_shared:
+            point = self._find(run, control.work_out(run), host, control.location)
+            _count_jump(run, point, control.location)
+            _share(run, host, control, within=point.is_mark and point.routine is host)
+        else:
+            point = Point(self.program.routine(host.chapter, host.station))
+        parts, offers, menu_start = run.parts, run.offers, run.menu_start
+        run.parts, run.offers, run.guests = [], [], run.guests + 1
+        if run.guests > limits.NESTING.most:
+            raise TurnError(limits.NESTING.exceeded_by("this chain of +> steps"), control.location)
+        guest = Guest(run, may_reach_menu=is_shared)
+        self._play(run, self._enter(run, point, guest), guest)
+        # Only an option has to come back to where it was offered.
+        for index, offer in enumerate(run.offers):
+            if offer.op.target is not None and (len(offer.calls) == guest.depth if is_shared else offer.calls != calls):
+                run.offers[index] = offer.within(calls)
+        added: list[Part] = [Box("include", "", tuple(run.parts))] if run.parts and not is_shared else run.parts
+        if op.process == "exclusive":
             parts, offers = [], []
-        added: list[Part] = [Box("include", "", tuple(run.parts))] if run.parts else []
-        if process == "before":
+        if op.process == "before":
             parts[:0], offers[:0] = added, run.offers
         else:
             parts += added
             offers += run.offers
-        run.parts, run.offers = parts, offers
-
-    def _jump(self, run: Run, jump: Exit, kept_length: int) -> Room:
-        room = self._rooms.behind(jump, run.last)
-        run.parts, run.offers = [], []
-        # Text that is dropped was work too, which a loop of jumps would repeat for many minutes.
-        run.made_length += run.shown_length - kept_length
-        run.shown_length = kept_length
-        # This call also lets Ctrl-C into a loop of jumps, which compiled code alone would not notice.
-        if not limits.TURN_TEXT.allows(run.made_length):
-            raise TurnError(limits.TURN_TEXT.exceeded_by("this turn"), jump.location)
-        run.jumps += 1
-        if run.jumps > limits.JUMPS.most - _LOOP_SHOWN:
-            run.loop += (str(room.place),)
-            if run.jumps > limits.JUMPS.most:
-                raise TurnError(_endless(run.loop), jump.location)
-        return room
+        run.parts, run.offers, run.menu_start, run.calls, run.guests = parts, offers, menu_start, calls, run.guests - 1
 
 
-def _fires(run: Run, inclusion: Inclusion) -> bool:
-    for pattern, guard in inclusion.patterns:
-        if _passes(run, pattern, guard):
-            return _passes(run, inclusion.include, inclusion.guard)
-    return False
+def _can_take_one(offers: list[Offer]) -> bool:
+    return any(offer.op.kind == "plain" for offer in offers)
 
 
-def _passes(run: Run, node: Node, guard: Evaluator | None) -> bool:
-    try:
-        return guard is None or guard.check(run)
-    except Fault as fault:
-        raise failed_at(node.location, fault) from None
+def _stop_guest(run: Run, control: Control, op: WaitOp, guest: Guest) -> Point | None:
+    if guest.may_reach_menu:
+        return None
+    if op.ends_menu:
+        raise TurnError("an included station cannot wait at a menu; offer choices with --> here", control.location)
+    if len(run.calls) > guest.depth:
+        call = run.calls[-1].routine.code[run.calls[-1].at - 1].origin
+        raise TurnError("a call in an included station must return in the same turn; end it with <-", call.location)
+    return None
+
+
+def _push(run: Run, frame: Frame, location: Location) -> None:
+    if len(run.calls) >= limits.CALLS.most:
+        raise TurnError(f"{limits.CALLS.exceeded_by('this game')}; end each call with <-", location)
+    run.calls = (*run.calls, frame)
+
+
+def _share(run: Run, host: Routine, control: Control, *, within: bool) -> None:
+    """A menu that is reached again from one of its shared options takes the place of its earlier self."""
+    after, calls = host.after_menu(control.at), run.calls
+    depth = len(calls)
+    while depth and calls[depth - 1].shared and not run.guests:
+        depth -= 1
+        if calls[depth].routine is host and calls[depth].at == after:
+            run.calls = calls[:depth]
+    _push(run, Frame(host, after, run.last, True, within, (), True), control.location)
+
+
+def _count_jump(run: Run, point: Point, location: Location) -> None:
+    # This call also lets Ctrl-C into a loop of jumps, which compiled code alone would not notice.
+    if not limits.TURN_TEXT.allows(run.made_length):
+        raise TurnError(limits.TURN_TEXT.exceeded_by("this turn"), location)
+    run.jumps += 1
+    if run.jumps > limits.JUMPS.most - _LOOP_SHOWN:
+        run.loop += (str(point.routine.place),)
+        if run.jumps > limits.JUMPS.most:
+            raise TurnError(_endless(run.loop), location)
 
 
 def _endless(latest: tuple[str, ...]) -> str:

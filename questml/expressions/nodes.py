@@ -38,7 +38,7 @@ class Variable:
     @property
     def key(self) -> str | None:
         """The name as names are compared, unless it is computed."""
-        return name_key(str(self.name.value)) if isinstance(self.name, Literal) else None
+        return written_key(self.name)
 
 
 @record
@@ -93,6 +93,11 @@ Expression = Literal | Template | Variable | Form | BuiltIn | Visits | Unary | B
 
 CLOCK_BUILT_INS = ("qmlSeconds", "qmlMinutes", "qmlTime", "qmlDay")
 BUILT_INS = ("qmlStation", "qmlLastStation", "qmlTitle", "qmlVersion", "qmlServer", *CLOCK_BUILT_INS)
+
+
+def written_key(name: Expression) -> str | None:
+    """The key of a name, unless that is computed."""
+    return name_key(str(name.value)) if isinstance(name, Literal) else None
 
 
 def operands(node: Expression) -> tuple[Expression, ...]:

@@ -55,7 +55,7 @@ def report_text(game: Playthrough) -> str:
 
 
 def _stations(game: Playthrough) -> Iterator[Fact]:
-    here = game.engine.station_at(game.scene.position.place)
+    here = game.engine.routine_at(game.scene.position.place).station
     yield Fact(game.scene.station, _where(here.location))
     others = {id(node): node for node, _ in game.scene.trace if isinstance(node, Station) and node is not here}
     for station in others.values():

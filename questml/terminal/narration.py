@@ -19,8 +19,8 @@ def how_reached(snapshot: Snapshot) -> str:
     if snapshot.label or not isinstance(snapshot, Arrival):
         return move_text(snapshot.label, snapshot.typed)
     if snapshot.held:
-        return "set " + ", ".join(f"{key} = {shown(snapshot.threshold.get(key))}" for key in snapshot.held)
-    return f"go to {snapshot.threshold.place}" if snapshot.before else ""
+        return "set " + ", ".join(f"{key} = {shown(snapshot.entry.get(key))}" for key in snapshot.held)
+    return f"go to {snapshot.entry.place}" if snapshot.before else ""
 
 
 def shown(value: Value) -> str:

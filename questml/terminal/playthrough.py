@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError, counted
+from questml.engine.checkpoints import Checkpoint, RepeatingDice, checkpoint_of, show_again
 from questml.engine.clock import running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.game import Game, fresh_seed
-from questml.engine.position import BEGINNING, Memory, Position
+from questml.engine.position import BEGINNING, Entry, Memory
 from questml.engine.saves_format import Save
 from questml.engine.snapshot import Arrival, Snapshot
-from questml.engine.thresholds import RepeatingDice, Threshold, cross, threshold_of, with_recent
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter, Place, Quest
@@ -67,10 +67,10 @@ class Playthrough(Game):
     def begin(self, dice: Dice, values: Memory, station: str | None) -> None:
         """The start runs even if play begins at another station, because that is where quests set their variables."""
         first_dice = SeededDice(dice.state) if station else dice
-        threshold = Threshold(with_recent(BEGINNING, values), held=tuple(values))
-        scene = cross(threshold, self._engine, first_dice, self._clock)
+        checkpoint = Checkpoint(BEGINNING.with_recent(values), held=tuple(values))
+        scene = show_again(checkpoint, self._engine, first_dice, self._clock)
         if values:
-            self._now = Arrival(scene, dice.state, None, threshold.position, "", held=threshold.held)
+            self._now = Arrival(scene, dice.state, None, checkpoint.position, "", held=checkpoint.held)
         else:
             self._now = Snapshot(scene, dice.state)
         self._dice = dice
@@ -82,7 +82,7 @@ class Playthrough(Game):
         note, now = self._resume(save), self._now
         if dice and isinstance(now, Arrival):
             self._dice = dice
-            self._now = Arrival(now.scene, dice.state, now.before, now.threshold, now.label, now.typed, now.held)
+            self._now = Arrival(now.scene, dice.state, now.before, now.entry, now.label, now.typed, now.held)
         return note
 
     def find(self, target: str) -> Place:
@@ -93,22 +93,22 @@ class Playthrough(Game):
         return Place(found[0].name, found[1].id)
 
     def go_to(self, place: Place) -> None:
-        self._arrive(Threshold(self._threshold_at(place)))
+        self._arrive(Checkpoint(self._entry_at(place)))
 
     def set_values(self, values: Memory) -> None:
         """Show this scene anew, with the same rolls, as if the variables had had these values all through its turn."""
-        old = threshold_of(self._now, self._engine)
-        position = with_recent(old.position, old.position.recent | values)
+        old = checkpoint_of(self._now, self._engine)
+        position = old.position.with_recent(old.position.recent | values)
         self._arrive(old._replace(position=position, held=tuple(dict.fromkeys((*old.held, *values)))))
 
-    def _threshold_at(self, place: Place) -> Position:
+    def _entry_at(self, place: Place) -> Entry:
         here = self.scene.position
-        return Position(place, here.place, here.recent, here.older, (), here.carried)
+        return Entry(place, here.place, here.recent, here.older, here.carried)
 
-    def _arrive(self, threshold: Threshold) -> None:
+    def _arrive(self, checkpoint: Checkpoint) -> None:
         self._dice.state = self._now.dice
-        scene = cross(threshold, self._engine, self._dice, self._clock)
-        self._now = Arrival(scene, self._dice.state, self._now, threshold.position, "", held=threshold.held)
+        scene = show_again(checkpoint, self._engine, self._dice, self._clock)
+        self._now = Arrival(scene, self._dice.state, self._now, checkpoint.position, "", held=checkpoint.held)
 
     def replay(self, old: "Playthrough") -> Diagnostic | None:
         """Make the moves of a game of an earlier version, with its rolls. The result says why they stop short."""
@@ -130,7 +130,7 @@ class Playthrough(Game):
             if old.held:
                 self.set_values(_held_values(old))
             else:
-                self._arrive(Threshold(self._threshold_at(old.threshold.place), old.scene.rolls))
+                self._arrive(Checkpoint(self._entry_at(old.entry.place), old.scene.rolls))
             return
         number, position = self._same_choice(old, old_engine), self.scene.position
         self._dice.state = old.dice
@@ -142,7 +142,7 @@ class Playthrough(Game):
     def _same_choice(self, old: Snapshot, old_engine: Engine) -> int:
         """By its label and target; or by one of them, unless that choice was there before as another."""
         earlier = old.before.scene.choices if old.before else ()
-        target = earlier[old.number - 1].target if old.number else threshold_of(old, old_engine).position.place.station
+        target = earlier[old.number - 1].target if old.number else checkpoint_of(old, old_engine).position.place.station
         other_labels = {offer.label for offer in earlier} - {old.label}
         ranks = [
             (offer.label == old.label, name_key(offer.target) == name_key(target), number == old.number, -number)
@@ -155,4 +155,4 @@ class Playthrough(Game):
 
 
 def _held_values(snapshot: Snapshot) -> Memory:
-    return {key: snapshot.threshold.get(key) for key in snapshot.held} if isinstance(snapshot, Arrival) else {}
+    return {key: snapshot.entry.get(key) for key in snapshot.held} if isinstance(snapshot, Arrival) else {}

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from questml.analysis.values.key_shapes import ORDER
 from questml.analysis.values.value_ranges import counting_terms
+from questml.core.keys import ALL_VISITS, VISITS
 from questml.diagnostics import Diagnostic, Location
-from questml.engine.position import ALL_VISITS, VISITS
 from questml.model.steps import Node, Setter
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.turns import MANY_FALLS

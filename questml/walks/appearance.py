@@ -9,8 +9,9 @@ from itertools import groupby
 
 from questml.engine.inspection import class_styles
 from questml.engine.layout import DEFAULT_CLASSES, Block, Cell, Line, Span, Table, label_line
+from questml.engine.offer import Offer
 from questml.engine.parts import Box, Medium, media_in
-from questml.engine.scene import Offer, Scene
+from questml.engine.scene import Scene
 from questml.expressions.values import name_key
 from questml.files.folders import is_url
 from questml.model.building import STYLE_DEFAULTS

@@ -67,7 +67,7 @@ def values_in(rule: Rule, scene: Scene) -> tuple[str, ...]:
 
 
 def _station(quest: Quest, scene: Scene) -> steps.Station:
-    return Engine.of(quest, traced=True).station_at(scene.position.place)
+    return Engine.of(quest, traced=True).routine_at(scene.position.place).station
 
 
 def _blame(quest: Quest, rule: Rule, scene: Scene) -> Location:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteError, did_you_mean, printable
 from questml.engine.clock import Moment
-from questml.engine.scene import Offer, Scene
+from questml.engine.offer import Offer
+from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.files.source import read_source
 from questml.model.quest import Quest

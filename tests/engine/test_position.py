@@ -2,8 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import questml
+from questml.core.keys import MINIMUM
 from questml.engine.dice import SeededDice
-from questml.engine.position import MINIMUM, Position
+from questml.engine.position import Entry
 from questml.engine.turn import Engine
 from questml.model.quest import Place
 from tests.playing import played
@@ -51,5 +52,5 @@ def test_a_turn_copies_little_of_a_large_memory():
 
 def test_a_bound_that_was_unset_lately_no_longer_holds():
     engine = Engine(questml.loads("start\n    % n = -5"))
-    threshold = Position(Place("", "start"), None, {MINIMUM + "n": None}, {MINIMUM + "n": 1.0})
-    assert engine.arrive(threshold, SeededDice(0)).position.get("n") == -5
+    entry = Entry(Place("", "start"), None, {MINIMUM + "n": None}, {MINIMUM + "n": 1.0})
+    assert engine.resume(entry, SeededDice(0)).position.get("n") == -5

@@ -4,6 +4,8 @@ import pytest
 
 import questml
 from questml import Moment, ReadError, TurnError
+from questml.core.program import Program
+from questml.core.routine import Point
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
 from questml.engine.position import BEGINNING
@@ -167,7 +169,7 @@ def test_the_two_halves_of_a_turn_make_the_whole():
     position = engine.start(SeededDice(1)).position
     whole = engine.turn(position, position.offers[0], "", SeededDice(2))
     dice = SeededDice(2)
-    assert engine.arrive(engine.depart(position, position.offers[0], "", dice), dice).position == whole.position
+    assert engine.resume(engine.entry_after(position, position.offers[0], "", dice), dice).position == whole.position
     assert whole.position != position
 
 
@@ -245,13 +247,13 @@ def test_white_space_collapses_where_a_string_meets_the_written_text():
 def test_a_signal_gets_into_a_loop_of_jumps():
     """Otherwise it would only be handled once the turn has run into its limit."""
     quest = questml.loads("start\n" + "    % n = [n] + 1\n" * 2000 + "    ->> start")
-    engine, run = Engine(quest), Run(quest, BEGINNING, SeededDice(0), stopped_clock)
-    room = engine.room_at(BEGINNING.place)
+    engine, run = Engine(quest), Run(Program.of(quest), BEGINNING, SeededDice(0), stopped_clock)
+    start = Point(engine.routine_at(BEGINNING.place))
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
-            engine.visit(run, room)
+            engine.play_on(run, start)
     finally:
         signal.signal(signal.SIGVTALRM, before)
     assert run.jumps < 9000

@@ -4,9 +4,9 @@ from itertools import islice
 
 import numpy as np
 
+from questml.core.keys import ALL_VISITS, VISITS
 from questml.diagnostics import TurnError
 from questml.engine.dice import every_outcome
-from questml.engine.position import ALL_VISITS, VISITS
 from questml.engine.turn import Engine
 from questml.expressions.values import Fault
 from questml.walks.witness import Move

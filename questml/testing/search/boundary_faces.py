@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from questml.analysis import SurveyedStation, survey
+from questml.core.program import Program
 from questml.engine.clock import stopped_clock
 from questml.engine.position import Position
 from questml.engine.run import Run
@@ -58,7 +59,7 @@ class LuckyFaces:
         match [die.arguments for die in dice_in(difference)]:
             case [(Literal(float(low)), Literal(float(high)))]:
                 evaluate = Compiler(site.chapter.name).compile(difference).value
-                run = partial(Run, self._quest, Position(site.place, site.place, {}, {}))
+                run = partial(Run, Program.of(self._quest), Position(site.place, site.place, {}, {}))
                 with suppress(Fault, ZeroDivisionError):
                     face = round(root_of(lambda face: as_number(evaluate(run(_AnyFace(round(face)), stopped_clock)))))
                     if low <= face <= high:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial
 
 from questml.analysis import Survey, SurveyedStation, survey
+from questml.core.program import Program
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
 from questml.engine.position import Position
@@ -57,7 +58,7 @@ class Compass:
                     self._sources[target].append(site)
 
     def distance(self, aim: Aim, position: Position) -> tuple[float, int]:
-        run = Run(self._quest, position, self._dice, stopped_clock)
+        run = Run(Program.of(self._quest), position, self._dice, stopped_clock)
         try:
             gap = sum([gap(run) for gap in aim.gaps])
         except Fault:

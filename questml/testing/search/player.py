@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 from questml import limits
 from questml.diagnostics import TurnError
+from questml.engine.offer import Offer
 from questml.engine.position import Position
-from questml.engine.scene import Event, Offer, Scene
+from questml.engine.run import Event
+from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
 from questml.testing.search.relevance import Relevance

@@ -8,7 +8,8 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from questml.analysis import survey
 from questml.analysis.stations import written_text
-from questml.engine.position import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, Memory, Position, visits_key
+from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, visits_key
+from questml.engine.position import Memory, Position
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits
 from questml.expressions.operators import DIVISIONS

@@ -5,8 +5,8 @@ from collections import defaultdict
 from questml.analysis.values.key_shapes import LAST, ORDER, Shapes, shape_of
 from questml.analysis.values.shapes import ANYTHING
 from questml.analysis.values.value_ranges import INFINITY, ValueRanges
+from questml.core.keys import ALL_VISITS, VISITS, visits_key
 from questml.diagnostics import Location
-from questml.engine.position import ALL_VISITS, VISITS, visits_key
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.operators import COMPARISONS, DIVISIONS

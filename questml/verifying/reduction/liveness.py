@@ -9,7 +9,7 @@ from questml.analysis import StationLink, SurveyedStation, survey
 from questml.analysis.values.key_shapes import LAST, RETURN, shape_of
 from questml.analysis.values.shapes import fits
 from questml.analysis.values.value_ranges import INFINITY, ValueRanges, counting_terms, terms_of
-from questml.engine.position import MAXIMUM, MINIMUM
+from questml.core.keys import MAXIMUM, MINIMUM
 from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
 from questml.expressions.values import name_key
 from questml.model.quest import BACK, Quest, StyleClass

@@ -13,7 +13,8 @@ from typing import NamedTuple, TypeVar
 from questml import limits
 from questml.diagnostics import TurnError
 from questml.engine.position import Position
-from questml.engine.scene import Event, Scene
+from questml.engine.run import Event
+from questml.engine.scene import Scene
 from questml.model.quest import Place
 from questml.model.steps import Node
 from questml.verifying.budget import Meter, OutOfBudgetError

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 from questml.analysis import SurveyedStation
 from questml.analysis.values.key_shapes import LAST
+from questml.core.keys import visits_key
+from questml.core.routine import Point
 from questml.diagnostics import TurnError
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
+from questml.engine.offer import Offer
 from questml.engine.parts import Medium
-from questml.engine.position import Position, visits_key
-from questml.engine.run import Run
-from questml.engine.scene import Event, Offer, Scene
+from questml.engine.position import Entry, Position
+from questml.engine.run import Event, Run
+from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import START, Place, Quest
 from questml.model.steps import Choice, Jump, Station
@@ -56,10 +59,10 @@ class _PausedError(Exception):
     pass
 
 
-def _pause_after_a_roll(run: Run, place: Place) -> None:
+def _pause_after_a_roll(run: Run, point: Point) -> None:
     """Stop a turn at the first jump after a roll, so that the ways in which dice fall can be merged there."""
     if run.rolls:
-        raise _PausedError(Position(place, run.last, run.recent, run.older))
+        raise _PausedError(run.entry(point))
 
 
 class Version:
@@ -83,7 +86,7 @@ class Version:
     def play(self, way: OfferClass | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
         """Without a way, the first turn."""
         if way is None:
-            return self.resume(Position(Place("", START), None, {}, memory), dice)
+            return self.resume(Entry(Place("", START), None, {}, memory), dice)
         return self._played(Position(way.place, way.last, {}, memory, (), way.carried), dice, way.offer, typed)
 
     def resume(self, checkpoint: Position, dice: Dice) -> Played:
@@ -91,11 +94,11 @@ class Version:
 
     def _played(self, position: Position, dice: Dice, offer: Offer | None, typed: str) -> Played:
         """A failed turn gives no scene, but its run still tells what ran in it."""
-        engine, run = self.engine, Run(self.engine.quest, position, dice, stopped_clock)
+        engine, run = self.engine, Run(self.engine.program, position, dice, stopped_clock)
         run.on_jump = _pause_after_a_roll if self.pauses else None
         outcome: Scene | TurnError | Position
         try:
-            engine.visit(run, engine.leave(run, offer, typed) if offer else engine.room_at(position.place))
+            engine.play_on(run, engine.take(run, offer, typed) if offer else Point(engine.routine_at(position.place)))
             outcome = Scene(run)
         except TurnError as error:
             outcome = error
@@ -123,7 +126,7 @@ class Version:
             return None
         course = [node for node, ran in played.trace if ran and isinstance(node, Jump | Station)]
         if isinstance(played.outcome, Position):
-            course.append(self.engine.station_at(played.outcome.place))
+            course.append(self.engine.routine_at(played.outcome.place).station)
         for jump, station in pairwise(course):
             if isinstance(jump, Jump) and isinstance(station, Station):
                 original = self.slice.original(station)

@@ -12,8 +12,8 @@ from functools import cache, partial
 from typing import cast
 
 from questml.analysis import SurveyedStation, survey
+from questml.engine.offer import Offer
 from questml.engine.position import Position
-from questml.engine.scene import Offer
 from questml.expressions.nodes import Expression
 from questml.expressions.values import Fault
 from questml.model.quest import Quest

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from questml import limits
 from questml.diagnostics import TurnError
 from questml.engine.dice import SeededDice
-from questml.engine.scene import Offer, Scene
+from questml.engine.offer import Offer
+from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions import nodes
 from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Call, Visits

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Dice, Roll, SeededDice
-from questml.engine.position import BEGINNING, Memory, Position
+from questml.engine.position import BEGINNING, Entry, Memory, Position
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.turn import Engine
 from questml.expressions.values import Value
 
 
-class Threshold(NamedTuple):
+class Checkpoint(NamedTuple):
     """All that it takes to show a turn's scene again. `rolls` fell after `position`."""
 
-    position: Position
+    position: Entry
     rolls: tuple[Roll, ...] = ()
     moment: Moment | None = None
     held: tuple[str, ...] = ()
@@ -43,34 +43,30 @@ class RepeatingDice:
         return results.popleft() if results else self._others.roll(low, high)
 
 
-def threshold_of(snapshot: Snapshot, engine: Engine) -> Threshold:
-    """A game does not keep thresholds, which would slow each move. Leaving the scene before once more gives them."""
+def checkpoint_of(snapshot: Snapshot, engine: Engine) -> Checkpoint:
+    """A game does not keep checkpoints, which would slow each move. Leaving the scene before once more gives them."""
     scene = snapshot.scene
     if isinstance(snapshot, Arrival):
-        return Threshold(snapshot.threshold, scene.rolls, scene.moment, snapshot.held)
+        return Checkpoint(snapshot.entry, scene.rolls, scene.moment, snapshot.held)
     if snapshot.before is None:
-        return Threshold(BEGINNING, scene.rolls, scene.moment)
+        return Checkpoint(BEGINNING, scene.rolls, scene.moment)
     left, rolls = snapshot.before.scene.position, scene.rolls
     dice = RepeatingDice(rolls, SeededDice(0))
     offer = left.offers[snapshot.number - 1]
-    position = engine.depart(left, offer, snapshot.typed, dice, lambda: scene.moment or Moment())
-    return Threshold(position, rolls[dice.state :], scene.moment)
+    position = engine.entry_after(left, offer, snapshot.typed, dice, lambda: scene.moment or Moment())
+    return Checkpoint(position, rolls[dice.state :], scene.moment)
 
 
-def cross(threshold: Threshold, engine: Engine, dice: Dice, clock: Clock) -> Scene:
-    """The scene behind a threshold. `dice` gives the rolls that it lacks. Raises TurnError."""
-    position = threshold.position
-    held = {key: position.get(key) for key in threshold.held}
+def show_again(checkpoint: Checkpoint, engine: Engine, dice: Dice, clock: Clock) -> Scene:
+    """The scene behind a checkpoint. `dice` gives the rolls that it lacks. Raises TurnError."""
+    position = checkpoint.position
+    held = {key: position.get(key) for key in checkpoint.held}
     if held:
-        position = with_recent(position, _Holding(position.recent | held, held))
-    scene = engine.arrive(position, RepeatingDice(threshold.rolls, dice), lambda: threshold.moment or clock())
+        position = position.with_recent(_Holding(position.recent | held, held))
+    scene = engine.resume(position, RepeatingDice(checkpoint.rolls, dice), lambda: checkpoint.moment or clock())
     if held:
         scene.recent = {**scene.recent, **held}
     return scene
-
-
-def with_recent(position: Position, recent: Memory) -> Position:
-    return Position(position.place, position.last, recent, position.older, position.offers, position.carried)
 
 
 def changes(before: Position, after: Position) -> Memory:

@@ -1,0 +1,62 @@
+"""A station in the core, a point in one, and a call in progress."""
+
+import sys
+from typing import NamedTuple
+
+from questml.core.keys import visits_key
+from questml.core.operations import Operation, WaitOp
+from questml.expressions.values import Value
+from questml.model.quest import Chapter, Place
+from questml.model.steps import Station
+
+
+class Routine:
+    """The operations of a station, or those that decide whether one of its includes fires. Equal only to itself.
+
+    A visit starts at 0. A guest starts at `body`, which is after the reset.
+    """
+
+    __slots__ = ("body", "chapter", "code", "place", "station", "visits_key")
+
+    def __init__(self, chapter: Chapter, station: Station) -> None:
+        self.chapter = chapter
+        self.station = station
+        self.place = Place(chapter.name, station.id)
+        self.visits_key = sys.intern(visits_key(self.place))
+        self.code: list[Operation] = []
+        self.body = 0
+
+    def after_menu(self, at: int) -> int:
+        """Where play goes on after the menu in which this operation stands."""
+        return next(end for end in range(at, len(self.code)) if isinstance(self.code[end], WaitOp)) + 1
+
+    def __repr__(self) -> str:
+        return f"<Routine {self.place}>"
+
+
+class Point(NamedTuple):
+    """Where a target leads: the start of a station, or a mark in it."""
+
+    routine: Routine
+    at: int = 0
+    is_mark: bool = False
+
+
+class Frame(NamedTuple):
+    """A call in progress, which comes back to `routine` at `at`.
+
+    `last` and `shown` are those of the caller's visit, and `saved` has the old value of each argument. A call to a mark
+    of the caller's own station stays `within` its visit. A `shared` frame stands under an option that a menu took from
+    another station: it ends with that station's visit, and no ReturnOp stops at it.
+    """
+
+    routine: Routine
+    at: int
+    last: Place | None
+    shown: bool
+    within: bool
+    saved: tuple[tuple[str, Value], ...] = ()
+    shared: bool = False
+
+
+Calls = tuple[Frame, ...]
