@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from questml import Game, TurnError
 from questml.expressions import escape_template
+from questml.expressions.functions import FUNCTIONS
 
 # What some format, terminal or page would obey if it were careless.
 HOSTILE = [
@@ -31,6 +32,7 @@ RELATIONS = ["<", " > ", " = ", "<>", " != ", " <= ", "=>", " lower ", " Greater
 DICE = ["{random 1, 6}", "<random 1, 3>", "{RANDOM 2, 0}"]
 PLACEHOLDERS = [*DICE, "[n format 00]", "[n verbose]", "[number n]", "[price of [s]]", "[qmlStation]", "[qmlTitle]"]
 PLACEHOLDERS += ["[qmlLastStation]", "[qmlInput]", "{states 'has'}", "{upper [s]}", "{repeatString '*|', 2}"]
+PLACEHOLDERS += [row.example for row in FUNCTIONS.values()]
 PLACEHOLDERS += [f"[{name}]" for name in NUMBERS + STATES + STRINGS]
 COMMENTS = ["<!-- note -->", "<!--x-->", "<!-- -\\-> shop\n   later -->", "<!---->"]
 ABOUTS = ["", '<cover source="media/a.png"/>', "<date>1 May</date><email>a@example.org</email>", "<!-- about -->"]
@@ -79,7 +81,7 @@ class _Author:
     def number(self):
         def value():
             return self.pick(
-                ["0", "1", "1.5", "[qmlVisits(*)]", "{visits(start)}", *DICE, *map("[{}]".format, NUMBERS)]
+                ["0", "1", "1.5", "+0.1", "[qmlVisits(*)]", "{visits(start)}", *DICE, *map("[{}]".format, NUMBERS)]
             )
 
         return self.either(

@@ -6,7 +6,7 @@ from enum import Flag, auto
 from questml.analysis.stations import SurveyedStation, Use, written_text
 from questml.analysis.values.conditions import Conditions, all_of, negated
 from questml.analysis.values.possible_strings import Shapes
-from questml.expressions.nodes import Binary, Call, Expression, Literal, Variable, walk
+from questml.expressions.nodes import Binary, Expression, Literal, Variable, reads_states, walk
 from questml.expressions.values import name_key
 from questml.model import steps as model
 from questml.model.steps import Chain, Choice, Jump, Markup, Node, Setter
@@ -114,4 +114,4 @@ def _known_at_checks(station: SurveyedStation, conditions: Conditions) -> dict[s
 def _keys_read(check: Expression) -> set[str | None]:
     """None stands for any name."""
     keys = {each.key for each in walk(check) if isinstance(each, Variable)}
-    return keys | {None for each in walk(check) if isinstance(each, Call) and each.function == "states"}
+    return keys | {None for each in walk(check) if reads_states(each)}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from questml.analysis.stations import SurveyedStation, Use, written_text
 from questml.analysis.values.possible_strings import PossibleStrings, outline
 from questml.analysis.values.shapes import ANYTHING, ShapeIndex, is_exact
-from questml.expressions.nodes import BuiltIn, Call, Expression, Form, Literal, Variable, Visits, operands
+from questml.expressions.nodes import BuiltIn, Expression, Form, Literal, Variable, Visits, operands, reads_states
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Node, expressions_of
 
@@ -121,7 +121,7 @@ class Variables:
                 yield form or node, node.whole, spare or not is_set
             yield from self._find_readings(node.meaning, form or node, spare=spare or is_set)
             return
-        if isinstance(node, Variable | BuiltIn | Visits) or (isinstance(node, Call) and node.function == "states"):
+        if isinstance(node, Variable | BuiltIn | Visits) or reads_states(node):
             yield form or node, node, spare
             form, spare = None, False
         for operand in operands(node):

@@ -2,10 +2,10 @@
 
 import operator
 import sys
+from typing import assert_never
 
 from questml.expressions import evaluators
 from questml.expressions.evaluators import Constant, Evaluator, Tidy
-from questml.expressions.functions import FUNCTIONS
 from questml.expressions.nodes import (
     Binary,
     BuiltIn,
@@ -18,11 +18,8 @@ from questml.expressions.nodes import (
     Variable,
     Visits,
 )
-from questml.expressions.operators import ARITHMETIC, COMPARISONS
+from questml.expressions.operators import ARITHMETIC, COMPARISONS, BinaryOperator, UnaryOperator
 from questml.expressions.values import LARGEST, as_text, whole
-
-_CONNECTIVES = {"and": evaluators.And, "or": evaluators.Or, "xor": evaluators.Xor}
-_SIGNS = {"plus": Constant(1.0), "negate": Constant(-1.0)}
 
 
 class Compiler:
@@ -75,8 +72,10 @@ class Compiler:
             case Binary():
                 return _binary(node.operator, self.compile(node.left), self.compile(node.right))
             case Call():
-                call = _fixed_die(node) or _call(node.function, [self.compile(each) for each in node.arguments])
+                call = _call(node, [self.compile(each) for each in node.arguments])
                 return evaluators.Quoted(call, node.written) if node.written else call
+            case _:
+                assert_never(node)
 
     def _variable(self, node: Variable) -> Evaluator:
         key = node.key
@@ -85,38 +84,46 @@ class Compiler:
         return self._variables.setdefault(key, evaluators.Named(sys.intern(key)))
 
 
-def _unary(name: str, operand: Evaluator) -> Evaluator:
-    return evaluators.Not(operand) if name == "not" else evaluators.Arithmetic(operator.mul, _SIGNS[name], operand)
+def _unary(name: UnaryOperator, operand: Evaluator) -> Evaluator:
+    match name:
+        case "not":
+            return evaluators.Not(operand)
+        case "plus" | "negate":
+            return evaluators.Arithmetic(operator.mul, Constant(1.0 if name == "plus" else -1.0), operand)
+        case _:
+            assert_never(name)
 
 
-def _binary(name: str, left: Evaluator, right: Evaluator) -> Evaluator:
-    if name in ("+", "-"):
-        return evaluators.Sum(left, 1.0 if name == "+" else -1.0, right)
-    if name == "*":
-        return evaluators.Product(left, right)
-    if name in ARITHMETIC:
-        return evaluators.Arithmetic(ARITHMETIC[name], left, right)
-    if name in COMPARISONS:
-        return evaluators.Comparison(COMPARISONS[name], left, right)
-    if name == "&":
-        return evaluators.Joined(("", "", ""), (left, right), str)
-    return _CONNECTIVES[name](left, right)
+def _binary(name: BinaryOperator, left: Evaluator, right: Evaluator) -> Evaluator:
+    match name:
+        case "+" | "-":
+            return evaluators.Sum(left, 1.0 if name == "+" else -1.0, right)
+        case "*":
+            return evaluators.Product(left, right)
+        case "/" | "\\" | "mod" | "^":
+            return evaluators.Arithmetic(ARITHMETIC[name], left, right)
+        case "=" | "<>" | "<" | ">" | "<=" | ">=":
+            return evaluators.Comparison(COMPARISONS[name], left, right)
+        case "&":
+            return evaluators.Joined(("", "", ""), (left, right), str)
+        case "and" | "or" | "xor":
+            return {"and": evaluators.And, "or": evaluators.Or, "xor": evaluators.Xor}[name](left, right)
+        case _:
+            assert_never(name)
 
 
-def _fixed_die(call: Call) -> Evaluator | None:
-    match call:
-        case Call("random", (Literal(float(one)), Literal(float(other)))) if max(abs(one), abs(other)) <= LARGEST:
-            return evaluators.FixedDie(*sorted((whole(one), whole(other))))
-    return None
-
-
-def _call(name: str, arguments: list[Evaluator]) -> Evaluator:
-    if name == "random":
-        return evaluators.Die(arguments[0], arguments[1])
-    if name == "states":
-        return evaluators.States(arguments[0])
-    if name == "if":
-        return evaluators.Conditional(arguments[0], arguments[1], arguments[2] if arguments[2:] else Constant(""))
-    compute = FUNCTIONS[name].compute
-    assert compute is not None
-    return evaluators.Application(compute, arguments)
+def _call(call: Call, arguments: list[Evaluator]) -> Evaluator:
+    match call.row.form:
+        case "die":
+            match call.arguments:
+                case (Literal(float(one)), Literal(float(other))) if max(abs(one), abs(other)) <= LARGEST:
+                    return evaluators.FixedDie(*sorted((whole(one), whole(other))))
+            return evaluators.Die(*arguments)
+        case "branch":
+            return evaluators.Conditional(*[*arguments, Constant("")][:3])
+        case "values" | "states" as form:
+            assert call.row.compute is not None
+            kind = evaluators.Application if form == "values" else evaluators.StatesApplication
+            return kind(call.row.compute, arguments)
+        case unknown:
+            assert_never(unknown)

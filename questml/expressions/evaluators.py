@@ -18,7 +18,6 @@ from questml.expressions.values import (
     compare,
     is_true,
     name_key,
-    prefix_key,
     whole,
 )
 
@@ -271,20 +270,6 @@ class FixedDie(Numeric):
         return scope.roll(self.low, self.high)
 
 
-class States(Evaluator):
-    """The true states that start with a prefix, without it."""
-
-    __slots__ = ("prefix",)
-
-    def __init__(self, prefix: Evaluator) -> None:
-        self.prefix = prefix
-
-    def value(self, scope: Scope) -> Value:
-        start = prefix_key(self.prefix.text(scope))
-        rests = [name[len(start) :].strip() for name in scope.true_states() if name.startswith(start)]
-        return ", ".join(filter(None, rests))
-
-
 class Conditional(Evaluator):
     __slots__ = ("condition", "otherwise", "then")
 
@@ -308,6 +293,16 @@ class Application(Evaluator):
 
     def value(self, scope: Scope) -> Value:
         return self.compute(*[argument.value(scope) for argument in self.arguments])
+
+
+class StatesApplication(Application):
+    """A function of the true states and of values."""
+
+    __slots__ = ()
+
+    def value(self, scope: Scope) -> Value:
+        values = [argument.value(scope) for argument in self.arguments]
+        return self.compute(scope.true_states(), *values)
 
 
 class Quoted(Evaluator):

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import field
+from typing import assert_never
 
+from questml.expressions.functions import FUNCTIONS, Function
+from questml.expressions.operators import BinaryOperator, UnaryOperator
 from questml.expressions.values import name_key
 from questml.records import record
 
@@ -67,7 +70,7 @@ class Visits:
 class Unary:
     """`negate`, `plus` or `not`."""
 
-    operator: str
+    operator: UnaryOperator
     operand: Expression
 
 
@@ -75,7 +78,7 @@ class Unary:
 class Binary:
     """Two operands and an operator, by its name in `operators.PRECEDENCE`."""
 
-    operator: str
+    operator: BinaryOperator
     left: Expression
     right: Expression
 
@@ -87,6 +90,10 @@ class Call:
     function: str
     arguments: tuple[Expression, ...]
     written: str = field(default="", compare=False)
+
+    @property
+    def row(self) -> Function:
+        return FUNCTIONS[self.function]
 
 
 Expression = Literal | Template | Variable | Form | BuiltIn | Visits | Unary | Binary | Call
@@ -109,7 +116,10 @@ def operands(node: Expression) -> tuple[Expression, ...]:
             return (inner,)
         case Form(left, right) | Binary(_, left, right):
             return (left, right)
-    return ()
+        case Literal() | BuiltIn():
+            return ()
+        case _:
+            assert_never(node)
 
 
 def walk(node: Expression) -> Iterator[Expression]:
@@ -120,5 +130,14 @@ def walk(node: Expression) -> Iterator[Expression]:
         waiting += reversed(operands(node))
 
 
+def is_die(node: Expression) -> bool:
+    return isinstance(node, Call) and node.row.form == "die"
+
+
+def reads_states(node: Expression) -> bool:
+    """Whether this very node looks through all true states for those with a prefix, which is its first operand."""
+    return isinstance(node, Call) and node.row.form == "states"
+
+
 def dice_in(expression: Expression) -> list[Call]:
-    return [node for node in walk(expression) if isinstance(node, Call) and node.function == "random"]
+    return [node for node in walk(expression) if isinstance(node, Call) and is_die(node)]

@@ -3,9 +3,15 @@
 import math
 import operator
 from collections.abc import Callable
+from typing import Literal
 
 from questml.expressions import decimals
 from questml.expressions.values import Fault, checked, whole
+
+# Whatever gives operators a meaning matches on these, so that mypy names each place that a new one is missing from.
+ArithmeticOperator = Literal["+", "-", "*", "/", "\\", "mod", "^"]
+BinaryOperator = ArithmeticOperator | Literal["&", "=", "<>", "<", ">", "<=", ">=", "and", "or", "xor"]
+UnaryOperator = Literal["negate", "plus", "not"]
 
 # From the loosest to the tightest. `negate` and `plus` are the signs.
 _LEVELS = ("xor", "or", "and", "not", "= <> < > <= >=", "&", "+ -", "mod", "\\", "* /", "negate plus", "^")

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from typing import cast
 
 from questml import limits
 from questml.expressions.explaining import OPERATORS, explain, function_name
 from questml.expressions.functions import CALLABLE
 from questml.expressions.grammar import OPERAND, ShapeError, parse_shape
 from questml.expressions.nodes import Binary, Call, Expression, Form, Literal, Template, Unary, Visits
-from questml.expressions.operators import RELATION_PAIRS, RELATIONS
+from questml.expressions.operators import RELATION_PAIRS, RELATIONS, BinaryOperator, UnaryOperator
 from questml.expressions.references import VISITS, reference_for
 from questml.expressions.scanning import (
     ANGLE_CALL,
@@ -166,12 +167,11 @@ class _Parser:
                 first = len(stack) - count
                 stack[first:] = [self.call(spans[token], tuple(stack[first:]))]
             elif count == 1:
-                stack[-1] = Unary(name, stack[-1])
+                stack[-1] = Unary(cast(UnaryOperator, name), stack[-1])
             else:
                 right, left = stack.pop(), stack.pop()
-                stack.append(
-                    Binary(name, _in_range(left), _in_range(right)) if name == "&" else Binary(name, left, right)
-                )
+                sides = (_in_range(left), _in_range(right)) if name == "&" else (left, right)
+                stack.append(Binary(cast(BinaryOperator, name), *sides))
         return stack[0]
 
     def tokenize(self, at: int, stop: int) -> tuple[list[str], list[Span], list[Expression]]:
@@ -237,9 +237,7 @@ class _Parser:
         name = function_name(self.text, span)
         function = CALLABLE[name]
         if not function.fewest <= len(arguments) <= function.most:
-            wanted = " or ".join(map(str, range(function.fewest, function.most + 1)))
-            noun = "argument" if function.most == 1 else "arguments"
-            message = f"{name} takes {wanted} {noun}, not {len(arguments)}, as in {function.example}"
+            message = f"{name} takes {function.takes}, not {len(arguments)}, as in {function.example}"
             raise ExpressionError(message, *span, "wrong-arguments")
         return Call(name, tuple(map(_in_range, arguments)))
 

@@ -6,7 +6,7 @@ from questml.analysis.values.key_shapes import ORDER
 from questml.analysis.values.value_ranges import counting_terms
 from questml.core.keys import ALL_VISITS, VISITS
 from questml.diagnostics import Diagnostic, Location
-from questml.model.steps import Node, Setter
+from questml.model.steps import Setter
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.turns import MANY_FALLS
 
@@ -53,7 +53,7 @@ def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Locat
     return f"[{name.spelling if name else key.strip()}] took {count:,} values; {cure}", location
 
 
-def _number_cure(search: BreadthFirstSearch, key: str, setters: Sequence[Node]) -> str:
+def _number_cure(search: BreadthFirstSearch, key: str, setters: Sequence[object]) -> str:
     has_min, has_max = (any(getattr(each, bound) for each in setters) for bound in ("minimum", "maximum"))
     if has_min and has_max:
         is_whole = search.version.liveness.ranges.held(key).whole

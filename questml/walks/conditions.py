@@ -4,7 +4,7 @@ from questml.analysis import survey
 from questml.analysis.values.shapes import fits
 from questml.diagnostics import ReadError, did_you_mean
 from questml.expressions import ExpressionError, nodes, parse_expression
-from questml.expressions.nodes import Call, Expression, Form, Literal, Variable, Visits
+from questml.expressions.nodes import Call, Expression, Form, Literal, Variable, Visits, is_die
 from questml.model.quest import Place, Quest
 from questml.model.steps import Station
 from questml.walks.keyword_lines import Words
@@ -42,8 +42,8 @@ def _check_names(quest: Quest, node: Expression, words: Words) -> None:
             raise ReadError(f"the quest never sets [{name}]{cure}", at(name).location)
         case Visits(Literal(station)) if station != "*":
             find_station(quest, at(station))
-        case Call("random"):
-            raise ReadError("a rule cannot roll dice; compare with a number instead", at("random").location)
+        case Call(function) if is_die(node):
+            raise ReadError("a rule cannot roll dice; compare with a number instead", at(function).location)
         case nodes.Binary("=" | "<>", left, right):
             for one, other in ((left, right), (right, left)):
                 is_station = isinstance(one, nodes.BuiltIn) and one.name.endswith("Station")

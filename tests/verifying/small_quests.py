@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from questml.expressions.functions import CALLABLE
+
 FEATURES = ["counters", "falling", "bounds", "visits", "back", "includes", "resets", "names", "targets", "states"]
 FEATURES += ["inputs", "dice", "jumps", "division", "strings", "remainders", "sums", "last", "large", "doubling"]
-FEATURES += ["fractions"]
+FEATURES += ["fractions", "functions"]
 
 # A text of every kind that these quests can tell apart. The first is a wrong answer.
 TYPED = ("wrong", "", "red", "RED", "key", "a key", "keys", "red key", "red keys", "reds key", "reds keys", "reds")
@@ -38,6 +40,11 @@ class Writer:
     def die(self):
         return self.pick("{random 0, 1}", "{random 1, 3}", "{random 1, 2}", bounds=["{random 0, [m] mod 2}"])
 
+    def call(self):
+        name = self.pick(*CALLABLE)
+        arguments = [self.pick(self.small, "[n] mod 3", "[m] > 1", "'has'") for _ in range(CALLABLE[name].fewest)]
+        return f"{{{name} {', '.join(arguments)}}}"
+
     def number(self):
         counter = f"[ {self.counter()}]"
         return self.pick(
@@ -46,6 +53,7 @@ class Writer:
             self.small,
             visits=[lambda: f"[qmlVisits({self.pick(*self.stations, '*', targets=['[to]'])})]"] * 3,
             dice=[self.die],
+            functions=[self.call] * 2,
             division=[lambda: f"6 / ({self.number()} - {self.small()})", f"{counter} \\ 2", f"3 mod {counter}"],
             remainders=[f"{counter} mod 2", f"{counter} mod 3"],
             sums=[lambda: f"({self.number()} {self.pick('+', '-')} {self.number()})", f"-{counter}"] * 2,

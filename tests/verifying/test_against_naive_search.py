@@ -1,7 +1,9 @@
 """Whatever `verify` says of a small quest, a search without reductions must find too, as far as that gets."""
 
+from collections import Counter
+
 import pytest
-from hypothesis import event, given, note, settings
+from hypothesis import given, note, settings
 
 from questml import Game, ReadError, TurnError, limits, loads
 from questml.analysis import survey
@@ -144,17 +146,36 @@ def compare_versions(new, old, ignore_text):
     return f"same: {report.same}"
 
 
-@given(writers)
-def test_verify_agrees_with_naive_search(writer):
-    source, rule = writer.quest(), writer.rule()
-    note(f"{source}\n{rule}")
-    event(compare(source, rule))
+def shares_of(comparison, examples):
+    """The share of generated cases for each outcome. One that is cut short compares little, and passes all the same."""
+    outcomes = []
+
+    @settings(max_examples=examples)
+    @given(writers)
+    def run(writer):
+        outcomes.append(comparison(writer))
+
+    run()
+    return Counter({outcome: count / len(outcomes) for outcome, count in Counter(outcomes).items()})
 
 
-@settings(max_examples=settings().max_examples // 3)
-@given(writers)
-def test_two_versions_differ_where_naive_search_finds_that_they_do(writer):
-    old = writer.quest()
-    new = writer.changed(old)
-    note(f"{old}\n{new}")
-    event(compare_versions(new, old, ignore_text=writer.random.random() < 0.3))
+def test_verify_agrees_with_naive_search():
+    def comparison(writer):
+        source, rule = writer.quest(), writer.rule()
+        note(f"{source}\n{rule}")
+        return compare(source, rule)
+
+    shares = shares_of(comparison, settings().max_examples)
+    assert shares["verify complete: True, naive complete: True"] >= 0.25
+    assert shares["typed text is not covered"] <= 0.1
+
+
+def test_two_versions_differ_where_naive_search_finds_that_they_do():
+    def comparison(writer):
+        old = writer.quest()
+        new = writer.changed(old)
+        note(f"{old}\n{new}")
+        return compare_versions(new, old, ignore_text=writer.random.random() < 0.3)
+
+    shares = shares_of(comparison, settings().max_examples // 3)
+    assert shares["same: True"] >= 0.4 and shares["same: False"] > 0

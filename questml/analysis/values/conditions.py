@@ -7,11 +7,26 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise, product
 from math import ceil, floor, prod
+from typing import assert_never
 
 from questml.analysis.stations import SurveyedStation, kind_of
 from questml.analysis.values.possible_strings import PossibleStrings, Shapes
 from questml.analysis.values.shapes import NUMBER, UNSET, is_open
-from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, Variable, Visits, dice_in, walk
+from questml.expressions.intervals import COUNT_RANGE
+from questml.expressions.nodes import (
+    Binary,
+    BuiltIn,
+    Call,
+    Expression,
+    Form,
+    Literal,
+    Template,
+    Unary,
+    Variable,
+    Visits,
+    dice_in,
+    walk,
+)
 from questml.expressions.operators import COMPARISONS
 from questml.expressions.values import Value, as_number, compare, is_true, is_wording
 from questml.model.steps import Setter, expressions_of
@@ -135,7 +150,7 @@ class _Formula:
             return self._comparison(node.operator, _folded(node.left), _folded(node.right))
         if isinstance(node, Literal):
             return lambda case: is_true(node.value)
-        slot = self._slot(node, node, 0.0)
+        slot = self._slot((node,), node, 0.0)
         return lambda case: is_true(case[slot])
 
     def _comparison(self, operator: str, left: Expression, right: Expression) -> _Test:
@@ -143,17 +158,17 @@ class _Formula:
         if isinstance(left, Literal) and isinstance(right, Literal):
             return lambda case: holds(compare(left.value, right.value), 0)
         if isinstance(right, Literal):
-            slot = self._slot(left, left, right.value)
+            slot = self._slot((left,), left, right.value)
             return lambda case: holds(compare(case[slot], right.value), 0)
         if left == right and not dice_in(left):
             return lambda case: holds(0, 0)
-        if isinstance(left, Literal) or Binary("order", right, left) in self._slots:
+        if isinstance(left, Literal) or (right, left) in self._slots:
             return self._comparison(_MIRRORED[operator], right, left)
-        order = self._slot(Binary("order", left, right), None, 0.0)
+        order = self._slot((left, right), None, 0.0)
         return lambda case: holds(as_number(case[order]), 0)
 
-    def _slot(self, identity: Expression, subject: Expression | None, constant: Value) -> int:
-        slot = self._slots.setdefault(object() if dice_in(identity) else identity, len(self.subjects))
+    def _slot(self, parts: tuple[Expression, ...], subject: Expression | None, constant: Value) -> int:
+        slot = self._slots.setdefault(object() if any(map(dice_in, parts)) else parts, len(self.subjects))
         if slot == len(self.subjects):
             self.subjects.append((subject, []))
         self.subjects[slot][1].append(constant)
@@ -167,8 +182,13 @@ def _keeps_whole(node: Expression) -> bool:
         case Binary():
             return node.operator not in ("/", "^", "&")
         case Call():
-            return node.function in ("random", "if")
-    return isinstance(node, Variable | Unary | Visits)
+            return node.row.gives(*[COUNT_RANGE] * len(node.arguments)).whole
+        case Variable() | Unary() | Visits():
+            return True
+        case Template() | Form() | BuiltIn():
+            return False
+        case _:
+            assert_never(node)
 
 
 def _folded(node: Expression) -> Expression:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from itertools import product
 from math import prod
+from typing import assert_never
 
 from questml.analysis.stations import SurveyedStation, Use, kind_of, name_set_by, written_text
 from questml.analysis.values.shapes import ANYTHING, NUMBER, UNSET, VISITED, ShapeIndex, fits, is_exact, is_open
-from questml.expressions.functions import FUNCTIONS
+from questml.expressions.intervals import ANY_NUMBER, TRUTH_RANGE
 from questml.expressions.nodes import (
     Binary,
     BuiltIn,
@@ -19,6 +20,7 @@ from questml.expressions.nodes import (
     Unary,
     Variable,
     Visits,
+    operands,
 )
 from questml.expressions.operators import ARITHMETIC
 from questml.expressions.values import Fault, as_number, as_text, checked, name_key, whole
@@ -121,19 +123,31 @@ class PossibleStrings:
                 return self._variable(node, station)
             case Template(parts):
                 return _joined([self.printed(part, station) for part in parts])
-            case Binary("&"):
-                return _joined([self.printed(node.left, station), self.printed(node.right, station)])
             case Form():
                 return self._form(node, station)
             case BuiltIn():
                 return self._built_in(node.name, station)
             case Call():
                 return self._call(node, station)
-            case Binary() if node.operator in ARITHMETIC:
-                return self._computed(ARITHMETIC[node.operator], [node.left, node.right], station)
-            case Unary("negate" | "plus"):
-                return self._computed(float.__neg__ if node.operator == "negate" else float, [node.operand], station)
-        return _NUMBER if isinstance(node, Visits) else _TRUTH
+            case Visits():
+                return _NUMBER
+            case Unary() | Binary():
+                return self._operation(node, station)
+            case _:
+                assert_never(node)
+
+    def _operation(self, node: Unary | Binary, station: SurveyedStation | None) -> Shapes:
+        match node.operator:
+            case "&":
+                return _joined([self.printed(each, station) for each in operands(node)])
+            case "+" | "-" | "*" | "/" | "\\" | "mod" | "^" as operator:
+                return self._computed(ARITHMETIC[operator], operands(node), station)
+            case "negate" | "plus" as sign:
+                return self._computed(float.__neg__ if sign == "negate" else float, operands(node), station)
+            case "=" | "<>" | "<" | ">" | "<=" | ">=" | "not" | "and" | "or" | "xor":
+                return _TRUTH
+            case other:
+                assert_never(other)
 
     def _variable(self, node: Variable, station: SurveyedStation | None) -> Shapes:
         if node.key is not None:
@@ -158,37 +172,36 @@ class PossibleStrings:
         return {"qmlLastStation": _VISITED, "qmlSeconds": _NUMBER, "qmlMinutes": _NUMBER}.get(name, _ANYTHING)
 
     def _call(self, node: Call, station: SurveyedStation | None) -> Shapes:
-        if node.function == "if":
+        row, compute = node.row, node.row.compute
+        if row.form == "branch":
             branches = [self.printed(each, station) for each in node.arguments[1:]]
             return branches[0] | (branches[1] if branches[1:] else {""})
-        if node.function in ("contains", "containsWord"):
-            return _TRUTH
-        arguments = self._combinations(node.arguments, station)
-        if node.function == "random":
-            return _rolled([as_number(bound) for pair in arguments for bound in pair]) if arguments else _NUMBER
-        compute = FUNCTIONS[node.function].compute
-        if node.function in ("lower", "upper") and compute:
+        if row.text_use == "case" and compute:
             return frozenset(str(compute(shape)) for shape in self.printed(node.arguments[0], station))
-        if node.function in ("verbose", "format") and compute and arguments:
-            return _results(lambda *each: as_text(compute(*each)), arguments, _ANYTHING)
-        return _ANYTHING
+        widest = row.gives(*[ANY_NUMBER] * len(node.arguments))
+        if widest is TRUTH_RANGE:
+            return _TRUTH
+        otherwise = _NUMBER if widest.texts == frozenset() else _ANYTHING
+        is_listable = row.form in ("values", "die") and not row.lengthens
+        if not (is_listable and (arguments := self._combinations(node.arguments, station))):
+            return otherwise
+        if compute is None:
+            return _rolled([as_number(bound) for pair in arguments for bound in pair])
+        return _results(lambda *each: as_text(compute(*each)), arguments, otherwise)
 
     def _computed(
-        self, compute: Callable[..., float], operands: list[Expression], station: SurveyedStation | None
+        self, compute: Callable[..., float], numbers: Iterable[Expression], station: SurveyedStation | None
     ) -> Shapes:
         def result(*texts: str) -> str:
             return as_text(checked(compute(*map(as_number, texts))))
 
-        combinations = self._combinations(operands, station)
-        # The text "true" counts as 0 and the state as 1, and a shape does not tell them apart.
-        if not combinations or any("true" in each for each in combinations):
-            return _NUMBER
-        return _results(result, combinations, _NUMBER)
+        return _results(result, self._combinations(numbers, station), _NUMBER) or _NUMBER
 
     def _combinations(self, nodes: Iterable[Expression], station: SurveyedStation | None) -> list[tuple[str, ...]]:
         """Every way in which these can print together; none if they cannot be listed."""
         options = [self.printed(node, station) for node in nodes]
-        if prod(map(len, options)) > _MOST_SHAPES or any(is_open(shape) for each in options for shape in each):
+        # The text "true" counts as 0 and the state as 1, and a shape does not tell them apart.
+        if prod(map(len, options)) > _MOST_SHAPES or any("true" in each or any(map(is_open, each)) for each in options):
             return []
         return list(product(*([shape.replace(UNSET, "0") for shape in each] for each in options)))
 

@@ -11,7 +11,7 @@ from questml.analysis.stations import written_text
 from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, visits_key
 from questml.engine.position import Memory, Position
 from questml.expressions import nodes
-from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits
+from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits, is_die, reads_states
 from questml.expressions.operators import DIVISIONS
 from questml.expressions.values import LARGEST, spelt_number
 from questml.model.quest import Chapter, Place, Quest
@@ -75,7 +75,7 @@ class Relevance:
                         self.constants.update((number, -number))
                 case Variable():
                     yield node.key or _ANY_NAME
-                case Call("states"):
+                case Call() if reads_states(node):
                     yield _ANY_NAME
                 case BuiltIn("qmlLastStation"):
                     yield _LAST
@@ -108,6 +108,6 @@ def _steers(node: Node, expression: Expression) -> bool:
 def _may_fail(expression: Expression) -> bool:
     return any(
         (isinstance(node, Binary) and node.operator in ("*", "^", *DIVISIONS))
-        or (isinstance(node, Call) and node.function in ("random", "repeatString"))
+        or (isinstance(node, Call) and (is_die(node) or node.row.lengthens))
         for node in nodes.walk(expression)
     )

@@ -1,18 +1,19 @@
 """Reading expressions for the facts that they depend on, and for what they ask of dice."""
 
 from collections import defaultdict
+from typing import assert_never
 
 from questml.analysis.values.key_shapes import LAST, ORDER, Shapes, shape_of
 from questml.analysis.values.shapes import ANYTHING
-from questml.analysis.values.value_ranges import INFINITY, ValueRanges
+from questml.analysis.values.value_ranges import ValueRanges
 from questml.core.keys import ALL_VISITS, VISITS, visits_key
 from questml.diagnostics import Location
 from questml.expressions import nodes
+from questml.expressions.intervals import INFINITY
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
-from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import as_number, as_text, is_wording, prefix_key
 from questml.model.quest import Chapter, Quest
-from questml.verifying.reduction.facts import EXACTLY, RISES, TRUTH, Facts, Question
+from questml.verifying.reduction.facts import EXACTLY, RISES, TRUTH, Facts, Question, union
 
 CLOCK = " clock"
 _NEAR_ZERO = Question(low=-1, high=1)
@@ -55,19 +56,15 @@ class DependencyReader:
         if node is None:
             return False
         if id(node) not in self._acts:
-            rolls = isinstance(node, Call) and node.function == "random"
             fails = self.ranges.may_overflow(node) or self.ranges.may_divide_by_zero(node)
-            self._acts[id(node)] = rolls or fails or any(map(self.acts, nodes.operands(node)))
+            self._acts[id(node)] = nodes.is_die(node) or fails or any(map(self.acts, nodes.operands(node)))
         return self._acts[id(node)]
 
     def _fact(self, shape: str, question: Question = EXACTLY) -> int:
         return self.facts.fact(shape, question, self._location)
 
     def _ask_all(self, node: Expression, question: Question | None) -> int:
-        facts = 0
-        for operand in nodes.operands(node):
-            facts |= self._ask(operand, question)
-        return facts
+        return union(self._ask(operand, question) for operand in nodes.operands(node))
 
     def _ask(self, node: Expression, question: Question | None) -> int:
         if question is None and not self.acts(node):
@@ -92,7 +89,10 @@ class DependencyReader:
                 return self._binary(node, question)
             case Call():
                 return self._call(node, question)
-        return self._ask_all(node, question and EXACTLY)
+            case Literal() | Template() | Unary():
+                return self._ask_all(node, question and EXACTLY)
+            case _:
+                assert_never(node)
 
     def _last(self, built_in: str) -> int:
         return self._fact(LAST) if built_in == "qmlLastStation" else 0
@@ -110,18 +110,29 @@ class DependencyReader:
     def _binary(self, node: Binary, question: Question | None) -> int:
         operator, left, right = node.operator, node.left, node.right
         of_left = of_right = question and EXACTLY
-        if operator in ("and", "or", "xor"):
-            of_right = question and TRUTH
-            of_left = TRUTH if self.acts(right) and operator != "xor" else of_right
-        elif operator in COMPARISONS and question:
-            of_left, of_right = self._comparing(operator, right), self._comparing(operator, left)
-        elif operator in ("+", "-") and question and question.period == 1:
-            of_left, of_right = self._adding(node, question)
-        elif operator == "*" and question:
-            of_left, of_right = self._scaling(question, right), self._scaling(question, left)
-        elif operator in DIVISIONS and not self.ranges.may_overflow(node):
-            of_left = question and (self._remainder(node) if operator == "mod" else self._scaling(question, right))
-            of_right = of_right or (_NEAR_ZERO if self.ranges.may_divide_by_zero(node) else None)
+        match operator:
+            case "and" | "or" | "xor":
+                of_right = question and TRUTH
+                of_left = TRUTH if self.acts(right) and operator != "xor" else of_right
+            case "=" | "<>" | "<" | ">" | "<=" | ">=":
+                if question:
+                    of_left, of_right = self._comparing(operator, right), self._comparing(operator, left)
+            case "+" | "-":
+                if question and question.period == 1:
+                    of_left, of_right = self._adding(node, question)
+            case "*":
+                if question:
+                    of_left, of_right = self._scaling(question, right), self._scaling(question, left)
+            case "/" | "\\" | "mod":
+                if not self.ranges.may_overflow(node):
+                    of_left = question and (
+                        self._remainder(node) if operator == "mod" else self._scaling(question, right)
+                    )
+                    of_right = of_right or (_NEAR_ZERO if self.ranges.may_divide_by_zero(node) else None)
+            case "^" | "&":
+                pass
+            case _:
+                assert_never(operator)
         return self._ask(left, of_left) | self._ask(right, of_right)
 
     def _comparing(self, operator: str, other: Expression) -> Question:
@@ -166,23 +177,25 @@ class DependencyReader:
 
     def _call(self, node: Call, question: Question | None) -> int:
         first, *others = node.arguments
-        match node.function:
-            case "random":
+        match node.row.form:
+            case "die":
                 self._note_die(node, question)
                 return self._ask_all(node, EXACTLY)
-            case "if":
+            case "branch":
                 facts = self._ask(first, TRUTH if question or any(map(self.acts, others)) else None)
-                for branch in others:
-                    facts |= self._ask(branch, question)
-                return facts
-            case "lower" | "upper":
-                return self._ask(first, question and question.of_print())
-            case "contains" | "containsWord" as kind if question and (parts := self.ranges.values(others[0])):
-                return self._ask(first, Question(kind, parts)) | self._ask(others[0], EXACTLY)
-            case "states" if question:
-                start = prefix_key(as_text(first.value)) if isinstance(first, Literal) else ""
-                self.ordered.add(start + ANYTHING)
-                return self._ask(first, EXACTLY) | self._fact(start + ANYTHING) | self._fact(ORDER)
+                return facts | union(self._ask(branch, question) for branch in others)
+            case "states":
+                if question:
+                    start = prefix_key(as_text(first.value)) if isinstance(first, Literal) else ""
+                    self.ordered.add(start + ANYTHING)
+                    return self._ask_all(node, EXACTLY) | self._fact(start + ANYTHING) | self._fact(ORDER)
+            case "values":
+                if node.row.text_use == "case":
+                    return self._ask(first, question and question.of_print())
+                if node.row.searches and question and (parts := self.ranges.values(others[0])):
+                    return self._ask(first, Question(node.function, parts)) | self._ask(others[0], EXACTLY)
+            case other:
+                assert_never(other)
         return self._ask_all(node, question and EXACTLY)
 
     def _note_die(self, node: Call, question: Question | None) -> None:

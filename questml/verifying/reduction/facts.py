@@ -5,13 +5,12 @@ A question and the name that it is asked of make a fact. Each fact has a bit, so
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal as OneOf
 from typing import NamedTuple
 
 from questml.analysis.values.key_shapes import Shapes
 from questml.analysis.values.shapes import ANYTHING
-from questml.analysis.values.value_ranges import INFINITY
 from questml.diagnostics import Location
+from questml.expressions.intervals import INFINITY
 from questml.expressions.values import Value
 
 
@@ -21,7 +20,7 @@ class Question(NamedTuple):
     All numbers below `low` answer alike. So do all above `high` that leave one remainder when divided by `period`.
     """
 
-    kind: OneOf["equal", "order", "truth", "contains", "containsWord", "other"] = "other"
+    kind: str = "other"  # Or "equal", "order", "truth", or the name of a function that searches text.
     constants: tuple[Value, ...] = ()
     low: float = -INFINITY
     high: float = INFINITY

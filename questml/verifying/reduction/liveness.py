@@ -8,9 +8,10 @@ from typing import NamedTuple
 from questml.analysis import StationLink, SurveyedStation, survey
 from questml.analysis.values.key_shapes import LAST, RETURN, shape_of
 from questml.analysis.values.shapes import fits
-from questml.analysis.values.value_ranges import INFINITY, ValueRanges, counting_terms, terms_of
+from questml.analysis.values.value_ranges import ValueRanges, counting_terms, terms_of
 from questml.core.keys import MAXIMUM, MINIMUM
-from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits
+from questml.expressions.intervals import INFINITY
+from questml.expressions.nodes import Expression, Literal, Variable, Visits, is_die
 from questml.expressions.values import name_key
 from questml.model.quest import BACK, Quest, StyleClass
 from questml.model.steps import (
@@ -328,10 +329,9 @@ class Liveness:
     def _copies_much(self, setter: Setter) -> bool:
         """Whether it stores a large die or a counter as it is: what is asked of the copy can be asked of that."""
         value, bounds = setter.value, self.ranges.of(setter.value)
-        is_die = isinstance(value, Call) and value.function == "random"
         is_counter = isinstance(value, Variable | Visits) and bounds.texts == frozenset()
         is_free = not self.ranges.is_bounded(shape_of(setter.name))
-        return (is_die or is_counter) and is_free and bounds.high - bounds.low > _FEW_VALUES
+        return (is_die(value) or is_counter) and is_free and bounds.high - bounds.low > _FEW_VALUES
 
     def _shifts_a_count(self, setter: Setter) -> bool:
         """Whether it stores a plain sum that has no end, as `day = [qmlVisits(inn)] + 1` does.

@@ -11,7 +11,7 @@ from questml.verifying.reduction.facts import Question
 
 # Each of the words that a text is searched for may be in it or not, so their number doubles the texts to try.
 _MOST_SOUGHT = 10
-_SEARCHES = ("contains", "containsWord")
+_SEARCHES = {name: row.text_use for name, row in FUNCTIONS.items() if row.searches}
 _WRONG_ANSWERS = ("wrong", "xyzzy", "42!")
 
 _Probe = tuple[str, Value]
@@ -25,7 +25,7 @@ def first_uncovered(questions: Sequence[Question]) -> Question | None:
         # A number has endless spellings, which differ in what they contain and in where they stand among words.
         asks_number = question.kind in ("order", "truth") or len(words) < len(question.constants)
         if question.kind in _SEARCHES:
-            spaced = question.kind == "contains" and any(word != word.strip() for word in words)
+            spaced = _SEARCHES[question.kind] == "part" and any(word != word.strip() for word in words)
             if len(sought) > _MOST_SOUGHT or spaced:
                 return question
         elif question.kind == "other" or (question.kind == "order" and words) or (sought and asks_number):
@@ -94,5 +94,5 @@ def _containing(sought: Sequence[tuple[str, str]], filler: str) -> Iterator[str]
     for size in range(1, len(sought) + 1):
         for chosen in combinations(sought, size):
             yield " ".join(word for _, word in chosen)
-            pieces = (word if kind == "contains" else f" {word.strip()} " for kind, word in chosen)
+            pieces = (word if _SEARCHES[kind] == "part" else f" {word.strip()} " for kind, word in chosen)
             yield f"{filler}{filler.join(pieces)}{filler}"

@@ -32,7 +32,7 @@ def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
     match node:
         case Binary(comparison, left, right) if comparison in COMPARISONS:
             apart = _apart
-        case Call("contains" | "containsWord", (left, right)) if wanted:
+        case Call(_, (left, right)) if node.row.searches and wanted:
             apart = _still_to_add
         case _:
             return lambda run: float(check(run) != wanted)

@@ -45,7 +45,7 @@ class Clues:
         words = []
         for node in nodes.walk(expression):
             match node:
-                case Call("contains" | "containsWord", (whole, part)):
+                case Call(_, (whole, part)) if node.row.searches:
                     yield from self._either_way(whole, part, holders)
                     words += [as_text(part.value)] if isinstance(part, Literal) and reads(whole, holders) else []
                 case Variable(Template() as name) if reads(name, holders):

@@ -11,7 +11,7 @@ from questml.engine.offer import Offer
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions import nodes
-from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Call, Visits
+from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Visits, is_die
 from questml.model.steps import Choice, Jump, Node, Pattern, Setter, Station, expressions_of
 from questml.web.mapping.chart import Chart, MapLink, MapStation, letters_of
 from questml.web.mapping.paths import ReaderPath
@@ -144,7 +144,7 @@ def _varies(node: Node) -> bool:
         return True
     return any(
         isinstance(part, Visits)
-        or (isinstance(part, Call) and part.function == "random")
+        or is_die(part)
         or (isinstance(part, BuiltIn) and part.name in ("qmlLastStation", *CLOCK_BUILT_INS))
         for expression in expressions_of(node)
         for part in nodes.walk(expression)

@@ -1,9 +1,20 @@
 """A station's words for the author to read: placeholders stay as they are, and each part says what it depends on."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
+from questml.expressions.nodes import (
+    Binary,
+    BuiltIn,
+    Call,
+    Expression,
+    Form,
+    Literal,
+    Template,
+    Unary,
+    Variable,
+    Visits,
+)
 from questml.expressions.operators import PRECEDENCE
 from questml.expressions.values import as_text
 from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Station, Step
@@ -34,19 +45,23 @@ def spell(node: Expression, around: int = 0) -> str:
         case Literal() | Template():
             text = spell_template(node)
             return f'"{text}"' if "'" in text else f"'{text}'"
-        case Variable(name) | Form(Variable(name), _):
+        case Form(whole):
+            return spell(whole)
+        case Variable(name):
             return f"[{spell_template(name)}]"
         case BuiltIn(name):
             return f"[{name}]"
         case Call(function, arguments, written):
             return written or f"{{{function} {', '.join(map(spell, arguments))}}}"
-        case Unary(operator, operand):
-            text = _SIGNS[operator] + spell(operand, PRECEDENCE["negate"])
+        case Unary(sign, operand):
+            text = _SIGNS[sign] + spell(operand, PRECEDENCE["negate"])
         case Binary(operator, left, right):
             text = f"{spell(left, PRECEDENCE[operator])} {operator} {spell(right, PRECEDENCE[operator] + 1)}"
+        case Visits(station):
+            return f"[qmlVisits({spell_template(station)})]"
         case _:
-            return f"[qmlVisits({spell_template(node.station)})]"
-    return f"({text})" if PRECEDENCE[operator] < around else text
+            assert_never(node)
+    return f"({text})" if PRECEDENCE[node.operator] < around else text
 
 
 def under(condition: str, check: Expression | None) -> str:

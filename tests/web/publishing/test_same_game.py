@@ -15,6 +15,8 @@ from hypothesis import strategies as st
 
 import questml
 from questml import limits
+from questml.expressions.functions import CALLABLE, FUNCTIONS
+from questml.expressions.operators import PRECEDENCE, PREFIXES
 from questml.expressions.values import caseless, name_key
 from questml.files.folders import bundled
 from tests.generated import quests
@@ -109,15 +111,23 @@ TEXTS = st.text("aAßẞİıσςΣǆǅ éé\u0301\u00a0\u2003\ufeff\x85🐉\uff5
     ["FALSE", " 0 "]
 )
 ATOMS = NUMBERS | TEXTS.map("'{}'".format) | st.sampled_from(["true", "false", "[unset]", "[constructor]", "[on]"])
-OPERATORS = ["+", "-", "*", "/", "\\", "mod", "^", "&", "=", "<>", "<", ">", "<=", ">=", "and", "or", "xor"]
+OPERATORS = sorted(PRECEDENCE.keys() - PREFIXES.values())
+
+
+def calls(name, arguments):
+    row = CALLABLE[name]
+    chosen = st.lists(arguments, min_size=row.fewest, max_size=min(row.most, row.fewest + 2))
+    if row.lengthens:  # A string just short of the limit would take long to compare.
+        chosen = st.tuples(arguments, *[st.sampled_from(["-1", "2.5", "3"])] * (row.fewest - 1))
+    return chosen.map(lambda each: f"{{{name} {', '.join(each)}}}")
+
+
 EXPRESSIONS = st.recursive(
     ATOMS,
     lambda inner: st.one_of(
         st.builds("({} {} {})".format, inner, st.sampled_from(OPERATORS), inner),
         st.builds("({} {})".format, st.sampled_from(["-", "+", "not"]), inner),
-        st.builds("{{{} {}}}".format, st.sampled_from(["lower", "upper", "verbose", "states"]), inner),
-        st.builds("{{{} {}, {}}}".format, st.sampled_from(["contains", "containsWord", "random", "if"]), inner, inner),
-        st.builds("{{repeatString {}, {}}}".format, inner, st.sampled_from(["-1", "2.5", "3"])),
+        *(calls(name, inner) for name in CALLABLE),
     ),
     max_leaves=4,
 )
@@ -158,6 +168,12 @@ def test_decimals_give_the_same_to_the_last_bit(runtime, random):
 def fits_a_turn(expression):
     with suppress(questml.TurnError):
         return printed(f"{{if true, {expression}}}")
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_page_has_every_function(runtime, name):
+    steps = f"<state name='has key'/><text>{escape(FUNCTIONS[name].example)}</text>"
+    assert Twins(runtime, quest_of(steps)).start()
 
 
 def test_every_character_is_treated_alike(runtime):

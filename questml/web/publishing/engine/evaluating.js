@@ -1,9 +1,9 @@
 /** @import { Expression, Value } from "./story.js" */
 /** @import { Run } from "./run.js" */
 import { Fault, STRING_LENGTH } from "./faults.js";
-import { FUNCTIONS } from "./functions.js";
+import { FUNCTIONS, STATE_FUNCTIONS } from "./functions.js";
 import { ARITHMETIC, COMPARISONS } from "./operators.js";
-import { lengthOf, nameKey, strip } from "./text.js";
+import { lengthOf, nameKey } from "./text.js";
 import { asNumber, asText, checked, checkLength, compare, isTrue, whole } from "./values.js";
 
 /** @typedef {(text: string) => string} Tidy */
@@ -16,7 +16,11 @@ function evaluate(run, node) {
   if (kind in NODES) return NODES[kind](run, ...operands);
   if (kind in ARITHMETIC) return checked(ARITHMETIC[kind](numberOf(run, first), numberOf(run, second)));
   if (kind in COMPARISONS) return COMPARISONS[kind].includes(compare(evaluate(run, first), evaluate(run, second)));
-  return FUNCTIONS[kind](...operands.map((each) => evaluate(run, each)));
+  const values = operands.map((each) => evaluate(run, each));
+  if (kind in FUNCTIONS) return FUNCTIONS[kind](...values);
+  if (!(kind in STATE_FUNCTIONS)) throw new TypeError(`unknown kind of expression: ${kind}`);
+  const trueStates = [...run.memory].filter(([, value]) => value === true).map(([name]) => name);
+  return STATE_FUNCTIONS[kind](trueStates, ...values);
 }
 
 /** @type {(run: Run, node: Expression) => number} */
@@ -67,13 +71,6 @@ const NODES = {
   random(run, ...ends) {
     const bounds = ends.map((end) => whole(numberOf(run, end)));
     return run.roll(Math.min(...bounds), Math.max(...bounds));
-  },
-  states(run, prefix) {
-    // The bar keeps a space at the end of the prefix.
-    const start = nameKey(`${textOf(run, prefix)}|`).slice(0, -1);
-    const states = [...run.memory].filter(([name, value]) => value === true && name.startsWith(start));
-    const rests = states.map(([name]) => strip(name.slice(start.length)));
-    return rests.filter(Boolean).join(", ");
   },
   onLine(run, line, call) {
     try {

@@ -1,5 +1,5 @@
 /** @import { Value } from "./story.js" */
-import { caseless, lengthOf, lower, SPACES, strip, upper } from "./text.js";
+import { caseless, lengthOf, lower, nameKey, SPACES, strip, upper } from "./text.js";
 import { asNumber, asText, checked, checkLength, whole } from "./values.js";
 
 const WORD_END = new RegExp(`[${SPACES}.!?,;:"'()[\\]{}]+`);
@@ -30,5 +30,18 @@ export const FUNCTIONS = {
     const number = checked(asNumber(value));
     const padded = asText(Math.abs(number)).replace(/\d+/, (digits) => digits.padStart(asNumber(width), "0"));
     return (number < 0 ? "-" : "") + padded;
+  },
+};
+
+/**
+ * Those that first get the keys of the true states, in their order.
+ * @type {Record<string, (trueStates: string[], ...values: Value[]) => Value>}
+ */
+export const STATE_FUNCTIONS = {
+  states(trueStates, prefix) {
+    // The bar keeps a space at the end of the prefix.
+    const start = nameKey(`${asText(prefix)}|`).slice(0, -1);
+    const rests = trueStates.filter((name) => name.startsWith(start)).map((name) => strip(name.slice(start.length)));
+    return rests.filter(Boolean).join(", ");
   },
 };

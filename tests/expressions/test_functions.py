@@ -1,0 +1,96 @@
+"""Each row of the table is true of its function, and is known wherever it has to be."""
+
+import re
+from pathlib import Path
+from random import Random
+from typing import get_args
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from questml import loads
+from questml.analysis import survey
+from questml.expressions import nodes, parse_template
+from questml.expressions.functions import CALLABLE, FUNCTIONS
+from questml.expressions.intervals import SAFE_LENGTH, SAFE_SIZE, arithmetic, constant
+from questml.expressions.operators import ARITHMETIC, PRECEDENCE, BinaryOperator, UnaryOperator
+from questml.expressions.values import Fault, as_number, as_text, caseless, checked
+from questml.model.steps import expressions_of
+from tests.generated import _Author
+from tests.verifying.small_quests import Writer
+
+NUMBERS = st.integers(-5000, 5000).map(lambda cents: cents / 100) | st.floats(-99, 99) | st.sampled_from([1e9, 1e17])
+VALUES = NUMBERS | st.sampled_from([None, True, "", "a Key", "key", "has", " 2.5"])
+
+
+def holds_value(bounds, value):
+    number = as_number(value)
+    is_listed = not isinstance(value, str) or bounds.texts is None or value in bounds.texts
+    return bounds.low <= number <= bounds.high and (number.is_integer() or not bounds.whole) and is_listed
+
+
+@given(st.lists(VALUES, min_size=3, max_size=3))
+def test_each_function_gives_and_fails_as_its_row_says(values):
+    for name, row in FUNCTIONS.items():
+        assert (row.compute is None) == (row.form in ("die", "branch"))
+        if row.compute is None:
+            continue
+        arguments = [values[0], 2.0] if name == "format" else values[: min(row.most, 3)]
+        ranges = [constant(each) for each in arguments]
+        try:
+            result = row.compute(*[["has key", "lit"]] * (row.form == "states"), *arguments)
+        except Fault:
+            is_long = row.lengthens and row.gives(*ranges).length > SAFE_LENGTH
+            assert is_long or any(each.size > SAFE_SIZE for each in ranges[row.numbers]), name
+        else:
+            assert holds_value(row.gives(*ranges), result), name
+            assert row.text_use != "case" or caseless(result) == caseless(as_text(arguments[0]))
+
+
+@given(st.lists(NUMBERS, min_size=4, max_size=4))
+def test_arithmetic_stays_within_its_range(numbers):
+    for operator, compute in ARITHMETIC.items():
+        for others in (numbers[:2], numbers[2:]):
+            left, right = (constant(one).joined(constant(other)) for one, other in zip(numbers, others, strict=False))
+            try:
+                result = checked(compute(*numbers[:2]))
+            except Fault:
+                continue
+            assert holds_value(arithmetic(operator, left, right), result), operator
+
+
+def functions_in(expressions):
+    return {node.function for each in expressions for node in nodes.walk(each) if isinstance(node, nodes.Call)}
+
+
+def expressions_in(sources, kind):
+    stations = (station for source in sources for station in survey(loads(source, kind)).stations)
+    return [each for station in stations for node in station.nodes for each in expressions_of(node)]
+
+
+def test_generated_quests_use_every_function_operator_and_kind_of_node():
+    found = expressions_in((_Author(Random(seed).randbytes(1000)).quest() for seed in range(150)), "qml")
+    parts = [node for each in found for node in nodes.walk(each)]
+    assert functions_in(found) == set(FUNCTIONS)
+    assert set(map(type, parts)) == set(get_args(nodes.Expression))
+    assert {node.operator for node in parts if isinstance(node, nodes.Unary | nodes.Binary)} == set(PRECEDENCE)
+
+
+def test_small_quests_use_every_function():
+    writers = [Writer(Random(seed)) for seed in range(40)]
+    for writer in writers:
+        writer.features.add("functions")
+    assert functions_in(expressions_in(map(Writer.quest, writers), "ql")) == set(CALLABLE)
+
+
+def test_the_types_of_operators_name_all_that_are_parsed():
+    binary = {name for group in get_args(BinaryOperator) for name in get_args(group)}
+    assert binary | set(get_args(UnaryOperator)) == set(PRECEDENCE)
+
+
+@pytest.mark.parametrize("name", CALLABLE)
+def test_each_function_has_an_example_and_is_in_the_manual(name):
+    manual = (Path(__file__).parents[2] / "docs" / "expressions.md").read_text(encoding="utf-8")
+    assert functions_in([parse_template(CALLABLE[name].example)]) == {name}
+    assert re.search(rf"^\| `[^`]*\{{{name} ", manual, re.MULTILINE)
