@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-SUITES = "play expressions ql convert corpus check tolerance limits test verify plot gamebook game-master"
+SUITES = "play expressions ql convert corpus check tolerance limits test verify plot gamebook game-master mending"
 
 
 @pytest.mark.parametrize("suite", SUITES.split())

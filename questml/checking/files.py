@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from questml.analysis.surveying import Survey, survey
 from questml.checking.checker import check_quest
+from questml.checking.context import CheckContext
+from questml.checking.rules.content import named_media
 from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.files.belonging import is_tested
 from questml.files.folders import entries
@@ -68,6 +70,17 @@ def check_files(paths: Iterable[Path], ignore: Collection[str] = ()) -> Report:
 def quests_among(paths: Iterable[Path]) -> list[Path]:
     """The files here that are no chapter of another here, whether or not they can be loaded."""
     return _for_each_quest(paths, lambda opened: opened.path, lambda path: path)
+
+
+def parts_of(paths: Iterable[Path]) -> Iterator[Path]:
+    """The quests among these files and folders, with as many of their chapters and media as can be found."""
+    for file in (file for path in paths for file in quest_files(path)):
+        yield file
+        with suppress(ReadError):
+            opened = _open(file)
+            yield from opened.files
+            media = named_media(CheckContext(opened.quest))
+            yield from filter(None, (opened.quest.find_medium(source, chapter) for chapter, source, _ in media))
 
 
 def _for_each_quest(

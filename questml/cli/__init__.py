@@ -10,9 +10,10 @@ from typing import NoReturn
 
 from questml import __version__
 from questml.cli import streams
-from questml.cli.arguments import Parser
+from questml.cli.arguments import Parser, expand_patterns
 from questml.cli.output import Status, report, reporting_file_warnings
-from questml.diagnostics import Diagnostic, QuestError, TurnError, did_you_mean
+from questml.cli.protection import protect_inputs
+from questml.diagnostics import Diagnostic, QuestError, TurnError, brief, did_you_mean
 
 COMMANDS = {
     "play": "play a quest",
@@ -63,7 +64,6 @@ def program() -> NoReturn:
     A large quest is millions of objects that live to the end. Python would search them for cycles far too often, and
     once more as it exits.
     """
-    streams.restart_if_ascii()
     gc.set_threshold(100_000, 50, 10)
     status = main()
     gc.freeze()
@@ -80,6 +80,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return Status.INTERRUPTED
     except MemoryError:
         report(Diagnostic("out of memory"))
+        return Status.REFUSED
+    except UnicodeEncodeError as error:
+        report(Diagnostic(f'this system cannot spell "{brief(error.object)}"; set the variable PYTHONUTF8 to 1'))
         return Status.REFUSED
     except OSError as error:
         if streams.is_closed_pipe(error):
@@ -99,6 +102,8 @@ def _run(arguments: Sequence[str]) -> int:
         if arguments[0] not in (*COMMANDS, "-h", "--help", "--version"):
             raise QuestError(_no_such_command(arguments))
         options = build_parser(arguments[:1]).parse_args(arguments)
+        expand_patterns(options)
+        protect_inputs(options)
         with reporting_file_warnings():
             return int(options.run(options))
     except QuestError as error:

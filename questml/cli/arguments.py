@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from questml.diagnostics import QuestError, nearest
+from questml.files.names import QUEST_EXTENSIONS
+from questml.files.shell import expanded
 
 Number = TypeVar("Number", int, float)
 
@@ -20,18 +22,24 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, **settings: Any) -> None:
         # An abbreviated flag would stop working when a later release adds one that starts alike.
-        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(formatter_class=formatter, allow_abbrev=False, exit_on_error=False, **settings)
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         """Left to itself, a command would pass its spare arguments up to a parser that does not know its flags."""
-        options, spare = super().parse_known_args(args, namespace)
+        try:
+            options, spare = super().parse_known_args(args, namespace)
+        except argparse.ArgumentError as error:
+            message = f"{error.argument_name}: {error.message}" if error.argument_name else error.message
+            if isinstance(error.__context__, argparse.ArgumentTypeError):
+                raise QuestError(message) from None  # A flag's own reader names the cure.
+            self.error(message)
         if spare:
             raise QuestError(self._why_spare(spare))
         return options, []
 
     def error(self, message: str) -> NoReturn:
-        message = message.removeprefix("argument ")
-        raise QuestError(message if "; " in message else f"{message}; see {self.prog} --help")
+        raise QuestError(f"{message}; see {self.prog} --help")
 
     def _why_spare(self, words: list[str]) -> str:
         flags = [word.partition("=")[0] for word in words if word.startswith(_DASHES)]
@@ -42,6 +50,18 @@ class Parser(argparse.ArgumentParser):
         close = nearest(flags[0].lstrip("".join(_DASHES)), known)
         cure = f'did you mean "--{close}"?' if close else f"see {self.prog} --help"
         return f'there is no flag "{flags[0]}"; {cure}'
+
+
+def expand_patterns(options: argparse.Namespace) -> None:
+    """Only in the names of files to read: a check may hold a `*` too."""
+    for name in ("quests", "paths"):
+        if given := getattr(options, name, None):
+            setattr(options, name, [type(each)(found) for each in given for found in expanded(str(each))])
+    if quest := getattr(options, "quest", None):
+        first, *others = expanded(str(quest))
+        if others:
+            raise QuestError(f'"{quest}" fits several files, such as "{first}" and "{others[0]}"; name one')
+        options.quest = type(quest)(first)
 
 
 def number_between(kind: type[Number], low: int, high: int) -> Callable[[str], Number]:
@@ -74,7 +94,5 @@ def _number(kind: type[Number], fits: Callable[[Number], bool], which: str) -> C
 
 
 def no_quest_in(folder: Path) -> QuestError:
-    from questml.formats import QUEST_EXTENSIONS
-
     *others, last = QUEST_EXTENSIONS
     return QuestError(f'there is no quest in "{folder}"; their names end in {", ".join(others)} or {last}')

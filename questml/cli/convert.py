@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 
 from questml.cli.convert_folder import convert_folder
-from questml.cli.convert_quest import broken_references, convert, default_output, renamed
+from questml.cli.convert_quest import Converted, broken_references, convert, default_output, refuse_to_replace, renamed
 from questml.cli.output import Status, report, tell
-from questml.diagnostics import WriteError, printable
+from questml.cli.protection import refuse_by_kind, refuse_parts
+from questml.diagnostics import Source, WriteError, printable
+from questml.files.folders import is_same_file
+from questml.files.names import ADDED, QUEST_EXTENSIONS, extension_of, folded, stem_of
 from questml.files.source import read_source, write_atomically
 from questml.formats import FORMATS, format_named_by, format_of
 
+_DOCUMENTS = (".doc", ".docx", ".epub", ".htm", ".html", ".json", ".md", ".odt", ".pages", ".pdf", ".rtf")
 _EXAMPLES = """examples:
   questml convert cave.xml                       show it as QL
   questml convert cave.ql --to cave.qml          write it as QML
@@ -44,6 +48,8 @@ def _convert_file(path: Path, to: str | None, output: str | None, *, force: bool
     named = format_named_by(to) if to and not _is_folder(to) else None
     if named and output and named != output:
         raise WriteError(f'"{to}" would be read as {named}; end its name with {FORMATS[output][0]}')
+    if to and not named and not _is_folder(to):
+        _refuse_other_format(to, output)
     source = read_source(path)
     output = output or named or default_output([format_of(source)])
     converted = convert(source, output, path.parent)
@@ -51,9 +57,29 @@ def _convert_file(path: Path, to: str | None, output: str | None, *, force: bool
         sys.stdout.write(printable(converted.text) if sys.stdout.isatty() else converted.text)
         return
     target = renamed(Path(to, path.name), output) if _is_folder(to) else Path(to)
+    refuse_by_kind(target, (*QUEST_EXTENSIONS, ADDED))
+    if force and target.is_file():
+        _protect(target, source, converted, output)
     write_atomically(target, converted.text, replace=force)
     tell(f"Wrote {target}.")
     report(*broken_references(converted, target, target.parent))
+
+
+def _refuse_other_format(to: str, output: str | None) -> None:
+    """With --output, a name such as `cave.old` is the writer's own business."""
+    extension = extension_of(to)
+    if extension in _DOCUMENTS or (extension not in ("", ADDED) and not output):
+        raise WriteError(f"convert writes no {extension} files; end the name with one of {', '.join(QUEST_EXTENSIONS)}")
+
+
+def _protect(target: Path, source: Source, converted: Converted, output: str) -> None:
+    """--force replaces an earlier conversion. The same quest beside the source may have been edited since, though."""
+    path = Path(source.name)
+    is_twin = is_same_file(target.parent, path.parent) and folded(stem_of(target)) == folded(stem_of(path))
+    if is_same_file(target, path) or (is_twin and target.stat().st_mtime_ns >= path.stat().st_mtime_ns):
+        refuse_to_replace(target, source, converted, output)
+    elif not is_twin:
+        refuse_parts([target], [path])
 
 
 def _is_folder(name: str) -> bool:

@@ -4,11 +4,20 @@ import filecmp
 from pathlib import Path
 
 from questml.cli.arguments import no_quest_in
-from questml.cli.convert_quest import Converted, broken_references, convert, default_output, renamed, root_of
+from questml.cli.convert_quest import (
+    Converted,
+    broken_references,
+    convert,
+    default_output,
+    refuse_to_replace,
+    renamed,
+    root_of,
+)
 from questml.cli.output import Status, report, tell
 from questml.diagnostics import Diagnostic, QuestError, WriteError
-from questml.files.folders import visible_files
-from questml.files.source import read_source, write_atomically
+from questml.files.folders import is_same_file, visible_files
+from questml.files.names import RULES, WALK, extension_of
+from questml.files.source import read_source, refuse_broken_link, write_atomically
 from questml.formats import CHAPTER_EXTENSIONS, FORMATS, format_named_by, format_of, quest_files
 
 
@@ -26,10 +35,19 @@ def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -
     faults: list[Diagnostic] = []
     for target, path in targets.items():
         try:
-            results[target] = convert(read_source(path), output, folder)
+            results[target] = convert(source := read_source(path), output, folder)
+            if force and target.exists() and any(is_same_file(target, quest) for quest in quests):
+                refuse_to_replace(target, source, results[target], output)
         except QuestError as error:
             faults += error.diagnostics
     copies = {} if in_place else _copies(folder, to, set(quests), results)
+    # Rules and walks that differ may have been edited where they are.
+    faults += (
+        Diagnostic(f'"{target}" differs from "{path}", and is newer; delete the one that is out of date')
+        for target, path in copies.items()
+        if force and extension_of(path) in (RULES, WALK) and target.is_file()
+        if target.stat().st_mtime_ns > path.stat().st_mtime_ns
+    )
     if not force:
         faults += (
             Diagnostic(f'"{path}" exists; add --force to replace it') for path in [*targets, *copies] if path.exists()
@@ -85,6 +103,8 @@ def _copies(folder: Path, to: Path, quests: set[Path], results: dict[Path, Conve
         for path in visible_files(inside)
         if path not in quests and path.resolve().is_relative_to(root) and not _is_within(path, to, folder)
     }
+    for path in copies.values():
+        refuse_broken_link(path)
     for reference in (each for converted in results.values() for each in converted.references):
         if not reference.is_chapter and not reference.file.is_relative_to(folder.resolve()):
             copies.setdefault(to / reference.file.relative_to(root), reference.file)

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from questml.cli.output import report
-from questml.diagnostics import Diagnostic, Location, ReadError, Source
+from questml.diagnostics import Diagnostic, Location, QuestError, ReadError, Source, WriteError
 from questml.expressions import plain_text
-from questml.files.folders import Root, is_url
+from questml.files.folders import Root, is_same_file, is_url
 from questml.files.names import stem_of
-from questml.files.source import source_from_text
+from questml.files.source import read_source, source_from_text, warnings_to
 from questml.formats import (
     FORMATS,
     Document,
+    format_of,
+    read_document,
     read_leniently,
     require_readable,
     write_document,
@@ -62,6 +65,27 @@ def convert(source: Source, output: str, folder: Path) -> Converted:
         document.discard()  # Or the next step would double the memory needed.
         require_readable(source_from_text(written.text, f"{source.name} as {output}"), output)
     return Converted(written.text, references)
+
+
+def refuse_to_replace(target: Path, source: Source, converted: Converted, output: str) -> None:
+    """For a target that is a source itself. Raises WriteError unless it says what `source` says."""
+    with warnings_to(None):
+        old = read_source(target)
+    if old.warnings:
+        cure = "save it as UTF-8 first, or convert it to another file"
+        raise WriteError(f'"{target}" is not replaced, as its letters may have been misread; {cure}')
+    if old.text == converted.text or (source.path and is_same_file(target, source.path)):
+        return
+    with suppress(QuestError):
+        # QL keeps the writer's spelling of operators, so the same quest may have two texts in it.
+        if any(_as_format(old, format) == _as_format(source, format) for format in ("qml", output)):
+            return
+    cure = "delete or move the one that is out of date"
+    raise WriteError(f'"{target}" says something else than "{source.name}", and is not replaced; {cure}')
+
+
+def _as_format(source: Source, format: str) -> str:
+    return write_document(read_document(source, format_of(source)), format).text
 
 
 def broken_references(converted: Converted, target: Path, folder: Path) -> Iterator[Diagnostic]:

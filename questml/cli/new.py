@@ -3,12 +3,12 @@
 import argparse
 import os
 import re
-import shlex
 from importlib.resources import files
 from pathlib import Path
 
 from questml.cli.output import Status, say
 from questml.diagnostics import WriteError
+from questml.files.shell import command_line, file_argument
 from questml.files.source import write_atomically
 from questml.formats import QUEST_EXTENSIONS
 
@@ -26,10 +26,10 @@ def run(options: argparse.Namespace) -> Status:
     title = _title_for(path.stem)
     starter = files("questml.cli").joinpath("starter.ql").read_text(encoding="utf-8")
     write_atomically(path, starter.replace("TITLE", title, 1), replace=options.force)
-    argument = _as_argument(path)
+    play, check = (command_line(["questml", command, file_argument(path)]) for command in ("play", "check"))
     say(f'Wrote "{title}" to {path}. Open it in a text editor: its notes explain each line. Then:')
-    say(f"  questml play {argument}     to play it")
-    say(f"  questml check {argument}    to look for mistakes")
+    say(f"  {play}     to play it")
+    say(f"  {check}    to look for mistakes")
     return Status.OK
 
 
@@ -51,11 +51,3 @@ def _title_for(stem: str) -> str:
     """The words of a file's name, capitalised, without the characters that QL could take for markup."""
     words = re.sub(r'[-_"“”„*|\\<>\[\]{}]', " ", stem).split()
     return " ".join(word[0].upper() + word[1:] for word in words) or "Untitled"
-
-
-def _as_argument(path: Path) -> str:
-    """The path as it must be typed at this system's prompt."""
-    text = os.path.join(os.curdir, path) if str(path).startswith("-") else str(path)  # noqa: PTH118 (Path drops "./")
-    if os.name == "nt":
-        return text if re.fullmatch(r"[\w.:\\-]+", text) else f'"{text}"'
-    return shlex.quote(text)

@@ -79,7 +79,7 @@ def _open_when_playable(path: str, options: argparse.Namespace, on_terminal: boo
 def _new_session(
     quest: Quest, options: argparse.Namespace, watcher: Watcher | None, *, piped: bool, automatic: bool
 ) -> tuple[Session, Moves]:
-    _check(options, quest)
+    _check(options)
     settings = Settings(options.seed, options.rolls, piped, options.start, options.set, options.debug)
     moves: Moves = options.moves
     if options.walk:
@@ -111,7 +111,7 @@ def _begin(session: Session, options: argparse.Namespace) -> None:
         session.begin()
 
 
-def _check(options: argparse.Namespace, quest: Quest) -> None:
+def _check(options: argparse.Namespace) -> None:
     """Refuse before the game what could otherwise only fail after it."""
     for flag in ("walk", "record"):
         for other in ("load", "start", "set"):
@@ -121,8 +121,6 @@ def _check(options: argparse.Namespace, quest: Quest) -> None:
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise QuestError("--save, --transcript and --record each need a file of their own")
     for path in outputs:
-        if path.exists() and quest.main.source.path and path.samefile(quest.main.source.path):
-            raise WriteError(f'"{path}" is the quest itself; name another file')
         goes_on = path is options.save and options.load and path.resolve() == Path(options.load).resolve()
         if not os.path.lexists(path):
             write_atomically(path, "", replace=False)

@@ -1,4 +1,4 @@
-"""Makes the standard streams and the arguments behave alike in every locale and on every system."""
+"""Makes the standard streams behave alike in every locale and on every system."""
 
 import errno
 import io
@@ -14,16 +14,6 @@ def prepare_streams() -> None:
         stream = getattr(sys, name)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
-
-
-def restart_if_ascii() -> None:
-    """In an ASCII locale Python can neither read the argument `café` nor name a file so, unless in its UTF-8 mode.
-
-    That mode can only be chosen as Python starts. It is the default there, so this is seldom needed.
-    """
-    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
-        os.environ.setdefault("PYTHONIOENCODING", "ascii")  # A terminal may really have no more.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def is_closed_pipe(error: OSError) -> bool:

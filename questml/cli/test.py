@@ -3,7 +3,7 @@
 import argparse
 import os
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -71,7 +71,7 @@ def _percent(text: str) -> float:
 
 def run(options: argparse.Namespace) -> Status:
     quests = _quests(options.quests)
-    _check_outputs(options, quests)
+    _check_outputs(options)
     done: list[tuple[Trial, Report]] = []
     unreadable: list[tuple[str, QuestError]] = []
     with ExitStack() as scratch, Progress() as progress:
@@ -99,7 +99,7 @@ def run(options: argparse.Namespace) -> Status:
     return Status.REFUSED if unreadable else Status.FAULT if any(result.errors for _, result in done) else Status.OK
 
 
-def _check_outputs(options: argparse.Namespace, quests: Collection[Path]) -> None:
+def _check_outputs(options: argparse.Namespace) -> None:
     """An earlier report may be replaced, as CI writes one on every run. Anything else may be somebody's work."""
     if options.junit and options.lcov and options.junit.resolve() == options.lcov.resolve():
         raise WriteError("--junit and --lcov each need a file of their own")
@@ -108,8 +108,6 @@ def _check_outputs(options: argparse.Namespace, quests: Collection[Path]) -> Non
             continue
         if not path.is_file():
             raise WriteError(f'cannot write "{path}": it is not a file')
-        if any(quest.exists() and path.samefile(quest) for quest in quests):
-            raise WriteError(f'"{path}" is the quest itself; name another file')
         with path.open("rb") as file:
             start = file.read(200)
         if start and sign not in start and not options.force:

@@ -1,16 +1,18 @@
 """What a sitting leaves on disk: its autosave, the endings found, a transcript and a walk."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from questml.diagnostics import Diagnostic, WriteError, printable
+from questml.files.names import WALK, stem_of
 from questml.files.source import write_atomically
 from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
 from questml.terminal.lines import title_text
 from questml.terminal.narration import endings_text, scene_text
 from questml.terminal.playthrough import Playthrough
-from questml.terminal.storage import SaveFolder, Slot
+from questml.terminal.storage import SaveFolder, Slot, saves_home
 
 
 class Keeper:
@@ -79,10 +81,16 @@ class Keeper:
 
     def close(self, game: Playthrough) -> list[Diagnostic]:
         """Write the walk, and fold the journal into its snapshot. Raises WriteError for a file that was asked for."""
-        if self.walk_path:
-            from questml.walks.walk_format import walk_of_game, write_walk
+        try:
+            if self.walk_path:
+                from questml.walks.walk_format import walk_of_game, write_walk
 
-            write_atomically(self.walk_path, write_walk(walk_of_game(game.snapshot())), replace=True)
+                _keep_walk(self.walk_path, write_walk(walk_of_game(game.snapshot())))
+        finally:
+            warnings = self._fold_journal()
+        return warnings
+
+    def _fold_journal(self) -> list[Diagnostic]:
         was_saved = self._is_saved
         try:
             if self._game:
@@ -126,6 +134,21 @@ class Keeper:
         self.endings_line = endings_text(len(self._endings), is_new)
         if is_new and self.automatic:
             self.folder.add_ending(station)
+
+
+def _keep_walk(path: Path, text: str) -> None:
+    """A game cannot be played again from memory, so a walk that cannot go to its file goes to another."""
+    try:
+        write_atomically(path, text, replace=True)
+    except WriteError as error:
+        name = f"{stem_of(path)}-{os.urandom(3).hex()}{WALK}"
+        for spare in (path.with_name(name), saves_home() / name):
+            try:
+                write_atomically(spare, text, replace=False)
+            except WriteError:
+                continue
+            raise WriteError(f'{error.message}; the walk is in "{spare}" instead') from None
+        raise WriteError(f"{error.message}; copy the walk from here:\n{text}") from None
 
 
 def _warned(consequence: str, write: Callable[[], None]) -> list[Diagnostic]:

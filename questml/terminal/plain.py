@@ -12,7 +12,6 @@ from wcwidth import wrap
 from questml.diagnostics import MoveError, did_you_mean, printable
 from questml.terminal import debugging
 from questml.terminal.lines import parse_move, title_text
-from questml.terminal.lookalikes import encodable
 from questml.terminal.narration import notice_text, scene_text
 from questml.terminal.session import Session
 from questml.terminal.watching import INTERVAL_SECONDS, Watcher
@@ -38,7 +37,7 @@ def print_wrapped(text: str) -> None:
     if sys.stdout.isatty():
         width = min(shutil.get_terminal_size().columns - 1, _WIDEST)
         lines = ["\n".join(wrap(line, max(width, 1))) for line in lines]
-    print(encodable("\n".join(lines), sys.stdout.encoding or "utf-8"), flush=True)
+    print("\n".join(lines), flush=True)
 
 
 class PlainPlayer:

@@ -1,14 +1,12 @@
 """A failure and the way to it, in words."""
 
-import os
-import shlex
-import subprocess
 from itertools import groupby
 
 from questml.analysis import survey
 from questml.diagnostics import Diagnostic, brief, counted, printable
 from questml.engine.scene import Scene
 from questml.expressions.nodes import CLOCK_BUILT_INS
+from questml.files.shell import command_line, file_argument
 from questml.model.quest import Quest
 from questml.walks.witness import Failure, Witness, play_witness
 
@@ -73,8 +71,7 @@ def way_lines(quest: Quest, witness: Witness) -> list[str]:
 
 def play_command(quest: Quest, witness: Witness) -> str:
     """Quoted for the shell of this system."""
-    path = quest.main.source.name
-    words = ["questml", "play", os.path.join(os.curdir, path) if path.startswith("-") else path]  # noqa: PTH118
+    words = ["questml", "play", file_argument(quest.main.source.name)]
     for is_typed, moves in groupby(witness.moves, lambda move: bool(move.typed)):
         if is_typed:
             words += [word for move in moves for word in ("--move", str(move))]
@@ -83,4 +80,4 @@ def play_command(quest: Quest, witness: Witness) -> str:
     # Even with no rolls, the flag stops the clock, as it stood in the search.
     if witness.rolls or not survey(quest).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
         words.append(f"--rolls={','.join(map(str, witness.rolls))}")
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line(words)

@@ -157,3 +157,36 @@ def test_a_deep_chapter_is_warned_of_a_link_from_the_root_that_breaks(cli, write
     write("saga/quest/part/two.ql", "start\n    --> quest/one:start")
     assert '"quest/one" is not found' in cli("convert", "saga/quest", "--to", "flat").err
     assert "warning" not in cli("convert", "saga", "--to", "whole").err
+
+
+@pytest.mark.parametrize("output", ["ql", "qml"])
+def test_a_source_that_says_something_else_is_not_replaced(cli, write, output):
+    cli("convert", write("saga/a.ql", "start\n    _ old\n    --> start ? [n] < 1\n"), "--to", "saga/a.qml")
+    assert cli("convert", "saga", "--output", output, "--force").status == 0
+    edited = write("saga/a.ql", "start\n    _ new\n")
+    status, _, err = cli("convert", "saga", "--output", output, "--force")
+    assert (status, "says something else" in err) == (2, True)
+    assert ("new" in edited.read_text(), "old" in Path("saga/a.qml").read_text()) == (True, True)
+
+
+def test_one_file_replaces_its_namesake_only_if_that_is_older(cli, write):
+    cli("convert", write("a.ql", "start\n    _ old\n"), "--to", "a.qml")
+    os.utime("a.qml", (0, 0))
+    write("a.ql", "start\n    _ new\n")
+    assert cli("convert", "a.qml", "--to", "a.ql", "--force").status == 2
+    assert cli("convert", "a.ql", "--to", "a.qml", "--force").status == 0
+    assert "new" in Path("a.qml").read_text()
+
+
+@pytest.mark.parametrize("call", ["a.ql --to a.ql", ". --output ql"])
+def test_a_guessed_encoding_is_not_converted_in_place(cli, write, call):
+    data = "start\n  _ Дверь".encode("cp1251")
+    path = write("a.ql", data)
+    status, _, err = cli("convert", *call.split(), "--force")
+    assert (status, "misread" in err, path.read_bytes()) == (2, True, data)
+
+
+@pytest.mark.parametrize("call", ["--to x.docx", "--to x.docx --output ql", "--to x.qlm"])
+def test_a_format_that_cannot_be_written_is_refused(cli, write, call):
+    status, _, err = cli("convert", write("a.ql", TWO), *call.split())
+    assert (status, "convert writes no" in err, files(".")) == (2, True, ["a.ql"])

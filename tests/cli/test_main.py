@@ -1,5 +1,4 @@
 import io
-import json
 import os
 import shutil
 import signal
@@ -146,14 +145,6 @@ def test_buffered_output_to_a_closed_pipe_is_dropped_quietly(write, monkeypatch,
 
 
 @pytest.mark.skipif(sys.getfilesystemencoding() != "utf-8", reason="needs file names in UTF-8")
-def test_arguments_are_utf8_in_an_ascii_locale(write):
-    quest = write("café.ql", "start\n    --> 森\n森\n    --> nowhere\n")
-    command = [*QUESTML, "play", quest, "--json", "--start", "森", "--moves", "1"]
-    result = subprocess.run(command, input=b"", capture_output=True, env=ASCII_ONLY)
-    scene, failure = map(json.loads, result.stdout.splitlines())
-    assert (scene["station"], failure["error"]["file"]) == ("森", "café.ql")
-
-
 def test_pipes_are_utf8_in_an_ascii_locale(write):
     result = subprocess.run([*QUESTML, "play", write("a.ql", ENDLESS)], input=b"", capture_output=True, env=ASCII_ONLY)
     assert "Grüße, 森." in result.stdout.decode()

@@ -29,7 +29,7 @@ def missing_media(context: CheckContext) -> Iterator[Finding]:
     chapters = context.survey.chapters
     speller = cache(lambda name: Speller(_files_near(chapters[name], root)))
     exists = cache(lambda source, name: context.quest.find_medium(source, chapters[name]) is not None)
-    for chapter, source, location in _media(context):
+    for chapter, source, location in named_media(context):
         if source.lower() not in ("", "none") and not is_url(source) and not exists(source, chapter.name):
             close = speller(chapter.name).nearest(source)
             name, close_name = (PurePosixPath(each.lower().replace("\\", "/")) for each in (source, close or ""))
@@ -38,7 +38,7 @@ def missing_media(context: CheckContext) -> Iterator[Finding]:
             yield Finding(location, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', name.name)
 
 
-def _media(context: CheckContext) -> Iterator[tuple[Chapter, str, Location]]:
+def named_media(context: CheckContext) -> Iterator[tuple[Chapter, str, Location]]:
     for chapter in context.survey.chapters.values():
         for source in (chapter.about.cover, chapter.style.get("background.image", "")):
             yield chapter, source, Location(chapter.source).find(source)

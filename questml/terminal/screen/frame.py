@@ -24,7 +24,6 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth
 
 from questml.diagnostics import Diagnostic
-from questml.terminal.lookalikes import encodable
 from questml.terminal.screen.choosing import Chooser, Command
 from questml.terminal.screen.colours import STYLE
 from questml.terminal.screen.page import LABEL, MARKER, Page
@@ -104,9 +103,7 @@ class Frame:
         return self.chooser.prompt.completer if self.chooser.prompt else None
 
     def _container(self) -> FloatContainer:
-        mark = FormattedTextControl(
-            lambda: [("class:chosen", " " * self._drawing.field_margin + self._for_terminal("› "))]
-        )
+        mark = FormattedTextControl(lambda: [("class:chosen", " " * self._drawing.field_margin + "› ")])
         field = VSplit([Window(mark, dont_extend_width=True), self._field, Window()], height=1)
         typing = ConditionalContainer(field, Condition(lambda: self.chooser.prompt is not None))
         column = HSplit(
@@ -176,13 +173,10 @@ class Frame:
     def _fragments(self, rows: Sequence[Row]) -> StyleAndTextTuples:
         fragments: StyleAndTextTuples = []
         for row in rows:
-            fragments += [(style, self._for_terminal(text), self._mouse(option)) for text, style, option in row]
+            # A word joiner has done its work once the rows are wrapped.
+            fragments += [(style, text.replace("\u2060", ""), self._mouse(option)) for text, style, option in row]
             fragments.append(("", "\n"))
         return fragments[:-1]
-
-    def _for_terminal(self, text: str) -> str:
-        """A word joiner has done its work once the rows are wrapped."""
-        return encodable(text.replace("\u2060", ""), self.app.output.encoding() or "utf-8")
 
     def _mouse(self, option: int) -> Callable[[MouseEvent], None]:
         page = self.chooser.page
