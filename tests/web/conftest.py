@@ -68,9 +68,9 @@ def node():
     return need(shutil.which("node"), "node is not on PATH")
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def chromium():
-    """Playwright runs an event loop, which the tests of other folders must not find running."""
+    """Playwright runs an event loop, which the tests of other modules must not find running."""
     program = need(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium is not on PATH")
     try:
         from playwright.sync_api import sync_playwright

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+import questml
 from questml.web.page import Html, assemble_page
 
 AWKWARD = "</script><!-- <b>{{head}} \u2028 \U0001f409 &amp;"
@@ -49,3 +52,9 @@ def test_axe_finds_a_fault(page_with, visitor, axe):
 
 def test_comments_are_left_out(page_with):
     assert "A note" not in page_with("Title").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["user-select", "text-size-adjust", "box-decoration-break"])
+def test_the_style_sheets_have_the_prefixes_that_safari_needs(name):
+    css = "".join(path.read_text(encoding="utf-8") for path in Path(questml.__file__).parent.glob("web/**/*.css"))
+    assert css.count(f" -webkit-{name}:") == css.count(f" {name}:") > 0

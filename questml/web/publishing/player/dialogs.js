@@ -8,7 +8,7 @@ import { NAMED } from "./saved-games.js";
 /** @type {(title: string, close: string, ...content: Node[]) => HTMLDialogElement} */
 function openDialog(title, close, ...content) {
   const dialog = make("dialog", { "aria-label": title }, make("h2", {}, title), ...content);
-  dialog.append(button(close, () => dialog.close(), { class: "plain" }));
+  dialog.append(button(close, () => dialog.close(), { class: "plain close" }));
   dialog.addEventListener("close", () => dialog.remove());
   document.body.appendChild(dialog).showModal();
   return dialog;
