@@ -20,8 +20,8 @@ from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteEr
 ENCODING = "encoding"  # The code of the warning.
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
-# With Word's soft return, and Unicode's line and paragraph separators.
-_LINE_ENDS = ("\r\n", "\r", "\v", "\u2028", "\u2029")
+# Word's soft return, Unicode's line and paragraph separators, and the byte order marks of files that were joined.
+READ_AS = {"\v": "\n", "\u2028": "\n", "\u2029": "\n", "\ufeff": ""}
 # Windows refuses to replace a file while a virus scanner or an indexer has it open.
 _SECONDS_BETWEEN_TRIES = (0.02, 0.05, 0.1, 0.3, 0.5, 1, 1)
 
@@ -61,11 +61,12 @@ def decode(data: bytes) -> tuple[str, bool]:
     return str(best), declared != ["latin_1"] and {unicode, *declared}.isdisjoint(best.could_be_from_charset)
 
 
-def source_from_text(text: str, name: str = "<string>", path: Path | None = None) -> Source:
-    for line_end in _LINE_ENDS:
-        text = text.replace(line_end, "\n")
-    # Files that were joined or pasted have a byte order mark anywhere. The second is how it reads in Windows-1252.
-    return Source(text.replace("\ufeff", "").removeprefix("ï»¿"), name, path)
+def source_from_text(text: str, name: str = "<string>", path: Path | None = None, *, verbatim: bool = False) -> Source:
+    """`verbatim` is for a file that quotes a game's text, in which the characters of READ_AS stand for themselves."""
+    for found, meant in ({"\r\n": "\n", "\r": "\n"} | ({} if verbatim else READ_AS)).items():
+        text = text.replace(found, meant)
+    # The second is how a byte order mark reads in Windows-1252.
+    return Source(text.removeprefix("\ufeff").removeprefix("ï»¿"), name, path)
 
 
 def refuse_broken_link(path: Path) -> None:
@@ -100,11 +101,11 @@ def peek(path: Path) -> str:
     return source_from_text(read_text(path)).text
 
 
-def read_source(path: str | os.PathLike[str], name: str | None = None) -> Source:
+def read_source(path: str | os.PathLike[str], name: str | None = None, *, verbatim: bool = False) -> Source:
     """`name` is what messages call it, if not its path. Raises ReadError."""
     name = name or os.fspath(path)
     text, is_assumed = decode(read_bytes(Path(path)))
-    source = source_from_text(text, name, Path(path))
+    source = source_from_text(text, name, Path(path), verbatim=verbatim)
     if text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
         kind = "rich text (RTF), not" if text.startswith("{") else "not"
         cure = 'save it as plain text in UTF-8 (in TextEdit, choose Format, then "Make Plain Text")'

@@ -4,10 +4,10 @@ import re
 from importlib import import_module
 from pathlib import Path, PurePath
 
-from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, did_you_mean
+from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, WriteError, did_you_mean
 from questml.files.folders import visible_files
 from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, extension_of, is_hidden
-from questml.files.source import peek
+from questml.files.source import READ_AS, peek
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
 from questml.formats.gate import find_faults
@@ -91,6 +91,10 @@ def _refuse_other_kinds(source: Source) -> None:
 def write_document(document: Document, format: str) -> Written:
     """Raises a WriteError that names the first thing that the format cannot hold."""
     written: Written = import_module(f"{__name__}.{_known(format)}.writing").write(document)
+    for character in (each for each in READ_AS if each in written.text):
+        if format != "qml":
+            raise WriteError(f"{format} cannot hold the character &#x{ord(character):X};, so delete it from the quest")
+        written = written._replace(text=written.text.replace(character, f"&#x{ord(character):X};"))
     return written
 
 

@@ -55,7 +55,7 @@ Walk = list[Leg]
 
 def load_walk(path: str | Path) -> Walk:
     """Raises ReadError, with all the faults of the file."""
-    return read_walk(read_source(path))
+    return read_walk(read_source(path, verbatim=True))
 
 
 def read_walk(source: Source) -> Walk:

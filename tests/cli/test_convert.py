@@ -190,3 +190,9 @@ def test_a_guessed_encoding_is_not_converted_in_place(cli, write, call):
 def test_a_format_that_cannot_be_written_is_refused(cli, write, call):
     status, _, err = cli("convert", write("a.ql", TWO), *call.split())
     assert (status, "convert writes no" in err, files(".")) == (2, True, ["a.ql"])
+
+
+def test_a_character_that_would_be_read_as_a_line_end_is_escaped_or_refused(cli, write):
+    write("a.qml", cli("convert", write("a.ql", "start\n    ---\n        a@b")).out.replace("a@b", "a&#x2028;b"))
+    assert "a&#x2028;b" in cli("convert", "a.qml", "--output", "qml").out
+    assert "cannot hold the character" in cli("convert", "a.qml").err

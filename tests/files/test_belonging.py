@@ -125,3 +125,10 @@ def test_every_command_warns_once_of_an_encoding(cli, write, name, command):
 
 def test_game_master_warns_of_an_encoding(cli, write):
     assert "save it as UTF-8" in cli("game-master", write("a.gm", b"\xe9")).err
+
+
+def test_a_walk_may_quote_a_line_separator(cli, write):
+    write("story.ql", "start\n    ==> end\n        @ name = word\nend\n    ---\n        [word]\n")
+    cli("play", "story.ql", "--record", "story.walks/a.walk", "--move", "1 a\u2028b")
+    assert "a\u2028b" in Path("story.walks/a.walk").read_text(encoding="utf-8")
+    assert cli("test", "story.ql", "--runs", 0).status == 0

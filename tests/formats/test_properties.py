@@ -42,6 +42,6 @@ def test_any_text_is_read_or_refused_with_a_position(format, text):
         assert model(text, format).stations
     except ReadError as error:
         for diagnostic in error.diagnostics:
-            assert 1 <= diagnostic.location.line <= text.count("\n") + text.count("\r") + 1
+            assert 1 <= diagnostic.location.line <= sum(map(text.count, "\n\r\v\u2028\u2029")) + 1
             assert diagnostic.location.column >= 1
             assert diagnostic.message
