@@ -176,5 +176,9 @@ class TurnError(QuestError):
     """The quest has a fault that made a turn fail. The game is still at the scene before."""
 
 
+class TurnLimitError(TurnError):
+    """The turn went past one of the limits. It has done much work on the way, which a search pays for."""
+
+
 class MoveError(QuestError):
     """The caller asked for a move that is not on offer, or gave rolls that do not fit the dice."""

@@ -16,11 +16,6 @@ class Limit(NamedTuple):
         return f"{subject} has more than {self.most:,} {self.unit} (limit: {self.name})"
 
 
-def is_named_in(message: str) -> bool:
-    """Whether an error is about a limit. A turn that reaches one has done much work, which a search pays for."""
-    return "(limit: " in message
-
-
 # Two million words are about 12 MB.
 FILE_SIZE = Limit("file-size", 100_000_000, "bytes")
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import cycle
 
-from questml import limits
 from questml.analysis.stations import SurveyedStation
 from questml.analysis.surveying import Survey
-from questml.diagnostics import Location, TurnError
+from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.dice import SeededDice
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
@@ -68,7 +67,7 @@ class Sample:
                     taken[id(offer.step)] += 1
                     scene, turns_left = self.engine.turn(scene.position, offer, "", dice), turns_left - 1
             except TurnError as error:
-                scene, work = None, work - (_MOST_WORK // 4 if limits.is_named_in(error.message) else 50)
+                scene, work = None, work - (_MOST_WORK // 4 if isinstance(error, TurnLimitError) else 50)
                 continue
             work -= len(scene.trace)
             yield scene

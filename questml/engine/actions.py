@@ -7,12 +7,12 @@ import sys
 from questml.core.keys import MAXIMUM, MINIMUM
 from questml.core.operations import ControlOp, OfferOp, OpenOp, Operation, ShowOp
 from questml.core.routine import Point, Routine
-from questml.diagnostics import Location, TurnError
+from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.offer import Offer
 from questml.engine.parts import NO_SOURCE, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
 from questml.expressions.evaluators import Evaluator
-from questml.expressions.values import LARGEST, Fault, Value, as_number, checked, checked_length, name_key
+from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
 from questml.model.white_space import collapse
 
 
@@ -67,7 +67,8 @@ def perform(action: Action | None, run: Run) -> Control:
 
 
 def failed_at(location: Location, fault: Fault) -> TurnError:
-    return TurnError(str(fault), location.find(fault.written.split(" ")[0]))
+    kind = TurnLimitError if isinstance(fault, LimitFault) else TurnError
+    return kind(str(fault), location.find(fault.written.split(" ")[0]))
 
 
 class Trace(Action):

@@ -16,7 +16,7 @@ from questml.engine.parts import Part
 from questml.engine.position import FEW_CHANGES, NOTHING, Entry, Situation, merged
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
-from questml.expressions.values import Fault, Value, as_number
+from questml.expressions.values import LimitFault, Value, as_number
 from questml.languages import language_named
 from questml.model.quest import About, Chapter, Quest
 from questml.model.steps import Node
@@ -138,14 +138,14 @@ class Run(Scope):
         """Count a text of the scene towards its limit."""
         self.shown_length += len(text)
         if self.shown_length > _SCENE_LENGTH:
-            raise Fault(limits.SCENE_LENGTH.exceeded_by("this scene"))
+            raise LimitFault(limits.SCENE_LENGTH.exceeded_by("this scene"))
         return text
 
     def made(self, text: str) -> str:
         """Count a computed string or name towards the turn's limit."""
         self.made_length += len(text)
         if self.made_length > limits.TURN_TEXT.most:
-            raise Fault(limits.TURN_TEXT.exceeded_by("this turn"))
+            raise LimitFault(limits.TURN_TEXT.exceeded_by("this turn"))
         return text
 
     def roll(self, low: int, high: int) -> float:

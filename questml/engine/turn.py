@@ -10,7 +10,7 @@ from questml import limits
 from questml.core.operations import CallOp, EndOp, GoOp, IncludeOp, Operation, ReturnOp, WaitOp
 from questml.core.program import Program
 from questml.core.routine import Frame, Point, Routine
-from questml.diagnostics import Location, ReadError, TurnError
+from questml.diagnostics import Location, ReadError, TurnError, TurnLimitError
 from questml.engine.actions import Action, Control, pass_arguments, perform
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.compiling import ActionCompiler
@@ -109,7 +109,7 @@ class Engine:
         run.calls = offer.calls
         if offer.input_key is not None:
             if len(typed) > limits.STRING_LENGTH.most:
-                raise TurnError(limits.STRING_LENGTH.exceeded_by("the typed text"), offer.location)
+                raise TurnLimitError(limits.STRING_LENGTH.exceeded_by("the typed text"), offer.location)
             run.recent[offer.input_key] = typed.strip()
         if op.then is not None:
             if op.target is None:
@@ -273,7 +273,7 @@ class Engine:
         parts, offers, menu_start = run.parts, run.offers, run.menu_start
         run.parts, run.offers, run.guests = [], [], run.guests + 1
         if run.guests > limits.NESTING.most:
-            raise TurnError(limits.NESTING.exceeded_by("this chain of +> steps"), control.location)
+            raise TurnLimitError(limits.NESTING.exceeded_by("this chain of +> steps"), control.location)
         guest = Guest(run, may_reach_menu=is_shared)
         self._play(run, self._enter(run, point, guest), guest)
         # Only an option has to come back to where it was offered.
@@ -308,7 +308,7 @@ def _stop_guest(run: Run, control: Control, op: WaitOp, guest: Guest) -> Point |
 
 def _push(run: Run, frame: Frame, location: Location) -> None:
     if len(run.calls) >= limits.CALLS.most:
-        raise TurnError(f"{limits.CALLS.exceeded_by('this game')}; end each call with <-", location)
+        raise TurnLimitError(f"{limits.CALLS.exceeded_by('this game')}; end each call with <-", location)
     run.calls = (*run.calls, frame)
 
 
@@ -326,12 +326,12 @@ def _share(run: Run, host: Routine, control: Control, *, within: bool) -> None:
 def _count_jump(run: Run, point: Point, location: Location) -> None:
     # This call also lets Ctrl-C into a loop of jumps, which compiled code alone would not notice.
     if not limits.TURN_TEXT.allows(run.made_length):
-        raise TurnError(limits.TURN_TEXT.exceeded_by("this turn"), location)
+        raise TurnLimitError(limits.TURN_TEXT.exceeded_by("this turn"), location)
     run.jumps += 1
     if run.jumps > limits.JUMPS.most - _LOOP_SHOWN:
         run.loop += (str(point.routine.place),)
         if run.jumps > limits.JUMPS.most:
-            raise TurnError(_endless(run.loop), location)
+            raise TurnLimitError(_endless(run.loop), location)
 
 
 def _endless(latest: tuple[str, ...]) -> str:

@@ -21,7 +21,6 @@ from questml.expressions.scanning import (
     Scanner,
     Span,
     may_hold_placeholders,
-    prose_hint,
 )
 from questml.expressions.scanning import ExpressionError as ExpressionError
 from questml.expressions.values import LARGEST
@@ -94,7 +93,7 @@ class _Parser:
     def descend(self, at: int) -> None:
         self.depth += 1
         if self.depth > limits.BRACKETS.most:
-            raise ExpressionError(limits.BRACKETS.exceeded_by("this expression"), at, at + 1)
+            raise ExpressionError(limits.BRACKETS.exceeded_by("this expression"), at, at + 1, may_be_prose=False)
 
     def template(self, start: int, stop: int, *, in_name: bool = False) -> Expression:
         parts: list[Expression] = []
@@ -123,10 +122,7 @@ class _Parser:
         try:
             call = self.expression(start, stop)
         except ExpressionError as error:
-            if "plain text" in error.message or "(limit:" in error.message:
-                raise
-            message = error.message + prose_hint(self.text[start])
-            raise ExpressionError(message, error.start, error.end, error.code) from None
+            raise error.in_prose(self.text[start], error.start, error.end) from None
         return replace(call, written=self.text[start:stop]) if isinstance(call, Call) else call
 
     def name(self, start: int, stop: int) -> Expression:
@@ -204,7 +200,7 @@ class _Parser:
             self.operator_count += 1
             if self.operator_count > limits.OPERATORS.most:
                 message = limits.OPERATORS.exceeded_by("this expression") + "; work out a part of it in a step before"
-                raise ExpressionError(message, at, at + len(token))
+                raise ExpressionError(message, at, at + len(token), may_be_prose=False)
 
     def operand(self, kind: str, start: int, end: int, stop: int) -> tuple[Expression, int]:
         """The operand whose first token runs from `start` to `end`, and where it ends."""

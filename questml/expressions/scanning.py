@@ -30,12 +30,18 @@ _STRING_ENDS = {
 class ExpressionError(Exception):
     """An expression or template cannot be read. `start` and `end` mark the fault in its text."""
 
-    def __init__(self, message: str, start: int, end: int, code: str = "syntax") -> None:
+    def __init__(self, message: str, start: int, end: int, code: str = "syntax", *, may_be_prose: bool = True) -> None:
         super().__init__(message, start, end)
         self.code = code
         self.message = message
         self.start = start
         self.end = end
+        self._may_be_prose = may_be_prose
+
+    def in_prose(self, opening: str, start: int, end: int) -> "ExpressionError":
+        """The same about a call in a template, with one hint on how to write its opening as plain text."""
+        hint = f". If you meant plain text, write {opening * 2} for {opening}" if self._may_be_prose else ""
+        return ExpressionError(self.message + hint, start, end, self.code, may_be_prose=False)
 
 
 class Scanner:
@@ -120,15 +126,11 @@ class Scanner:
         try:
             return self.call_end(start, stop)
         except ExpressionError as error:
-            raise ExpressionError(error.message + prose_hint(self.text[start]), start, start + 2) from None
+            raise error.in_prose(self.text[start], start, start + 2) from None
 
 
 def may_hold_placeholders(text: str) -> bool:
     return "[" in text or "{" in text or "<" in text
-
-
-def prose_hint(opening: str) -> str:
-    return f". If you meant plain text, write {opening * 2} for {opening}"
 
 
 def placeholder_spans(template: str) -> Iterator[Span]:

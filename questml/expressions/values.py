@@ -24,6 +24,10 @@ class Fault(Exception):
         self.written = ""  # The call in a template that failed, as written, to find its line by.
 
 
+class LimitFault(Fault):
+    """It becomes a TurnLimitError."""
+
+
 def name_key(name: str) -> str:
     """What names are compared by: not by case, Unicode composition or the length of white space."""
     key = " ".join(_lower(name).split())
@@ -107,7 +111,7 @@ def checked(number: float) -> float:
 
 def checked_length(length: int) -> None:
     if length > limits.STRING_LENGTH.most:
-        raise Fault(limits.STRING_LENGTH.exceeded_by("this string"))
+        raise LimitFault(limits.STRING_LENGTH.exceeded_by("this string"))
 
 
 def whole(number: float) -> int:

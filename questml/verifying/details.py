@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from questml.analysis import SurveyedStation
-from questml.analysis.values.key_shapes import Shapes, shape_of
+from questml.analysis.values.shapes import ShapeIndex, shape_of
 from questml.analysis.values.value_ranges import counting_terms
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
@@ -60,7 +60,7 @@ class Details:
 
     def ranges(self, meter: Meter) -> dict[str, ObservedRange]:
         watched = self._inexact()
-        inexact = Shapes(watched)
+        inexact = ShapeIndex(watched)
         seen = self._first.observations.ranges
         ranges = {key: ObservedRange(*ends, exact=True) for key, ends in seen.items() if not inexact.overlapping(key)}
         with suppress(OutOfBudgetError):
@@ -71,7 +71,7 @@ class Details:
 
     def _watch(self, watched: list[str], ranges: dict[str, ObservedRange], meter: Meter) -> list[str]:
         """Add the ranges of these shapes. If they are too many for one search, give back all but the widest."""
-        search, shapes = self._search(Focus(numbers=frozenset(watched)), meter), Shapes(watched)
+        search, shapes = self._search(Focus(numbers=frozenset(watched)), meter), ShapeIndex(watched)
         search.run("finding ranges")
         counts = dict.fromkeys(watched, 0)
         for key, (low, high) in search.observations.ranges.items():
@@ -89,7 +89,7 @@ class Details:
         version = self._first.version
         numbers = [node for site in self.sites for node in site.nodes if isinstance(node, Setter)]
         numbers = [setter for setter in numbers if setter.kind == "number"]
-        counters = Shapes(shape_of(setter.name) for setter in numbers if counting_terms(setter))
+        counters = ShapeIndex(shape_of(setter.name) for setter in numbers if counting_terms(setter))
         cut_off = [key for key, slot in version.slots.items() if slot and slot.is_inexact and counters.overlapping(key)]
         left_out = [
             shape_of(setter.name)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from questml.analysis.values.key_shapes import ORDER
 from questml.analysis.values.value_ranges import counting_terms
 from questml.core.keys import ALL_VISITS, VISITS
 from questml.diagnostics import Diagnostic, Location
 from questml.model.steps import Setter
+from questml.verifying.reduction.facts import ORDER
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.turns import MANY_FALLS
 

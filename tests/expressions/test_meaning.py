@@ -1,6 +1,7 @@
 import pytest
 
 from questml import ReadError, TurnError
+from questml.diagnostics import TurnLimitError
 from tests.playing import holds, printed
 
 SETUP = """<number name="fish" value="9"/><string name="boat" value="Marigold"/><string name="depth" value=" -2.5 "/>
@@ -144,8 +145,9 @@ def test_dice_roll_left_to_right_and_only_when_reached():
     ],
 )
 def test_fault(expression, cause):
-    with pytest.raises(TurnError, match=cause):
+    with pytest.raises(TurnError, match=cause) as caught:
         value(expression)
+    assert isinstance(caught.value, TurnLimitError) == (cause == "string-length")
 
 
 def test_a_name_that_the_quest_sets_is_no_form_even_while_it_is_unset():

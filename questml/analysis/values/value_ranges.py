@@ -7,7 +7,7 @@ from typing import assert_never, cast
 
 from questml.analysis import SurveyedStation, survey
 from questml.analysis.stations import name_set_by
-from questml.analysis.values.key_shapes import Shapes, shape_of
+from questml.analysis.values.shapes import ShapeIndex, shape_of
 from questml.expressions import nodes
 from questml.expressions.intervals import (
     ADDITIONS,
@@ -62,13 +62,13 @@ def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
 class ValueRanges:
     def __init__(self, sites: Iterable[SurveyedStation]) -> None:
         self._writers: dict[str, list[Setter | Choice]] = defaultdict(list)
-        self._bounded = Shapes()
+        self._bounded = ShapeIndex()
         for node in (node for site in sites for node in site.nodes):
             if isinstance(node, Setter | Choice) and (name := name_set_by(node)):
                 self._writers[shape_of(name)].append(node)
                 if isinstance(node, Setter) and (node.minimum or node.maximum):
                     self._bounded.add(shape_of(name))
-        self._written = Shapes(self._writers)
+        self._written = ShapeIndex(self._writers)
         self._held = dict.fromkeys(self._writers, UNSET_RANGE)
         self._known: dict[int, tuple[ValueRange, Expression]] = {}
         self._find_fixed_point()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from questml.analysis.stations import Use, kind_of
 from questml.analysis.values.possible_strings import outline
-from questml.analysis.values.shapes import ShapeIndex, is_open, may_overlap, shown
+from questml.analysis.values.shapes import ShapeIndex, is_open, shown
 from questml.analysis.variables import Name
 from questml.checking.context import CheckContext, Finding, line_of
 from questml.checking.mistyping import is_ql
@@ -66,7 +66,7 @@ def _computed_never_set(context: CheckContext) -> Iterator[Finding]:
         return
     index = ShapeIndex(variables.computed_readers)
     met = {shape for key, name in variables.names.items() if name.is_set for shape in index.fitting(key)}
-    met |= {shape for shape in variables.computed_readers if any(may_overlap(shape, each) for each in open_setters)}
+    met |= {shape for each in open_setters for shape in index.overlapping(each)}
     fine = {id(use.expression) for shape in met for use in variables.computed_readers[shape]}
     for uses in variables.computed_readers.values():
         for use in uses:

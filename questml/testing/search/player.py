@@ -9,8 +9,7 @@ from collections.abc import Callable, Hashable, Iterable
 from random import Random
 from typing import NamedTuple
 
-from questml import limits
-from questml.diagnostics import TurnError
+from questml.diagnostics import TurnError, TurnLimitError
 from questml.engine.offer import Offer
 from questml.engine.position import Position
 from questml.engine.run import Event
@@ -219,6 +218,6 @@ class Player:
 
 def _cost(outcome: Outcome) -> int:
     if isinstance(outcome, TurnError):
-        return _COST_OF_A_LIMIT if limits.is_named_in(outcome.message) else 1
+        return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
     position = outcome.position
     return 1 + (len(outcome.trace) + len(position.recent) + len(position.older) // 4) // _WORK_IN_A_MOVE

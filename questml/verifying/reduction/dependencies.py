@@ -3,8 +3,7 @@
 from collections import defaultdict
 from typing import assert_never
 
-from questml.analysis.values.key_shapes import LAST, ORDER, Shapes, shape_of
-from questml.analysis.values.shapes import ANYTHING
+from questml.analysis.values.shapes import ANYTHING, ShapeIndex, shape_of
 from questml.analysis.values.value_ranges import ValueRanges
 from questml.core.keys import ALL_VISITS, VISITS, visits_key
 from questml.diagnostics import Location
@@ -13,7 +12,7 @@ from questml.expressions.intervals import INFINITY
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.values import as_number, as_text, is_wording, prefix_key
 from questml.model.quest import Chapter, Quest
-from questml.verifying.reduction.facts import EXACTLY, RISES, TRUTH, Facts, Question, union
+from questml.verifying.reduction.facts import EXACTLY, LAST, ORDER, RISES, TRUTH, Facts, Question, union
 
 CLOCK = " clock"
 _NEAR_ZERO = Question(low=-1, high=1)
@@ -35,7 +34,7 @@ class DependencyReader:
         self.ranges = ranges
         self.dice = dice
         self.facts = Facts()
-        self.ordered = Shapes()  # The states whose order `{states …}` shows.
+        self.ordered = ShapeIndex()  # The states whose order `{states …}` shows.
         self._read: dict[tuple[int, Question | None, str], int] = {}
         self._acts: dict[int, bool] = {}
         self._chapter = quest.main

@@ -7,11 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from questml.analysis.values.key_shapes import Shapes
-from questml.analysis.values.shapes import ANYTHING
+from questml.analysis.values.shapes import ANYTHING, ShapeIndex
 from questml.diagnostics import Location
 from questml.expressions.intervals import INFINITY
 from questml.expressions.values import Value
+
+# Not in the memory, but followed as if they were. Like the engine's own keys, they start with a space.
+LAST = " last station"
+RETURN = " going back"
+ORDER = " order of states"
 
 
 class Question(NamedTuple):
@@ -51,7 +55,7 @@ class Facts:
     def __init__(self) -> None:
         self._bits: dict[tuple[str, Question], int] = {}
         self._by_shape: dict[str, int] = defaultdict(int)
-        self._shapes = Shapes()
+        self._shapes = ShapeIndex()
         self._questions: list[tuple[Question, Location | None]] = []
 
     def fact(self, shape: str, question: Question = EXACTLY, location: Location | None = None) -> int:

@@ -6,8 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from questml.analysis import StationLink, SurveyedStation, survey
-from questml.analysis.values.key_shapes import LAST, RETURN, shape_of
-from questml.analysis.values.shapes import fits
+from questml.analysis.values.shapes import fits, shape_of
 from questml.analysis.values.value_ranges import ValueRanges, counting_terms, terms_of
 from questml.core.keys import MAXIMUM, MINIMUM
 from questml.expressions.intervals import INFINITY
@@ -30,7 +29,7 @@ from questml.model.steps import (
 )
 from questml.verifying.budget import Meter
 from questml.verifying.reduction.dependencies import CLOCK, DependencyReader, DiceUses
-from questml.verifying.reduction.facts import EXACTLY, FALLS, RISES, TRUTH, Question, union, widest
+from questml.verifying.reduction.facts import EXACTLY, FALLS, LAST, RETURN, RISES, TRUTH, Question, union, widest
 from questml.walks.rules import Rule, Rules
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.

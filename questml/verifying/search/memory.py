@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from questml.analysis.values.key_shapes import ORDER
 from questml.engine.position import Memory, Position, merged
 from questml.verifying.reduction.dependencies import DependencyReader
+from questml.verifying.reduction.facts import ORDER
 from questml.verifying.search.packing import BitAllocator, BitSlot
 
 # Whether a turn forgot all that was before, and the pattern that it left in each slot that it set.

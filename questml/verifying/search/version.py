@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from questml.analysis import SurveyedStation
-from questml.analysis.values.key_shapes import LAST
 from questml.core.keys import visits_key
 from questml.core.routine import Point
 from questml.diagnostics import TurnError
@@ -22,6 +21,7 @@ from questml.model.quest import START, Place, Quest
 from questml.model.steps import Choice, Jump, Station
 from questml.verifying.budget import Meter
 from questml.verifying.reduction.dependencies import DiceUses
+from questml.verifying.reduction.facts import LAST
 from questml.verifying.reduction.liveness import Focus, Liveness
 from questml.verifying.reduction.slicing import Slice
 from questml.verifying.search.memory import BitSlots, PackedMemory

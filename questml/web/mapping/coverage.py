@@ -5,8 +5,7 @@ from collections import Counter
 from random import Random
 from typing import NamedTuple
 
-from questml import limits
-from questml.diagnostics import TurnError
+from questml.diagnostics import TurnError, TurnLimitError
 from questml.engine.dice import SeededDice
 from questml.engine.turn import Engine
 from questml.model.steps import Station
@@ -49,7 +48,7 @@ def play_at_random(chart: Chart, seed: int) -> RandomVisits:
                 typed = random.choice(Answers.of(chart.quest).at(scene.position, offer)) if offer.input else ""
                 scene = engine.turn(scene.position, offer, typed, dice)
         except TurnError as error:
-            steps += _MOST_STEPS // 100 if limits.is_named_in(error.message) else 1
+            steps += _MOST_STEPS // 100 if isinstance(error, TurnLimitError) else 1
         visits.update(filter(None, passed))
         games += 1
     return RandomVisits(games, visits)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from questml import limits
-from questml.diagnostics import TurnError
+from questml.diagnostics import TurnError, TurnLimitError
 from questml.engine.dice import SeededDice
 from questml.engine.offer import Offer
 from questml.engine.scene import Scene
@@ -117,7 +116,7 @@ def table_of_turns(chart: Chart) -> list[TurnRow] | None:
             scene = engine.turn(move[0].position, move[1], "", dice) if move else engine.start(dice)
         except TurnError as error:
             turns.append(TurnRow([], {}, error.message))
-            steps += _MOST_STEPS // 200 if limits.is_named_in(error.message) else 1
+            steps += _MOST_STEPS // 200 if isinstance(error, TurnLimitError) else 1
         else:
             turns.append(turn := TurnRow(list(_hops(chart, scene, None)), {}))
             steps += len(scene.trace)
