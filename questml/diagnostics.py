@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 
@@ -56,6 +57,12 @@ class Source:
         self.name = name
         self.path = path
         self.warnings: list[Diagnostic] = []  # About the file as a whole, such as its encoding.
+        self.format: str | None = None  # What it was read as.
+        # What later stages have worked out from this text and keep for as long as it lives.
+        self.derived: dict[object, Any] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"derived": {}}
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -64,6 +71,15 @@ class Source:
     def line(self, number: int) -> str:
         starts = self.line_starts
         return self.text[starts[number - 1] : starts[number] - 1] if 0 < number < len(starts) else ""
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        starts = self.line_starts
+        line = bisect_right(starts, offset)
+        return line, offset - starts[line - 1] + 1
+
+    def range(self, start: int, end: int) -> SourceRange:
+        """That of `text[start:end]`."""
+        return Location(self, *self.line_and_column(start)).spanning(end - start)
 
 
 class Location(NamedTuple):
@@ -80,23 +96,23 @@ class Location(NamedTuple):
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
-    def find(self, snippet: str, offset: int = 0, within: int = 20_000) -> Location:
-        """Where `snippet` next stands, plus `offset` characters; this location if it is not that near.
+    @property
+    def offset(self) -> int:
+        """Its index in the text of the source."""
+        return self.source.line_starts[self.line - 1] + self.column - 1
 
-        Readers record where an element starts. This narrows that down to a word, in any format.
-        """
-        text, starts = self.source.text, self.source.line_starts
-        if not snippet or not 0 < self.line < len(starts):
-            return self
-        start = starts[self.line - 1] + self.column - 1
-        found = text.find(snippet, start, start + within + len(snippet))
-        if found < 0:
-            return self
-        line = self.line + text.count("\n", start, found + offset)
-        return Location(self.source, line, found + offset - starts[line - 1] + 1)
+    @property
+    def end(self) -> Location:
+        """The place after the last character of a range. Any other location ends where it starts."""
+        return self
+
+    def spanning(self, length: int) -> SourceRange:
+        found = SourceRange(*self)
+        found.length = length
+        return found
 
     def excerpt(self) -> str:
-        """The source line, and a caret under the column."""
+        """The source line, and carets under the range, or one under the column."""
         from wcwidth import wcswidth
 
         line = self.source.line(self.line)
@@ -107,8 +123,24 @@ class Location(NamedTuple):
         last = max(first + _EXCERPT_WIDTH, at + _EXCERPT_WIDTH // 4)
         before = printable(("…" if first else "") + line[first:at]).expandtabs(4)
         after = printable(line[at:last] + ("…" if last < len(line) else "")).expandtabs(4)
+        stop = min(last, self.end.column - 1) if self.end.line == self.line else last
+        marked = printable(line[at:stop]).expandtabs(4)
         margin = f"{self.line:5}"
-        return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}^"
+        return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}{'^' * max(1, wcswidth(marked))}"
+
+
+class SourceRange(Location):
+    """A location with a length in characters, which may run over lines. It compares as its start does."""
+
+    length = 0
+
+    @property
+    def end(self) -> Location:
+        return Location(self.source, *self.source.line_and_column(self.offset + self.length)) if self.length else self
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.offset : self.offset + self.length]
 
 
 class Diagnostic(NamedTuple):

@@ -8,7 +8,8 @@ from typing import Literal as OneOf
 from typing import NamedTuple
 
 from questml.diagnostics import Location
-from questml.expressions.nodes import Expression, Form, Literal, Variable
+from questml.expressions.nodes import Expression, Literal
+from questml.model.mentions import locate_name
 from questml.model.quest import Chapter, Place, StyleClass
 from questml.model.steps import Branch, Chain, Choice, Include, Jump, Markup, Media, Node, Setter, Station, children
 
@@ -47,13 +48,16 @@ class Use(NamedTuple):
     node: Node | StyleClass
     expression: Expression
     written: bool = True
+    read_key: str = ""  # Of a written reading; `occurrence` tells those of one node apart.
+    occurrence: int = 0
 
     @property
     def location(self) -> Location:
-        """Where the placeholder stands, which in a long text is not where its node starts."""
-        read = self.expression.whole if isinstance(self.expression, Form) else self.expression
-        name = written_text(read.name) if isinstance(read, Variable) else None
-        return self.node.location.find(f"[{name}]") if name else self.node.location
+        """The range of the name, if it is written; else where its node starts."""
+        if self.read_key:
+            return locate_name(self.node.location, self.read_key, "variable", "reads", self.occurrence)
+        name = written_text(self.expression)
+        return locate_name(self.node.location, name, "variable", "sets") if name else self.node.location
 
 
 class SurveyedStation:

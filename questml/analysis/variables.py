@@ -103,7 +103,9 @@ class Variables:
                 self.built_ins[name].append(Use(station, node, read))
             elif isinstance(read, Variable) and not spare and (key := read.key) is not None:
                 variable = self.names.get(key) or self._name(key, outline(read.name))
-                variable.written_readers.append(Use(station, node, placeholder))
+                readers = variable.written_readers
+                occurrence = readers[-1].occurrence + 1 if readers and readers[-1].node is node else 0
+                readers.append(Use(station, node, placeholder, True, key, occurrence))
             else:
                 for shape in self._shapes_read(read, station):
                     self.computed_readers[shape].append(Use(station, node, placeholder, written=False))

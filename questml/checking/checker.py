@@ -9,9 +9,6 @@ from questml.diagnostics import Diagnostic, Location, did_you_mean
 from questml.loading import collector_paused
 from questml.model.quest import Quest
 
-# How far behind an element's start a finding's word is looked for.
-_WORD_WITHIN = 4000
-
 
 def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
     """Every finding in a quest and its chapters that is not ignored or silenced, by file and line.
@@ -48,8 +45,8 @@ def _findings(context: CheckContext, ignore: Collection[str]) -> Iterator[tuple[
                 yield warning, warning.location
     for code, rule in RULES.items():
         if code not in ignore and (context.is_whole or not rule.needs_whole):
-            for location, message, word in rule.find(context):
-                yield Diagnostic(message, location.find(word, within=_WORD_WITHIN), rule.severity, code), location
+            for location, message, at in rule.find(context):
+                yield Diagnostic(message, at or location, rule.severity, code), location
 
 
 def _unused(silences: Silences, ignore: Collection[str]) -> Iterator[Diagnostic]:

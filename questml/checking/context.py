@@ -20,11 +20,11 @@ _WAY = re.compile(r"""\+\+|<in(?:clude)?\b|(?:->+|=>|station=["'])[^?"'|]{0,80}[
 
 
 class Finding(NamedTuple):
-    """`location` is where the element starts, and `word` what in it the caret should point at."""
+    """`location` is where the element starts, and `at` what in it is underlined (see `model.mentions`)."""
 
     location: Location
     message: str
-    word: str = ""
+    at: Location | None = None
 
 
 def line_of(other: Location, here: Location) -> str:

@@ -69,6 +69,7 @@ def run(options: argparse.Namespace) -> Status:
 def _as_json(finding: Diagnostic) -> dict[str, object]:
     at = finding.location
     where = {"file": at and at.file, "line": at and at.line, "column": at and at.column}
+    where |= {"end_line": at and at.end.line, "end_column": at and at.end.column}
     return {"code": finding.code, "severity": finding.severity, "message": finding.message, **where}
 
 

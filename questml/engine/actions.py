@@ -13,6 +13,7 @@ from questml.engine.parts import NO_SOURCE, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
+from questml.model.mentions import locate_call
 from questml.model.white_space import collapse
 
 
@@ -68,7 +69,7 @@ def perform(action: Action | None, run: Run) -> Control:
 
 def failed_at(location: Location, fault: Fault) -> TurnError:
     kind = TurnLimitError if isinstance(fault, LimitFault) else TurnError
-    return kind(str(fault), location.find(fault.written.split(" ")[0]))
+    return kind(str(fault), locate_call(location, fault.written))
 
 
 class Trace(Action):

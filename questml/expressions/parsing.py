@@ -38,19 +38,19 @@ IsVariable = Callable[[str], bool]
 
 
 def parse_expression(text: str, is_variable: IsVariable | None = None) -> Expression:
-    return _Parser(text, is_variable).expression(0, len(text))
+    return ExpressionParser(text, is_variable).expression(0, len(text))
 
 
 def parse_template(text: str, is_variable: IsVariable | None = None) -> Expression:
     """A Literal or a Template."""
     if not may_hold_placeholders(text):
         return Literal(text)
-    return _prose_with_variables(text) or _Parser(text, is_variable).template(0, len(text))
+    return _prose_with_variables(text) or ExpressionParser(text, is_variable).template(0, len(text))
 
 
 def parse_name(text: str, is_variable: IsVariable | None = None) -> Expression:
     """The name in a setter or an input, as it would stand between brackets."""
-    parser = _Parser(text, is_variable)
+    parser = ExpressionParser(text, is_variable)
     return parser.template(*parser.trimmed(0, len(text)), in_name=True)
 
 
@@ -72,10 +72,10 @@ def _prose_with_variables(text: str) -> Template | None:
 
 @lru_cache(maxsize=4096)
 def _plain_reference(name: str) -> Expression:
-    return _Parser(name).reference(0, len(name))
+    return ExpressionParser(name).reference(0, len(name))
 
 
-class _Parser:
+class ExpressionParser:
     """Each method reads the part of the text from `start` to `stop`, so errors know their offset in the whole."""
 
     def __init__(self, text: str, is_variable: IsVariable | None = None) -> None:

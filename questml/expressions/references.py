@@ -7,8 +7,8 @@ from questml.expressions.nodes import BuiltIn, Call, Expression, Form, Literal, 
 from questml.expressions.values import name_key
 
 VISITS = re.compile(r"(?is)(?:qml)?visits\s*\((.*)\)")
-_SUFFIX = re.compile(r"(?i)\s(?:(verbose)|format\s+(0{1,100}))\Z")
-_PREFIX = re.compile(r"(?i)(?:number|string|state)\s+")
+SUFFIX = re.compile(r"(?i)\s(?:(verbose)|format\s+(0{1,100}))\Z")
+PREFIX = re.compile(r"(?i)(?:number|string|state)\s+")
 _BUILT_INS = {name.lower(): BuiltIn(name) for name in nodes.BUILT_INS}
 
 
@@ -16,7 +16,7 @@ def reference_for(name: Expression) -> Expression:
     """The reference that a name stands for, once `… verbose`, `… format 00` and `number …` are allowed for."""
     parts = name.parts if isinstance(name, Template) else (name,)
     last = parts[-1].value if isinstance(parts[-1], Literal) else ""
-    suffix = _SUFFIX.search(str(last))
+    suffix = SUFFIX.search(str(last))
     if not suffix:
         return _prefix_form(parts)
     inner = _prefix_form((*parts[:-1], Literal(str(last)[: suffix.start()].rstrip())))
@@ -26,7 +26,7 @@ def reference_for(name: Expression) -> Expression:
 
 def _prefix_form(parts: tuple[Expression, ...]) -> Expression:
     first = str(parts[0].value) if isinstance(parts[0], Literal) else ""
-    prefix = _PREFIX.match(first)
+    prefix = PREFIX.match(first)
     whole = _reference_to(parts)
     if prefix and isinstance(whole, Variable) and _is_simple(parts):
         return Form(whole, _reference_to((Literal(first[prefix.end() :]), *parts[1:])))

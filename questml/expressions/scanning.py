@@ -15,6 +15,7 @@ QUOTES = "'‘’‚\"“”„"
 ANGLE_CALL = r"<(?i:random)(?!\w)"
 VISITS_CALL = r"\{\s*(?i:(?:qml)?visits)\s*\("
 _OPENING = re.compile(rf"\[\[?|\{{\{{|<{ANGLE_CALL}|{ANGLE_CALL}|{VISITS_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)")
+NEEDS_DOUBLING = rf"[\[{{]|(?={ANGLE_CALL})<"
 _BRACKET = re.compile(r"[\[\]]")
 _IN_CALL = re.compile(rf"{VISITS_CALL}|{ANGLE_CALL}|[\[{{}}()>{QUOTES}]")
 _CLOSERS = {"{": "}", "(": ")", "<": ">"}
@@ -142,7 +143,7 @@ def placeholder_spans(template: str) -> Iterator[Span]:
 
 def escape_template(text: str) -> str:
     """A template that prints exactly this text."""
-    return re.sub(rf"[\[{{]|{ANGLE_CALL}", lambda found: found[0][0] + found[0], text)
+    return re.sub(NEEDS_DOUBLING, lambda found: found[0] * 2, text)
 
 
 def plain_text(template: str) -> str | None:

@@ -4,13 +4,15 @@ import re
 from importlib import import_module
 from pathlib import Path, PurePath
 
+from lxml import etree
+
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, WriteError, did_you_mean
 from questml.files.folders import visible_files
 from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, extension_of, is_hidden
 from questml.files.source import READ_AS, peek
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
-from questml.formats.gate import find_faults
+from questml.formats.gate import find_faults, refusal
 
 __all__ = [
     "CHAPTER_EXTENSIONS",
@@ -24,11 +26,12 @@ __all__ = [
     "quest_files",
     "read_document",
     "read_leniently",
+    "read_traced",
     "require_readable",
     "write_document",
 ]
 
-# Each of FORMATS is a package here, with `reading.read(draft)` and `writing.write(document)`, imported when first used.
+# Each of FORMATS is a package here, with `reading.read(builder)` and `writing.write(document)`, imported when used.
 
 _GAMEBOOK_CHOICE = r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)"
 # How a file without a known extension is recognised: the first of these that is found near its start.
@@ -74,10 +77,31 @@ def read_leniently(source: Source, format: str | None = None) -> tuple[Document,
     if not format and not format_named_by(source.name):
         _refuse_other_kinds(source)
     builder = DocumentBuilder(source)
-    builder.format = _known(format or format_of(source))
-    import_module(f"{__name__}.{builder.format}.reading").read(builder)
+    _read(builder, _known(format or format_of(source)))
+    if not refusal(builder.root):
+        return builder, builder.faults
+    document = read_traced(builder.source)  # So that the faults get their ranges.
+    return document, document.faults
+
+
+def read_traced(source: Source) -> Document:
+    """As much of the document as can be read, with the origins of its characters and its `faults`. Never raises."""
+    builder = None
+    try:
+        builder = DocumentBuilder(source, traced=True)
+        _read(builder, source.format or format_of(source))
+        builder.faults += find_faults(builder, partial=bool(builder.faults))
+    except ReadError as error:
+        document = builder or Document(etree.Element("quest"), source, {})
+        document.faults = list(error.diagnostics)
+        return document
+    return builder
+
+
+def _read(builder: DocumentBuilder, format: str) -> None:
+    builder.format = builder.source.format = format
+    import_module(f"{__name__}.{format}.reading").read(builder)
     builder.refuse_deep_nesting()
-    return builder, builder.faults + find_faults(builder, partial=bool(builder.faults))
 
 
 def _refuse_other_kinds(source: Source) -> None:

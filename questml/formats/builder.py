@@ -1,14 +1,14 @@
 """A document while a reader makes it, with the faults found so far."""
 
 import re
-from bisect import bisect_right
 from typing import NoReturn
 
 from lxml import etree
 
 from questml import limits
 from questml.diagnostics import Diagnostic, ReadError, Source
-from questml.formats.document import Document, Element, Place
+from questml.formats.document import TAIL, TEXT, Document, Element, Place
+from questml.formats.tracing import trace
 
 # Past this many, the file is more likely not a quest at all, and a longer list helps nobody.
 MOST_FAULTS = 100
@@ -29,13 +29,18 @@ def _may_hold_controls(text: str) -> bool:
 
 
 class DocumentBuilder(Document):
-    """Starts as an empty `<quest>`. Its source holds only characters that XML can, and plain indentation."""
+    """Starts as an empty `<quest>`. Its source holds only characters that XML can, and plain indentation.
 
-    def __init__(self, source: Source) -> None:
+    A reader cuts its strings out of `text`. If the reading is `traced`, they then know their origins (see `tracing`),
+    which `add` and the `set` methods record.
+    """
+
+    def __init__(self, source: Source, *, traced: bool = False) -> None:
         root = etree.Element("quest")
         super().__init__(root, source, {root: (1, 1)})
-        self.faults: list[Diagnostic] = []
+        self.traced = traced
         self._clean_source()
+        self.text = trace(self.source) if traced else self.source.text
 
     def _clean_source(self) -> None:
         text = self.source.text
@@ -52,19 +57,42 @@ class DocumentBuilder(Document):
             self.source = Source(text, self.source.name, self.source.path)
 
     def place_at(self, offset: int) -> Place:
+        return self.source.line_and_column(offset)
+
+    def line(self, number: int) -> str:
         starts = self.source.line_starts
-        line = bisect_right(starts, offset)
-        return line, offset - starts[line - 1] + 1
+        return self.text[starts[number - 1] : starts[number] - 1]
 
     def add(self, parent: Element, tag: str, place: Place, attributes: dict[str, str] | None = None) -> Element:
         element = etree.SubElement(parent, tag, attributes)
         self.places[element] = place
+        if self.traced and attributes:
+            self.origins.update({(element, name): value for name, value in attributes.items()})
         return element
+
+    def set(self, element: Element, name: str, value: str) -> None:
+        element.set(name, value)
+        if self.traced:
+            self.origins[element, name] = value
+            self.note_name(element, name)
+
+    def note_name(self, element: Element, attribute: str) -> None:
+        self.origins[element, f"@{attribute}"] = attribute
+
+    def set_text(self, element: Element, text: str) -> None:
+        element.text = text or None
+        if self.traced:
+            self.origins[element, TEXT] = text
+
+    def set_tail(self, element: Element, text: str) -> None:
+        element.tail = text or None
+        if self.traced:
+            self.origins[element, TAIL] = text
 
     def add_about(self, place: Place, title: str = "", author: str = "") -> Element:
         about = self.add(self.root, "about", place)
-        self.add(about, "title", place).text = title or "Untitled"
-        self.add(about, "author", place).text = author or "Anonymous"
+        self.set_text(self.add(about, "title", place), title or "Untitled")
+        self.set_text(self.add(about, "author", place), author or "Anonymous")
         return about
 
     def fault(self, message: str, place: Place) -> None:

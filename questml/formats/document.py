@@ -6,17 +6,22 @@ from typing import NamedTuple
 from lxml import etree
 
 from questml.diagnostics import Diagnostic, Location, Source
+from questml.expressions.values import name_key
+from questml.formats.tracing import join, range_of
 
 Element = etree._Element
 Place = tuple[int, int]
 
 SETTER_TAGS = ("state", "number", "string")
+# Beside an element's attributes, its characters stand in these: before its first child, and after its end.
+TEXT, TAIL = "#text", "#tail"
 
 
 class Document:
     """A `<quest>` tree, and where each element stands in the source that it was read from.
 
     lxml's own line numbers are wrong past 65,535, and a converted element has none, so `places` keeps line and column.
+    A traced reading also fills `origins`, by element and attribute, TEXT, TAIL, or `@name` for an attribute's own name.
     """
 
     def __init__(self, root: Element, source: Source, places: dict[Element, Place]) -> None:
@@ -25,6 +30,10 @@ class Document:
         self.places = places
         self.format = "qml"  # What it was read from.
         self.warnings: list[Diagnostic] = [*source.warnings]
+        self.faults: list[Diagnostic] = []
+        self.origins: dict[tuple[Element, str], str] = {}
+        # Holds what a traced reading could make of the lines that a fault kept out of the quest.
+        self.left_out = etree.Element("station")
 
     def at(self, place: Place) -> Location:
         return Location(self.source, *place)
@@ -37,6 +46,29 @@ class Document:
             return Location(self.source) if parent is None else self.locate(parent)
         line, column = place
         return Location(self.source, line, column)
+
+    def written(self, element: Element, slot: str) -> str:
+        """An attribute, TEXT or TAIL, with the origins of its characters where it has any."""
+        value = (element.text if slot == TEXT else element.tail if slot == TAIL else element.get(slot)) or ""
+        traced = self.origins.get((element, slot))
+        return traced if traced == value else value
+
+    def written_runs(self, holder: Element) -> Iterator[str]:
+        """The characters of `runs`, with their origins."""
+        pieces = [self.written(holder, TEXT)]
+        for child in holder:
+            if isinstance(child.tag, str) and child.tag != "comment" and child.tag not in SETTER_TAGS:
+                yield join("", pieces)
+                pieces = []
+            pieces.append(self.written(child, TAIL))
+        yield join("", pieces)
+
+    def locate_name(self, element: Element, attribute: str) -> Location:
+        return range_of(self.origins.get((element, f"@{attribute}"), ""), self.source) or self.locate(element)
+
+    def variables(self) -> set[str]:
+        """The keys of those that this file sets."""
+        return {name_key(each.get("name", "")) for each in self.root.iter("input", *SETTER_TAGS)}
 
     def discard(self) -> None:
         """Free the tree now. An exception that pyparsing once caught may refer to it until the collector next runs."""

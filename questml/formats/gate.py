@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from questml.diagnostics import Diagnostic, Location, brief, did_you_mean, nearest
+from questml.diagnostics import Diagnostic, brief, did_you_mean, nearest
 from questml.files.folders import bundled
 from questml.formats.builder import MOST_FAULTS
-from questml.formats.document import SETTER_TAGS, Document, Element
+from questml.formats.document import SETTER_TAGS, TAIL, TEXT, Document, Element
+from questml.formats.tracing import range_of
 
 # A DTD object has one error log.
 _LOCK = threading.Lock()
@@ -129,23 +130,23 @@ class _Explainer:
         for name, value in element.items():
             allowed = rule.values.get(name)
             if allowed is None:
-                yield Diagnostic(_unknown_attribute(element, name, rule), _attribute_location(location, name))
+                yield Diagnostic(_unknown_attribute(element, name, rule), self.document.locate_name(element, name))
             elif allowed and value not in allowed:
                 message = f'{name} cannot be "{value}"{did_you_mean(value, allowed) or "; write " + _either(allowed)}'
-                yield Diagnostic(message, _attribute_location(location, name))
+                yield Diagnostic(message, self.document.locate_name(element, name))
         # An unknown attribute is most likely the missing one, misspelt.
         for name in rule.required if not unknown else ():
             if name not in element.attrib:
                 yield Diagnostic(f'<{tag}> needs the attribute {name}, as in <{tag} {name}="…">', location)
 
     def stray_text(self, element: Element) -> Iterator[Diagnostic]:
-        for before, text in [(element, element.text), *((child, child.tail) for child in element)]:
-            if words := (text or "").strip(" \t\r\n"):
-                words = words.partition("\n")[0][:30]
+        for before, slot in [(element, TEXT), *((child, TAIL) for child in element)]:
+            if words := self.document.written(before, slot).strip(" \t\r\n"):
+                words = words[:30].split("\n")[0]
                 in_steps = "text" in rules()[str(element.tag)].children
                 cure = "put it between <text> and </text>" if in_steps else "delete it, or put it between <!-- and -->"
                 message = f'the text "{words}" cannot stand directly in <{element.tag!s}>; {cure}'
-                yield Diagnostic(message, self.document.locate(before).find(words))
+                yield Diagnostic(message, range_of(words, self.document.source) or self.document.locate(before))
 
     def order(self, element: Element, children: list[Element]) -> Iterator[Diagnostic]:
         tags = [child.tag for child in children]
@@ -196,12 +197,6 @@ def _unknown_attribute(element: Element, name: str, rule: ElementRule) -> str:
     unused = [each for each in rule.values if each not in element.attrib]
     cure = did_you_mean(name, unused) or (f"; it takes {_either(sorted(rule.values))}" if rule.values else "")
     return f'<{tag!s}> has no attribute "{name}"{cure}'
-
-
-def _attribute_location(element: Location, name: str) -> Location:
-    spellings = ((f"{name}=", 0), (f"@ {name}", 2), (f"@{name}", 1))
-    found = (element.find(spelling, offset, within=1000) for spelling, offset in spellings)
-    return min((each for each in found if each is not element), key=lambda each: each[1:], default=element)
 
 
 def _either(names: list[str]) -> str:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from questml.diagnostics import Diagnostic, WriteError
-from questml.expressions import escape_template, plain_text
+from questml.expressions import plain_text
+from questml.expressions.scanning import NEEDS_DOUBLING, may_hold_placeholders
 from questml.expressions.values import name_key
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Document, Element, Place, runs
+from questml.formats.tracing import join, sub
 
 _WIDTH = 88
 _PARAGRAPH = "\0"
@@ -50,21 +52,25 @@ class PlainScene:
 
 
 def jump_from_start(scene: PlainScene) -> PlainScene:
-    return PlainScene(scene.place, "start", links=[PlainLink(scene.place, scene.id)], jumps=True)
+    return PlainScene(scene.place, "start", links=[PlainLink(scene.place, str(scene.id))], jumps=True)
 
 
 def add_station(builder: DocumentBuilder, scene: PlainScene) -> None:
     station = builder.add(builder.root, "station", scene.place, {"id": scene.id})
-    if paragraphs := [escape_template("\n".join(lines)) for lines in scene.paragraphs]:
+    if paragraphs := [_escaped(join("\n", lines)) for lines in scene.paragraphs]:
         text = builder.add(station, "text", scene.place)
-        text.text = paragraphs[0]
+        builder.set_text(text, paragraphs[0])
         for paragraph in paragraphs[1:]:
-            builder.add(text, "break", scene.place, {"type": "strong"}).tail = f"\n{paragraph}"
+            builder.set_tail(builder.add(text, "break", scene.place, {"type": "strong"}), "\n" + paragraph)
     for link in scene.links:
-        attributes = {"station": escape_template(link.target)} | ({"letter": link.letter} if link.letter else {})
+        attributes = {"station": _escaped(link.target)} | ({"letter": link.letter} if link.letter else {})
         element = builder.add(station, "choose" if scene.jumps else "choice", link.place, attributes)
         if link.label and not scene.jumps:
-            element.text = escape_template(link.label)
+            builder.set_text(element, _escaped(link.label))
+
+
+def _escaped(text: str) -> str:
+    return sub(NEEDS_DOUBLING, lambda found: found[0] * 2, text) if may_hold_placeholders(text) else text
 
 
 class PlainQuest:

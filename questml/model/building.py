@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Literal as OneOf
 
-from questml.diagnostics import Diagnostic, Location, ReadError
+from questml.diagnostics import Diagnostic, ReadError
 from questml.expressions import ExpressionError, parse_expression, parse_name, parse_template
 from questml.expressions.nodes import Expression, Literal
 from questml.expressions.parsing import IsVariable
 from questml.expressions.values import name_key
 from questml.formats.document import Document, Element, runs
+from questml.model.mentions import mentions_in
 from questml.model.quest import About, Chapter, StyleClass
 from questml.model.steps import (
     Branch,
@@ -60,6 +61,7 @@ class _Builder:
         self.faults: list[Diagnostic] = []
         # Most texts come up many times, and each is parsed once.
         self.parsed: dict[Parse, dict[str, Expression]] = {parse_expression: {}, parse_template: {}, parse_name: {}}
+        self.refused: set[tuple[Element, str]] = set()
         self.in_label = False
 
     def chapter(self, name: str) -> Chapter:
@@ -231,13 +233,16 @@ class _Builder:
                 self.refuse_old_calls(text)
             node = known[text] = parse(text, self.is_variable)
         except ExpressionError as error:
-            self.faults.append(Diagnostic(error.message, _narrowed(self.locate(element), text, error), code=error.code))
+            if (element, text) not in self.refused:
+                self.refused.add((element, text))
+                found = mentions_in(self.document.source).parts(self.locate(element), text, error.start, error.end)
+                self.faults += [Diagnostic(error.message, each, code=error.code) for each in found]
             return Literal(text)
         return node
 
     @cached_property
     def variables(self) -> set[str]:
-        return {name_key(each.get("name", "")) for each in self.document.root.iter("input", *_SETTERS.values())}
+        return self.document.variables()
 
     def is_variable(self, key: str) -> bool:
         return key in self.variables
@@ -247,16 +252,6 @@ class _Builder:
             if not self.is_variable(name_key(call[1])):
                 message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
                 raise ExpressionError(message, *call.span())
-
-
-def _narrowed(location: Location, text: str, error: ExpressionError) -> Location:
-    """The fault's own line and column. The source may wrap or spell the text otherwise, so try shorter pieces too."""
-    for margin in (len(text), 12, 4, 0):
-        first = max(0, error.start - margin)
-        found = location.find(text[first : error.end + margin], error.start - first, within=4 * len(text) + 400)
-        if found is not location:
-            return found
-    return location
 
 
 def _about(elements: Iterable[Element]) -> About:

@@ -5,6 +5,8 @@ from questml.analysis.values.shapes import fits
 from questml.diagnostics import ReadError, did_you_mean
 from questml.expressions import ExpressionError, nodes, parse_expression
 from questml.expressions.nodes import Call, Expression, Form, Literal, Variable, Visits, is_die
+from questml.expressions.placing import place_names
+from questml.expressions.values import name_key
 from questml.model.quest import Place, Quest
 from questml.model.steps import Station
 from questml.walks.keyword_lines import Words
@@ -29,7 +31,10 @@ def read_condition(quest: Quest, words: Words) -> Expression:
 
 def _check_names(quest: Quest, node: Expression, words: Words) -> None:
     def at(text: object) -> Words:
-        return Words(str(text), words.location.find(str(text), within=len(words.text)))
+        placed = (each for each in place_names(words.text, "expression") if each.kind != "call")
+        spans = (each[1:] for each in placed if name_key(words.text[each.start : each.end]) == name_key(str(text)))
+        start, end = next(spans, (0, 0))
+        return Words(str(text), words.after(start).location.spanning(end - start))
 
     match node:
         case Form(whole, meaning):

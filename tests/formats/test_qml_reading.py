@@ -55,7 +55,7 @@ def test_all_faults_come_in_one_run():
         ("<quest><station id='a'/></quest>", "<about>"),
         ("<quest><about/></quest>", "no station"),
         ("start", "no <quest>"),
-        (qml("") + "<station/>", "after the end"),
+        (qml("") + "<station id='a'/>", "after the end"),
         (qml("") + "words", "outside <quest>"),
         ('<!DOCTYPE quest [<!ENTITY a SYSTEM "a.txt">]>' + qml("<text>&a;</text>"), "never read"),
         (qml("<if>" * 5000 + "</if>" * 5000), "limit: nesting"),

@@ -14,6 +14,7 @@ from questml.checking.mistyping import is_ql
 from questml.checking.spelling import Speller, is_slip
 from questml.diagnostics import Location, brief
 from questml.files.folders import Root, is_url
+from questml.model.mentions import locate_attribute, locate_backdrop, locate_name
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Markup, Media, Node
 
@@ -29,19 +30,20 @@ def missing_media(context: CheckContext) -> Iterator[Finding]:
     chapters = context.survey.chapters
     speller = cache(lambda name: Speller(_files_near(chapters[name], root)))
     exists = cache(lambda source, name: context.quest.find_medium(source, chapters[name]) is not None)
-    for chapter, source, location in named_media(context):
+    for chapter, source, node in named_media(context):
         if source.lower() not in ("", "none") and not is_url(source) and not exists(source, chapter.name):
             close = speller(chapter.name).nearest(source)
             name, close_name = (PurePosixPath(each.lower().replace("\\", "/")) for each in (source, close or ""))
             is_meant = name.stem == close_name.stem or is_slip(name.name, close_name.name)
             cure = f'did you mean "{close}"?' if is_meant else "put it there, or correct the name"
-            yield Finding(location, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', name.name)
+            at = locate_name(node, source, "medium") if node else locate_backdrop(chapter.source, source)
+            yield Finding(node or at, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', at)
 
 
-def named_media(context: CheckContext) -> Iterator[tuple[Chapter, str, Location]]:
+def named_media(context: CheckContext) -> Iterator[tuple[Chapter, str, Location | None]]:
     for chapter in context.survey.chapters.values():
         for source in (chapter.about.cover, chapter.style.get("background.image", "")):
-            yield chapter, source, Location(chapter.source).find(source)
+            yield chapter, source, None
     for station, media in context.all(Media):
         yield station.chapter, written_text(media.source) or "", media.location
 
@@ -63,14 +65,15 @@ def unknown_class(context: CheckContext) -> Iterator[Finding]:
         unknown = [name for name in unknown if not _OWN_CLASS.fullmatch(name) and not context.may_be_unread(name)]
         if unknown and isinstance(node, Markup) and node.kind == "text" and not node.content and is_ql(node.location):
             message = "this text is empty, as what follows --- is the name of a class; put the words on the next line"
-            yield Finding(node.location, message, unknown[0])
+            yield Finding(node.location, message, locate_attribute(node.location, "class"))
         elif unknown:
             known |= {name.lower() for name in unknown}
             for name in unknown:
                 cure = speller.cure(
                     name, f'define it in <style>, as <class name="{brief(name)}" style="…"/>, or drop it'
                 )
-                yield Finding(node.location, f'there is no class "{brief(name)}"; {cure}', name)
+                at = locate_name(node.location, name, "class", "reads")
+                yield Finding(node.location, f'there is no class "{brief(name)}"; {cure}', at)
 
 
 def _class_names(context: CheckContext) -> Iterator[tuple[Sequence[str], Node | StyleClass]]:

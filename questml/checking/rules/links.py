@@ -10,11 +10,12 @@ from questml.analysis.values.shapes import shown
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
 from questml.checking.spelling import Speller, is_slip
-from questml.diagnostics import ReadError, brief
+from questml.diagnostics import Location, ReadError, brief
 from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Variable, Visits, walk
 from questml.expressions.values import name_key
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
+from questml.model.mentions import locate_attribute, locate_name
 from questml.model.quest import START, Chapter, Place
 from questml.model.steps import Include, Pattern
 
@@ -37,6 +38,14 @@ class _Stations:
         if chapter.name not in self._spellers:
             self._spellers[chapter.name] = Speller(station.id for station in chapter.stations)
         return self._spellers[chapter.name]
+
+    def locate(self, node: Location, target: str, asker: Chapter) -> Location:
+        """The part of a target that is missing: its chapter, or else its station."""
+        reference, colon, station_id = (each.strip() for each in target.partition(":"))
+        if not (colon and reference):
+            return locate_name(node, target, "station")
+        has_chapter = self.quest.find_chapter(reference, asker) is not None
+        return locate_name(node, station_id, "station") if has_chapter else locate_name(node, reference, "chapter")
 
     def why_missing(self, target: str, asker: Chapter) -> str:
         if self.quest.overlong_target(target, asker):
@@ -73,9 +82,11 @@ def missing_station(context: CheckContext) -> Iterator[Finding]:
         for link in station.links:
             if target_before_check(link, station):
                 cause = "this leads nowhere, as its check is read as a part of the target"
-                yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', "?")
+                at = locate_attribute(link.node.location, "station")
+                yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', at)
             elif link.how == "written" and link.missing and not context.may_be_left_out(target := link.missing[0]):
-                yield Finding(link.node.location, stations.why_missing(target, station.chapter), target)
+                at = stations.locate(link.node.location, target, station.chapter)
+                yield Finding(link.node.location, stations.why_missing(target, station.chapter), at)
 
 
 def missing_target(context: CheckContext) -> Iterator[Finding]:
@@ -88,17 +99,19 @@ def missing_target(context: CheckContext) -> Iterator[Finding]:
             if missing := _missing_in_host(link, template, station, context):
                 host, target = missing
                 cause = f'where this is included in "{brief(host.authored.id)}", its target comes to "{brief(target)}"'
-                yield Finding(at, f"{cause}, but {stations.why_missing(target, station.chapter)}")
+                why = stations.why_missing(target, station.chapter)
+                yield Finding(at, f"{cause}, but {why}", locate_attribute(at, "station"))
             elif link.unknown and not (link.targets or link.returns):
                 target = shown(outline(template))
                 overlong = context.quest.overlong_target(target, station.chapter)
                 cure = overlong[1] if overlong else "add one, or correct the name"
-                yield Finding(at, f'no station has a name like "{brief(target)}", so this leads nowhere; {cure}')
+                message = f'no station has a name like "{brief(target)}", so this leads nowhere; {cure}'
+                yield Finding(at, message, locate_attribute(at, "station"))
             elif link.missing and (case := (id(link.missing), link.conditional)) not in seen:
                 seen.add(case)
                 for target in _likely_missing(link, template, station, stations):
                     why = stations.why_missing(target, station.chapter)
-                    yield Finding(at, f'this target can come to "{brief(target)}", but {why}')
+                    yield Finding(at, f'this target can come to "{brief(target)}", but {why}', locate_attribute(at, "station"))
 
 
 def _missing_in_host(
@@ -158,7 +171,8 @@ def unknown_visits(context: CheckContext) -> Iterator[Finding]:
         try:
             if context.quest.resolve(target, use.station.chapter) is None:
                 why = stations.why_missing(target, use.station.chapter)
-                yield Finding(use.node.location, f"these visits are always 0, as {why}", target)
+                at = stations.locate(use.node.location, target, use.station.chapter)
+                yield Finding(use.node.location, f"these visits are always 0, as {why}", at)
         except ReadError:
             continue  # A link to that chapter would report it.
 
@@ -168,7 +182,11 @@ def duplicate_station(context: CheckContext) -> Iterator[Finding]:
         authored, first = station.authored, station.chapter.find(station.authored.id)
         if first and first is not authored and not is_unindented_step(station):
             cause = f'the id "{brief(authored.id)}" is already used on line {first.location.line}, and links lead there'
-            yield Finding(authored.location, f"{cause}; rename one of the two, or join them")
+            yield Finding(
+                authored.location,
+                f"{cause}; rename one of the two, or join them",
+                locate_attribute(authored.location, "id"),
+            )
 
 
 def unreachable_station(context: CheckContext) -> Iterator[Finding]:
@@ -190,7 +208,8 @@ def unreachable_station(context: CheckContext) -> Iterator[Finding]:
     comes_from = {target: station for station, targets in ways.values() for target in targets if target is not station}
     for station in strays:
         if station.chapter.find(station.authored.id) is station.authored or is_unindented_step(station):
-            yield Finding(station.authored.location, _why_unreachable(station, comes_from.get(station)))
+            here = station.authored.location
+            yield Finding(here, _why_unreachable(station, comes_from.get(station)), locate_attribute(here, "id"))
 
 
 def _why_unreachable(station: SurveyedStation, comes_from: SurveyedStation | None) -> str:
@@ -222,7 +241,8 @@ def unmatched_include(context: CheckContext) -> Iterator[Finding]:
         else:
             cure = stations.speller(station.chapter).cure(core, "correct the pattern, or delete it")
         other = "other " if hosts else ""
-        yield Finding(pattern.location, f'no {other}station of this file matches "{brief(pattern.pattern)}"; {cure}')
+        message = f'no {other}station of this file matches "{brief(pattern.pattern)}"; {cure}'
+        yield Finding(pattern.location, message, locate_attribute(pattern.location, "station"))
 
 
 def endless_jumps(context: CheckContext) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from questml.checking.spelling import Speller, differ_by_spaces, is_slip, near_p
 from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
+from questml.model.mentions import locate_attribute
 from questml.model.steps import Choice, Markup, Node, Setter
 
 _BUILT_INS = {name_key(name): name for name in BUILT_INS}
@@ -30,7 +31,7 @@ def never_set(context: CheckContext) -> Iterator[Finding]:
             use = name.written_readers[0]
             spelling = _as_written(name, use)
             message = f"[{brief(spelling)}] is read, but nothing sets it; {_cure_for_unset(spelling, use, speller)}"
-            yield Finding(use.node.location, message, f"[{spelling}")
+            yield Finding(use.node.location, message, use.location)
     if context.is_whole:
         yield from _computed_never_set(context)
 
@@ -95,7 +96,7 @@ def never_read(context: CheckContext) -> Iterator[Finding]:
             close, spelling = _slip_for(name, read), brief(name.spelling)
             cure = f'did you mean "{close}"?' if close else f"use [{spelling}] in a check or a text, or delete it"
             nothing = "nothing else" if name.is_read else "nothing"
-            yield Finding(use.node.location, f'"{spelling}" is set, but {nothing} reads it; {cure}', name.spelling)
+            yield Finding(use.node.location, f'"{spelling}" is set, but {nothing} reads it; {cure}', use.location)
 
 
 def _is_used(name: Name) -> bool:
@@ -124,7 +125,7 @@ def similar_names(context: CheckContext) -> Iterator[Finding]:
                 message = (
                     f"{cause} on {line_of(there, here)}, so they are two variables; spell them alike, or rename one"
                 )
-                yield Finding(here, message, rare.spelling)
+                yield Finding(here, message, rare.written_setters[0].location)
 
 
 def _negated(name: Name) -> str | None:
@@ -145,15 +146,14 @@ def negated_state(context: CheckContext) -> Iterator[Finding]:
         for use in name.written_setters:
             cure = f"_ {meant} = false" if is_ql(use.node.location) else f'<state name="{meant}" value="false"/>'
             cause = f'this sets a state called "{brief(name.spelling)}", and leaves "{brief(meant)}" as it is'
-            yield Finding(use.node.location, f"{cause}; to unset that, write {cure}", name.spelling)
+            yield Finding(use.node.location, f"{cause}; to unset that, write {cure}", use.location)
 
 
 def built_in_set(context: CheckContext) -> Iterator[Finding]:
     for key, built_in in _BUILT_INS.items():
         for use in name.written_setters if (name := context.survey.names.get(key)) else ():
-            yield Finding(
-                use.node.location, f"[{built_in}] is built in, so setting it changes nothing; use another name"
-            )
+            message = f"[{built_in}] is built in, so setting it changes nothing; use another name"
+            yield Finding(use.node.location, message, use.location)
 
 
 def mixed_kinds(context: CheckContext) -> Iterator[Finding]:
@@ -166,7 +166,7 @@ def mixed_kinds(context: CheckContext) -> Iterator[Finding]:
             here, there = second.node.location, setters[0].node.location
             cause = f"is set as a {kind_of(second)} here, and as a {kind_of(setters[0])} on {line_of(there, here)}"
             cure = "a name holds one value, so use one kind or two names"
-            yield Finding(here, f'"{brief(name.spelling)}" {cause}; {cure}', name.spelling)
+            yield Finding(here, f'"{brief(name.spelling)}" {cause}; {cure}', second.location)
 
 
 def _unsets(use: Use) -> bool:
@@ -186,7 +186,9 @@ def plus_sign(context: CheckContext) -> Iterator[Finding]:
                 cause = f"does not add to it; to add, write [{name}] + {amount}; otherwise drop the +"
             else:
                 cause = f"does not take from it; to subtract, write [{name}] - {amount}"
-            yield Finding(setter.location, f'this replaces "{name}" and {cause}', sign)
+            yield Finding(
+                setter.location, f'this replaces "{name}" and {cause}', locate_attribute(setter.location, "value")
+            )
 
 
 def _leading_sign(setter: Setter) -> str | None:

@@ -13,6 +13,8 @@ from questml.diagnostics import nearest
 from questml.expressions.functions import CALLABLE
 from questml.expressions.values import name_key
 from questml.formats import format_of
+from questml.formats.tracing import group
+from questml.model.mentions import locate_text, mentions_in
 from questml.model.quest import Chapter
 from questml.model.steps import Choice, Content, Markup, Node, Setter, expressions_of
 
@@ -27,27 +29,27 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 def misspelt_function(context: CheckContext) -> Iterator[Finding]:
     for node, text in _texts_with_braces(context):
         for call in _CALL.finditer(text):
-            if (word := call[1]).lower() not in _FUNCTIONS and not _is_escaped("{" + word, node):
+            if (word := call[1]).lower() not in _FUNCTIONS and not _is_escaped(call, node):
                 close = nearest(word, CALLABLE)
                 cure = f"did you mean {CALLABLE[close].example}?" if close else "if that is meant, write {{ for {"
                 message = f'there is no function "{word}", so this is shown as it stands; {cure}'
-                yield Finding(node.location, message, "{" + word)
+                yield Finding(node.location, message, locate_text(node.location, group(call, 1)))
 
 
 def braced_name(context: CheckContext) -> Iterator[Finding]:
     for node, text in _texts_with_braces(context):
         for braces in _BRACED.finditer(text):
             name = context.survey.names.get(name_key(braces[1]))
-            if name and name.is_set and not _is_escaped(braces[0], node):
+            if name and name.is_set and not _is_escaped(braces, node):
                 message = f"{braces[0]} is shown as it stands; a variable's value is written [{braces[1]}]"
-                yield Finding(node.location, message, braces[0])
+                yield Finding(node.location, message, locate_text(node.location, group(braces)))
 
 
 def _texts_with_braces(context: CheckContext) -> Iterator[tuple[Node, str]]:
     suspects = {name for name, chapter in context.survey.chapters.items() if _has_odd_braces(chapter)}
     for station, node in chain(context.all(Markup), context.all(Choice), context.all(Setter)) if suspects else ():
-        if station.chapter.name in suspects:
-            yield from ((node, outline(template)) for template in expressions_of(node))
+        if station.chapter.name in suspects and any("{" in outline(each) for each in expressions_of(node)):
+            yield from ((node, text) for text in mentions_in(node.location.source).prose(node.location))
 
 
 def _has_odd_braces(chapter: Chapter) -> bool:
@@ -55,9 +57,10 @@ def _has_odd_braces(chapter: Chapter) -> bool:
     return bool(words - _FUNCTIONS) and format_of(chapter.source) in ("ql", "qml")
 
 
-def _is_escaped(braces: str, node: Node) -> bool:
-    written = node.location.find(braces)
-    return written.source.line(written.line)[: written.column - 1].endswith(("{", "\\"))
+def _is_escaped(braces: re.Match[str], node: Node) -> bool:
+    """An escaped brace is written with more than one character."""
+    brace = locate_text(node.location, group(braces)[:1])
+    return brace.end.offset - brace.offset != 1
 
 
 def star_in_word(context: CheckContext) -> Iterator[Finding]:

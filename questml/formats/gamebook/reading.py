@@ -6,6 +6,7 @@ from questml.diagnostics import Diagnostic
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
 from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
+from questml.formats.tracing import group, join
 
 _EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])\s*(.*)")
 # The point may be missing, except in what reads as prose: "a (3) headed dog".
@@ -35,7 +36,7 @@ def read(builder: DocumentBuilder) -> None:
         add_station(builder, event)
         for link in event.links:
             if link.target not in book.events:
-                missing.setdefault(link.target, PlainScene(link.place, link.target))
+                missing.setdefault(link.target, PlainScene(link.place, str(link.target)))
     for number, ending in missing.items():
         add_station(builder, ending)
         message = f'there is no event {number}, so this is an ending without text; add "{number}." and what happens'
@@ -47,7 +48,7 @@ def _add_title(builder: DocumentBuilder, heading: list[str]) -> None:
     author = rest.pop(0)[3:].strip() if rest and rest[0].lower().startswith("by ") else ""
     about = builder.add_about((1, 1), title, author)
     if rest:
-        builder.add(about, "intro", (1, 1)).text = "\n".join(rest)
+        builder.set_text(builder.add(about, "intro", (1, 1)), join("\n", rest))
 
 
 def _run_on_lines(lines: list[str]) -> set[int]:
@@ -77,20 +78,22 @@ class _Book:
         self.wrapped: list[str] | None = None  # The label that the next line may go on with.
         self.labels: list[tuple[PlainLink, list[str]]] = []
         after_blank = False
-        raws = builder.source.text.split("\n")
+        raws = builder.text.split("\n")
         self.run_on = _run_on_lines([raw.strip() for raw in raws])
         for number, raw in enumerate(raws, 1):
             if content := raw.strip():
                 self.add_line(content, (number, raw.find(content[0]) + 1), after_blank)
             after_blank = not content
         for link, lines in self.labels:
-            link.label = "\n".join(lines).strip()
+            link.label = join("\n", lines).strip()
 
     def add_line(self, content: str, place: Place, after_blank: bool) -> None:
         if place[0] not in self.run_on and (event := _EVENT.match(content)):
-            self.add_event(self.number(event[1], place), place).add_line(event[2])
+            self.add_event(self.number(group(event, 1), place), place).add_line(group(event, 2))
         elif choice := _CHOICE.match(content):
-            self.add_choice(PlainLink(place, self.number(choice[2], place), letter=choice[1].upper()), choice[3])
+            self.add_choice(
+                PlainLink(place, self.number(group(choice, 2), place), letter=choice[1].upper()), group(choice, 3)
+            )
         elif _BROKEN_CHOICE.match(content):
             self.builder.fault('a choice is one letter, a number in brackets and a point, as in "A(12). Go on."', place)
         elif self.event is None:

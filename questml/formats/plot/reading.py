@@ -11,6 +11,7 @@ from questml.expressions.values import name_key
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
 from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
+from questml.formats.tracing import group, in_place_of
 
 # A label, a link, or a choice with a scene below it; then the text.
 _LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?))?\s*(?P<text>.*)")
@@ -43,12 +44,12 @@ def read(builder: DocumentBuilder) -> None:
     targets = {"back": "Back"} | ids
     builder.add_about((1, 1))
     for scene in outline.scenes:
-        scene.id = ids.get(scene.id, scene.id)
+        scene.id = in_place_of(scene.id, ids.get(scene.id, scene.id))
     for scene in [jump_from_start(first), *outline.scenes] if needs_start else outline.scenes:
         scene.jumps = not scene.paragraphs and len(scene.links) == 1
         for link in scene.links:
             label = link.target if link.target in labels else name_key(link.target)
-            link.target = targets.get(label, link.target)
+            link.target = in_place_of(link.target, targets.get(label, link.target))
         add_station(builder, scene)
 
 
@@ -56,7 +57,7 @@ def split_line(content: str, *, has_deeper: bool = False) -> dict[str, str]:
     """The parts that `_LINE` names, of which any may be empty."""
     found = _LINE.match(content)
     if found and (has_deeper or not _DOUBTFUL_CHOICE.match(content)):
-        return found.groupdict("")
+        return {name: group(found, name) for name in _LINE.groupindex}
     return {"label": "", "link": "", "nests": "", "text": content}
 
 
@@ -78,7 +79,7 @@ class _Outline:
         self.open: list[_Open] = []
         self.waiting: tuple[int, PlainLink] | None = None
         self.last_blank_line = 0
-        lines = [*_lines(builder.source.text), (0, "", (0, 0))]
+        lines = [*_lines(builder.text), (0, "", (0, 0))]
         for (depth, content, place), (next_depth, _, next_place) in pairwise(lines):
             self.add_line(depth, content, place, has_deeper=next_depth > depth)
             if next_place[0] > place[0] + 1:
@@ -130,7 +131,7 @@ def _name_unlabelled(outline: _Outline) -> None:
                 taken[name_key(stem)] += 1
                 scene.id = f"{stem}-{taken[name_key(stem)]}"
             taken[name_key(scene.id)] += 1
-        link.target = scene.id
+        link.target = str(scene.id)
 
 
 def _derived_id(parent: str, choice: str) -> str:

@@ -9,6 +9,7 @@ from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
 from questml.formats.ql.lines import Line, is_comment, split_lines
 from questml.formats.ql.spelling import TAG
+from questml.formats.tracing import group
 
 _ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
 # Far more than any element has. lxml takes longer for each one that is added.
@@ -19,10 +20,11 @@ _PLAIN_AT_SIGN = "for text that starts with @, write \\@"
 class Cursor:
     """Goes through the lines once. `line` is the next that has not been taken."""
 
-    def __init__(self, builder: DocumentBuilder) -> None:
+    def __init__(self, builder: DocumentBuilder, lines: list[Line] | None = None) -> None:
         self.builder = builder
         self.nesting = 0
-        self._lines = split_lines(builder.source.text)
+        self.skipped: list[Line] = []
+        self._lines = lines or split_lines(builder.text)
         self._at = 0
         self.line = self._lines[0]
 
@@ -39,8 +41,12 @@ class Cursor:
         self.take(-1)
 
     def skip(self, below: int) -> None:
-        while self.take(below):
-            pass
+        while line := self.take(below):
+            self.skipped.append(line)
+
+    def skip_line(self) -> None:
+        self.skipped.append(self.line)
+        self.drop_line()
 
     def refuse(self, message: str, line: Line) -> None:
         """Report a line that was just taken, and leave out what is below it."""
@@ -73,7 +79,7 @@ class Cursor:
         """The name and the value on an `@` line."""
         _, content, place = line
         if found := _ATTRIBUTE.match(content):
-            return found[1], found[2].strip()
+            return group(found, 1), group(found, 2).strip()
         self.builder.fault(f'an attribute is written "@ name = value"; {_PLAIN_AT_SIGN}', place)
         return None
 
@@ -90,7 +96,7 @@ class Cursor:
             self.builder.fault(f'"{name}" is given twice; delete one', place)
         elif len(element.attrib) > _MOST_ATTRIBUTES:
             self.builder.stop(f"no element has this many attributes; {_PLAIN_AT_SIGN}", place)
-        element.set(name, value)
+        self.builder.set(element, name, value)
 
     # XML
 
@@ -103,16 +109,22 @@ class Cursor:
                 return
             element, (number, column) = self.element_at(place)
             holder.append(element)
-            rest = self.builder.source.line(number)[column - 1 :]
+            rest = self.builder.line(number)[column - 1 :]
             content, place = rest.strip(), (number, column + len(rest) - len(rest.lstrip()))
 
     def element_at(self, place: Place) -> tuple[Element, Place]:
         """The element that starts here, however its lines are indented, and the place after it."""
         from questml.formats.xml_reading import read_element
 
-        number, column = place
-        element, end = read_element(self.builder, self.builder.source.line_starts[number - 1] + column - 1)
+        element, end = read_element(self.builder, self.builder.at(place).offset, self._block_end)
         after = self.builder.place_at(end)
-        while self.line[2][0] <= after[0]:  # By the numbers of the lines.
+        while self.line[0] >= 0 and self.line[2][0] <= after[0]:  # By the numbers of the lines.
             self.drop_line()
         return element, after
+
+    def _block_end(self) -> int:
+        """The offset after the line that was taken last and the deeper ones below it."""
+        last = self._at - 1
+        while self._lines[last + 1][0] > self._lines[self._at - 1][0]:
+            last += 1
+        return self.builder.source.line_starts[self._lines[last][2][0]] - 1

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from questml import limits
+from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Element
 from questml.formats.ql.spelling import ESCAPE, PROSE_TAG, TAG, protected_spans, unescape_template
+from questml.formats.tracing import join
 
 # Stands in a text for an element that was read apart: XML, a comment or a setter. No source holds this character.
 ELEMENT = "\0"
@@ -38,22 +40,22 @@ def has_markup(text: str) -> bool:
     return "||" in text or "\\" in text or ("*" in text and _CLOSING_STAR.search(text) is not None)
 
 
-def fill_plainly(holder: Element, text: str, elements: list[Element]) -> None:
+def fill_plainly(builder: DocumentBuilder, holder: Element, text: str, elements: list[Element]) -> None:
     """What `fill` does to a text without markup, in a fraction of the time."""
     if elements:
         text, *tails = text.split(ELEMENT)
         for element, tail in zip(elements, tails, strict=True):
             holder.append(element)
-            element.tail = tail or None
-    holder.text = text or None
+            builder.set_tail(element, tail)
+    builder.set_text(holder, text)
 
 
-def fill(holder: Element, text: str, elements: list[Element]) -> list[tuple[Element, int]]:
+def fill(builder: DocumentBuilder, holder: Element, text: str, elements: list[Element]) -> list[tuple[Element, int]]:
     """Put a text into an element. Returns the styles and breaks that were made, each with its offset in the text."""
     marks = list(_marks(_MARK, text))
     stars = {mark.start(): _stars(mark) for mark in marks if mark[0][0] == "*"}
     _pair(list(stars.values()))
-    tree, waiting, at = _Tree(holder), iter(elements), 0
+    tree, waiting, at = _Tree(builder, holder), iter(elements), 0
     for mark in marks:
         tree.pieces.append(text[at : mark.start()])
         at = mark.end()
@@ -124,19 +126,20 @@ def _fit(opener: _Stars, closer: _Stars) -> bool:
 class _Tree:
     """Adds to the innermost open style. Characters wait in `pieces` until an element ends their run."""
 
-    def __init__(self, holder: Element) -> None:
+    def __init__(self, builder: DocumentBuilder, holder: Element) -> None:
+        self.builder = builder
         self.open = [holder]
         self.last: Element | None = None
         self.pieces: list[str] = []
         self.made: list[tuple[Element, int]] = []
 
     def flush(self) -> None:
-        text = unescape_template("".join(self.pieces)) or None
+        text = unescape_template(join("", self.pieces))
         self.pieces = []
         if self.last is None:
-            self.open[-1].text = text
+            self.builder.set_text(self.open[-1], text)
         else:
-            self.last.tail = text
+            self.builder.set_tail(self.last, text)
 
     def append(self, element: Element) -> None:
         self.flush()

@@ -14,7 +14,7 @@ def split_lines(text: str) -> list[Line]:
         if (content := raw.strip())
     ]
     if "\t" in text:
-        raws = text.split("\n")
+        raws = str(text).split("\n")
         lines = [(len(raws[place[0] - 1][:depth].expandtabs(4)), content, place) for depth, content, place in lines]
     lines.append((-1, "", (text.count("\n") + 2, 1)))
     if "//" in text:

@@ -11,7 +11,8 @@ from questml.formats.ql import cures
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
 from questml.formats.ql.spelling import ABOUT_FIELDS, TAG, split_title, unescape_id
-from questml.formats.ql.step_reading import read_note, read_steps
+from questml.formats.ql.step_reading import read_note, read_skipped, read_steps
+from questml.formats.tracing import join
 
 # These stand below the title, but are attributes of the quest.
 _SETTINGS = ("language", "debug")
@@ -40,6 +41,8 @@ def read(builder: DocumentBuilder) -> None:
         else:
             has_station = True
             read_steps(cursor, builder.add(root, "station", place, {"id": unescape_id(content)}), 0)
+    if builder.traced:
+        read_skipped(cursor)
     if about is None and root.find("about") is None:
         about = builder.add_about((1, 1))
     if about is not None and (first := next(root.iterchildren("about", "style", "station"))) is not about:
@@ -65,17 +68,17 @@ def _read_title_fields(cursor: Cursor, about: Element) -> None:
         name, *pieces = attribute
         while not cursor.line[1].startswith(("@", "/")) and (more := cursor.take(depth)):
             pieces.append(more[1])
-        _add_title_field(cursor.builder, about, name, "\n".join(pieces), place)
+        _add_title_field(cursor.builder, about, name, join("\n", pieces), place)
 
 
 def _add_title_field(builder: DocumentBuilder, about: Element, name: str, value: str, place: Place) -> None:
     if name in _SETTINGS:
-        builder.root.set(name, value)
+        builder.set(builder.root, name, value)
         builder.places[builder.root] = builder.places[about]
     elif name == "cover":
         builder.add(about, name, place, {"source": value})
     elif name in ABOUT_FIELDS:
-        builder.add(about, name, place).text = value
+        builder.set_text(builder.add(about, name, place), value)
     else:
         names = (*ABOUT_FIELDS, *_SETTINGS)
         cure = did_you_mean(name, names) or f"; there are {', '.join(names)}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from questml.expressions import placeholder_spans
 from questml.files.folders import is_url
+from questml.formats.tracing import group, join, sub
 
 MEDIA_FOLDER = "media/"
 ABOUT_FIELDS = ("intro", "date", "email", "homepage", "cover")
@@ -49,7 +50,7 @@ def split_title(line: str) -> tuple[str, str] | None:
     if line[0] not in '"“„«”':
         return None
     found = next(filter(None, (re.fullmatch(pattern, line) for pattern in _TITLES)), None)
-    return (found[1].strip(), (found[2] or "").strip()) if found else None
+    return (group(found, 1).strip(), group(found, 2).strip()) if found else None
 
 
 def split_sign(line: str) -> tuple[str, str]:
@@ -118,7 +119,7 @@ def split_placeholders(text: str) -> Iterator[tuple[str, str]]:
 
 
 def unescape_id(text: str) -> str:
-    return re.sub(ESCAPE, lambda found: found[0][1], text) if "\\" in text else text
+    return sub(ESCAPE, lambda found: found[0][1], text) if "\\" in text else text
 
 
 def unescape_template(text: str) -> str:
@@ -127,7 +128,7 @@ def unescape_template(text: str) -> str:
         return text
     # Once `\]` has lost its backslash, it would close a bracket that is now open.
     pattern = ESCAPE + r"|\[" * ("\\]" in text)
-    return "".join(re.sub(pattern, _plain, run) + placeholder for run, placeholder in split_placeholders(text))
+    return join("", [sub(pattern, _plain, run) + placeholder for run, placeholder in split_placeholders(text)])
 
 
 def _plain(found: re.Match[str]) -> str:

@@ -5,8 +5,10 @@ the holder, and takes the lines that belong below it.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from questml import limits
+from questml.diagnostics import ReadError
 from questml.formats.document import Element, Place
 from questml.formats.ql import cures, spelling
 from questml.formats.ql.cursor import Cursor
@@ -31,6 +33,7 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
         block_depth = block_depth or depth
         if depth > block_depth:
             cursor.builder.fault(cures.too_deep(holder, is_step=bool(kind)), place)
+            cursor.skipped.append(line)
             cursor.skip(block_depth)
         elif depth < block_depth:
             _refuse_depth(cursor, line, outer, block_depth)
@@ -43,13 +46,32 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
     cursor.nesting -= 1
 
 
+def read_skipped(cursor: Cursor) -> None:
+    """Put each line that a fault kept out of the quest into `left_out`, for the sake of the names in it."""
+    builder, lines = cursor.builder, cursor.skipped
+    faults, holder, end = builder.faults, builder.left_out, (-1, "", (0, 0))
+    while lines:
+        cursor = Cursor(builder, [*lines, end])
+        while line := cursor.take(-1):
+            builder.faults = []  # They may only follow from the first.
+            kind, rest = split_sign(line[1])
+            with suppress(ReadError):
+                if kind:
+                    _READERS[kind](cursor, holder, line, rest)
+                elif not is_comment(line[1]):
+                    read_content(Cursor(builder, [line, end]), builder.add(holder, "text", line[2]), -1)
+        lines = cursor.skipped
+    builder.faults = faults
+
+
 def _refuse_depth(cursor: Cursor, line: Line, outer: int, block_depth: int) -> None:
     depth, _, place = line
     cure = f"indent this line by {block_depth} or by {outer}"
     cursor.builder.fault(f"no block above is indented by {depth}; {cure}", place)
+    cursor.skipped.append(line)
     cursor.skip(block_depth)
     while cursor.line[0] == depth:  # Lines that keep to the wrong depth have the same fault.
-        cursor.drop_line()
+        cursor.skip_line()
         cursor.skip(block_depth)
 
 
@@ -58,7 +80,7 @@ def _refuse_prose(cursor: Cursor, holder: Element, line: Line) -> None:
     cure = cures.for_slip(holder, content)
     cursor.refuse(f"this line is no step; {cure or cures.for_prose(holder)}", line)
     while not cure and cursor.line[0] >= depth and not split_sign(cursor.line[1])[0]:
-        cursor.drop_line()  # The rest of the paragraph has the same fault.
+        cursor.skip_line()  # The rest of the paragraph has the same fault.
 
 
 def _read_setter(cursor: Cursor, holder: Element, line: Line, rest: str) -> Element | None:
@@ -91,7 +113,7 @@ def _read_else(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
 
 def _read_text(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    classes, attributes = _with_check(f" {rest}")
+    classes, attributes = _with_check(" " + rest)
     if classes and spelling.is_sentence(classes) and cursor.line[0] <= depth:
         cursor.builder.fault("only a class and a check follow ---; put the text on the next line, deeper", place)
     if classes:
@@ -106,7 +128,7 @@ def _read_choice(cursor: Cursor, holder: Element, line: Line, rest: str) -> None
 
 def _read_back(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    target, attributes = _with_check(f" {rest}")
+    target, attributes = _with_check(" " + rest)
     if target:
         cursor.builder.fault('"<--" leads back and takes no target; its label stands on the line below', place)
     choice = cursor.builder.add(holder, "choice", place, {"station": "back", **attributes})
@@ -152,7 +174,7 @@ def read_note(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
 
 def _read_include(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    pattern, attributes = _with_check(f" {rest}")
+    pattern, attributes = _with_check(" " + rest)
     include = cursor.builder.add(holder, "include", place, attributes)
     cursor.read_attributes(include, depth)
     while below := cursor.take(depth):

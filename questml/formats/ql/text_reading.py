@@ -10,6 +10,7 @@ from questml.formats.ql import inline
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
 from questml.formats.ql.spelling import SETTERS
+from questml.formats.tracing import join
 
 # Gives no element for a line that it refuses.
 SetterReader = Callable[[Cursor, Element, Line, str], Element | None]
@@ -36,11 +37,11 @@ def read_content(cursor: Cursor, holder: Element, below: int, read_setter: Sette
             text = _without_xml(cursor, text, place, elements)
         texts.append(text)
         places.append(place)
-    text = "\n".join(texts)
+    text = join("\n", texts)
     if inline.has_markup(text):
         _fill(cursor.builder, holder, texts, places, elements)
     else:
-        inline.fill_plainly(holder, text, elements)
+        inline.fill_plainly(cursor.builder, holder, text, elements)
 
 
 def _without_xml(cursor: Cursor, text: str, place: Place, elements: list[Element]) -> str:
@@ -56,10 +57,10 @@ def _without_xml(cursor: Cursor, text: str, place: Place, elements: list[Element
         pieces += [text[at:start], inline.ELEMENT]
         if end_number != number:
             number, first_column = end_number, end_column
-            text = cursor.builder.source.line(number)[first_column - 1 :].rstrip()
+            text = cursor.builder.line(number)[first_column - 1 :].rstrip()
             tags = inline.tag_starts(text)
         at = end_column - first_column
-    return "".join(pieces) + text[at:]
+    return join("", [*pieces, text[at:]])
 
 
 def _fill(
@@ -67,7 +68,7 @@ def _fill(
 ) -> None:
     """Fill the holder with these lines, and record where each style and break stands."""
     try:
-        made = inline.fill(holder, "\n".join(texts), elements)
+        made = inline.fill(builder, holder, join("\n", texts), elements)
     except inline.TooDeep:
         builder.stop_too_deep(places[0])
     starts = [0, *accumulate(len(each) + 1 for each in texts)]

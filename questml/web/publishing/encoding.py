@@ -18,6 +18,7 @@ from questml.expressions.nodes import (
     operands,
 )
 from questml.expressions.values import name_key
+from questml.model.mentions import locate_call
 from questml.model.steps import (
     Branch,
     Chain,
@@ -57,7 +58,7 @@ def encode_expression(node: Expression | None, at: Location) -> object:
             return ["builtIn", name]
     inner = [encode_expression(each, at) for each in operands(node)]
     if isinstance(node, Call):
-        line = at.find(node.written.split(" ")[0]).line
+        line = locate_call(at, node.written).line
         return [node.function, *inner] if line == at.line else ["onLine", line, [node.function, *inner]]
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
 

@@ -18,6 +18,7 @@ from questml.engine.parts import NO_SOURCE
 from questml.expressions.nodes import Literal
 from questml.files.folders import is_url
 from questml.files.source import read_bytes, read_source
+from questml.model.mentions import locate_backdrop
 from questml.model.quest import Chapter
 from questml.model.steps import Media
 from questml.web.publishing.addresses import origin_of
@@ -94,7 +95,8 @@ class MediaFiles:
     def _add_look(self, chapter: Chapter) -> None:
         cover = chapter.about.cover if chapter is self.quest.main else ""
         for source in (cover, chapter.style.get("background.image", "")):
-            self._add(source, _Asker("image", chapter, Location(chapter.source).find(source), written=True))
+            if source:
+                self._add(source, _Asker("image", chapter, locate_backdrop(chapter.source, source), written=True))
         for style_class in chapter.classes:
             shapes = self.survey.strings.printed(style_class.css, None)
             for css in sorted(shapes | {outline(style_class.css)} if ANYTHING in shapes else shapes):
