@@ -10,7 +10,7 @@ def test_an_error_shows_its_line_with_a_caret_under_wide_characters(cli, write):
     result = cli("play", write("a.ql", "start\n    ---\n        A fox,\n        森 {upper fox}"))
     assert result.status == 2
     assert result.err.startswith('a.ql:4:18: error: "fox" is not expected here')
-    assert result.err.splitlines()[1:] == ["    4 |         森 {upper fox}", "      | " + " " * 18 + "^"]
+    assert result.err.splitlines()[1:] == ["    4 |         森 {upper fox}", "      | " + " " * 18 + "^^^"]
 
 
 def test_an_excerpt_is_short_and_harmless():

@@ -54,7 +54,7 @@ FOUND = [
     ("never-read", "start|  % gold = 1|  % gald = [gald] + 1|  ---|    [gold]", 3, 'did you mean "gold"'),
     ("similar-names", "start|  _ has key|  _ hasKey|  ---|    [has key] [haskey] [has key]", 3, "spacing"),
     ("negated-state", 'start|  <state name="not wet"/>', 2, '<state name="wet" value="false"/>'),
-    ("mixed-kinds", "start|  _ a|  ==> start|    @ name = a", 3, "as a state on line 2"),
+    ("mixed-kinds", "start|  _ a|  ==> start|    @ name = a", 4, "as a state on line 2"),
     ("missing-target", "start|  --> room {random 1, 2}|room 1", 2, '"room 2"'),
     ("missing-target", "start|  $ a = start|  $ a = strat|  --> [a] ? [b]", 4, '"strat"'),
     ("missing-station", "start|  --> two:gate", 2, 'no chapter "two"'),

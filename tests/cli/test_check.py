@@ -184,7 +184,7 @@ def test_a_chapter_with_a_start_is_judged_as_part_of_its_quest(found, write):
 
 
 def test_the_chapter_of_an_unreadable_quest_needs_no_start(found, write):
-    write("one.qml", '<quest><station id="start"><choice station="two:x">Go</station>')
+    write("one.qml", '<quest><station id="start"><choice station="two:x">Go\x01</station>')
     write("two.ql", "x\n  ---\n    [a]\n")
     assert found(".") == ["one.qml:1 syntax"]
 

@@ -15,7 +15,7 @@ from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Va
 from questml.expressions.values import name_key
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
-from questml.model.mentions import locate_attribute, locate_name
+from questml.model.mentions import locate_attribute, locate_name, locate_text, mentions_in
 from questml.model.quest import START, Chapter, Place
 from questml.model.steps import Include, Pattern
 
@@ -82,7 +82,8 @@ def missing_station(context: CheckContext) -> Iterator[Finding]:
         for link in station.links:
             if target_before_check(link, station):
                 cause = "this leads nowhere, as its check is read as a part of the target"
-                at = locate_attribute(link.node.location, "station")
+                written = mentions_in(station.chapter.source).attribute(link.node.location, "station")
+                at = locate_text(link.node.location, written[written.find("?") :])
                 yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', at)
             elif link.how == "written" and link.missing and not context.may_be_left_out(target := link.missing[0]):
                 at = stations.locate(link.node.location, target, station.chapter)
@@ -111,7 +112,9 @@ def missing_target(context: CheckContext) -> Iterator[Finding]:
                 seen.add(case)
                 for target in _likely_missing(link, template, station, stations):
                     why = stations.why_missing(target, station.chapter)
-                    yield Finding(at, f'this target can come to "{brief(target)}", but {why}', locate_attribute(at, "station"))
+                    yield Finding(
+                        at, f'this target can come to "{brief(target)}", but {why}', locate_attribute(at, "station")
+                    )
 
 
 def _missing_in_host(

@@ -56,9 +56,7 @@ class _Writer:
     def quest(self) -> list[str]:
         parts: list[str] = []
         before = None
-        for child in self.document.root:
-            if child.tag == "about" and self.says_nothing(child):
-                continue
+        for child in (each for child in self.document.root for each in self.without_default_title(child)):
             if before is not None and (not _is_comment(before) or self.follows_blank_line(child)):
                 parts.append("")
             parts.append("\n".join(self.about(child) if child.tag == "about" else self.lines(child)))
@@ -102,15 +100,19 @@ class _Writer:
             before, before_is_long = child, len(own) > 1
         return lines
 
-    def says_nothing(self, about: Element) -> bool:
-        """Whether it is only what a file without a title is given. As a formatter, it keeps one that was written."""
-        defaults = rules()["quest"].defaults
-        line = self.document.source.line(self.document.locate(about).line).strip()
-        return (
-            [(child.tag, child.text) for child in about] == [("title", "Untitled"), ("author", "Anonymous")]
-            and all(value == defaults[name] for name, value in self.document.root.items())
-            and not (self.is_formatting and line and spelling.split_title(line))
+    def without_default_title(self, element: Element) -> list[Element]:
+        """Of a title page that says no more than none would, only the comments. A formatter keeps a written one."""
+        if element.tag != "about":
+            return [element]
+        defaults, unset = rules()["quest"].defaults, {"title": "Untitled", "author": "Anonymous"}
+        fields = [(unset.get(str(each.tag)), "".join(map(str, each.itertext())).strip()) for each in element.iterchildren("*")]
+        line = self.document.source.line(self.document.locate(element).line).strip()
+        is_needed = (
+            any(not default or words not in ("", default) for default, words in fields)
+            or any(value != defaults[name] for name, value in self.document.root.items())
+            or (self.is_formatting and line and spelling.split_title(line))
         )
+        return [element] if is_needed else [each for each in element if not isinstance(each.tag, str)]
 
     def about(self, about: Element) -> list[str]:
         defaults = rules()["quest"].defaults
