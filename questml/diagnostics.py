@@ -124,9 +124,9 @@ class Location(NamedTuple):
         before = printable(("…" if first else "") + line[first:at]).expandtabs(4)
         after = printable(line[at:last] + ("…" if last < len(line) else "")).expandtabs(4)
         stop = min(last, self.end.column - 1) if self.end.line == self.line else last
-        marked = printable(line[at:stop]).expandtabs(4)
+        carets = "^" * max(1, wcswidth(printable(line[at:stop]).expandtabs(4)))
         margin = f"{self.line:5}"
-        return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}{'^' * max(1, wcswidth(marked))}"
+        return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}{carets}"
 
 
 class SourceRange(Location):

@@ -70,7 +70,7 @@ def test_qml_has_words_for_operators_and_braces_for_calls(check, words):
 
 
 def test_long_lines_are_wrapped_but_not_inside_a_placeholder():
-    lines = convert(qml(f"<text>{'a [long name] ' * 30}</text>"), "qml", "ql").splitlines()[4:]
+    lines = convert(qml(f"<text>{'a [long name] ' * 30}</text>"), "qml", "ql").splitlines()[2:]
     assert len(lines) > 3
     assert all(len(line) <= 96 and line.count("[") == line.count("]") for line in lines)
 
