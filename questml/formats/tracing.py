@@ -112,6 +112,8 @@ def range_of(text: str, source: Source) -> SourceRange | None:
 
 def is_in_one_piece(text: str, source: Source) -> bool:
     """Whether its range spells all of this text and nothing else, apart from white space."""
+    if isinstance(text, TracedText) and isinstance(text.starts, range):  # A plain slice of the source.
+        return True
     if not isinstance(text, TracedText) or any(
         start == _GENERATED and not each.isspace() for start, each in zip(text.starts, text, strict=True)
     ):

@@ -156,7 +156,7 @@ class _Builder:
             setters,
             self.name(element.get("name", "").strip() or "qmlInput", element) if element.tag == "input" else None,
             _setting(element, "area"),
-            element.get("letter", "").strip().upper(),
+            letter.strip().upper() if (letter := element.get("letter")) else "",
         )
 
     def media(self, element: Element) -> Media:
@@ -213,7 +213,7 @@ class _Builder:
         return self.parse(parse_expression, text, element) if text and not text.isspace() else None
 
     def classes(self, element: Element) -> Expression | None:
-        names = _setting(element, "class")
+        names = element.get("class") and _setting(element, "class")
         return self.parse(parse_template, names, element) if names else None
 
     def template(self, element: Element, attribute: str) -> Expression:
@@ -276,5 +276,5 @@ def _flag(element: Element, attribute: str) -> bool:
 
 def _setting(element: Element, attribute: str) -> str:
     """The value of an attribute that `default` leaves unset."""
-    value = element.get(attribute, "").strip()
-    return "" if value == "default" else value
+    value = element.get(attribute)
+    return "" if value is None or (value := value.strip()) == "default" else value
