@@ -56,7 +56,7 @@ class _Writer:
     def quest(self) -> list[str]:
         parts: list[str] = []
         before = None
-        for child in (each for child in self.document.root for each in self.without_default_title(child)):
+        for child in (kept for each in self.document.root for kept in self.without_default_title(each)):
             if before is not None and (not _is_comment(before) or self.follows_blank_line(child)):
                 parts.append("")
             parts.append("\n".join(self.about(child) if child.tag == "about" else self.lines(child)))
@@ -105,7 +105,7 @@ class _Writer:
         if element.tag != "about":
             return [element]
         defaults, unset = rules()["quest"].defaults, {"title": "Untitled", "author": "Anonymous"}
-        fields = [(unset.get(str(each.tag)), "".join(map(str, each.itertext())).strip()) for each in element.iterchildren("*")]
+        fields = [(unset.get(str(each.tag)), (each.text or "").strip()) for each in element.iterchildren("*")]
         line = self.document.source.line(self.document.locate(element).line).strip()
         is_needed = (
             any(not default or words not in ("", default) for default, words in fields)
