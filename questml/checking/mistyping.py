@@ -41,7 +41,7 @@ def target_before_check(link: StationLink, station: SurveyedStation) -> str | No
 
 
 def meant_targets(station: SurveyedStation, quest: Quest) -> list[str]:
-    """Where it would lead but for these slips."""
+    """Where it would lead but for these mistakes."""
     targets = [target for link in station.links if (target := target_before_check(link, station))]
     for link in station.links:
         if not (link.targets or link.returns or isinstance(link.node, Include)):

@@ -1,4 +1,4 @@
-"""Names that are slips for one another, found in time that grows linearly with their number."""
+"""Names that are typos for one another, found in time that grows linearly with their number."""
 
 import re
 from bisect import bisect_left
@@ -64,7 +64,7 @@ class Speller:
 
 
 def _is_plausible(one: str, other: str) -> bool:
-    """The words that they do not share are only missing from one, or are misspelt. Another number is no slip."""
+    """The words that they do not share are only missing from one, or are misspelt. Another number is no typo."""
     from rapidfuzz.distance import OSA
 
     ours, theirs = (_WORD.findall(name[:_LONGEST].lower()) for name in (one, other))
@@ -94,7 +94,7 @@ def differ_by_spaces(one: str, other: str) -> bool:
     return squeezed(one) == squeezed(other) and re.findall(r"\d+", one) == re.findall(r"\d+", other)
 
 
-def is_slip(one: str, other: str, *, surely: bool = False) -> bool:
+def is_typo(one: str, other: str, *, surely: bool = False) -> bool:
     """Whether two names differ by spaces, by a letter, or by two letters swapped.
 
     `surely` leaves out the differences that commonly make another word: `cat` and `hat`, `plane` and `planet`.

@@ -5,7 +5,7 @@ import pytest
 from questml import Game, TurnError
 from questml.checking import spelling
 from questml.checking.checker import check_quest
-from questml.checking.spelling import Speller, is_slip
+from questml.checking.spelling import Speller, is_typo
 from questml.loading import load, loads
 
 FOUND = [
@@ -255,8 +255,8 @@ def test_missing_media_names_a_near_file(write):
         ("cell 1 12", "cell 11 2", False, False),
     ],
 )
-def test_slips(one, other, maybe, surely):
-    assert (is_slip(one, other), is_slip(one, other, surely=True)) == (maybe, surely)
+def test_typos(one, other, maybe, surely):
+    assert (is_typo(one, other), is_typo(one, other, surely=True)) == (maybe, surely)
 
 
 def test_suggestions_stay_cheap_and_right_for_thousands_of_names(monkeypatch):

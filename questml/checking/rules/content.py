@@ -11,7 +11,7 @@ from questml.analysis.values.possible_strings import outline
 from questml.analysis.values.shapes import is_exact
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_ql
-from questml.checking.spelling import Speller, is_slip
+from questml.checking.spelling import Speller, is_typo
 from questml.diagnostics import Location, brief
 from questml.files.folders import Root, is_url
 from questml.model.mentions import locate_attribute, locate_backdrop, locate_name
@@ -34,7 +34,7 @@ def missing_media(context: CheckContext) -> Iterator[Finding]:
         if source.lower() not in ("", "none") and not is_url(source) and not exists(source, chapter.name):
             close = speller(chapter.name).nearest(source)
             name, close_name = (PurePosixPath(each.lower().replace("\\", "/")) for each in (source, close or ""))
-            is_meant = name.stem == close_name.stem or is_slip(name.name, close_name.name)
+            is_meant = name.stem == close_name.stem or is_typo(name.name, close_name.name)
             cure = f'did you mean "{close}"?' if is_meant else "put it there, or correct the name"
             at = locate_name(node, source, "medium") if node else locate_backdrop(chapter.source, source)
             yield Finding(node or at, f'there is no file "{brief(source)}" in the quest\'s folder; {cure}', at)

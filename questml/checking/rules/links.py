@@ -9,7 +9,7 @@ from questml.analysis.values.possible_strings import outline
 from questml.analysis.values.shapes import shown
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
-from questml.checking.spelling import Speller, is_slip
+from questml.checking.spelling import Speller, is_typo
 from questml.diagnostics import Location, ReadError, brief
 from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Variable, Visits, walk
 from questml.expressions.values import name_key
@@ -154,7 +154,7 @@ def _likely_missing(
     is_sure = _takes_every_value(link, target)
     for name in link.missing:
         close = "" if is_sure else stations.speller(station.chapter).nearest(name) or ""
-        if name_key(name) not in _STAND_INS and (is_sure or is_slip(name_key(name), name_key(close))):
+        if name_key(name) not in _STAND_INS and (is_sure or is_typo(name_key(name), name_key(close))):
             yield name
 
 
@@ -206,10 +206,10 @@ def unreachable_station(context: CheckContext) -> Iterator[Finding]:
     )
     roots += [station for place in meant if place and (station := survey.at(place))]
     reached = {station for station, _ in survey.runs_from(roots)}
-    strays = [station for station in survey.stations if station not in reached]
-    ways = {id(link.targets): (station, link.targets) for station in strays for link in station.links}
+    unreached = [station for station in survey.stations if station not in reached]
+    ways = {id(link.targets): (station, link.targets) for station in unreached for link in station.links}
     comes_from = {target: station for station, targets in ways.values() for target in targets if target is not station}
-    for station in strays:
+    for station in unreached:
         if station.chapter.find(station.authored.id) is station.authored or is_unindented_step(station):
             here = station.authored.location
             yield Finding(here, _why_unreachable(station, comes_from.get(station)), locate_attribute(here, "id"))

@@ -9,7 +9,7 @@ from questml.analysis.values.shapes import ShapeIndex, is_open, shown
 from questml.analysis.variables import Name
 from questml.checking.context import CheckContext, Finding, line_of
 from questml.checking.mistyping import is_ql
-from questml.checking.spelling import Speller, differ_by_spaces, is_slip, near_pairs
+from questml.checking.spelling import Speller, differ_by_spaces, is_typo, near_pairs
 from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
@@ -52,7 +52,7 @@ def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
         return f"{cure}, or {escape}" if is_shown else cure
     if (form := _FORM.fullmatch(spelling)) and speller.knows(form["name"]):
         meant = "format" if form["digits"] else "verbose"
-        if is_slip(form["word"].lower(), meant):
+        if is_typo(form["word"].lower(), meant):
             return f"did you mean [{form['name']} {meant}{form['digits'] or ''}]?"
     close = speller.suggestion(spelling)
     if close and (close not in BUILT_INS or spelling.lower().startswith("qml")):
@@ -91,9 +91,9 @@ def never_read(context: CheckContext) -> Iterator[Finding]:
     read = Speller(name.spelling for name in names.values() if _is_used(name))
     for name in unread:
         use = name.written_setters[0]
-        is_reported = name.key in _BUILT_INS or _negated(name) or _slip_for(name, unset)
+        is_reported = name.key in _BUILT_INS or _negated(name) or _typo_for(name, unset)
         if not is_reported and not context.may_be_unread(name.key):
-            close, spelling = _slip_for(name, read), brief(name.spelling)
+            close, spelling = _typo_for(name, read), brief(name.spelling)
             cure = f'did you mean "{close}"?' if close else f"use [{spelling}] in a check or a text, or delete it"
             nothing = "nothing else" if name.is_read else "nothing"
             yield Finding(use.node.location, f'"{spelling}" is set, but {nothing} reads it; {cure}', use.location)
@@ -105,9 +105,9 @@ def _is_used(name: Name) -> bool:
     return bool(name.computed_readers) or any(id(use.node) not in own for use in name.written_readers)
 
 
-def _slip_for(name: Name, speller: Speller) -> str | None:
+def _typo_for(name: Name, speller: Speller) -> str | None:
     close = speller.nearest(name.spelling)
-    return close if close and is_slip(name.key, name_key(close)) else None
+    return close if close and is_typo(name.key, name_key(close)) else None
 
 
 def similar_names(context: CheckContext) -> Iterator[Finding]:
@@ -115,7 +115,7 @@ def similar_names(context: CheckContext) -> Iterator[Finding]:
     names = {key: name for key, name in context.survey.names.items() if name.written_setters and _is_used(name)}
     reported = set()
     for pair in near_pairs(names):
-        if is_slip(*pair, surely=True):
+        if is_typo(*pair, surely=True):
             rare, common = sorted(map(names.__getitem__, pair), key=lambda name: len(name.written_readers))
             if rare.key not in reported:
                 reported.add(rare.key)

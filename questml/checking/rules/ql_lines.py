@@ -1,7 +1,7 @@
 """Rules on lines of QL that were meant as steps or comments, and are read as words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,12 +34,16 @@ def step_in_text(context: CheckContext) -> Iterator[Finding]:
     setters = {each.location for _, each in context.all(Setter)}
     for chapter in context.survey.chapters.values():
         reported = None
-        for line in _lines(chapter, context, re.compile(r"\A[\W_]")):
-            if line.holder is None or (reported and reported.holder is line.holder and line.depth > reported.depth):
+        for line in _lines(chapter, context, _starts_words_with_a_sign):
+            if reported and reported.holder is line.holder and line.depth > reported.depth:
                 continue
             if line.location not in setters and _looks_like_step(line, chapter, context):
                 reported = line
                 yield Finding(line.location, f"this line looks like a step, but {_effect_and_cure(line)}")
+
+
+def _starts_words_with_a_sign(content: str, in_words: bool) -> bool:
+    return in_words and not content[0].isalnum() and bool(split_sign(content)[0])
 
 
 def _looks_like_step(line: _Line, chapter: Chapter, context: CheckContext) -> bool:
@@ -89,8 +93,8 @@ def _effect_and_cure(line: _Line) -> str:
 
 def comment_in_text(context: CheckContext) -> Iterator[Finding]:
     patterns = {each.location for _, each in context.all(Pattern)}
-    for chapter in context.survey.chapters.values():
-        for line in _lines(chapter, context, _COMMENT) if "//" in chapter.source.text else ():
+    for chapter in (each for each in context.survey.chapters.values() if "//" in each.source.text):
+        for line in _lines(chapter, context, lambda content, _: "//" in content and bool(_COMMENT.search(content))):
             words = line.content if line.location in patterns else _words_of(line)
             blanked = "".join(run + "_" * len(placeholder) for run, placeholder in split_placeholders(words))
             if found := _COMMENT.search(blanked):
@@ -111,8 +115,11 @@ def _words_of(line: _Line) -> str:
     return "" if kind in ("", "note", "if") else split_check(content)[0]
 
 
-def _lines(chapter: Chapter, context: CheckContext, wanted: re.Pattern[str]) -> Iterator[_Line]:
-    """The lines in which `wanted` is found, if the chapter is QL, but no comments and no lines of a poem."""
+def _lines(chapter: Chapter, context: CheckContext, wanted: Callable[[str, bool], bool]) -> Iterator[_Line]:
+    """The lines of a QL chapter that are `wanted`, given their content and whether they have a holder.
+
+    Comments and the lines of a poem are left out.
+    """
     if format_of(chapter.source) != "ql":
         return
     holders = {
@@ -126,7 +133,7 @@ def _lines(chapter: Chapter, context: CheckContext, wanted: re.Pattern[str]) -> 
     for (depth, content, place), (next_depth, next_content, _) in pairwise(lines):
         if depth <= holder_depth and not in_poem:
             holder = None
-        if not in_poem and wanted.search(content):
+        if not in_poem and wanted(content, holder is not None):
             below = next_content if next_depth > depth else ""
             yield _Line(Location(chapter.source, *place), depth, content, below, holder)
         if holder is None and place in holders and not TAG.match(content):
