@@ -138,7 +138,10 @@ class Writer:
         shown = self.pick(
             "Words.", "[n] and [m]", "[has a]", lambda: f"{{if 1, {self.number()}}}", states=["{states 'has'}"]
         )
-        return under(f"---{self.maybe_check(0.3)}", [shown])
+        check = self.maybe_check(0.3)
+        return (
+            f"( map.png ){check}" if shown == "Words." and self.random.random() < 0.3 else under(f"---{check}", [shown])
+        )
 
     def step(self):
         return self.pick(

@@ -1,8 +1,11 @@
-"""Stations and expressions as the lists that engine/story.d.ts describes."""
+"""Routines and expressions as the lists that engine/story.d.ts describes."""
 
 import re
-from collections.abc import Iterable
+from typing import assert_never
 
+from questml.core import operations as ops
+from questml.core.program import Program
+from questml.core.routine import Routine
 from questml.diagnostics import Location
 from questml.expressions.nodes import (
     Binary,
@@ -16,31 +19,33 @@ from questml.expressions.nodes import (
     Variable,
     Visits,
     operands,
+    written_key,
 )
-from questml.expressions.values import name_key
 from questml.model.mentions import locate_call
-from questml.model.steps import (
-    Branch,
-    Chain,
-    Choice,
-    Content,
-    Include,
-    Jump,
-    Markup,
-    Media,
-    Node,
-    Pattern,
-    Setter,
-    Station,
-)
+from questml.model.quest import Chapter
+from questml.model.steps import Choice
 from questml.web.publishing.addresses import safe_link
 
 _COORDINATE = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _KINDS = {Template: "template", Form: "form", Visits: "visits"}
 
 
-def encode_station(station: Station) -> list[object]:
-    return _trimmed([station.id, _nodes(station.steps), _nodes(station.includes), station.resets or None])
+def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
+    """Each include's routine is written once, and so is each list of them that some station has."""
+    includes: dict[Routine, int] = {}
+    lists: dict[tuple[int, ...], int] = {(): 0}
+    stations = []
+    for station in chapter.stations:
+        routine = program.routine(chapter, station)
+        own = tuple([includes.setdefault(each, len(includes)) for each in program.includes_at(routine)])
+        number = lists.setdefault(own, len(lists))
+        stations.append(_trimmed([station.id, _code(routine), number or None, routine.body or None]))
+    numbers = {id(station): number for number, station in enumerate(chapter.stations)}
+    return {
+        "stations": stations,
+        "includes": [[numbers[id(each.station)], _code(each)] for each in includes],
+        "includeLists": [list(each) for each in lists],
+    }
 
 
 def encode_expression(node: Expression | None, at: Location) -> object:
@@ -63,64 +68,70 @@ def encode_expression(node: Expression | None, at: Location) -> object:
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
 
 
-def _nodes(nodes: Iterable[Node]) -> list[object]:
-    return [_node(each) for each in nodes]
+def _code(routine: Routine) -> list[object]:
+    return [_operation(op) for op in routine.code]
 
 
-def _node(node: Node) -> list[object]:
-    kind, *fields = _fields(node)
-    check = encode_expression(getattr(node, "check", None), node.location)
-    return _trimmed([kind, node.location.line, check, *fields])
+def _operation(op: ops.Operation) -> list[object]:
+    at = op.origin.location
+    kind, *fields = _fields(op, at)
+    return _trimmed([kind, at.line, *fields])
 
 
-def _fields(node: Node) -> list[object]:
-    """A node's kind, and what follows its line and its check."""
-    at = node.location
+def _fields(op: ops.Operation, at: Location) -> list[object]:  # noqa: C901 (one case for each operation)
+    """An operation's kind, and what follows its line."""
 
     def encoded(*expressions: Expression | None) -> list[object]:
         return [encode_expression(each, at) for each in expressions]
 
-    match node:
-        case Markup():
-            return [node.kind, _content(node.content, at), *encoded(node.classes), _attributes(node) or None]
-        case Setter():
-            return [node.kind, _name(node.name, at), *encoded(node.value, node.minimum, node.maximum)]
-        case Choice():
-            target, classes = encoded(node.target, node.classes)
-            label, name = _content(node.label, at), _name(node.input_name, at)
-            return ["choice", target, label, _nodes(node.setters), name, classes, _area(node.area)]
-        case Jump():
-            return ["jump", *encoded(node.target)]
-        case Media():
-            flags = {"default": node.carries_on, "loop": node.loop, "merge": node.merge}
-            return [node.kind, *encoded(node.source, node.text, node.classes), [name for name in flags if flags[name]]]
-        case Chain():
-            return ["chain", _nodes(node.branches)]
-        case Branch():
-            return ["branch", _nodes(node.steps)]
-        case Include():
-            return ["include", node.process, _nodes(node.patterns)]
-    assert isinstance(node, Pattern)
-    return ["in", node.pattern]
-
-
-def _content(content: Iterable[Content], at: Location) -> list[object]:
-    def encoded(part: Content) -> object:
-        if isinstance(part, Node):
-            return _node(part)
-        is_text = isinstance(part, Template) or (isinstance(part, Literal) and isinstance(part.value, str))
-        return encode_expression(part if is_text else Template((part,)), at)
-
-    return [encoded(part) for part in content]
+    fields: list[object]
+    match op:
+        case ops.SayOp():
+            fields = ["say", *encoded(op.text), op.poem or None]
+        case ops.OfferOp():
+            area = _area(op.origin.area) if isinstance(op.origin, Choice) else []
+            rare = [_name(op.input_name, at), *encoded(op.classes), op.inline or None, area]
+            fields = ["offer", *encoded(op.target, op.label), op.then, *rare, None if op.kind == "plain" else op.kind]
+        case ops.BranchOp():
+            fields = ["if", op.otherwise, *encoded(op.check)]
+        case ops.SetOp():
+            fields = [op.kind, _name(op.name, at), *encoded(op.value, op.minimum, op.maximum)]
+        case ops.WaitOp():
+            fields = ["wait", op.ends_menu or None]
+        case ops.OpenOp():
+            fields = ["open", op.kind, *encoded(op.classes), _attributes(op) or None]
+        case ops.CloseOp():
+            fields = ["close"]
+        case ops.GoOp():
+            fields = ["go", *encoded(op.target), op.keeps_scene or None]
+        case ops.ShowOp():
+            flags = {"default": op.carries_on, "loop": op.loop, "merge": op.merge}
+            fields = ["show", op.kind, *encoded(op.source, op.text, op.classes), [on for on in flags if flags[on]]]
+        case ops.ForgetOp():
+            fields = ["forget"]
+        case ops.MenuOp():
+            fields = ["menu"]
+        case ops.CallOp():
+            fields = ["call", *encoded(op.target), [_operation(each) for each in op.arguments]]
+        case ops.ReturnOp():
+            fields = ["return", *encoded(op.target)]
+        case ops.IncludeOp():
+            fields = ["include", op.process, *encoded(op.target)]
+        case ops.EndOp():
+            fields = ["end", *encoded(op.title)]
+        case _:
+            assert_never(op)
+    return fields
 
 
 def _name(name: Expression | None, at: Location) -> object:
-    return name_key(str(name.value)) if isinstance(name, Literal) else encode_expression(name, at)
+    key = None if name is None else written_key(name)
+    return encode_expression(name, at) if key is None else key
 
 
-def _attributes(markup: Markup) -> dict[str, str]:
-    attributes = dict(markup.attributes)
-    if markup.kind == "link":
+def _attributes(op: ops.OpenOp) -> dict[str, str]:
+    attributes = dict(op.attributes)
+    if op.kind == "link":
         return attributes | {"to": safe_link(attributes["to"])}
     return {name: size for name, size in attributes.items() if size not in ("0", "1")}
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from questml.analysis import Survey
 from questml.analysis.values.possible_strings import outline
+from questml.core.program import Program
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.files.folders import Root
@@ -15,7 +16,7 @@ from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.css import keywords_in
-from questml.web.publishing.encoding import encode_expression, encode_station
+from questml.web.publishing.encoding import encode_expression, encode_routines
 from questml.web.publishing.media import MediaFiles
 
 # No letter with a case lies beyond the second plane.
@@ -67,7 +68,7 @@ def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict
             [name_key(each.name), [*map(name_key, each.inherits)], encode_expression(each.css, each.location)]
             for each in chapter.classes
         ],
-        "stations": [encode_station(station) for station in chapter.stations],
+        **encode_routines(Program.of(quest), chapter),
         "chapters": sorted(
             (name, _path_in_root(each, quest.root)) for name, each in surveyed.references[chapter.name].items()
         ),

@@ -2,7 +2,9 @@
 
 import { Dice } from "../../../questml/web/publishing/engine/dice.js";
 import {
+  CALLS,
   JUMPS,
+  NESTING,
   SCENE_LENGTH,
   STRING_LENGTH,
   TURN_TEXT,
@@ -29,13 +31,15 @@ function supplied(results) {
 
 function shown(next) {
   game = next;
-  const { place, parts, offers, rolls, memory } = game.scene;
+  const { place, parts, offers, choices, ending, rolls, memory } = game.scene;
   const variables = [...memory].filter(([name]) => !name.startsWith(" "));
   return {
     station: `${place}`,
     text: plainText(parts),
-    choices: offers.map((offer) => ({ label: offer.label, input: offer.inputKey !== undefined })),
-    ended: !offers.length,
+    choices: choices.map((offer) => ({ label: offer.label, input: offer.inputKey !== undefined })),
+    ended: !choices.length,
+    ending: ending ?? null,
+    greyed: offers.filter((offer) => offer.kind === "greyed").map((offer) => offer.label),
     rolls,
     numbers: Object.fromEntries(variables.filter(([, value]) => typeof value === "number")),
     strings: Object.fromEntries(variables.filter(([, value]) => typeof value === "string")),
@@ -53,14 +57,14 @@ const ACTIONS = {
     return shown(Game.start(quest, suppliedDice ?? new Dice(BigInt(seed)), stoppedClock));
   },
   move(number, typed) {
-    const offer = game.scene.offers[number - 1];
+    const offer = game.scene.choices[number - 1];
     if (!offer) throw new RangeError("there is no such choice");
     return shown(game.move(offer, typed, suppliedDice));
   },
   undo: () => shown(game.undo()),
   save: () => game.save(),
   load: (text) => shown(Game.load(quest, text, () => stoppedClock).game),
-  limits: () => [JUMPS, SCENE_LENGTH, STRING_LENGTH, TURN_TEXT].map((each) => each.exceededBy("it")),
+  limits: () => [CALLS, JUMPS, NESTING, SCENE_LENGTH, STRING_LENGTH, TURN_TEXT].map((each) => each.exceededBy("it")),
   texts: (texts) => texts.map((text) => [lower, upper, caseless, nameKey, strip].map((change) => change(text))),
 };
 

@@ -93,6 +93,8 @@ def play_in_node(runtime, path, rolls, moves):
             scenes.append(runtime.ask("move", int(number) if number.isdecimal() else 0, typed))
     if "refused" in scenes[-1]:
         return 2, "", f"error: {scenes[-1]['refused']}"
+    for scene in scenes:
+        scene.pop("ending", None)
     return int("error" in scenes[-1]), "".join(json.dumps(scene) + "\n" for scene in scenes), ""
 
 
@@ -188,7 +190,7 @@ def test_every_character_is_treated_alike(runtime):
 
 
 def test_the_limits_are_the_same(runtime):
-    own = [limits.JUMPS, limits.SCENE_LENGTH, limits.STRING_LENGTH, limits.TURN_TEXT]
+    own = [limits.CALLS, limits.JUMPS, limits.NESTING, limits.SCENE_LENGTH, limits.STRING_LENGTH, limits.TURN_TEXT]
     assert runtime.ask("limits") == [each.exceeded_by("it") for each in own]
 
 

@@ -59,6 +59,8 @@ def described(game):
         "text": scene.text,
         "choices": [{"label": offer.label, "input": offer.input} for offer in scene.choices],
         "ended": scene.ended,
+        "ending": scene.ending,
+        "greyed": [offer.label for offer in scene.offers if offer.op.kind == "greyed"],
         "rolls": [list(roll) for roll in scene.rolls],
         "numbers": {name: value for name, value in variables if type(value) is float},
         "strings": {name: value for name, value in variables if type(value) is str},

@@ -18,6 +18,12 @@ export class TurnError extends Error {
   }
 }
 
+/**
+ * For the default of a switch that must leave nothing out, which tsc checks.
+ * @param {never} op
+ */
+export const unknownOperation = (op) => new TypeError(`unknown operation: ${JSON.stringify(op)}`);
+
 /** @type {(name: string, most: number, unit: string) => {most: number, exceededBy: (subject: string) => string}} */
 const limit = (name, most, unit) => ({
   most,
@@ -27,4 +33,6 @@ const limit = (name, most, unit) => ({
 export const STRING_LENGTH = limit("string-length", 1e6, "characters");
 export const SCENE_LENGTH = limit("scene-length", 1e7, "characters");
 export const TURN_TEXT = limit("turn-text", 2e8, "characters of computed text");
+export const NESTING = limit("nesting", 64, "levels of nesting");
+export const CALLS = limit("calls", 1e3, "calls in progress");
 export const JUMPS = limit("jumps", 1e4, "jumps");

@@ -1,16 +1,16 @@
 /** @import { Clock } from "./clock.js" */
 /** @import { Quest } from "./quest.js" */
-/** @import { Offer } from "./steps.js" */
+/** @import { Offer } from "./offer.js" */
 /** @import { SavedTurn } from "./story.js" */
-/** @import { Threshold } from "./thresholds.js" */
+/** @import { Checkpoint } from "./checkpoints.js" */
+import { checkpointAfter, turnBetween } from "./checkpoints.js";
 import { runningClock } from "./clock.js";
 import { Dice } from "./dice.js";
 import { TurnError } from "./faults.js";
 import { Run } from "./run.js";
 import { readSave, SaveError, saveText } from "./saves.js";
 import { nameKey } from "./text.js";
-import { thresholdAfter, turnBetween } from "./thresholds.js";
-import { arrive, depart } from "./turn.js";
+import { playOn, resume, take } from "./turn.js";
 
 /**
  * One player's way through a quest. It is kept as the turns of its save, from which undo shows an earlier one again.
@@ -19,13 +19,13 @@ import { arrive, depart } from "./turn.js";
 export class Game {
   /**
    * @param {SavedTurn[]} turns
-   * @param {Threshold} threshold that of the last turn
+   * @param {Checkpoint} checkpoint that of the last turn
    * @param {Run} scene
    * @param {Clock} clock
    */
-  constructor(turns, threshold, scene, clock) {
+  constructor(turns, checkpoint, scene, clock) {
     this.turns = turns;
-    this.threshold = threshold;
+    this.checkpoint = checkpoint;
     this.scene = scene;
     this.clock = clock;
   }
@@ -33,7 +33,7 @@ export class Game {
   /** @type {(quest: Quest, dice: Dice, clock?: Clock) => Game} */
   static start(quest, dice, clock = runningClock(0)) {
     const run = beforeStart(quest, dice, clock);
-    return crossed([], thresholdAfter([], quest), run, {});
+    return finished([], checkpointAfter([], quest), run, {}, () => resume(run));
   }
 
   /**
@@ -50,8 +50,9 @@ export class Game {
   /** @type {(offer: Offer, typed?: string, dice?: Dice) => Game} */
   move(offer, typed = "", dice = new Dice(this.scene.dice.state)) {
     const run = new Run(this.scene.quest, this.scene, dice, this.clock);
-    depart(run, offer, typed);
-    return crossed(this.turns, this.threshold, run, { choice: offer.label, typed: typed || undefined });
+    const point = take(run, offer, typed);
+    const move = { choice: offer.label, typed: typed || undefined };
+    return finished(this.turns, this.checkpoint, run, move, () => playOn(run, point));
   }
 
   /** The game a move earlier, if there is one. The same move will roll the same again. */
@@ -72,26 +73,26 @@ export function beforeStart(quest, dice, clock) {
 }
 
 /**
- * Finish a turn whose run stands on the threshold, and note it for the save.
- * @type {(turns: SavedTurn[], before: Threshold, run: Run, move: Partial<SavedTurn>) => Game}
+ * Finish a turn whose run stands at its checkpoint, and note it for the save.
+ * @type {(turns: SavedTurn[], before: Checkpoint, run: Run, move: Partial<SavedTurn>, play: () => void) => Game}
  */
-function crossed(turns, before, run, move) {
-  const threshold = { memory: new Map(run.memory), carried: run.carried };
+function finished(turns, before, run, move, play) {
+  const checkpoint = { memory: new Map(run.memory), carried: run.carried };
   const turn = { ...turnBetween(before, run), ...move };
   const thrown = run.rolls.length;
-  arrive(run);
+  play();
   if (run.rolls.length > thrown) turn.rolls = run.rolls.slice(thrown);
-  return new Game([...turns, { ...turn, clock: run.moment, dice: `${run.dice.state}` }], threshold, run, run.clock);
+  return new Game([...turns, { ...turn, clock: run.moment, dice: `${run.dice.state}` }], checkpoint, run, run.clock);
 }
 
 /**
  * A held variable ends the turn as it began it, even in a station that resets.
  * @type {(run: Run, keys: string[]) => void}
  */
-function arriveHolding(run, keys) {
+function resumeHolding(run, keys) {
   const values = keys.map((key) => run.memory.get(key));
   run.held = keys;
-  arrive(run);
+  resume(run);
   run.held = [];
   for (const [at, key] of keys.entries()) run.set(key, values[at]);
 }
@@ -108,12 +109,12 @@ function resumed(quest, turns, clock, mendsBack = true) {
     const kept = turns.slice(0, count);
     const latestPlace = () => (mendsBack ? resumed(quest, kept.slice(0, -1), clock, false)?.scene.place : place);
     const last = turn.from && (quest.at(turn.from) ?? latestPlace());
-    const threshold = thresholdAfter(kept, quest);
+    const checkpoint = checkpointAfter(kept, quest);
     const dice = new Dice(BigInt(turn.dice), turn.rolls);
-    const run = new Run(quest, { place, last, ...threshold }, dice, () => turn.clock ?? clock());
+    const run = new Run(quest, { place, last, ...checkpoint }, dice, () => turn.clock ?? clock());
     try {
-      arriveHolding(run, (turn.hold ?? []).map(nameKey));
-      return new Game(kept, threshold, run, clock);
+      resumeHolding(run, (turn.hold ?? []).map(nameKey));
+      return new Game(kept, checkpoint, run, clock);
     } catch (error) {
       if (!(error instanceof TurnError)) throw error;
     }

@@ -1,6 +1,6 @@
 // From a tree of parts to lines, as in engine/layout.py. Here a span remembers its boxes, and media stay in their line.
 
-/** @import { Offer } from "./steps.js" */
+/** @import { Offer } from "./offer.js" */
 import { collapse, strip } from "./text.js";
 
 /**

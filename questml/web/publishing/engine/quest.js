@@ -1,18 +1,32 @@
-/** @import { ChapterData, Language, StationData, Story } from "./story.js" */
+/** @import { ChapterData, Language, Operation, StationData, Story } from "./story.js" */
 import { Folder, namesIn } from "./paths.js";
 import { limitCaseTo, nameKey, strip } from "./text.js";
+
+/**
+ * The operations of a station, or those that decide whether one of its includes fires.
+ * @typedef {{station: Station, code: Operation[], body: number}} Routine
+ */
+/**
+ * An index in a routine. Where a target leads is the start of a station, or a mark in it.
+ * @typedef {{routine: Routine, at: number, isMark?: boolean}} Point
+ */
 
 export class Station {
   /**
    * @param {Chapter} chapter
    * @param {StationData} data
    */
-  constructor(chapter, [id, steps = [], includes = [], resets = false]) {
+  constructor(chapter, [id, code, includeList, body = 0]) {
     this.chapter = chapter;
     this.id = id;
-    this.steps = steps;
-    this.includes = includes;
-    this.resets = resets;
+    this.includeList = includeList ?? 0;
+    /** @type {Routine} */
+    this.routine = { station: this, code, body };
+  }
+
+  /** @returns {Routine[]} */
+  get includes() {
+    return this.chapter.data.includeLists[this.includeList].map((number) => this.chapter.includes[number]);
   }
 
   /** @returns {[string, string]} */
@@ -37,7 +51,8 @@ export class Chapter {
     this.chapters = new Map(data.chapters);
     this.media = new Map(data.media);
     const stations = data.stations.map((each) => new Station(this, each));
-    this.holders = stations.filter((station) => station.includes.length);
+    /** @type {Routine[]} */
+    this.includes = data.includes.map(([holder, code]) => ({ station: stations[holder], code, body: 0 }));
     stations.reverse();
     this.byId = new Map(stations.map((station) => [station.id, station]));
     this.byKey = new Map(stations.map((station) => [nameKey(station.id), station]));
@@ -99,6 +114,15 @@ export class Quest {
     const reference = colon > 0 ? strip(target.slice(0, colon)) : "";
     const chapter = () => (reference ? this.findChapter(reference, asker) : undefined);
     return asker.find(target) ?? chapter()?.find(target.slice(colon + 1));
+  }
+
+  /**
+   * Where a target other than `back` leads.
+   * @type {(target: string, asker: Routine) => Point | undefined}
+   */
+  point(target, asker) {
+    const station = this.resolve(target, asker.station.chapter);
+    return station && { routine: station.routine, at: 0 };
   }
 
   /**

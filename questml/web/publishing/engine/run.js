@@ -1,8 +1,8 @@
 /** @import { Clock, Moment } from "./clock.js" */
 /** @import { Dice, Roll } from "./dice.js" */
 /** @import { Medium, Part } from "./layout.js" */
-/** @import { Quest, Station } from "./quest.js" */
-/** @import { Offer } from "./steps.js" */
+/** @import { Offer } from "./offer.js" */
+/** @import { Quest, Routine, Station } from "./quest.js" */
 /** @import { Value } from "./story.js" */
 import { Fault, SCENE_LENGTH, TURN_TEXT } from "./faults.js";
 import { lengthOf, strip } from "./text.js";
@@ -13,6 +13,17 @@ import { asNumber } from "./values.js";
  * @typedef {Map<string, Value>} Memory
  */
 /** @typedef {{place: Station, last?: Station, memory: Memory, carried: Medium[]}} Position */
+/**
+ * A call in progress, as in core/routine.py.
+ * @typedef {object} Frame
+ * @property {Routine} routine
+ * @property {number} at
+ * @property {Station | undefined} last
+ * @property {boolean} shown
+ * @property {boolean} within
+ * @property {[string, Value][]} saved
+ * @property {boolean} shared
+ */
 
 export const MINIMUM = " min ";
 export const MAXIMUM = " max ";
@@ -28,6 +39,16 @@ export class Run {
   parts = [];
   /** @type {Offer[]} */
   offers = [];
+  /** @type {{partsBefore: Part[], close: (content: Part[]) => void}[]} Those that are open, from the outermost. */
+  boxes = [];
+  /** @type {readonly Frame[]} */
+  calls = [];
+  /** Whether this visit has shown a scene. */
+  wasShown = true;
+  guests = 0;
+  menuStart = 0;
+  /** @type {string | undefined} */
+  ending;
   /** @type {Roll[]} */
   rolls = [];
   /** @type {Moment | undefined} */
@@ -53,8 +74,27 @@ export class Run {
     this.last = last;
     this.memory = new Map(memory);
     this.carried = carried;
-    /** The chapter whose steps are running. */
+    /** The chapter whose code runs, which may be a guest's. */
     this.chapter = quest.main;
+  }
+
+  /** The offers that can be taken. */
+  get choices() {
+    return this.offers.filter((offer) => offer.kind === "plain");
+  }
+
+  /** @param {Routine} routine */
+  beginVisit({ station }) {
+    if (this.wasShown) this.last = this.place;
+    this.place = station;
+    this.wasShown = false;
+  }
+
+  /** @param {number} keptLength */
+  dropScene(keptLength) {
+    [this.parts, this.offers] = [[], []];
+    this.madeLength += this.shownLength - keptLength;
+    this.shownLength = keptLength;
   }
 
   /**
@@ -70,6 +110,7 @@ export class Run {
   forget() {
     this.memory.clear();
     this.held = [];
+    this.calls = [];
   }
 
   /** @type {(key: string, number: number) => number} */
@@ -78,8 +119,9 @@ export class Run {
     return Math.min(Math.max(number, low), asNumber(this.memory.get(MAXIMUM + key) ?? Infinity));
   }
 
-  countVisit() {
-    for (const key of [visitsKey(this.place.place), ALL_VISITS]) {
+  /** @param {Station} station */
+  countVisit(station) {
+    for (const key of [visitsKey(station.place), ALL_VISITS]) {
       this.memory.set(key, asNumber(this.memory.get(key)) + 1);
     }
   }

@@ -6,48 +6,51 @@ export type Value = number | string | boolean | undefined;
 /** A literal, or what a node does followed by its operands. */
 export type Expression = number | string | boolean | [string, ...Expression[]];
 type Maybe = Expression | null;
-type Head<Kind> = [kind: Kind, line: number, check?: Maybe];
+type Op<Kind, Fields extends unknown[] = []> = [kind: Kind, line: number, ...Fields];
+type Flag = true | null;
 
-export type Setter = [
-  ...Head<"state" | "number" | "string">,
-  name?: Expression,
-  value?: Maybe,
-  min?: Maybe,
-  max?: Maybe,
-];
-export type Choice = [
-  ...Head<"choice">,
-  target?: Expression,
-  label?: Content[],
-  setters?: Setter[],
-  inputName?: Maybe,
-  classes?: Maybe,
-  area?: number[],
-];
-export type Jump = [...Head<"jump">, target?: Expression];
-export type Media = [
-  ...Head<"image" | "music" | "embed">,
-  source?: Expression,
-  text?: Maybe,
-  classes?: Maybe,
-  flags?: ("default" | "loop" | "merge")[],
-];
-type MarkupKind = "text" | "emphasis" | "strong" | "display" | "poem" | "link" | "break" | "strong break";
-type TableKind = "table" | "caption" | "tr" | "th" | "td";
-export type Markup = [
-  ...Head<MarkupKind | TableKind>,
-  content?: Content[],
-  classes?: Maybe,
-  attributes?: Record<string, string>,
-];
-export type Branch = [...Head<"branch">, steps?: Step[]];
-export type Chain = [...Head<"chain">, branches?: Branch[]];
-export type Pattern = [...Head<"in">, pattern?: string];
-export type Include = [...Head<"include">, process?: string, patterns?: Pattern[]];
+// The operations of core/operations.py. A name that is written out is given as its key.
+export type SetOp = Op<"state" | "number" | "string", [name: Expression, value: Expression, min?: Maybe, max?: Maybe]>;
+export type ShowOp = Op<
+  "show",
+  [kind: string, source: Expression, text?: Maybe, classes?: Maybe, flags?: ("default" | "loop" | "merge")[]]
+>;
+export type OfferOp = Op<
+  "offer",
+  [
+    target?: Maybe,
+    label?: Maybe,
+    then?: number | null,
+    inputName?: Maybe,
+    classes?: Maybe,
+    inline?: Flag,
+    area?: number[],
+    kind?: "greyed" | "fallback",
+  ]
+>;
+export type CallOp = Op<"call", [target: Expression, arguments?: SetOp[]]>;
+export type IncludeOp = Op<"include", [process: string, target?: Expression]>;
+export type ControlOp =
+  | Op<"wait", [endsMenu?: true]>
+  | Op<"go", [target?: Maybe, keepsScene?: true]>
+  | CallOp
+  | Op<"return", [target?: Expression]>
+  | IncludeOp
+  | Op<"end", [title: Expression]>;
+export type Operation =
+  | Op<"say", [text: Expression, poem?: true]>
+  | ShowOp
+  | Op<"open", [kind: string, classes?: Maybe, attributes?: Record<string, string>]>
+  | Op<"close">
+  | SetOp
+  | Op<"forget">
+  | Op<"if", [otherwise: number, check?: Expression]>
+  | OfferOp
+  | Op<"menu">
+  | ControlOp;
 
-export type Step = Setter | Choice | Jump | Media | Markup | Chain;
-export type Content = string | ["template", ...Expression[]] | Markup | Choice | Media;
-export type StationData = [id: string, steps?: Step[], includes?: Include[], resets?: boolean];
+/** `includeList` is an index of `ChapterData.includeLists`. A guest starts at `body`. */
+export type StationData = [id: string, code: Operation[], includeList?: number | null, body?: number];
 
 /** A file of questml/languages. `code` is its tag. */
 export type Language = typeof import("../../../languages/en.json") & { words: { code: string } };
@@ -66,6 +69,10 @@ export interface ChapterData {
   hasColours: boolean;
   classes: [key: string, inherits: string[], css: Expression][];
   stations: StationData[];
+  /** The routines that decide whether an include fires. `holder` is an index of `stations`. */
+  includes: [holder: number, code: Operation[]][];
+  /** Those that may fire at a station, as indices of `includes`. The first list is empty. */
+  includeLists: number[][];
   /** The path that each known reference to a chapter, or to a medium, leads to. */
   chapters: [reference: string, path: string][];
   media: [reference: string, path: string][];

@@ -2,7 +2,7 @@
 
 /** @import { Medium } from "../engine/layout.js" */
 /** @import { Chapter } from "../engine/quest.js" */
-/** @import { Offer } from "../engine/steps.js" */
+/** @import { Offer } from "../engine/offer.js" */
 /** @import { Tree, Words } from "../engine/story.js" */
 /** @import { Classes } from "./classes.js" */
 import { linkTo, make } from "./dom.js";

@@ -1,5 +1,5 @@
 /** @import { Quest } from "../engine/quest.js" */
-/** @import { Offer } from "../engine/steps.js" */
+/** @import { Offer } from "../engine/offer.js" */
 import { runningClock } from "../engine/clock.js";
 import { Dice, freshSeed } from "../engine/dice.js";
 import { TurnError } from "../engine/faults.js";

@@ -1,5 +1,5 @@
 /** @import { Box, Medium, Part } from "../engine/layout.js" */
-/** @import { Offer } from "../engine/steps.js" */
+/** @import { Offer } from "../engine/offer.js" */
 /** @import { Classes } from "./classes.js" */
 /** @import { Words } from "../engine/story.js" */
 import { isBox, layOut, layOutContent, shownParts } from "../engine/layout.js";
@@ -44,11 +44,11 @@ export class SceneView {
     const { scene } = this.classes;
     const text = fill(make("div", { class: "scene" }), layOut(shownParts(scene)), this, true);
     const image = this.images.find((each) => each.matches(".block")) ?? this.images[0];
-    const mapped = scene.offers.filter((offer) => offer.area.length);
+    const mapped = scene.choices.filter((offer) => offer.area.length);
     if (image && mapped.length) addImageMap(image, mapped, this.take);
-    if (!scene.offers.length) return [text, make("p", { class: "end" }, this.words.end)];
+    if (!scene.choices.length) return [text, make("p", { class: "end" }, this.words.end)];
     // There is no room in a sentence to type in.
-    const listed = scene.offers.filter((offer) => !offer.inline || offer.inputKey !== undefined);
+    const listed = scene.choices.filter((offer) => !offer.inline || offer.inputKey !== undefined);
     const list = make("ul", { class: "choices" });
     for (const offer of listed)
       list.append(this.classes.apply(make("li", {}, this.control(offer)), offer.classes, "qmlChoice"));

@@ -7,7 +7,7 @@ import { ALL_VISITS, MAXIMUM, MINIMUM, VISITS, visitsKey } from "./run.js";
 import { nameKey } from "./text.js";
 import { asNumber } from "./values.js";
 
-/** @typedef {Pick<Position, "memory" | "carried">} Threshold */
+/** @typedef {Pick<Position, "memory" | "carried">} Checkpoint */
 
 /** @type {["min" | "max" | "set", string][]} */
 const SECTIONS = [
@@ -33,7 +33,7 @@ function changes(before, after) {
   return [...gone.map((key) => /** @type {[string, Value]} */ ([key, undefined])), ...changed];
 }
 
-/** @type {(before: Threshold, after: Position) => SavedTurn} */
+/** @type {(before: Checkpoint, after: Position) => SavedTurn} */
 export function turnBetween(before, after) {
   /** @type {SavedTurn} */
   const turn = { to: after.place.place, from: after.last?.place, dice: "" };
@@ -52,11 +52,11 @@ export function turnBetween(before, after) {
   return turn;
 }
 
-/** @type {(turns: SavedTurn[], quest: Quest) => Threshold} */
-export function thresholdAfter(turns, quest) {
-  /** @type {Threshold} */
-  const threshold = { memory: new Map(), carried: [] };
-  const { memory } = threshold;
+/** @type {(turns: SavedTurn[], quest: Quest) => Checkpoint} */
+export function checkpointAfter(turns, quest) {
+  /** @type {Checkpoint} */
+  const checkpoint = { memory: new Map(), carried: [] };
+  const { memory } = checkpoint;
   /** @type {(key: string, value: Value | null) => void} */
   const put = (key, value) => {
     memory.delete(key);
@@ -71,7 +71,7 @@ export function thresholdAfter(turns, quest) {
       put(ALL_VISITS, asNumber(memory.get(ALL_VISITS)) + count - asNumber(memory.get(key)));
       put(key, count || null);
     }
-    threshold.carried = turn.media ?? threshold.carried;
+    checkpoint.carried = turn.media ?? checkpoint.carried;
   }
-  return threshold;
+  return checkpoint;
 }
