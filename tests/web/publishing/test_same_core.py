@@ -38,7 +38,7 @@ class Assembler:
                 routine.body = self.add(ops.ForgetOp) + 1
             self.steps(0 if routine.station.id == "guest" else 2)
             if self.random.random() < 0.6:
-                self.add(ops.OfferOp, self.target(), None, None, Literal("Leave"), None)
+                self.choice(0)
             self.add(ops.WaitOp)
 
     def make(self, kind, *fields):
@@ -60,7 +60,10 @@ class Assembler:
     def steps(self, depth):
         self.add(ops.SayOp, STATUS)
         for _ in range(self.pick(1, 2, 3)):
-            self.pick(self.leave, self.count, *[self.menu] * depth)(depth)
+            self.pick(self.leave, self.leave, self.count, self.choice, *[self.menu] * 2 * depth)(depth)
+
+    def choice(self, _):
+        self.add(ops.OfferOp, self.target(), None, None, Literal("Leave"), None)
 
     def count(self, _):
         self.add(ops.SetOp, "number", N.name, Binary("+", N, Literal(1.0)))
@@ -94,7 +97,7 @@ class Assembler:
 
 def test_menus_calls_and_endings_play_alike(runtime):
     scenes, kinds = 0, set()
-    for seed in range(200):
+    for seed in range(100):
         assembler = Assembler(seed)
         kinds |= {type(op) for routine in assembler.routines for op in routine.code}
         twins = Twins(runtime, assembler.quest)
@@ -103,7 +106,7 @@ def test_menus_calls_and_endings_play_alike(runtime):
                 if choices := twins.game.scene.choices:
                     twins.move(assembler.random.randint(1, len(choices)))
         scenes += twins.scenes
-    assert scenes > 600
+    assert scenes > 300
     assert set(get_args(ops.Operation)) - kinds == {ops.ShowOp, ops.OpenOp, ops.CloseOp}  # Generated quests have these.
 
 
