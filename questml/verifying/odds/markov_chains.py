@@ -1,4 +1,14 @@
-"""The chance that a walk through a Markov chain ends in a win, with a bound on the error."""
+"""The chance that a walk through a Markov chain ends in a win, with a bound on the error.
+
+The chances solve a sparse linear system. Each of three methods fails on some quests, so they are tried in turn until
+the residual shows that one is right:
+
+| Method | Good at | Fails where |
+|---|---|---|
+| LU factors (SciPy) | small loops, corridors and grids | a large loop is densely linked: the factors fill the memory |
+| BiCGSTAB (SciPy) | large, densely linked loops | games are long, as in a walk along 2,000 rooms |
+| state elimination | games so long that rounding spoils the others | there are many paths, as in a grid: it is slow |
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,7 +27,7 @@ TOLERANCE = 1e-8
 _ROUNDING = 2e-16
 # Factoring is quick and sure where loops are small. Otherwise it may fill the memory, and cannot be interrupted.
 _MOST_FILL = 2e7
-_LARGE = 60_000
+_MOST_FACTORED = 60_000
 _ITERATIONS = 400
 _BYTES_AN_ENTRY = 200
 
@@ -69,7 +79,7 @@ def _solvers(system: Any, meter: Meter) -> Iterator[_Solver]:
     is_easy = sizes @ sizes + (np.diff(system.indptr) * sizes[loops]).sum() <= _MOST_FILL
     if not is_easy:
         yield _iterating(system, _ITERATIONS, meter)
-    if is_easy or system.shape[0] <= _LARGE:
+    if is_easy or system.shape[0] <= _MOST_FACTORED:
         with suppress(RuntimeError):  # It is singular, as far as rounding can tell.
             yield _factored(system, "NATURAL" if is_easy else "COLAMD")
     else:
@@ -83,7 +93,7 @@ def _factored(system: Any, order: str) -> _Solver:
 
 def _iterating(system: Any, iterations: int, meter: Meter) -> _Solver:
     sweep = _factored(tril(system, format="csc"), "NATURAL")
-    first_guess = LinearOperator(system.shape, sweep, dtype=np.float64)
+    preconditioner = LinearOperator(system.shape, sweep, dtype=np.float64)
 
     def solve(sums: Chances) -> Chances:
         found: Chances = sweep(sums)
@@ -93,7 +103,12 @@ def _iterating(system: Any, iterations: int, meter: Meter) -> _Solver:
             if (largest := np.abs(rest).max()) <= 8 * _ROUNDING * np.abs(found).max() or not np.isfinite(largest):
                 break
             more, state = bicgstab(
-                system, rest / largest, rtol=1e-9, maxiter=iterations, M=first_guess, callback=lambda _: meter.check()
+                system,
+                rest / largest,
+                rtol=1e-9,
+                maxiter=iterations,
+                M=preconditioner,
+                callback=lambda _: meter.check(),
             )
             found = found + more * largest
             if state > 0:

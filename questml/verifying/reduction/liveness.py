@@ -309,7 +309,7 @@ class Liveness:
         if terms := counting_terms(setter):
             reads = union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
             return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
-        if self._copies_much(setter):
+        if self._copies_a_wide_range(setter):
             self.inexact.add(id(setter))
             questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
             return union(read(setter.value, question) for question in questions)
@@ -325,7 +325,7 @@ class Liveness:
             return EXACTLY  # Adding and taking away again may round either way.
         return RISES if step.low >= 0 else FALLS if step.high <= 0 else EXACTLY
 
-    def _copies_much(self, setter: Setter) -> bool:
+    def _copies_a_wide_range(self, setter: Setter) -> bool:
         """Whether it stores a large die or a counter as it is: what is asked of the copy can be asked of that."""
         value, bounds = setter.value, self.ranges.of(setter.value)
         is_counter = isinstance(value, Variable | Visits) and bounds.texts == frozenset()

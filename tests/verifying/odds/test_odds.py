@@ -75,7 +75,7 @@ def random_chain(size):
 def test_each_way_of_solving_agrees_with_dense_algebra(way, monkeypatch):
     if way == "iterating":
         monkeypatch.setattr(chains, "_MOST_FILL", 0)
-        monkeypatch.setattr(chains, "_LARGE", 0)
+        monkeypatch.setattr(chains, "_MOST_FACTORED", 0)
     monkeypatch.setattr(chains, *(("TOLERANCE", 0) if way == "eliminating" else ("_eliminated", None)))
     steps, wins, losses = random_chain(120)
     chances, error = chains.winning_chances(steps, wins, losses, Meter(ProofBudget()))
