@@ -39,6 +39,7 @@ exit status: 0 no failure was found, 1 there is one, 2 a wrong call or file"""
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("quests", nargs="+", type=Path, metavar="QUEST", help="a file, or a folder of them")
+    parser.add_argument("--endless", action="store_true", help="do not warn if no game comes to an ending")
     add_rule_flags(parser)
 
     effort = parser.add_argument_group("effort")
@@ -135,7 +136,7 @@ def _prepare(
                 report(Diagnostic(f"{path} is tested alone: {error.message}", None, "note"))
                 old = None
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
-            trial = Trial(plan._replace(cover=options.cover))
+            trial = Trial(plan._replace(cover=options.cover, endless=options.endless))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from questml.records import record
 
 START = "start"
 BACK = "back"
+_HINTS_KEPT = 10_000
 
 
 class Place(NamedTuple):
@@ -88,6 +89,11 @@ class Chapter:
         targets = (each.target for each in walk(self.stations) if isinstance(each, Choice) and not each.label)
         starts = (each.parts[0] if isinstance(each, Template) else each for each in targets)
         return frozenset(str(each.value).strip() for each in starts if isinstance(each, Literal))
+
+    @cached_property
+    def did_you_mean(self) -> Callable[[str], str]:
+        """The hint for an id that is not here. It is remembered, as a search takes one dangling link many times."""
+        return lru_cache(_HINTS_KEPT)(partial(did_you_mean, candidates=[station.id for station in self.stations]))
 
     def find(self, station_id: str) -> Station | None:
         """The first station with exactly this id, or else the first whose id is equal as a name."""
@@ -178,11 +184,10 @@ class Quest:
             return f'there is no station "{target[:200]}"; {overlong[1]}'
         reference, colon, station_id = target.partition(":")
         chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
-        ids = [station.id for station in (chapter or asker).stations]
         if chapter:
-            cure = did_you_mean(station_id, ids) or "; add it there, or correct the name"
+            cure = chapter.did_you_mean(station_id) or "; add it there, or correct the name"
             return f'there is no station "{station_id[:200]}" in {chapter.source.name}{cure}'
-        cure = did_you_mean(target, ids) or advice
+        cure = asker.did_you_mean(target) or advice
         stem, _, extension = reference.strip()[:200].rpartition(".")
         if colon and stem and f".{extension.lower()}" in CHAPTER_EXTENSIONS:
             cure = f'; name a chapter without its extension, as in "{stem}:{station_id[:200]}"'

@@ -9,20 +9,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from questml.engine.scene import Scene
 from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import write_atomically
 from questml.loading import load
+from questml.model.quest import START
 from questml.testing.search.covering import counts_of, first_way, tours
-from questml.testing.search.phases import FAILURES, Search, budget_for
+from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
 from questml.testing.search.player import Budget, Mark, Player
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
 from questml.walks.old_versions import OldFile, load_old
-from questml.walks.replaying import check_walk, follow, updated
+from questml.walks.replaying import Followed, check_walk, follow, updated
 from questml.walks.rules import gather_rules
 from questml.walks.saving import save_failures, save_tours
-from questml.walks.walk_format import load_walk, write_walk
+from questml.walks.walk_format import Walk, load_walk, write_walk
 from questml.walks.witness import Failure, Witness, witness_of
 
 Tick = Callable[[float], None]
@@ -43,6 +45,7 @@ class Plan(NamedTuple):
     old: OldFile | None = None
     ignore_text: bool = False
     cover: bool = False
+    endless: bool = False
 
 
 class Findings(NamedTuple):
@@ -115,6 +118,7 @@ class Trial:
         walk = before = load_walk(path)
         followed = follow(self.quest, walk)
         failures = list(check_walk(self.quest, walk, followed, self.rules))
+        failures += self._traps(walk, followed)
         if update and (walk := updated(walk, followed)) != before:
             write_atomically(path, write_walk(walk), replace=True)
             return self.replay(path)._replace(updated=True, dropped=len(before) - len(walk))
@@ -160,7 +164,7 @@ class Trial:
 
     def save(self, report: Report) -> list[Path]:
         """Keep each failure as a walk, unless a walk meets it already."""
-        flags = {rule.location for rule in self.rules if rule.is_flag}
+        flags = {rule.location for rule in self.rules if not rule.is_lasting}
         # A walk that breaks a flag's rule will pass as soon as the flag is left out.
         met = {failure.cause for walk in self.walks for failure in walk.failures if failure.rule not in flags}
         fresh = [failure for failure in report.failures if failure.cause not in met]
@@ -172,6 +176,22 @@ class Trial:
         recorded = [walk.witness for walk in self.walks if any(leg.text for leg in load_walk(walk.path))]
         found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
         return save_tours(self.quest, found, self.folder)
+
+    def _traps(self, walk: Walk, followed: Followed) -> Iterator[Failure]:
+        """Each `can end` from which neither the walk itself nor a search comes to an ending."""
+        turns = followed.turns[: followed.misfits[0].leg if followed.misfits else None]
+        if turns and isinstance(last := turns[-1].outcome, Scene) and last.ended:
+            return
+        for count, (leg, (_, _, scene)) in enumerate(zip(walk, turns, strict=False), 1):
+            if leg.can_end and isinstance(scene, Scene):
+                witness, budget = witness_of(turns[:count]), budget_for(max(self.plan.runs or 0, DEFAULT_RUNS), None)
+                # The seed is fixed, so that a walk passes or fails alike on every run.
+                if not finds_ending(self.quest, witness, 0, budget):
+                    message = (
+                        f'no way to an ending was found from "{scene.station}"; give the player a way out or, '
+                        "if there is one, add its moves to this walk"
+                    )
+                    yield Failure("walk", message, witness, leg.can_end)
 
     def _diagnosed(self, ways: list[Witness]) -> list[Failure]:
         failures: dict[object, Failure] = {}
@@ -186,6 +206,11 @@ class Trial:
             if Mark("goal", number) not in ways:
                 subject = f"`{goal.text}` never came true" if goal.expression else f'"{goal.text}" was never reached'
                 yield Failure("unreached", f"{subject}; {cure}", None, goal.location, goal.location)
+        # An ending may lie behind a turn that fails.
+        if not self.plan.endless and not any(mark.kind in ("ending", "error") for mark in ways):
+            message = "no game came to an ending; add a station without choices or, if no end is meant, give --endless"
+            start = self.quest.main.find(START)
+            yield Failure("no-ending", message, None, start.location if start else None)
         for rule in self.rules.checks:
             for place in rule.places if rule.kind == "at" else ():
                 if Mark("applied", str(place)) not in ways:

@@ -12,8 +12,8 @@ from questml.model.quest import Quest
 from questml.walks.comparing import diff_lines
 from questml.walks.dice import FittingDice
 from questml.walks.judging import failures_at, values_in
-from questml.walks.rules import Rules, condition_rule
-from questml.walks.walk_format import Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
+from questml.walks.rules import Rules, condition_rule, rule_of
+from questml.walks.walk_format import ASPECTS, Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
 from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
 _LABELS_SHOWN = 8
@@ -115,13 +115,18 @@ def _other_dice(scene: Scene, leg: Leg) -> str:
 
 
 def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> Iterator[Failure]:
-    """Where a walk no longer does what it says. Raises ReadError for an expectation that cannot be read."""
+    """Where a walk no longer does what it says. Raises ReadError for an expectation or rule that cannot be read."""
+    own = [rule_of(quest, kind.text, words) for leg in walk for kind, words in leg.rules]
+    rules, own_lines = Rules([*own, *rules]), {rule.location for rule in own}
     expectations = [[condition_rule(quest, "always", words) for words in leg.expectations] for leg in walk]
     turns, misfits = followed
     seen = set()
     for index, (_, _, scene) in enumerate(turns[: misfits[0].leg if misfits else None]):
         so_far, leg = turns[: index + 1], walk[index]
-        failures = list(failures_at(quest, so_far, rules))
+        failures = [
+            failure._replace(kind="walk") if failure.rule in own_lines else failure
+            for failure in failures_at(quest, so_far, rules)
+        ]
         if isinstance(scene, Scene):
             failures += [
                 Failure("walk", complaint, witness_of(so_far), rule.location, rule.location, values_in(rule, scene))
@@ -168,4 +173,5 @@ def _as_now(leg: Leg, scene: Scene) -> Leg:
         station=leg.station and (leg.station if name_key(leg.station) == name_key(station) else station),
         text=None if leg.text is None else text_lines(scene),
         offers=offers,
+        aspects={keyword: ASPECTS[keyword](scene) for keyword in leg.aspects},
     )

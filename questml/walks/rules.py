@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from questml.analysis import survey
@@ -48,6 +48,7 @@ class Rule:
     evaluate: Callable[[Position], Value] | None = None
     places: frozenset[Place] = frozenset()
     station: Station | None = None
+    in_named_file: bool = False
 
     def is_met(self, scene: Scene) -> bool:
         """Whether its expression is true or, if it has none, its station ran. May raise Fault.
@@ -85,6 +86,11 @@ class Rule:
         return self.location.source.path is None
 
     @property
+    def is_lasting(self) -> bool:
+        """Whether the next run has it without being told, unlike one from a flag or from `--rules`."""
+        return not (self.is_flag or self.in_named_file)
+
+    @property
     def variables(self) -> list[str]:
         """The keys of the variables that it names outright."""
         below = nodes.walk(self.expression) if self.expression else ()
@@ -119,7 +125,7 @@ class Rules(Sequence[Rule]):
 def gather_rules(quest: Quest, file: Path | None = None, flags: Iterable[tuple[str, str]] = ()) -> Rules:
     """The rules of `file`, or else of the one beside the quest, and of flags by kind and text. Raises ReadError."""
     if file:
-        rules = read_rules(quest, read_source(file))
+        rules = [replace(rule, in_named_file=True) for rule in read_rules(quest, read_source(file))]
     elif own := quest.main.source.path and rules_file(quest.main.source.path):
         rules = read_rules(quest, read_source(own, str(Path(quest.main.source.name).with_name(own.name))))
     else:
@@ -133,7 +139,7 @@ def read_rules(quest: Quest, source: Source) -> list[Rule]:
     for keyword, rest in keyword_lines(source, "rules", VERSION):
         try:
             if keyword.text in EXAMPLES:
-                rules.append(_rule(quest, keyword.text, rest))
+                rules.append(rule_of(quest, keyword.text, rest))
             elif keyword.text != COMMENT:
                 cure = did_you_mean(keyword.text, EXAMPLES) or f', as in "{EXAMPLES["always"]}"'
                 raise ReadError(f"a rule starts with always, never, at, reach or ending{cure}", keyword.location)
@@ -147,7 +153,7 @@ def read_rules(quest: Quest, source: Source) -> list[Rule]:
 def parse_rule(quest: Quest, kind: str, text: str, name: str | None = None) -> Rule:
     """The rule that the flag `--KIND TEXT` gives; errors call it `name`, or that flag. Raises ReadError."""
     line = text.replace("\n", " ")
-    return _rule(quest, kind, Words(line, Location(Source(line, name or f"--{kind}"))).after(0))
+    return rule_of(quest, kind, Words(line, Location(Source(line, name or f"--{kind}"))).after(0))
 
 
 def condition_rule(quest: Quest, kind: str, words: Words) -> Rule:
@@ -155,7 +161,7 @@ def condition_rule(quest: Quest, kind: str, words: Words) -> Rule:
     return Rule(kind, words.text, words.location, expression, evaluator(quest, expression))
 
 
-def _rule(quest: Quest, kind: str, words: Words) -> Rule:
+def rule_of(quest: Quest, kind: str, words: Words) -> Rule:
     if not words.text:
         raise ReadError(f'this rule is not finished; write it as in "{EXAMPLES[kind]}"', words.location)
     if (note := _NOTE.search(words.text)) and not quest.resolve(words.text, quest.main):

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
+from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
 from questml.files.names import WALK
 from questml.files.source import peek, write_atomically
 from questml.model.quest import Quest
-from questml.walks.comparing import Against
+from questml.walks.comparing import Against, failed_line
 from questml.walks.keyword_lines import Words
 from questml.walks.rules import Rule
-from questml.walks.walk_format import Walk, as_line, labels, text_lines, walk_of_turns, write_walk
+from questml.walks.walk_format import ASPECTS, Leg, Walk, as_line, walk_of_turns, write_walk
 from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness
 
 _NAME_LENGTH = 40
@@ -22,8 +23,8 @@ _NAME_LENGTH = 40
 def save_failures(
     quest: Quest, failures: Iterable[Failure], folder: Path, against: Against | None = None, rules: Iterable[Rule] = ()
 ) -> list[Path]:
-    """A walk for each failure that has a way to it. Where a walk can tell the fault, it fails until that is mended."""
-    flags = {rule.location: rule for rule in rules if rule.is_flag}
+    """A walk for each failure that has a way to it, which fails until that is mended."""
+    passing = [rule for rule in rules if not rule.is_lasting]
     paths = []
     for failure in failures:
         if failure.witness is None or failure.is_warning or failure.kind == "walk":
@@ -32,13 +33,16 @@ def save_failures(
         walk = walk_of_turns(turns, text=False)
         walk[0].comments.append(as_line(f"This failed: {failure.message}"))
         if failure.kind == "difference" and against:
-            _expect_old_scene(walk, turns, against)
+            _expect_old_scene(walk[-1], turns, against)
         else:
             # Mending the fault may well close the way to it.
             for leg in walk[1:]:
                 leg.optional = True
-        if failure.rule in flags:
-            _keep_flag(walk, flags[failure.rule], turns[-1].outcome)
+        if failure.kind == "trap":
+            walk[-1].can_end = failure.location or Location(quest.main.source)
+        for rule in passing:
+            if rule.location == failure.rule:
+                _keep_rule(walk, rule, passing, turns[-1].outcome)
         scenes = [turn.outcome for turn in turns if isinstance(turn.outcome, Scene)]
         paths.append(_save(walk, folder, f"{failure.kind} at {scenes[-1].station if scenes else 'start'}"))
     return paths
@@ -48,28 +52,35 @@ def save_tours(quest: Quest, tours: Iterable[Witness], folder: Path) -> list[Pat
     return [_save(walk_of_turns(play_witness(quest, tour)), folder, "cover", numbered=True) for tour in tours]
 
 
-def _keep_flag(walk: Walk, rule: Rule, last: Outcome) -> None:
-    """A flag will not be there next time, so the walk expects what it said, or else tells where to put it."""
+def _keep_rule(walk: Walk, rule: Rule, others: list[Rule], last: Outcome) -> None:
+    """As an `expect` where one can say the same, since that still reads when the rule's station is gone."""
     station = last.station if isinstance(last, Scene) else ""
     elsewhere = f"[qmlStation] <> '{station}'" if re.fullmatch(r"[\w :./-]+", station) else None
-    if rule.expression and rule.kind == "at" and elsewhere:
-        check = f"{elsewhere} or ({rule.text})"
-    elif rule.expression:
+    if rule.expression and rule.kind != "at":
         check = f"not ({rule.text})" if rule.kind == "never" else rule.text
+    elif rule.expression and elsewhere:
+        check = f"{elsewhere} or ({rule.text})"
     elif rule.kind == "never" and elsewhere and isinstance(last, Scene) and last.position.place in rule.places:
         check = elsewhere
     else:
-        walk[0].comments.append(f'It fails only while the quest\'s .rules file has your "{rule.kind}" rules.')
+        for each in [other for other in others if other.kind == "ending"] if rule.kind == "ending" else [rule]:
+            text = f"{min(each.places)}: {each.text}" if each.kind == "at" else each.text
+            walk[0].rules.append((Words(each.kind, each.location), Words(text, each.location)))
         return
     walk[-1].expectations.append(Words(check, rule.location))
 
 
-def _expect_old_scene(walk: Walk, turns: list[Turn], against: Against) -> None:
+def _expect_old_scene(leg: Leg, turns: list[Turn], against: Against) -> None:
     *_, old = against.follow_all(turns)
-    if isinstance(old, Scene) and against.ignore_text:
-        walk[-1].station = as_line(old.station)
-    elif isinstance(old, Scene):
-        walk[-1].text, walk[-1].offers = text_lines(old), labels(old)
+    if isinstance(old, TurnError):
+        leg.aspects["shows"] = [as_line(failed_line(old))]
+        return
+    if old.rolls or leg.rolls:
+        leg.rolls, leg.aspects["dice"] = tuple(roll.result for roll in old.rolls), ASPECTS["dice"](old)
+    if against.ignore_text:
+        leg.station, leg.aspects["choices"] = as_line(old.station), ASPECTS["choices"](old)
+    else:
+        leg.aspects["shows"] = ASPECTS["shows"](old)
 
 
 def _save(walk: Walk, folder: Path, title: str, *, numbered: bool = False) -> Path:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,12 +15,23 @@ from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.files.source import read_source
 from questml.model.quest import Quest
+from questml.walks.appearance import appearance
 from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
 from questml.walks.witness import Move, Turn, Witness, play_witness
 
-VERSION = 1
-_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect")
+VERSION = 2
+_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect", "dice", "choices", "shows", "can", "rule")
 _ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
+
+_DICE = re.compile(r"none|-?[0-9]+ to -?[0-9]+(?:, -?[0-9]+ to -?[0-9]+)*")
+_CHOICES = re.compile(r"none|(?:plain|typed)(?:, (?:plain|typed))*")
+
+# What a walk of version 2 can also say of a scene: for each keyword, the rest of its lines.
+ASPECTS: dict[str, Callable[[Scene], list[str]]] = {
+    "dice": lambda scene: [", ".join(f"{roll.low} to {roll.high}" for roll in scene.rolls) or "none"],
+    "choices": lambda scene: [", ".join("typed" if offer.input else "plain" for offer in scene.choices) or "none"],
+    "shows": lambda scene: [as_line(line) for line in appearance(scene)],
+}
 
 
 @dataclass
@@ -28,7 +39,8 @@ class Leg:
     """One turn of a walk: the move, which the first lacks, its rolls, and what the walk says of the scene after it.
 
     `text` and `offers` are None where it does not say. No offers mean that the game ends. Where an `optional`
-    move is not on offer, the walk stops and has not failed.
+    move is not on offer, the walk stops and has not failed. `aspects` go by the keys of ASPECTS. `rules` hold for the
+    whole walk, and `can_end` is where it says that an ending can still be reached from this scene.
     """
 
     choice: str | None = None
@@ -39,6 +51,9 @@ class Leg:
     offers: list[str] | None = None
     optional: bool = False
     expectations: list[Words] = field(default_factory=list)
+    aspects: dict[str, list[str]] = field(default_factory=dict)
+    rules: list[tuple[Words, Words]] = field(default_factory=list)
+    can_end: Location | None = None
     comments: list[str] = field(default_factory=list)
     location: Location | None = field(default=None, compare=False)
 
@@ -47,6 +62,7 @@ class Leg:
             *([] if self.station is None else [f"at {self.station}"]),
             *(f"| {line}".rstrip() for line in self.text or ()),
             *(["end"] if self.offers == [] else (f"offer {label}" for label in self.offers or ())),
+            *(f"{keyword} {line}".rstrip() for keyword, lines in self.aspects.items() for line in lines),
         ]
 
 
@@ -83,7 +99,7 @@ def read_walk(source: Source) -> Walk:
 
 def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
     match keyword.text:
-        case "choose" | "try" | "at" | "offer" | "expect" if not rest.text:
+        case "choose" | "try" | "at" | "offer" | "expect" | "rule" if not rest.text:
             raise ReadError(f'something is missing after "{keyword.text}"', rest.location)
         case "choose" | "try":
             pass
@@ -99,6 +115,8 @@ def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
             _read_scene_line(leg, keyword, rest)
         case "expect":
             leg.expectations.append(rest)
+        case "dice" | "choices" | "shows" | "can" | "rule":
+            _read_line_of_version_2(leg, keyword, rest)
         case _:
             cure = did_you_mean(keyword.text, _KEYWORDS)
             raise ReadError(f"a line of a walk starts with {', '.join(_KEYWORDS)} or |{cure}", keyword.location)
@@ -126,14 +144,36 @@ def _read_scene_line(leg: Leg, keyword: Words, rest: Words) -> None:
             leg.offers = []
 
 
+def _read_line_of_version_2(leg: Leg, keyword: Words, rest: Words) -> None:
+    match keyword.text:
+        case "dice" if not _DICE.fullmatch(rest.text):
+            raise ReadError('write the dice as in "dice 1 to 6, 1 to 20", or "dice none"', rest.location)
+        case "choices" if not _CHOICES.fullmatch(rest.text):
+            raise ReadError('write the choices as in "choices plain, typed", or "choices none"', rest.location)
+        case "can" if rest.text.lower() != "end":
+            raise ReadError('the only line that starts with "can" is "can end"', keyword.location)
+        case "can":
+            leg.can_end = keyword.location
+        case "rule":
+            kind = rest.text.split()[0]
+            if kind.lower() not in ("always", "never", "at", "ending"):
+                raise ReadError("a rule of a walk goes on with always, never, at or ending", rest.location)
+            leg.rules.append((Words(kind.lower(), rest.location), rest.after(len(kind))))
+        case _:
+            leg.aspects.setdefault(keyword.text, []).append(rest.text)
+
+
 def write_walk(walk: Walk) -> str:
-    lines = [heading("walk", VERSION)]
+    """In the oldest version that can hold it."""
+    lines = [heading("walk", 2 if any(leg.aspects or leg.rules or leg.can_end for leg in walk) else 1)]
     for leg in walk:
         move = [f"{COMMENT} {comment}".rstrip() for comment in leg.comments]
         move += [] if leg.choice is None else [f"{'try' if leg.optional else 'choose'} {leg.choice}"]
         below = [f"type {_quoted(leg.typed)}"] if leg.typed else []
         below += [f"roll {', '.join(map(str, leg.rolls))}"] if leg.rolls else []
         below += [*leg.scene_lines(), *(f"expect {words.text}" for words in leg.expectations)]
+        below += [f"rule {kind.text} {words.text}" for kind, words in leg.rules]
+        below += ["can end"] if leg.can_end else []
         if move or below:
             lines += ["", *move, *(line if leg.choice is None else f"    {line}" for line in below)]
     return "\n".join(lines) + "\n"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from questml.diagnostics import Location, MoveError, TurnError
 from questml.engine.dice import Dice, SuppliedDice
@@ -16,6 +16,7 @@ from questml.model.quest import Quest
 
 # What a turn comes to.
 Outcome = Scene | TurnError
+WarningKind = Literal["hidden-choices", "idle-rule", "no-ending"]
 
 
 class Move(NamedTuple):
@@ -50,7 +51,7 @@ class Failure(NamedTuple):
     to show below the message, such as a diff. There is no witness for what is wrong because it never happens.
     """
 
-    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "coverage", "hidden-choices", "idle-rule"]
+    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "coverage"] | WarningKind
     message: str
     witness: Witness | None
     location: Location | None = None
@@ -59,7 +60,7 @@ class Failure(NamedTuple):
 
     @property
     def is_warning(self) -> bool:
-        return self.kind in ("hidden-choices", "idle-rule")
+        return self.kind in get_args(WarningKind)
 
     @property
     def cause(self) -> Hashable:

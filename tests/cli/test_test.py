@@ -232,3 +232,24 @@ def test_the_printed_command_replays_a_fault_that_depends_on_the_clock(cli, writ
     write("noon.ql", "start\n    --> square\nsquare\n    ->> nowhere ? [qmlTime] = '12:00:00' and [qmlDay] = 'monday'")
     command = cli("test", "noon.ql", *QUICK).out.partition("See it: ")[2].splitlines()[0]
     assert cli(*shlex.split(command)[1:]).status == 1
+
+
+def test_a_quest_that_never_ends_is_warned_of(cli, write):
+    path = write("loop.ql", "start\n    --> start\n")
+    status, out, _ = cli("test", path, *QUICK)
+    assert (status, "loop.ql:1:1: warning: no game came to an ending" in out) == (0, True)
+    assert "warning" not in cli("test", path, "--endless", *QUICK).out
+    assert "warning" not in cli("test", path, "--runs", 0).out
+
+
+@pytest.mark.parametrize(("opening", "most_moves"), [("", 2), ("    % x = {random 1, 1000}\n", 100)])
+def test_one_long_scene_is_not_played_over_and_over(cli, write, opening, most_moves):
+    path = write("long.ql", f"start\n{opening}    ---\n" + "        Words *and* more [x] words.\n" * 300)
+    assert json.loads(cli("test", path, "--json", *QUICK).out)["moves"] <= most_moves
+
+
+def test_the_hint_for_a_dangling_link_is_worked_out_once(cli, write, monkeypatch):
+    asked = []
+    monkeypatch.setattr("questml.diagnostics.nearest", lambda name, _: asked.append(name))
+    assert cli("test", write("draft.ql", "start\n    --> start\n    --> gone\n"), *QUICK).status == 1
+    assert asked == ["gone"]

@@ -38,6 +38,21 @@ def test_the_sample_of_version_1_passes_and_is_written_back_as_it_is():
     assert write_walk(walk) == SAMPLE.read_text("utf-8")
 
 
+def test_the_sample_of_version_2_passes_and_is_written_back_as_it_is():
+    sample = SAMPLE.with_name("market-version-2.walk")
+    walk = load_walk(sample)
+    assert failures(walk, MARKET) == []
+    assert write_walk(walk) == sample.read_text("utf-8")
+    assert walk[1].can_end.line == 16
+
+
+@pytest.mark.parametrize("line", ["dice 6", "choices 2", "can go", "rule reach home", "rule"])
+def test_a_wrong_line_of_version_2_is_refused(line):
+    with pytest.raises(questml.ReadError) as raised:
+        read(f"questml walk 2\n{line}\n")
+    assert raised.value.location.line == 2
+
+
 @settings(max_examples=40)
 @given(playthroughs(ql(MARKET), max_moves=12))
 def test_any_game_comes_back_from_its_walk(game):

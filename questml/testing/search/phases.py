@@ -59,13 +59,15 @@ class Search:
         def before(share: float) -> bool:
             return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
 
+        moves_before = player.moves
         self._go_breadth_first(lambda: before(_BREADTH))
-        while self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
+        is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
+        while self.endings.total() < (1 if is_one_turn else _MOST_RANDOM_GAMES) and before(_AT_RANDOM):
             end = play_at_random(player, _LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
         last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf
-        while budget.spent < last_move and before(_GUIDED):
+        while not is_one_turn and budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
             from questml.testing.search.generating import generate
@@ -87,7 +89,7 @@ class Search:
                 player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
 
     def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
-        breadth = Breadth(self.player)
+        breadth = Breadth(self.player, self.player.origin)
         for count, spot in enumerate(breadth):
             self._walker.archive.note(spot)
             if not breadth.left_out:
@@ -105,6 +107,15 @@ def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None =
     search.shorten(["goal"])
     found = search.player.best.get(Mark("goal", 0))
     return found.witness if found else None
+
+
+def finds_ending(quest: Quest, witness: Witness, seed: int, budget: Budget) -> bool:
+    """Whether a search comes to an ending from the scene that the witness leads to."""
+    search = Search(quest, Rules(), None, seed, budget)
+    *_, search.player.origin = search.player.replay(witness)
+    budget.refill()
+    search.explore(stop_at="ending")
+    return any(mark.kind == "ending" for mark in search.player.best)
 
 
 def _has_mark(mark: Mark, spot: Spot) -> bool:

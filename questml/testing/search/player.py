@@ -15,6 +15,8 @@ from questml.engine.position import Position
 from questml.engine.run import Event
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
+from questml.expressions import nodes
+from questml.model import steps
 from questml.model.quest import Quest
 from questml.testing.search.relevance import Relevance
 from questml.walks.comparing import Against
@@ -24,7 +26,7 @@ from questml.walks.judging import hidden_choice
 from questml.walks.rules import Rules
 from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
 
-# A turn costs one move, and one more for each so many steps that it runs and names that it carries.
+# A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
 _COST_OF_A_LIMIT = 300
 _MOVES_BETWEEN_TICKS = 256
@@ -143,6 +145,8 @@ class Player:
         self.first: dict[int, Spot] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
+        self.origin = OUTSET  # Where games begin.
+        self._extra_work: dict[int, int] = {}
         self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
     def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
@@ -156,8 +160,12 @@ class Player:
             if mark not in self.best or reached.depth < self.best[mark].depth:
                 self.best[mark] = reached
         self._count(reached, stride.choice)
-        self.budget.spend(_cost(outcome))
+        self.budget.spend(self._cost(outcome))
         return reached
+
+    def begin(self, dice: FittingDice) -> Spot:
+        """The first scene of a new game."""
+        return self.turn(OUTSET, None, dice) if self.origin is OUTSET else self.origin
 
     def key(self, spot: Spot) -> Hashable:
         """The same for two spots from which the game goes on alike."""
@@ -197,7 +205,7 @@ class Player:
         if self.against is None or (spot.old is None and spot is not OUTSET):
             return None
         old = self.against.follow(spot.old, stride.move, stride.rolls)
-        self.budget.spend(_cost(old) - 1)
+        self.budget.spend(self._cost(old) - 1)
         if message := self.against.difference(outcome, old):
             where = outcome.station if isinstance(outcome, Scene) else str(outcome.location)
             marks.append(Mark("difference", (where, message)))
@@ -214,10 +222,19 @@ class Player:
             for event in trace:
                 self.first.setdefault(id(event), spot)
                 self.events[id(event.node), event.ran] = event
+                if self.first[id(event)] is spot and event.ran and (work := _work_in(event.node)) > _WORK_IN_A_MOVE:
+                    self._extra_work[id(event)] = work
+
+    def _cost(self, outcome: Outcome) -> int:
+        if isinstance(outcome, TurnError):
+            return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
+        work = len(outcome.trace) + len(outcome.position.recent) + len(outcome.position.older) // 4
+        if extra := self._extra_work:
+            work += sum([extra.get(id(event), 0) for event in outcome.trace])
+        return 1 + work // _WORK_IN_A_MOVE
 
 
-def _cost(outcome: Outcome) -> int:
-    if isinstance(outcome, TurnError):
-        return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
-    position = outcome.position
-    return 1 + (len(outcome.trace) + len(position.recent) + len(position.older) // 4) // _WORK_IN_A_MOVE
+def _work_in(node: steps.Node) -> int:
+    """The pieces of a text, which are filled in one by one although the trace counts it as one step."""
+    inside = steps.walk([node]) if isinstance(node, steps.Markup) else ()
+    return sum(1 for each in inside for expression in steps.expressions_of(each) for _ in nodes.walk(expression))

@@ -7,7 +7,7 @@ from questml.model.quest import Place
 from questml.testing.search.archive import Archive, Ladder
 from questml.testing.search.boundary_faces import LuckyFaces
 from questml.testing.search.objectives import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
-from questml.testing.search.player import OUTSET, Player, Spot, Stride
+from questml.testing.search.player import Player, Spot, Stride
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -22,7 +22,7 @@ _RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
 
 def play_at_random(player: Player, most_moves: int) -> Spot:
     """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
-    spot = player.turn(OUTSET, None, FittingDice((), player.faces.fair))
+    spot = player.begin(FittingDice((), player.faces.fair))
     while spot.offers and spot.depth < most_moves:
         move = _with_answer(player, spot, player.random.randrange(len(spot.offers)) + 1)
         spot = player.turn(spot, move, FittingDice((), player.faces.fair))
@@ -85,7 +85,7 @@ class Walker:
         route = self._route(aim) if random.random() < 0.4 else None
         spot = ladder.pick(evenly=bool(route)) if ladder and random.random() < 0.7 else self.archive.pick()
         if spot is None or spot.depth > _DEEPEST or random.random() < self._restarts:
-            spot = self._player.turn(OUTSET, None, FittingDice((), self._player.faces.some_way()))
+            spot = self._player.begin(FittingDice((), self._player.faces.some_way()))
             self.archive.note(spot)
             # What the opening turn rolls can be rolled otherwise only in a new game.
             self._restarts = _RESTARTS_TO_ROLL if spot.last and spot.last.rolls else _RESTARTS
