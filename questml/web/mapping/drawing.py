@@ -23,6 +23,7 @@ from questml.web.mapping.layout.geometry import (
 
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _TIP_LENGTH = 7
+_SAMPLE = Rectangle(19 + 15j, 32, 18)
 # Outlines of an arrow's tip that points along the real axis and ends at 0.
 _TIPS: dict[str, list[Point]] = {
     "choice": [0, -9 + 4j, -7, -9 - 4j],
@@ -98,17 +99,19 @@ class MapDrawing:
         """Only what this map has."""
         traits = {trait for station in self.chart.stations for trait in station.traits}
         kinds = {arrow.kind for arrow in self.chart.arrows}
-        box, line = Rectangle(19 + 15j, 32, 18), [2 + 14j, 10 + 14j, 20 + 14j, 38 + 14j]
+        line = [2 + 14j, 10 + 14j, 20 + 14j, 38 + 14j]
         entries = [
-            LegendEntry(_station(box, [trait]), meaning) for trait, meaning in _TRAITS.items() if trait in traits
+            LegendEntry(_station(_SAMPLE, [trait]), meaning) for trait, meaning in _TRAITS.items() if trait in traits
         ]
         entries += [LegendEntry(_arrow(line, kind, []), meaning) for kind, meaning in _KINDS.items() if kind in kinds]
         if any(arrow.conditional for arrow in self.chart.arrows):
             entries.append(LegendEntry(_arrow(line, "choice", ["conditional"]), "Has a check"))
-        for shade, share in enumerate(SHADES if self.coverage else ()):
-            meaning = f"In {share} of games" if shade else "In no game"
-            entries.append(LegendEntry(_station(box, [f"shade-{shade}"]), meaning))
         return entries
+
+    def shades(self) -> list[LegendEntry]:
+        """The key to `--coverage`, by the share of games."""
+        shares = SHADES if self.coverage else ()
+        return [LegendEntry(_station(_SAMPLE, [f"shade-{shade}"]), share) for shade, share in enumerate(shares)]
 
     def _arrows(self) -> Iterator[str]:
         for index, (arrow, curve) in enumerate(zip(self.chart.arrows, self.layout.curves, strict=True)):
@@ -123,7 +126,7 @@ class MapDrawing:
 
     def _stations(self) -> Iterator[str]:
         for station, box, caption in zip(self.chart.stations, self.layout.boxes, self.captions, strict=True):
-            shade = [f"shade-{self.coverage.shade(station)}"] if self.coverage else []
+            shade = ["shaded", f"shade-{self.coverage.shade(station)}"] if self.coverage else []
             yield _station(box, station.traits + shade, _words(caption))
 
 

@@ -15,6 +15,9 @@ _NAME_WORD = re.compile(r"\b(names?|readers?|members?|players?|person|who|leser(
 _PATH_WORD = re.compile(
     r"\b(paths?|letters|choices|routes?|ways?|sequence|moves|answers|decisions|pfad|weg|buchstaben)\b", re.IGNORECASE
 )
+_USUAL_LETTERS = re.compile("[A-Ha-h]+")
+_NAME_PART = re.compile("[A-Z][a-z]|[^A-Za-z]")
+_NAME_BEFORE_USUAL_LETTERS = re.compile(f"{_NAME_PART.pattern}|.[I-Zi-z]|[I-Zi-z].")
 _HEADER_WITHIN = 10
 
 
@@ -27,9 +30,8 @@ class ReaderPath(NamedTuple):
 
 
 def read_path(text: str) -> ReaderPath:
-    """`ABBA`, or `Name: ABBA`."""
-    name, _, letters = text.rpartition(":")
-    return _reader(name, letters)
+    """`ABBA`, `Name: ABBA` or `Name ABBA`."""
+    return _reader(*_split_line(text))
 
 
 def read_paths(source: Source) -> list[ReaderPath]:
@@ -48,6 +50,17 @@ def with_names(readers: list[ReaderPath]) -> list[ReaderPath]:
 
 def _reader(name: str, letters: str) -> ReaderPath:
     return ReaderPath(" ".join(name.split()), _MEANINGLESS.sub("", letters).upper())
+
+
+def _split_line(line: str) -> tuple[str, str]:
+    """At the last colon, else after the last word that cannot be a group of letters, as `AB` in `AB BA` can."""
+    if ":" in line:
+        return line.rpartition(":")[::2]
+    words = line.split()
+    bare = [_MEANINGLESS.sub("", word) for word in words]
+    name_part = _NAME_BEFORE_USUAL_LETTERS if bare and _USUAL_LETTERS.fullmatch(bare[-1]) else _NAME_PART
+    end = max((count for count, word in enumerate(bare[:-1], 1) if name_part.search(word)), default=0)
+    return " ".join(words[:end]), "".join(words[end:])
 
 
 def _from_table(lines: list[str]) -> Iterator[tuple[int, ReaderPath | None]]:
@@ -91,7 +104,7 @@ def _from_lines(lines: list[str]) -> Iterator[tuple[int, ReaderPath | None]]:
     separators = sorted(_SEPARATORS, key=lambda each: -sum(each in line.strip(" ") for line in lines))
     for index, (number, line) in enumerate(each for each in enumerate(lines, 1) if each[1]):
         separator = next((each for each in separators if each in line), ":")
-        name, letters = line.rpartition(":")[::2] if separator == ":" else _name_and_letters(_cells(line, separator))
+        name, letters = _split_line(line) if separator == ":" else _name_and_letters(_cells(line, separator))
         is_header = _PATH_WORD.search(letters) or (separator != ":" and name.lower() == "name")
         if index or not is_header:
             yield number, _reader(name, letters)

@@ -39,7 +39,11 @@ def sheet_for(drawing: MapDrawing) -> Sheet:
         f'<text class="heading" x="{_MARGIN}" y="46">{escaped(title)}</text>',
     ]
     x, y = _MARGIN + 0.0, 60
-    for sample, meaning in drawing.legend():
+    shades = [
+        (sample, f"In {share} of games" if shade else "In no game")
+        for shade, (sample, share) in enumerate(drawing.shades())
+    ]
+    for sample, meaning in [*drawing.legend(), *shades]:
         room = 64 + text_width(meaning, 13)
         if x + room > width:
             x, y = _MARGIN, y + 28

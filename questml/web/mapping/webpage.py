@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from questml.diagnostics import Location
 from questml.web.mapping.chart import MapLink, MapStation
-from questml.web.mapping.drawing import MapDrawing
+from questml.web.mapping.drawing import LegendEntry, MapDrawing
 from questml.web.mapping.journeys import Hop, Journey, TurnRow, table_of_turns
 from questml.web.mapping.reader_lines import COLOURS, SHAPES
 from questml.web.mapping.svg import ASSETS, sheet_for
@@ -16,10 +16,7 @@ _LONGEST_SOURCE_LINE = 160
 
 
 def write_page(drawing: MapDrawing, tally: Tally, seed: int) -> str:
-    legend = (
-        f'<li><svg viewBox="0 0 40 26" aria-hidden="true">{sample}</svg>{meaning}</li>'
-        for sample, meaning in drawing.legend()
-    )
+    shades = _listed(drawing.shades())
     return assemble_page(
         ASSETS / "map.html",
         styles=[ASSETS / name for name in ("colours.css", "drawing.css", "map.css")],
@@ -29,9 +26,16 @@ def write_page(drawing: MapDrawing, tally: Tally, seed: int) -> str:
             "title": drawing.chart.title,
             "seed": str(seed),
             "drawing": Html(drawing.markup()),
-            "legend": Html("".join(legend)),
+            "legend": Html(_listed(drawing.legend())),
+            "shades": Html(shades and f'<li class="soft">Games that came by:</li>{shades}'),
         },
         allow={"img-src": ["data:", "blob:"]},
+    )
+
+
+def _listed(entries: Iterable[LegendEntry]) -> str:
+    return "".join(
+        f'<li><svg viewBox="0 0 40 26" aria-hidden="true">{sample}</svg>{meaning}</li>' for sample, meaning in entries
     )
 
 

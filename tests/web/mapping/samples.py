@@ -88,5 +88,9 @@ PATHS_FILES = [
     ("Lee, Jo: AB\nDr: No: C\nKim:\n", [("Lee, Jo", "AB"), ("Dr: No", "C"), ("Kim", "")]),
     ("ABA\nc b\nA,B,B\n", [("Reader 1", "ABA"), ("Reader 2", "CB"), ("Reader 3", "ABB")]),
     ("Name: ABA\nJo Way: A3\n", [("Name", "ABA"), ("Jo Way", "A3")]),
+    ("Ann ABA\nBo c b\n", ANN_AND_BO),
+    ("Name Path\nAnn - aba\nBo: CB\n", ANN_AND_BO),
+    ("Ada Lee AB A\nann ab\nBOB C\n美咲 B\n", [("Ada Lee", "ABA"), ("ann", "AB"), ("BOB", "C"), ("美咲", "B")]),
+    ("AB C\nca b\nAba\n", [("Reader 1", "ABC"), ("Reader 2", "CAB"), ("Reader 3", "ABA")]),
     ("Name;Path\n", []),
 ]

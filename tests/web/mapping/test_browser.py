@@ -122,6 +122,98 @@ def test_the_address_shares_paths_switches_and_the_station(open_map, visitor):
     assert "1 reader came by: Zoë & Al." in shared.inner_text("#story")
 
 
+def switched_off(page):
+    return page.locator("#readers li:has(input:not(:checked)) bdi").all_text_contents()
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "off"),
+    [
+        ("Ann: A\nBen: C", "Zed: C\nAnn: A\nBen: CB", ["Ben"]),
+        ("Ann: A\nBen: C\nCy: C", "Ann: A\nCy: C", []),
+        ("A\nC", "AA\nA\nC", ["Reader 3"]),
+        ("Jo: A\nJo: C", "Al: A\nJo: AB\nJo: C", ["Jo"]),
+        ("A\nA", "C\nA\nA", ["Reader 3"]),
+    ],
+)
+def test_a_reader_stays_switched_off_when_the_list_is_edited(open_map, before, after, off):
+    page = open_map(BOOK, "--plain-layout")
+    type_paths(page, before)
+    page.locator("#readers input").nth(1).uncheck()
+    page.fill("#paths", after)
+    assert switched_off(page) == off
+    page.reload()
+    assert switched_off(page) == off
+
+
+def test_an_address_may_switch_readers_off_by_their_places(open_map):
+    page = open_map(BOOK, "--plain-layout")
+    page.goto(f"{page.url}#paths=Ann%3A+A%0ABen%3A+C%0ACy%3A+AB&off=1-3")
+    page.wait_for_url("**hide=Ann&hide=Cy")
+    page.fill("#paths", "Ben: C\nCy: AB\nAnn: A")
+    assert switched_off(page) == ["Cy", "Ann"]
+
+
+def test_back_returns_to_the_station_before_and_keeps_what_was_typed(open_map):
+    page = open_map(BOOK, "--plain-layout")
+    page.click("#stations > .start")
+    page.click("#story button:text-is('2')")
+    type_paths(page, "Ann: AA")
+    page.go_back()
+    page.wait_for_url("**paths=Ann*station=1")
+    assert titles(page, ".chosen") == {"1"}
+    page.go_back()
+    page.wait_for_url("**paths=Ann%3A+AA")
+    assert (titles(page, ".chosen"), page.input_value("#paths")) == (set(), "Ann: AA")
+    page.go_forward()
+    page.wait_for_selector("#story h2:text-is('1')")
+
+
+def test_search_finds_words_in_any_order_and_spelling(open_map):
+    page = open_map("1. The gull’s got your purse.\nA(2). Café-bar\n2. A gull. Don't shout, “Straße”!\n")
+    for words, found in [
+        ("purse gull", {"1"}),
+        ("gull's", {"1"}),
+        ("don’t", {"2"}),
+        ("cafe bar", {"1"}),
+        ('"strasse"', {"2"}),
+        ("2 gull", {"2"}),
+        ("purse shout", set()),
+        ("gull", {"1", "2"}),
+    ]:
+        page.fill("#search", words)
+        assert titles(page, ".match") == found, words
+    marks = page.eval_on_selector_all("#found button", "(all) => all.map((each) => getComputedStyle(each).boxShadow)")
+    assert [mark != "none" for mark in marks] == [True, False]
+    row = page.locator("#found li").last
+    row.click(position={"x": row.bounding_box()["width"] - 5, "y": 15})
+    assert titles(page, ".chosen") == {"2"}
+    page.keyboard.type("/purse")
+    assert page.input_value("#search") == "purse"
+
+
+def test_a_phone_has_room_for_the_panel_and_the_key_to_the_shades(open_map):
+    page = open_map(EVERYTHING, "--coverage", name="cellar.ql", **PHONE)
+    boxes = [each.bounding_box() for each in page.locator("#shades li:has(svg)").all()]
+    assert [box["x"] + box["width"] <= 360 for box in boxes] == [True] * 6
+    assert page.locator("aside").bounding_box()["height"] > 300
+    page.click("#enlarge")
+    assert page.locator("aside").bounding_box()["height"] > 580
+
+
+def test_a_large_map_shows_its_shades_from_afar_and_lists_all_that_play_misses(open_map):
+    page = open_map(
+        "1.\nA(2).\n2.\n" + "".join(f"{n}.\nA({n + 1}).\n" for n in range(3, 300)), "--coverage", "--plain-layout"
+    )
+    page.click("#fit")
+    look = page.eval_on_selector(".distant .shade-0 > rect", "(box) => ({ ...getComputedStyle(box) })")
+    assert look["stroke"] == look["fill"]
+    missed = page.locator("h3:text-is('In no random game') + .chips")
+    for label in ("Show 120 of 178 more", "Show 58 more"):
+        missed.get_by_text(label).click()
+    assert missed.locator("button").all_text_contents() == [str(n) for n in range(3, 301)]
+
+
 def test_a_quest_with_dice_shows_the_given_paths_and_takes_no_others(open_map, visitor):
     page = open_map(EVERYTHING, "--path", "Ann: BB", "--seed", "7", name="cellar.ql")
     page = visitor.open(f"{page.url}#paths=Bo:A&off=x&station=nowhere")
@@ -163,8 +255,10 @@ def test_the_keyboard_is_enough(open_map):
     assert view(page)[2] > scale
     page.keyboard.press("0")
     assert view(page) == pytest.approx([left, top, scale])
+    marked = titles(page, "[data-middle]")
+    assert page.eval_on_selector("[data-middle] > rect", "(box) => getComputedStyle(box).strokeWidth") == "5px"
     page.keyboard.press("Enter")
-    assert len(titles(page, ".chosen")) == 1
+    assert titles(page, ".chosen") == marked
 
 
 def test_dragging_moves_the_map_and_pinching_zooms_it(open_map):

@@ -2,12 +2,12 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Tally } from "./tally.js" */
-import { byId, counted, element, fill, soft } from "./dom.js";
+import { byId, counted, element, fill, shortened, soft } from "./dom.js";
 import { includesAt, stationsLeadingTo } from "./highlighting.js";
 import { buttonTo, linksOf, stationsWith, story } from "./story.js";
 
-const MOST_CHIPS = 120;
-const MOST_LINKS = 300;
+const CHIPS_AT_A_TIME = 120;
+const LINKS_AT_A_TIME = 300;
 /** @type {Record<string, string>} */
 const TRAITS = {
   start: "Play begins here.",
@@ -21,8 +21,7 @@ const PROCESSES = { after: "Added after", before: "Added before", exclusive: "Sh
 
 /** @param {number[]} stations */
 function chips(stations) {
-  const more = stations.length > MOST_CHIPS && soft(`and ${stations.length - MOST_CHIPS} more`);
-  return element("div", { class: "chips" }, [...stations.slice(0, MOST_CHIPS).map(buttonTo), more]);
+  return element("div", { class: "chips" }, shortened(stations, CHIPS_AT_A_TIME, buttonTo, "span"));
 }
 
 /** @param {string} heading @param {number[]} stations */
@@ -64,8 +63,7 @@ function linkRow(index, tally) {
 
 /** @param {string} heading @param {number[]} links @param {Tally} tally @param {string} colour */
 function linkSection(heading, links, tally, colour) {
-  const rows = links.slice(0, MOST_LINKS).map((link) => linkRow(link, tally));
-  if (links.length > MOST_LINKS) rows.push(element("li", {}, [soft(`and ${links.length - MOST_LINKS} more`)]));
+  const rows = shortened(links, LINKS_AT_A_TIME, (link) => linkRow(link, tally), "li");
   return links.length ? [element("h3", { class: colour }, [heading]), element("ul", { class: "rows" }, rows)] : [];
 }
 

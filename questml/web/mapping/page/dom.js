@@ -43,6 +43,23 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** So many items, and a button that puts the next ones in its place.
+ * @template T @param {T[]} items @param {number} atATime @param {(item: T) => HTMLElement} show
+ * @param {string} tag of the element around the button @returns {HTMLElement[]} */
+export function shortened(items, atATime, show, tag) {
+  const [shown, rest] = [items.slice(0, atATime).map(show), items.slice(atATime)];
+  if (!rest.length) return shown;
+  const count = rest.length > atATime ? `${atATime} of ${rest.length.toLocaleString("en")}` : rest.length;
+  const more = element(tag, {}, [element("button", { type: "button", class: "more" }, [`Show ${count} more`])]);
+  more.addEventListener("click", () => {
+    const next = shortened(rest, atATime, show, tag);
+    more.before(...next);
+    (next[0].querySelector("button") ?? next[0]).focus();
+    more.remove();
+  });
+  return [...shown, more];
+}
+
 /** Adds a value to the list that a map has for a key.
  * @template K, V @param {Map<K, V[]>} lists @param {K} key @param {V} value */
 export function addTo(lists, key, value) {

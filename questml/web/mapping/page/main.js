@@ -7,28 +7,45 @@ import { highlight } from "./highlighting.js";
 import { readPaths } from "./paths.js";
 import { drawReaders, singleOut } from "./reader_lines.js";
 import { showReaders } from "./readers_panel.js";
-import { startSearch } from "./search.js";
+import { focusSearch, startSearch } from "./search.js";
 import { stationShapes, story } from "./story.js";
+import { keysOf, switchedOff } from "./switches.js";
 import { follow, tallyOf } from "./tally.js";
 import { reveal, startView, stationInTheMiddle } from "./view.js";
 
 const PANELS = ["story", "club"];
 const pathsField = /** @type {HTMLTextAreaElement} */ (byId("paths"));
 const givenPaths = story.journeys.map(({ name, letters }) => `${name}: ${letters}\n`).join("");
-const state = { journeys: story.journeys, off: /** @type {Set<number>} */ (new Set()), chosen: -1, tally: tallyOf([]) };
+const state = {
+  journeys: story.journeys,
+  keys: /** @type {string[]} */ ([]),
+  off: /** @type {Set<string>} */ (new Set()),
+  chosen: -1,
+  tally: tallyOf([]),
+  // Shared by the entries of the browser's history that come from one address, and so have one list of readers.
+  visit: 0,
+};
 
-function shownReaders() {
-  return [...state.journeys.entries()].filter(([reader]) => !state.off.has(reader));
+/** @param {number} reader */
+function isOn(reader) {
+  return !state.off.has(state.keys[reader]);
 }
 
-function updateReaders() {
+function shownReaders() {
+  return [...state.journeys.entries()].filter(([reader]) => isOn(reader));
+}
+
+function followPaths() {
   const { turns } = story;
   const isEdited = turns && pathsField.value !== givenPaths;
   state.journeys = isEdited ? readPaths(pathsField.value).map((reader) => follow(reader, turns)) : story.journeys;
-  state.off = new Set([...state.off].filter((reader) => reader < state.journeys.length));
+  state.keys = keysOf(state.journeys);
+}
+
+function updateReaders() {
   state.tally = tallyOf(shownReaders().map(([, journey]) => journey));
   drawReaders(shownReaders(), state.tally);
-  showReaders(state.journeys, state.off, state.tally);
+  showReaders(state.journeys, isOn, state.tally);
   showDetails(state.chosen, state.tally);
 }
 
@@ -43,11 +60,12 @@ function showPanel(name) {
 
 /** @param {number} station -1 for none */
 function choose(station) {
+  const isNew = station !== state.chosen;
   state.chosen = station;
   highlight(station);
   showDetails(station, state.tally);
   if (station >= 0) showPanel("story");
-  writeAddress();
+  writeAddress(isNew ? "pushState" : "replaceState");
 }
 
 /** As `choose`, and takes the view and the keyboard along. @param {number} station */
@@ -57,27 +75,34 @@ function goTo(station) {
   (station >= 0 ? byId("story").querySelector("h2") : byId("map"))?.focus();
 }
 
-function writeAddress() {
+/** @param {"pushState" | "replaceState"} how */
+function writeAddress(how = "replaceState") {
   const fields = new URLSearchParams();
   if (story.turns && pathsField.value !== givenPaths) fields.set("paths", pathsField.value);
-  if (state.off.size) fields.set("off", [...state.off].map((reader) => reader + 1).join("-"));
+  for (const key of state.keys) if (state.off.has(key)) fields.append("hide", key);
   if (state.chosen >= 0) fields.set("station", story.stations[state.chosen].id);
   try {
-    history.replaceState(null, "", `${location.href.split("#")[0]}${String(fields) && "#"}${fields}`);
+    history[how](state.visit, "", `${location.href.split("#")[0]}${String(fields) && "#"}${fields}`);
   } catch {
     // Safari refuses more than a hundred changes in a row; the next one catches up.
   }
 }
 
+/** Back and Forward go from station to station, and leave the readers as they were last edited. */
 function readAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  pathsField.value = fields.get("paths") ?? givenPaths;
-  state.off = new Set((fields.get("off")?.split("-") ?? []).map((number) => Number(number) - 1));
+  if (history.state !== state.visit) {
+    state.visit = history.state ?? Math.random();
+    pathsField.value = fields.get("paths") ?? givenPaths;
+    followPaths();
+    state.off = switchedOff(fields, state.keys);
+  }
   state.chosen = story.stations.findIndex(({ id }) => id === fields.get("station"));
   updateReaders();
   highlight(state.chosen);
   showPanel(state.journeys.length && state.chosen < 0 ? "club" : "story");
   if (state.chosen >= 0) reveal(state.chosen);
+  writeAddress();
 }
 
 /** @param {Event} event @param {string} attribute */
@@ -94,6 +119,9 @@ function startPanels() {
       byId(`${PANELS[1 - index]}-tab`).focus();
     });
   }
+  byId("enlarge").addEventListener("click", () => {
+    byId("enlarge").setAttribute("aria-pressed", String(document.body.classList.toggle("large-panel")));
+  });
   addEventListener("click", (event) => {
     const station = nearestValue(event, "data-station");
     if (station) goTo(Number(station));
@@ -104,7 +132,9 @@ function startClub() {
   byId("entry").hidden = !story.turns;
   byId("closed").hidden = Boolean(story.turns);
   byId("club").addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement) state.off[target.checked ? "delete" : "add"](Number(target.value));
+    if (target instanceof HTMLInputElement)
+      state.off[target.checked ? "delete" : "add"](state.keys[Number(target.value)]);
+    else followPaths();
     updateReaders();
     writeAddress();
   });
@@ -116,7 +146,7 @@ function startClub() {
 function onKey(event) {
   const isTyping = event.target === pathsField || event.target === byId("search");
   if (isTyping || event.ctrlKey || event.metaKey) return;
-  if (event.key === "/") byId("search").focus();
+  if (event.key === "/") focusSearch();
   else if (event.key === "Escape") goTo(-1);
   else if (event.key === "Enter" && event.target === byId("map")) goTo(stationInTheMiddle());
   else return;
@@ -134,5 +164,5 @@ startView((target) => {
 byId("save-svg").addEventListener("click", () => saveSvg(shownReaders()));
 byId("save-png").addEventListener("click", () => savePng(shownReaders()));
 addEventListener("keydown", onKey);
-addEventListener("hashchange", readAddress);
+addEventListener("popstate", readAddress);
 readAddress();

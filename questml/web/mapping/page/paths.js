@@ -7,6 +7,9 @@ const MEANINGLESS = /[\s\-\u2010-\u2015\u2212\u200b\ufeff,;:.>→"']/g;
 const SKIPPED = /^\s*(#(\s.*)?|"?sep=.*|```.*|[\s,;"]*)$/;
 const NAME_WORD = /\b(names?|readers?|members?|players?|person|who|leser(in)?)\b/i;
 const PATH_WORD = /\b(paths?|letters|choices|routes?|ways?|sequence|moves|answers|decisions|pfad|weg|buchstaben)\b/i;
+const USUAL_LETTERS = /^[A-Ha-h]+$/;
+const NAME_PART = /[A-Z][a-z]|[^A-Za-z]/;
+const NAME_BEFORE_USUAL_LETTERS = new RegExp(`${NAME_PART.source}|.[I-Zi-z]|[I-Zi-z].`);
 const HEADER_WITHIN = 10;
 
 /** @param {string} text @returns {Reader[]} */
@@ -21,10 +24,15 @@ export function readPaths(text) {
     .map(({ name, letters }, index) => ({ name: name || `Reader ${index + 1}`, letters }));
 }
 
-/** @param {string} line */
-function atLastColon(line) {
+/** At the last colon, else after the last word that cannot be a group of letters. @param {string} line */
+function splitLine(line) {
   const colon = line.lastIndexOf(":");
-  return [line.slice(0, Math.max(colon, 0)), line.slice(colon + 1)];
+  if (colon >= 0) return [line.slice(0, colon), line.slice(colon + 1)];
+  const words = line.trim().split(/\s+/);
+  const bare = words.map((word) => word.replace(MEANINGLESS, ""));
+  const namePart = USUAL_LETTERS.test(bare.pop() ?? "") ? NAME_BEFORE_USUAL_LETTERS : NAME_PART;
+  const end = bare.map((word) => namePart.test(word)).lastIndexOf(true) + 1;
+  return [words.slice(0, end).join(" "), words.slice(end).join("")];
 }
 
 /** The rows below a header that names both columns. @param {string[]} lines */
@@ -41,7 +49,7 @@ function fromTable(lines) {
         .filter((cells) => !columnsOf(cells))
         .map((cells) =>
           cells.length === 1 && cells[0].includes(":")
-            ? atLastColon(cells[0])
+            ? splitLine(cells[0])
             : [cells[name] ?? "", lettersIn(cells.slice(path, name > path ? name : undefined))],
         );
     }
@@ -75,7 +83,7 @@ function fromLines(lines) {
   const separators = [...SEPARATORS].sort((a, b) => uses(b) - uses(a));
   return lines.flatMap((line, index) => {
     const separator = separators.find((each) => line.includes(each)) ?? ":";
-    const [name, letters] = separator === ":" ? atLastColon(line) : nameAndLetters(rowsOf(line, separator)[0]);
+    const [name, letters] = separator === ":" ? splitLine(line) : nameAndLetters(rowsOf(line, separator)[0]);
     const isHeader = PATH_WORD.test(letters) || (separator !== ":" && name.toLowerCase() === "name");
     return index || !isHeader ? [[name, letters]] : [];
   });

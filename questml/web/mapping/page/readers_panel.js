@@ -73,11 +73,11 @@ function summaryOf(journeys) {
   return journeys.length ? `${counted(journeys.length, "reader")}: ${parts.join(", ")}.` : "";
 }
 
-/** @param {Journey[]} journeys @param {Set<number>} off @param {Tally} tally of those who are not off */
-export function showReaders(journeys, off, tally) {
+/** @param {Journey[]} journeys @param {(reader: number) => boolean} isOn @param {Tally} tally of those who are on */
+export function showReaders(journeys, isOn, tally) {
   const focused = document.activeElement?.closest("#readers li")?.getAttribute("data-reader");
-  const rows = journeys.map((journey, reader) => readerRow(journey, reader, !off.has(reader)));
-  byId("summary").textContent = summaryOf(journeys.filter((_, reader) => !off.has(reader)));
+  const rows = journeys.map((journey, reader) => readerRow(journey, reader, isOn(reader)));
+  byId("summary").textContent = summaryOf(journeys.filter((_, reader) => isOn(reader)));
   const list = element("ul", { id: "readers", class: "rows" }, rows);
   fill(byId("results"), [list, ...endingsSection(tally), ...partingSection(tally)]);
   if (focused) rows[Number(focused)]?.querySelector("input")?.focus();

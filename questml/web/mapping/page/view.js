@@ -37,12 +37,15 @@ function lookAt(x, y, scale = view.scale) {
 
 function redraw() {
   isRedrawDue = false;
+  if (!canvas.clientHeight) return;
   const left = canvas.clientWidth / 2 - view.x * view.scale;
   const top = canvas.clientHeight / 2 - view.y * view.scale;
   byId("world").setAttribute("transform", `translate(${left} ${top}) scale(${view.scale})`);
   canvas.classList.toggle("small", view.scale < 0.6);
   canvas.classList.toggle("distant", view.scale < TOO_SMALL_TO_READ && story.stations.length > 200);
   if (story.stations.length > TOO_MANY_TO_DRAW) hideWhatIsOutOfSight();
+  byId("stations").querySelector("[data-middle]")?.removeAttribute("data-middle");
+  stationShapes[stationInTheMiddle()].setAttribute("data-middle", "");
   drawOverview();
 }
 
@@ -204,7 +207,7 @@ export function startView(onTap) {
   byId("zoom-in").addEventListener("click", VIEW_KEYS["+"]);
   byId("zoom-out").addEventListener("click", VIEW_KEYS["-"]);
   byId("fit").addEventListener("click", fit);
-  addEventListener("resize", redraw);
+  new ResizeObserver(redraw).observe(/** @type {Element} */ (canvas.parentElement));
   showOpening();
   redraw();
 }
