@@ -10,6 +10,8 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import venv
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +50,20 @@ def is_worth_trying() -> bool:
     return not compiler or shutil.which(compiler[0]) is not None
 
 
-class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]  # Its parameters differ by version.
-    def dependencies(self) -> list[str]:
-        return TOOLS if is_worth_trying() else []
+def python_with_tools(folder: Path) -> list[str]:
+    """The command for a Python that has TOOLS. As requirements of the build, they would stop it if they are missing."""
+    installed = {f"{each.name}=={each.version}" for each in metadata.distributions()}
+    if TOOLS[0] in installed and any(each.startswith("setuptools==") for each in installed):
+        return [sys.executable, "-P"]
+    venv.create(folder, with_pip=True, symlinks=os.name != "nt")
+    # -I undoes the PYTHONPATH by which pip isolates a build.
+    python = [str(folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")), "-I"]
+    flags = ["--quiet", "--disable-pip-version-check", "--no-input", "--retries=1", "--only-binary=:all:"]
+    subprocess.run([*python, "-m", "pip", "install", *flags, *TOOLS], check=True)
+    return python
 
+
+class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]  # Its parameters differ by version.
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory()
         if version == "editable" or not is_worth_trying():
@@ -59,8 +71,11 @@ class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]  # Its parame
         folder = Path(self.scratch.name)
         shutil.copytree(Path(self.root, "questml"), folder / "questml")
         sources = [f"questml/{package}/{module}.py" for package, modules in COMPILED.items() for module in modules]
-        compiler = subprocess.run([sys.executable, "-P", "-c", SETUP, *sources], cwd=folder, check=wish() == "always")
-        if compiler.returncode:
+        try:
+            subprocess.run([*python_with_tools(folder / "tools"), "-c", SETUP, *sources], cwd=folder, check=True)
+        except (OSError, subprocess.CalledProcessError, SystemExit):  # Debian exits if it lacks python3-venv.
+            if wish() == "always":
+                raise
             self.app.display_warning("The engine could not be compiled. questml will work, but more slowly.")
             return
         built = folder / "built"

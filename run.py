@@ -7,6 +7,7 @@ python3 run.py --tests     the test suite; further arguments go to pytest
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -39,8 +40,13 @@ def pip_install(*extras: str) -> bool:
     project = f".[{','.join(extras)}]" if extras else "."
     flags = ["--quiet", "--disable-pip-version-check", "--only-binary=pygraphviz", "--editable", project]
     pip = [str(PYTHON), "-m", "pip", "install", *flags]
-    environment = {**os.environ, "QUESTML_COMPILE": "never"}  # An editable install has no use for the compiler.
-    return subprocess.call(pip, cwd=CHECKOUT, env=environment, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+    return subprocess.call(pip, cwd=CHECKOUT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def run(command: list[str], folder: Path | None = None) -> int:
+    """Ctrl-C reaches the command too, which decides whether to end."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # The command would inherit SIG_IGN.
+    return subprocess.call(command, cwd=folder)
 
 
 def main(arguments: list[str]) -> int:
@@ -48,14 +54,17 @@ def main(arguments: list[str]) -> int:
         sys.exit("questml needs Python 3.11 or newer")
     if arguments[:1] == ["--tests"]:
         install("test")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=CHECKOUT)
+        return run([str(PYTHON), "-m", "pytest", "-n", "auto", *arguments[1:]], CHECKOUT)
     install()
     # -P keeps the files of the current folder from being imported in place of libraries.
     command = [str(PYTHON), "-P", "-m", "questml", *arguments]
     if os.name == "posix":
         os.execv(PYTHON, command)
-    return subprocess.call(command)
+    return run(command)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

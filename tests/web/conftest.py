@@ -68,7 +68,6 @@ def node():
     return need(shutil.which("node"), "node is not on PATH")
 
 
-# Playwright keeps an event loop running, beside which no other test could start one.
 @pytest.fixture(scope="module")
 def chromium():
     """Playwright runs an event loop, which the tests of other modules must not find running."""
