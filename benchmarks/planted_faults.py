@@ -30,7 +30,6 @@ from questml.formats import read_document, write_document
 from questml.formats.document import SETTER_TAGS, Element
 from questml.testing.search.phases import Search
 from questml.testing.search.player import Budget, Player
-from questml.testing.search.walker import play_at_random
 from questml.walks.comparing import Against
 from questml.walks.rules import Rules
 
@@ -113,7 +112,7 @@ def uniform(new: Path, old: Path, seed: int, seconds: float) -> int | None:
     budget = Budget(math.inf, seconds, clock=time.process_time)
     player = Player(questml.load(new), Rules(), Against(questml.load(old)), seed, budget)
     while budget.used < 1 and shortest_difference(player) is None:
-        play_at_random(player, LONGEST_RANDOM_GAME)
+        player.play_at_random(LONGEST_RANDOM_GAME)
     return shortest_difference(player)
 
 

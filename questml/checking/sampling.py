@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import cycle
+from itertools import chain, cycle
+from random import Random
 
 from questml.analysis.stations import SurveyedStation
 from questml.analysis.surveying import Survey
@@ -12,6 +13,8 @@ from questml.engine.dice import SeededDice
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.steps import Markup, Media
+from questml.walks.random_play import random_game
+from questml.walks.witness import Move
 
 _OPENINGS = 12
 # In turns. Most games are short, or a loop with no way out would use up all the work.
@@ -56,18 +59,20 @@ class Sample:
 
     def _scenes(self) -> Iterator[Scene]:
         work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.stations))
-        dice, taken = SeededDice(0), Counter[int]()
-        lengths, scene, turns_left = cycle(_GAME_LENGTHS), None, 0
-        while work > 0:
-            try:
-                if scene is None or scene.ended or not turns_left:
-                    scene, turns_left = self.engine.start(dice), next(lengths)
-                else:
-                    offer = min(scene.choices, key=lambda each: (1 + taken[id(each.step)]) * dice.roll(1, 100))
-                    taken[id(offer.step)] += 1
-                    scene, turns_left = self.engine.turn(scene.position, offer, "", dice), turns_left - 1
-            except TurnError as error:
-                scene, work = None, work - (_MOST_WORK // 4 if isinstance(error, TurnLimitError) else 50)
-                continue
-            work -= len(scene.trace)
-            yield scene
+        random, taken = Random(0), Counter[int]()
+
+        def choose(scene: Scene) -> Move:
+            scores = [(1 + taken[id(offer.step)]) * random.random() for offer in scene.choices]
+            index = scores.index(min(scores))
+            taken[id(scene.choices[index].step)] += 1
+            return Move(index + 1)
+
+        games = (random_game(self.engine, random, choose, length) for length in cycle(_GAME_LENGTHS))
+        for _, _, outcome in chain.from_iterable(games):
+            if isinstance(outcome, TurnError):
+                work -= _MOST_WORK // 4 if isinstance(outcome, TurnLimitError) else 50
+            else:
+                work -= len(outcome.trace)
+                yield outcome
+            if work <= 0:
+                return

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+from questml.engine.dice import Dice, every_outcome
 from questml.testing.search.player import OUTSET, Player, Spot
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
@@ -40,22 +41,24 @@ class Breadth:
                 yield Move(number, typed)
 
     def _outcomes(self, spot: Spot, move: Move | None) -> Iterator[Spot]:
-        # For each die of the turn before, the faces that it has yet to show, the current one last.
-        faces: list[list[int]] = []
+        # The faces worth trying of each die, by its place in the turn. They stay the same for all outcomes.
+        faces: dict[tuple[int, int, int], Sequence[int]] = {}
 
-        def first_face(low: int, high: int) -> int:
-            worth: Sequence[int] = self._player.faces.worth_trying(low, high)
-            self.left_out |= len(worth) <= high - low
-            faces.append(list(reversed(worth)))
-            return worth[0]
+        def play(picker: Dice) -> Spot:
+            def face(low: int, high: int) -> int:
+                if (worth := faces.get(key := (dice.state, low, high))) is None:
+                    worth = faces[key] = self._player.faces.worth_trying(low, high)
+                    self.left_out |= len(worth) <= high - low
+                return worth[picker.roll(0, len(worth) - 1)]
 
-        for _ in range(_MOST_OUTCOMES):
-            yield self._player.turn(spot, move, FittingDice([die[-1] for die in faces], first_face))
-            while faces and len(faces[-1]) == 1:
-                faces.pop()
-            if not faces:
-                return
-            faces[-1].pop()
+            return self._player.turn(spot, move, dice := FittingDice((), face))
+
+        for count, (reached, _) in enumerate(every_outcome(play)):
+            yield reached
+            if count == _MOST_OUTCOMES:
+                break
+        else:
+            return
         self.left_out = True
         yield self._player.turn(spot, move, FittingDice((), max))
         for _ in range(_DRAWN_OUTCOMES):

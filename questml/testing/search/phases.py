@@ -9,7 +9,7 @@ from questml.model.quest import Quest
 from questml.testing.search.breadth_first import Breadth
 from questml.testing.search.player import Budget, Mark, Player, Spot
 from questml.testing.search.shortening import shorten
-from questml.testing.search.walker import Walker, play_at_random
+from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Witness
@@ -63,7 +63,7 @@ class Search:
         self._go_breadth_first(lambda: before(_BREADTH))
         is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
         while self.endings.total() < (1 if is_one_turn else _MOST_RANDOM_GAMES) and before(_AT_RANDOM):
-            end = play_at_random(player, _LONGEST_RANDOM_GAME)
+            end = player.play_at_random(_LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
         last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf

@@ -6,6 +6,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
 from questml.walks.heuristics.answers import Answers
 from questml.walks.judging import hidden_choice
+from questml.walks.random_play import any_move, random_game
 from questml.walks.rules import Rules
 from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
 
@@ -150,18 +152,19 @@ class Player:
         self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
     def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
-        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
         outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
-        scene = outcome if isinstance(outcome, Scene) else None
-        stride = Stride(spot.last, move, id(offer.step) if offer else 0, tuple(dice.shown))
-        marks = self._judge(outcome)
-        reached = Spot(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
-        for mark in marks:
-            if mark not in self.best or reached.depth < self.best[mark].depth:
-                self.best[mark] = reached
-        self._count(reached, stride.choice)
-        self.budget.spend(self._cost(outcome))
-        return reached
+        return self._note(spot, move, tuple(dice.shown), outcome)
+
+    def play_at_random(self, most_moves: int) -> Spot:
+        """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
+        spot = self.origin
+
+        def choose(scene: Scene) -> Move:
+            return any_move(self.random, scene.choices, partial(self.answers, spot))
+
+        for turn in random_game(self.engine, self.random, choose, most_moves, spot.scene):
+            spot = self._note(spot, *turn)
+        return spot
 
     def begin(self, dice: FittingDice) -> Spot:
         """The first scene of a new game."""
@@ -186,6 +189,19 @@ class Player:
             spot = self.turn(spot, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
             yield spot
+
+    def _note(self, spot: Spot, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> Spot:
+        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
+        scene = outcome if isinstance(outcome, Scene) else None
+        stride = Stride(spot.last, move, id(offer.step) if offer else 0, rolls)
+        marks = self._judge(outcome)
+        reached = Spot(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
+        for mark in marks:
+            if mark not in self.best or reached.depth < self.best[mark].depth:
+                self.best[mark] = reached
+        self._count(reached, stride.choice)
+        self.budget.spend(self._cost(outcome))
+        return reached
 
     def _judge(self, outcome: Outcome) -> list[Mark]:
         if isinstance(outcome, TurnError):

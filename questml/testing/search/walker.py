@@ -20,19 +20,6 @@ _DEEPEST = 20_000
 _RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
 
 
-def play_at_random(player: Player, most_moves: int) -> Spot:
-    """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
-    spot = player.begin(FittingDice((), player.faces.fair))
-    while spot.offers and spot.depth < most_moves:
-        move = _with_answer(player, spot, player.random.randrange(len(spot.offers)) + 1)
-        spot = player.turn(spot, move, FittingDice((), player.faces.fair))
-    return spot
-
-
-def _with_answer(player: Player, spot: Spot, number: int) -> Move:
-    return Move(number, player.random.choice(player.answers(spot, number)) if spot.offers[number - 1].input else "")
-
-
 class _Route:
     """A way that has led somewhere, to follow from another spot. It may lead there again with more in hand."""
 
@@ -133,7 +120,8 @@ class Walker:
         hits = [self._player.hits[id(offer.step)] for offer in spot.offers]
         fewest = min(hits)
         index = hits.index(fewest) if not fewest or self._random.random() < 0.2 else self._random.randrange(len(hits))
-        return _with_answer(self._player, spot, index + 1), ()
+        typed = self._random.choice(self._player.answers(spot, index + 1)) if spot.offers[index].input else ""
+        return Move(index + 1, typed), ()
 
     def _pick_aim(self) -> Aim | None:
         aims = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks

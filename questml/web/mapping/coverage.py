@@ -6,10 +6,12 @@ from random import Random
 from typing import NamedTuple
 
 from questml.diagnostics import TurnError, TurnLimitError
-from questml.engine.dice import SeededDice
+from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.steps import Station
 from questml.walks.heuristics.answers import Answers
+from questml.walks.random_play import any_move, random_game
+from questml.walks.witness import Move
 from questml.web.mapping.chart import Chart, MapStation
 
 SHADES = ("never", "under 1%", "1–5%", "5–20%", "20–50%", "50% or more")
@@ -33,22 +35,22 @@ class RandomVisits(NamedTuple):
 
 def play_at_random(chart: Chart, seed: int) -> RandomVisits:
     """Each choice is as likely as any other. An input gets one of the answers that `test` would try."""
-    engine, dice, random = Engine.of(chart.quest, traced=True), SeededDice(seed), Random(seed)
+    engine, random, answers = Engine.of(chart.quest, traced=True), Random(seed), Answers.of(chart.quest)
+
+    def choose(scene: Scene) -> Move:
+        return any_move(random, scene.choices, lambda number: answers.at(scene.position, scene.choices[number - 1]))
+
     visits, games, steps = Counter[MapStation](), 0, 0
     while games < _MOST_GAMES and steps < _MOST_STEPS:
         passed: set[MapStation | None] = set()
-        try:
-            scene = engine.start(dice)
-            for _ in range(_LONGEST_GAME):
-                passed.update(chart.station_of(node) for node, _ in scene.trace if isinstance(node, Station))
-                steps += len(scene.trace)
-                if scene.ended or steps > _MOST_STEPS:
-                    break
-                offer = random.choice(scene.choices)
-                typed = random.choice(Answers.of(chart.quest).at(scene.position, offer)) if offer.input else ""
-                scene = engine.turn(scene.position, offer, typed, dice)
-        except TurnError as error:
-            steps += _MOST_STEPS // 100 if isinstance(error, TurnLimitError) else 1
+        for _, _, outcome in random_game(engine, random, choose, _LONGEST_GAME):
+            if isinstance(outcome, TurnError):
+                steps += _MOST_STEPS // 100 if isinstance(outcome, TurnLimitError) else 1
+            else:
+                passed.update(chart.station_of(node) for node, _ in outcome.trace if isinstance(node, Station))
+                steps += len(outcome.trace)
+            if steps > _MOST_STEPS:
+                break
         visits.update(filter(None, passed))
         games += 1
     return RandomVisits(games, visits)

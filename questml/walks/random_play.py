@@ -1,0 +1,36 @@
+"""One game played at random, for `test`, `check` and the map. The same state of `random` gives the same game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from questml.engine.scene import Offer, Scene
+from questml.engine.turn import Engine
+from questml.walks.dice import FittingDice
+from questml.walks.witness import Move, Outcome, Turn, take_turn
+
+
+def random_game(
+    engine: Engine, random: Random, choose: Callable[[Scene], Move], most_moves: int, start: Scene | None = None
+) -> Iterator[Turn]:
+    """With fair dice, up to an ending or a failed turn. Without a scene to start from, it plays the opening too."""
+
+    def play(scene: Scene | None) -> Turn:
+        move, dice = scene and choose(scene), FittingDice((), random.randint)
+        outcome = take_turn(engine, scene and scene.position, move, dice)
+        return Turn(move, tuple(dice.shown), outcome)
+
+    outcome: Outcome | None = start
+    if outcome is None:
+        yield (turn := play(None))
+        outcome = turn.outcome
+    for _ in range(most_moves):
+        if not isinstance(outcome, Scene) or outcome.ended:
+            return
+        yield (turn := play(outcome))
+        outcome = turn.outcome
+
+
+def any_move(random: Random, offers: Sequence[Offer], answers: Callable[[int], Sequence[str]]) -> Move:
+    """Each choice is as likely as any other. `answers` gives what may be typed into the input of that number."""
+    number = random.randrange(len(offers)) + 1
+    return Move(number, random.choice(answers(number)) if offers[number - 1].input else "")
