@@ -29,7 +29,7 @@ from questml.files.source import read_source
 from questml.formats import read_document, write_document
 from questml.formats.document import SETTER_TAGS, Element
 from questml.testing.search.phases import Search
-from questml.testing.search.player import Budget, Player
+from questml.testing.search.player import Budget, SearchPlayer
 from questml.walks.comparing import Against
 from questml.walks.rules import Rules
 
@@ -96,7 +96,7 @@ def mutants(quests: list[Path], count: int, random: Random) -> Iterator[tuple[st
         yield kind, path, line, write_document(document, "qml").text
 
 
-def shortest_difference(player: Player) -> int | None:
+def shortest_difference(player: SearchPlayer) -> int | None:
     return min((spot.depth for mark, spot in player.best.items() if mark.kind == "difference"), default=None)
 
 
@@ -110,7 +110,7 @@ def guided(new: Path, old: Path, seed: int, seconds: float) -> int | None:
 
 def uniform(new: Path, old: Path, seed: int, seconds: float) -> int | None:
     budget = Budget(math.inf, seconds, clock=time.process_time)
-    player = Player(questml.load(new), Rules(), Against(questml.load(old)), seed, budget)
+    player = SearchPlayer(questml.load(new), Rules(), Against(questml.load(old)), seed, budget)
     while budget.used < 1 and shortest_difference(player) is None:
         player.play_at_random(LONGEST_RANDOM_GAME)
     return shortest_difference(player)

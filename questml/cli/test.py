@@ -20,7 +20,7 @@ from questml.files.source import write_atomically
 from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
-from questml.testing.trial import Findings, Plan, Report, Trial
+from questml.testing.trial import Findings, Plan, Trial, TrialReport
 from questml.walks.old_versions import GIT, NoOldVersion, old_file
 from questml.walks.witness import Failure
 
@@ -73,7 +73,7 @@ def _percent(text: str) -> float:
 def run(options: argparse.Namespace) -> Status:
     quests = _quests(options.quests)
     _check_outputs(options)
-    done: list[tuple[Trial, Report]] = []
+    done: list[tuple[Trial, TrialReport]] = []
     unreadable: list[tuple[str, QuestError]] = []
     with ExitStack() as scratch, Progress() as progress:
         trials = list(_prepare(quests, options, scratch, unreadable))
@@ -161,7 +161,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
     return quests
 
 
-def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> Report:
+def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> TrialReport:
     result = trial.report(searches)
     if result.coverage.percent < options.min_coverage and not result.interrupted:
         message = f"only {result.coverage.percent:g}% is covered, and --min-coverage asks for {options.min_coverage:g}%"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from questml.cli.failures import print_failure
 from questml.cli.output import paint, say
 from questml.diagnostics import counted
-from questml.testing.trial import Report, Trial
+from questml.testing.trial import Trial, TrialReport
 from questml.walks.coverage import KINDS
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
@@ -14,7 +14,7 @@ _MOST_OF_A_KIND = {"difference": 5, "walk": 10, "hidden-choices": 5}
 _MOST_ROWS = 10
 
 
-def as_json(trial: Trial, report: Report) -> dict[str, object]:
+def as_json(trial: Trial, report: TrialReport) -> dict[str, object]:
     return {
         "file": str(trial.plan.path),
         "seed": trial.plan.seed,
@@ -34,7 +34,7 @@ def as_json(trial: Trial, report: Report) -> dict[str, object]:
     }
 
 
-def print_report(trial: Trial, report: Report, *, everything: bool, first: bool) -> None:
+def print_report(trial: Trial, report: TrialReport, *, everything: bool, first: bool) -> None:
     if not first:
         say()
     room = {} if everything else dict(_MOST_OF_A_KIND)
@@ -56,7 +56,7 @@ def print_report(trial: Trial, report: Report, *, everything: bool, first: bool)
             say(f"  {'' if number else title:9} {row}")
 
 
-def print_total(reports: Sequence[Report], unreadable: int) -> None:
+def print_total(reports: Sequence[TrialReport], unreadable: int) -> None:
     failing = sum(bool(report.errors) for report in reports)
     parts = [f"{failing:,} with failures" if failing else "no failure found"]
     parts += [f"{unreadable:,} that cannot be read"] if unreadable else []
@@ -64,7 +64,7 @@ def print_total(reports: Sequence[Report], unreadable: int) -> None:
     print(f"\n{counted(len(reports) + unreadable, 'quest')}: {paint(', '.join(parts), role, sys.stdout)}")
 
 
-def _verdict(report: Report) -> str:
+def _verdict(report: TrialReport) -> str:
     errors, warnings = len(report.errors), len(report.failures) - len(report.errors)
     words = paint(
         counted(errors, "failure") if errors else "no failure found", "error" if errors else "good", sys.stdout
@@ -73,7 +73,7 @@ def _verdict(report: Report) -> str:
     return f"{words} so far; interrupted" if report.interrupted else words
 
 
-def _sections(trial: Trial, report: Report) -> Iterator[tuple[str, list[str]]]:
+def _sections(trial: Trial, report: TrialReport) -> Iterator[tuple[str, list[str]]]:
     played = [counted(report.moves, "move"), f"seed {trial.plan.seed}"]
     played += [counted(len(trial.rules), "rule"), counted(len(trial.walks), "walk")]
     played += [f"against {trial.plan.old.name}"] if trial.plan.old else []
@@ -105,7 +105,7 @@ def _walk_rows(trial: Trial) -> Iterator[str]:
             yield f"{walk.path} fails"
 
 
-def _ending_rows(report: Report) -> Iterator[str]:
+def _ending_rows(report: TrialReport) -> Iterator[str]:
     if not report.games:
         yield from (ending.station for ending in report.endings)
         return

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from lxml import etree
 
 from questml.diagnostics import QuestError
-from questml.testing.trial import Report, Trial
+from questml.testing.trial import Trial, TrialReport
 from questml.walks.describing import describe
 from questml.walks.witness import Failure
 
@@ -14,7 +14,7 @@ _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _SEARCHES = {"error": "no turn fails", "difference": "plays as the old version does", "coverage": "enough is covered"}
 
 
-def junit_xml(reports: Iterable[tuple[Trial, Report]], unreadable: Iterable[tuple[str, QuestError]]) -> bytes:
+def junit_xml(reports: Iterable[tuple[Trial, TrialReport]], unreadable: Iterable[tuple[str, QuestError]]) -> bytes:
     root = etree.Element("testsuites", name="questml")
     for trial, report in reports:
         suite = _add(root, "testsuite", name=str(trial.plan.path))
@@ -32,7 +32,7 @@ def junit_xml(reports: Iterable[tuple[Trial, Report]], unreadable: Iterable[tupl
     return etree.tostring(root, encoding="utf-8", xml_declaration=True, pretty_print=True)
 
 
-def _cases(trial: Trial, report: Report) -> Iterable[tuple[str, Sequence[Failure]]]:
+def _cases(trial: Trial, report: TrialReport) -> Iterable[tuple[str, Sequence[Failure]]]:
     for walk in trial.walks:
         yield walk.path.relative_to(trial.folder).as_posix(), [each for each in walk.failures if not each.is_warning]
     for rule in trial.rules:

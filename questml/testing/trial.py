@@ -16,7 +16,7 @@ from questml.loading import load
 from questml.model.quest import START
 from questml.testing.search.covering import counts_of, first_way, tours
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
-from questml.testing.search.player import Budget, Mark, Player
+from questml.testing.search.player import Budget, Mark, SearchPlayer
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
@@ -78,7 +78,7 @@ class Ending(NamedTuple):
 
 
 @dataclass
-class Report:
+class TrialReport:
     """`failures` holds the warnings too. `games` were played at random."""
 
     failures: list[Failure]
@@ -142,7 +142,7 @@ class Trial:
         ways = {mark: spot.witness for mark, spot in player.best.items()}
         return Findings(ways, counts_of(player), covering, search.endings, player.moves, interrupted)
 
-    def report(self, searches: Sequence[Findings]) -> Report:
+    def report(self, searches: Sequence[Findings]) -> TrialReport:
         ways = _shortest([findings.ways for findings in searches])
         interrupted = any(findings.interrupted for findings in searches)
         failures = [failure for walk in self.walks for failure in walk.failures if failure.kind == "walk"]
@@ -153,7 +153,7 @@ class Trial:
         endings = [
             Ending(str(mark.which), games[str(mark.which)], way) for mark, way in ways.items() if mark.kind == "ending"
         ]
-        return Report(
+        return TrialReport(
             sorted(failures, key=lambda failure: failure.is_warning),
             Coverage(self.quest, [findings.counts for findings in searches]),
             sorted(endings, key=lambda ending: (-ending.games, ending.station)),
@@ -162,7 +162,7 @@ class Trial:
             interrupted,
         )
 
-    def save(self, report: Report) -> list[Path]:
+    def save(self, report: TrialReport) -> list[Path]:
         """Keep each failure as a walk, unless a walk meets it already."""
         flags = {rule.location for rule in self.rules if not rule.is_lasting}
         # A walk that breaks a flag's rule will pass as soon as the flag is left out.
@@ -172,7 +172,7 @@ class Trial:
 
     def cover(self, searches: Sequence[Findings], tick: Tick | None = None) -> list[Path]:
         """Add walks for all that the searches covered and no walk shows yet."""
-        player = Player(self.quest, self.rules, None, self.plan.seed, Budget(math.inf, None, tick))
+        player = SearchPlayer(self.quest, self.rules, None, self.plan.seed, Budget(math.inf, None, tick))
         recorded = [walk.witness for walk in self.walks if any(leg.text for leg in load_walk(walk.path))]
         found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
         return save_tours(self.quest, found, self.folder)

@@ -36,15 +36,15 @@ class Faces:
     def __init__(self, constants: Iterable[float], random: Random) -> None:
         self._marked = sorted({round(constant) + step for constant in constants for step in (-1, 0, 1)})
         self._random = random
-        self._lucky: dict[tuple[int, int], list[int]] = {}
+        self._boundary_faces: dict[tuple[int, int], list[int]] = {}
 
-    def note_lucky(self, low: int, high: int, face: int) -> None:
+    def note_boundary(self, low: int, high: int, face: int) -> None:
         """Some check turns on this face."""
-        if face not in (known := self._lucky.setdefault((low, high), [])):
+        if face not in (known := self._boundary_faces.setdefault((low, high), [])):
             known.append(face)
 
-    def lucky(self, low: int, high: int) -> int:
-        known = self._lucky.get((low, high))
+    def at_boundary(self, low: int, high: int) -> int:
+        known = self._boundary_faces.get((low, high))
         if not known:
             return self.loaded(low, high)
         beside = self._random.choice((-1, 1)) if self._random.random() < 0.15 else 0
@@ -71,7 +71,7 @@ class Faces:
         """One of the ways to roll, to keep to for a while."""
         if self._random.random() < 0.1:
             return partial(self.leaning, self._random.choice((min, max)))
-        return self._random.choice((self.fair, self.loaded, self.lucky))
+        return self._random.choice((self.fair, self.loaded, self.at_boundary))
 
     def worth_trying(self, low: int, high: int) -> Sequence[int]:
         if high - low < FEW_FACES:

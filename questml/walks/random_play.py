@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
-from questml.engine.scene import Offer, Scene
+from questml.engine.offer import Offer
+from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Outcome, Turn, take_turn
@@ -15,8 +16,8 @@ def random_game(
     """With fair dice, up to an ending or a failed turn. Without a scene to start from, it plays the opening too."""
 
     def play(scene: Scene | None) -> Turn:
-        move, dice = scene and choose(scene), FittingDice((), random.randint)
-        outcome = take_turn(engine, scene and scene.position, move, dice)
+        move, dice = choose(scene) if scene else None, FittingDice((), random.randint)
+        outcome = take_turn(engine, scene.position if scene else None, move, dice)
         return Turn(move, tuple(dice.shown), outcome)
 
     outcome: Outcome | None = start

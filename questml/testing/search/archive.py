@@ -8,7 +8,7 @@ from random import Random
 from questml.engine.position import Memory
 from questml.expressions.values import Value
 from questml.model.quest import Place
-from questml.testing.search.player import Player, Spot
+from questml.testing.search.player import SearchNode, SearchPlayer
 
 # These bound the memory of a search, however long it runs.
 _MOST_IN_A_POOL = 20_000
@@ -23,13 +23,13 @@ class Pool:
 
     def __init__(self, random: Random) -> None:
         self._random = random
-        self._spots: dict[Hashable, Spot] = {}
+        self._spots: dict[Hashable, SearchNode] = {}
         self._turns: list[tuple[int, float, Hashable]] = []
 
     def __bool__(self) -> bool:
         return bool(self._spots)
 
-    def offer(self, feature: Hashable, spot: Spot, *, anew: bool = False) -> bool:
+    def offer(self, feature: Hashable, spot: SearchNode, *, anew: bool = False) -> bool:
         """Whether the feature is new. A known one keeps its nearest spot, unless it is offered `anew`."""
         known = self._spots.get(feature)
         if known is None:
@@ -40,7 +40,7 @@ class Pool:
             self._spots[feature] = spot
         return known is None
 
-    def pick(self) -> Spot:
+    def pick(self) -> SearchNode:
         count, _, feature = self._turns[0]
         heapreplace(self._turns, (count + 1, self._random.random(), feature))
         return self._spots[feature]
@@ -51,7 +51,7 @@ class Ladder:
 
     def __init__(self, random: Random) -> None:
         self._random = random
-        self._spots: dict[tuple[float, int], Spot] = {}
+        self._spots: dict[tuple[float, int], SearchNode] = {}
         self._tries: dict[tuple[float, int], int] = {}
         self._worst: tuple[float, int] | None = None
         self._picks_without_news = 0
@@ -64,7 +64,7 @@ class Ladder:
     def __bool__(self) -> bool:
         return bool(self._spots)
 
-    def offer(self, score: tuple[float, int], spot: Spot) -> bool:
+    def offer(self, score: tuple[float, int], spot: SearchNode) -> bool:
         """Whether it is a new rung."""
         if self._worst and score > self._worst:
             return False
@@ -78,7 +78,7 @@ class Ladder:
             del self._spots[self._worst], self._tries[self._worst]
         return known is None
 
-    def pick(self, *, evenly: bool = False) -> Spot:
+    def pick(self, *, evenly: bool = False) -> SearchNode:
         scores = sorted(self._spots)
         score = scores[int(len(scores) * self._random.random() ** (1 if evenly else 4))]
         self._tries[score] += 1
@@ -89,7 +89,7 @@ class Ladder:
 class Archive:
     """Each kind of novelty has a pool of its own, so that a counter without end cannot crowd out the rest."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: SearchPlayer) -> None:
         self._player = player
         self._random = random = player.random
         self._events, self._paths, self._states = Pool(random), Pool(random), Pool(random)
@@ -100,7 +100,7 @@ class Archive:
         self._seen: dict[tuple[Place, bool], set[tuple[str, Value]]] = defaultdict(set)
         self._seen_count = 0
 
-    def note(self, spot: Spot) -> bool:
+    def note(self, spot: SearchNode) -> bool:
         """Whether play has come to a step, or to a station with more states, as it had not before."""
         scene = spot.scene
         if scene is None or not scene.choices:
@@ -127,7 +127,7 @@ class Archive:
                 is_new |= self._drifts.offer((place, frozenset(key for key, _ in drift)), spot)
         return is_new
 
-    def pick(self) -> Spot | None:
+    def pick(self) -> SearchNode | None:
         luck, random = self._random.random(), self._random
         if luck < 0.25 and self._drifts:
             return self._drifts.pick()
@@ -141,7 +141,7 @@ class Archive:
         pool = self._paths if luck < 0.55 else self._states if luck < 0.7 else self._events
         return pool.pick() if pool else None
 
-    def _note_values(self, spot: Spot, place: Place, memory: Memory) -> None:
+    def _note_values(self, spot: SearchNode, place: Place, memory: Memory) -> None:
         seen = self._seen[place, spot.old is None]
         if seen.issuperset(memory.items()):
             return

@@ -31,7 +31,7 @@ class _AnyFace:
         return self._face
 
 
-class LuckyFaces:
+class BoundaryFaces:
     """It looks at comparisons and divisors with one die in them, which may have been stored at another station."""
 
     def __init__(self, quest: Quest) -> None:

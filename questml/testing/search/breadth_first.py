@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from questml.engine.dice import Dice, every_outcome
-from questml.testing.search.player import OUTSET, Player, Spot
+from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -13,16 +13,16 @@ _MOST_OUTCOMES = 48
 _DRAWN_OUTCOMES = 16
 
 
-class Breadth:
+class BreadthFirst:
     """Iterating gives the outcome of each turn that it plays. `left_out` tells whether it has skipped any."""
 
-    def __init__(self, player: Player, origin: Spot = OUTSET) -> None:
+    def __init__(self, player: SearchPlayer, origin: SearchNode = ROOT) -> None:
         self._player = player
         self._waiting = deque([origin])
         self._seen = {player.key(origin)}
         self.left_out = False
 
-    def __iter__(self) -> Iterator[Spot]:
+    def __iter__(self) -> Iterator[SearchNode]:
         while self._waiting:
             spot = self._waiting.popleft()
             for move in self._moves(spot):
@@ -32,19 +32,19 @@ class Breadth:
                         self._waiting.append(reached)
                     yield reached
 
-    def _moves(self, spot: Spot) -> Iterator[Move | None]:
-        if spot is OUTSET:
+    def _moves(self, spot: SearchNode) -> Iterator[Move | None]:
+        if spot is ROOT:
             yield None
         for number, offer in enumerate(spot.offers, 1):
             self.left_out |= offer.input
             for typed in self._player.answers(spot, number) if offer.input else [""]:
                 yield Move(number, typed)
 
-    def _outcomes(self, spot: Spot, move: Move | None) -> Iterator[Spot]:
+    def _outcomes(self, spot: SearchNode, move: Move | None) -> Iterator[SearchNode]:
         # The faces worth trying of each die, by its place in the turn. They stay the same for all outcomes.
         faces: dict[tuple[int, int, int], Sequence[int]] = {}
 
-        def play(picker: Dice) -> Spot:
+        def play(picker: Dice) -> SearchNode:
             def face(low: int, high: int) -> int:
                 if (worth := faces.get(key := (dice.state, low, high))) is None:
                     worth = faces[key] = self._player.faces.worth_trying(low, high)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from questml.model import steps
-from questml.testing.search.breadth_first import Breadth
-from questml.testing.search.player import OUTSET, Player, Spot
+from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.walks.coverage import Count, Item, items_of
 from questml.walks.witness import Witness
@@ -20,7 +20,7 @@ _SHORTENING_PER_MOVE = 60
 _MOST_SHORTENING = 6000
 
 
-def counts_of(player: Player) -> list[Count]:
+def counts_of(player: SearchPlayer) -> list[Count]:
     """One for each of the quest's items."""
 
     def times(node: steps.Node, ran: bool) -> int:
@@ -32,17 +32,17 @@ def counts_of(player: Player) -> list[Count]:
     ]
 
 
-def first_way(player: Player, item: Item) -> Spot | None:
+def first_way(player: SearchPlayer, item: Item) -> SearchNode | None:
     return player.first.get(id(item.node if item.kind == "choice" else player.events.get((id(item.node), True))))
 
 
-def covered_by(spot: Spot) -> set[int]:
+def covered_by(spot: SearchNode) -> set[int]:
     """The `id()` of each node that a turn has covered."""
     ran = (node for node, runs in spot.scene.trace if runs) if spot.scene else ()
     return {id(node) for node in ran if not isinstance(node, steps.Choice)} | {spot.last.choice if spot.last else 0}
 
 
-def tours(player: Player, ways: Mapping[int, Witness], walks: Iterable[Witness]) -> list[Witness]:
+def tours(player: SearchPlayer, ways: Mapping[int, Witness], walks: Iterable[Witness]) -> list[Witness]:
     """What these walks lack. `ways` leads to each item that can be covered, by its index among the quest's items."""
     nodes = [id(item.node) for item in items_of(player.quest)]
     wanted = set(nodes).difference(*(_covered(player, walk) for walk in walks))
@@ -60,11 +60,11 @@ def tours(player: Player, ways: Mapping[int, Witness], walks: Iterable[Witness])
     return needed[::-1]
 
 
-def _tour(player: Player, way: Witness, node: int, left: set[int]) -> Witness | None:
+def _tour(player: SearchPlayer, way: Witness, node: int, left: set[int]) -> Witness | None:
     """A walk that covers some of what is left, and takes that out. None if the node's way ends in a failed turn."""
     # To what is near, no way need be given, and a walk that is free to wander picks up more.
-    spot = _wander(player, OUTSET, left) if len(way.moves) <= _NEAR else OUTSET
-    if spot is not OUTSET:
+    spot = _wander(player, ROOT, left) if len(way.moves) <= _NEAR else ROOT
+    if spot is not ROOT:
         return spot.witness
     *_, spot = player.replay(way)
     if spot.scene is None or node not in covered_by(spot):
@@ -75,16 +75,16 @@ def _tour(player: Player, way: Witness, node: int, left: set[int]) -> Witness | 
     return _wander(player, spot, left).witness
 
 
-def _wander(player: Player, spot: Spot, left: set[int]) -> Spot:
+def _wander(player: SearchPlayer, spot: SearchNode, left: set[int]) -> SearchNode:
     while spot.depth < _LONGEST_WALK and (onward := _nearest_news(player, spot, left)):
         left -= covered_by(spot := onward)
     return spot
 
 
-def _nearest_news(player: Player, origin: Spot, left: set[int]) -> Spot | None:
+def _nearest_news(player: SearchPlayer, origin: SearchNode, left: set[int]) -> SearchNode | None:
     """An ending only if there is nothing else, as the walk stops there."""
     ending = None
-    for spot in islice(Breadth(player, origin), _REACH if left else 0):
+    for spot in islice(BreadthFirst(player, origin), _REACH if left else 0):
         if spot.scene and not left.isdisjoint(covered_by(spot)):
             if spot.offers:
                 return spot
@@ -92,5 +92,5 @@ def _nearest_news(player: Player, origin: Spot, left: set[int]) -> Spot | None:
     return ending
 
 
-def _covered(player: Player, witness: Witness) -> set[int]:
+def _covered(player: SearchPlayer, witness: Witness) -> set[int]:
     return set().union(*map(covered_by, player.replay(witness)))

@@ -10,7 +10,7 @@ import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
 
-from questml.testing.search.player import OUTSET, Player, Spot
+from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
 from questml.testing.strategies import draw_move, drawn_dice, goes_on
 
 _GAMES = 40
@@ -27,14 +27,14 @@ class _Enough(KeyboardInterrupt):
     """The budget is used up. An interruption is all that Hypothesis lets pass without trying the game again."""
 
 
-def generate(player: Player) -> None:
+def generate(player: SearchPlayer) -> None:
     """Play from the start, and from the first way to each input. What is found is in the player, as ever."""
     inputs = {id(offer.step): spot for spot in player.first.values() for offer in spot.offers if offer.input}
-    origins = [OUTSET, *list(inputs.values())[:_MOST_ORIGINS]]
+    origins = [ROOT, *list(inputs.values())[:_MOST_ORIGINS]]
     known, moves_before = set(player.best), player.moves
     last_move = player.budget.spent + _MOST_MOVES
 
-    def judge(spot: Spot) -> None:
+    def judge(spot: SearchNode) -> None:
         for mark in spot.marks:
             if mark not in known and mark.kind != "ending":
                 player.best[mark] = min(player.best[mark], spot, key=lambda each: each.witness.cost)
@@ -61,7 +61,7 @@ def generate(player: Player) -> None:
             return data.draw(strategy)
 
         spot = origins[draw(st.integers(0, len(origins) - 1))]
-        if spot is OUTSET:
+        if spot is ROOT:
             judge(spot := player.turn(spot, None, drawn_dice(draw)))
         for _ in range(_MOVES_IN_A_GAME):
             if not (spot.scene and spot.offers and goes_on(draw)):

@@ -20,15 +20,15 @@ from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
 from questml.model.steps import Node, expressions_of
-from questml.testing.search.player import Mark, Player
-from questml.walks.heuristics.branch_distance import Gap, gap_of
+from questml.testing.search.player import Mark, SearchPlayer
+from questml.walks.heuristics.branch_distance import BranchDistance, branch_distance
 from questml.walks.heuristics.path_conditions import Condition, needs_of
 
 _SITES_AROUND = 300
 _FAR = 1000
 
 
-class Aim:
+class Objective:
     """All these conditions, at this site or anywhere. `is_open` tells whether it is still worth a try."""
 
     def __init__(
@@ -39,12 +39,12 @@ class Aim:
         self.is_open = is_open
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[BranchDistance]:
         compiler = Compiler(self.site.chapter.name if self.site else "")
-        return [gap_of(compiler, expression, wanted) for expression, wanted in self.conditions]
+        return [branch_distance(compiler, expression, wanted) for expression, wanted in self.conditions]
 
 
-class Compass:
+class DistanceMeasure:
     """Measures how far a position is from an aim: first by its conditions, then by the links to its site."""
 
     def __init__(self, quest: Quest) -> None:
@@ -57,7 +57,7 @@ class Compass:
                 for target in link.targets[:_SITES_AROUND]:
                     self._sources[target].append(site)
 
-    def distance(self, aim: Aim, position: Position) -> tuple[float, int]:
+    def distance(self, aim: Objective, position: Position) -> tuple[float, int]:
         run = Run(Program.of(self._quest), position, self._dice, stopped_clock)
         try:
             gap = sum([gap(run) for gap in aim.gaps])
@@ -78,7 +78,7 @@ class Compass:
         return self._hops[goal]
 
 
-def aims_of_rules(player: Player) -> Iterator[Aim]:
+def aims_of_rules(player: SearchPlayer) -> Iterator[Objective]:
     found = survey(player.quest)
     for rule in (*player.rules.checks, *player.rules.goals):
         conditions = [(rule.expression, rule.kind in ("never", "reach"))] if rule.expression else []
@@ -87,22 +87,22 @@ def aims_of_rules(player: Player) -> Iterator[Aim]:
             continue  # No link names its chapter, so there is nothing to steer by.
         if rule.kind == "reach":
             mark = Mark("goal", player.rules.goals.index(rule))
-            yield Aim(site, conditions, partial(_lacks, player.best, mark))
+            yield Objective(site, conditions, partial(_lacks, player.best, mark))
         else:
-            yield Aim(site, conditions)
+            yield Objective(site, conditions)
 
 
-def aims_of_checks(player: Player, site: SurveyedStation) -> Iterator[Aim]:
+def aims_of_checks(player: SearchPlayer, site: SurveyedStation) -> Iterator[Objective]:
     for need in needs_of(survey(player.quest), site):
         for wanted in (True, False) if need.check else ():
             is_open = partial(_lacks, player.events, (id(need.node), wanted))
-            yield Aim(need.where, need.and_that(need.check, wanted), is_open)
+            yield Objective(need.where, need.and_that(need.check, wanted), is_open)
         for each in _below(need.node):
             if isinstance(each, Binary) and each.operator in DIVISIONS and not isinstance(each.right, Literal):
-                yield Aim(need.where, need.and_that(Binary("=", each.right, Literal(0.0))))
+                yield Objective(need.where, need.and_that(Binary("=", each.right, Literal(0.0))))
 
 
-def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
+def aims_of_edits(new: Survey, old: Survey) -> Iterator[Objective]:
     """Each step that only one version has, and the edge of each comparison in it."""
     for site in new.stations:
         before = old.at(site.place)
@@ -112,10 +112,10 @@ def aims_of_edits(new: Survey, old: Survey) -> Iterator[Aim]:
             others = set(other.nodes)
             for need in needs_of(found, one):
                 if need.node not in others and (where := new.at(need.where.place)):
-                    yield Aim(where, need.and_that(need.check))
+                    yield Objective(where, need.and_that(need.check))
                     for each in _below(need.node):
                         if isinstance(each, Binary) and each.operator in COMPARISONS:
-                            yield Aim(where, need.and_that(Binary("=", each.left, each.right)))
+                            yield Objective(where, need.and_that(Binary("=", each.left, each.right)))
 
 
 def _lacks(found: Container[object], wanted: object) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from questml.model.quest import Quest
-from questml.testing.search.breadth_first import Breadth
-from questml.testing.search.player import Budget, Mark, Player, Spot
+from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.player import Budget, Mark, SearchNode, SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
@@ -23,7 +23,7 @@ _BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
 _WIDEST = 150_000
 _MOST_RANDOM_GAMES = 1000
 _LONGEST_RANDOM_GAME = 300
-_AFTERTHOUGHT = 2000
+_MOVES_AFTER_ALL_IS_PLAYED = 2000
 _SHORTENING_MOVES = 40_000
 
 
@@ -39,7 +39,7 @@ class Search:
     """
 
     def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
-        self.player = Player(quest, rules, against, seed, budget)
+        self.player = SearchPlayer(quest, rules, against, seed, budget)
         self.endings: Counter[str | None] = Counter()
         self._walker = Walker(self.player)
         # No way of fewer moves than this leads to anything that has not been found.
@@ -66,7 +66,7 @@ class Search:
             end = player.play_at_random(_LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
-        last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf
+        last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self._searched_depth == math.inf else math.inf
         while not is_one_turn and budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
@@ -89,7 +89,7 @@ class Search:
                 player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
 
     def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
-        breadth = Breadth(self.player, self.player.origin)
+        breadth = BreadthFirst(self.player, self.player.origin)
         for count, spot in enumerate(breadth):
             self._walker.archive.note(spot)
             if not breadth.left_out:
@@ -118,5 +118,5 @@ def finds_ending(quest: Quest, witness: Witness, seed: int, budget: Budget) -> b
     return any(mark.kind == "ending" for mark in search.player.best)
 
 
-def _has_mark(mark: Mark, spot: Spot) -> bool:
+def _has_mark(mark: Mark, spot: SearchNode) -> bool:
     return mark in spot.marks

@@ -41,21 +41,21 @@ class Mark(NamedTuple):
     which: Hashable
 
 
-class Stride(NamedTuple):
+class SearchEdge(NamedTuple):
     """The last turn of a way. `choice` is the `id()` of the step that offered the move."""
 
-    before: Stride | None
+    before: SearchEdge | None
     move: Move | None
     choice: int
     rolls: tuple[int, ...]
 
 
-class Spot(NamedTuple):
+class SearchNode(NamedTuple):
     """Where a way has led. `scene` is None after a failed turn, and `old` once the two versions have differed."""
 
     scene: Scene | None
     old: Position | None
-    last: Stride | None
+    last: SearchEdge | None
     depth: int
     marks: list[Mark]
 
@@ -63,7 +63,7 @@ class Spot(NamedTuple):
     def offers(self) -> tuple[Offer, ...]:
         return self.scene.choices if self.scene else ()
 
-    def move_like(self, stride: Stride) -> Move | None:
+    def move_like(self, stride: SearchEdge) -> Move | None:
         """The same choice as was taken in another place of the search, if it is on offer here."""
         for number, offer in enumerate(self.offers, 1):
             if id(offer.step) == stride.choice and stride.move:
@@ -71,7 +71,7 @@ class Spot(NamedTuple):
         return None
 
     @property
-    def strides(self) -> list[Stride]:
+    def strides(self) -> list[SearchEdge]:
         strides, stride = [], self.last
         while stride:
             strides.append(stride)
@@ -86,7 +86,7 @@ class Spot(NamedTuple):
 
 
 # Before the first turn, whose move is None.
-OUTSET = Spot(None, None, None, -1, [])
+ROOT = SearchNode(None, None, None, -1, [])
 
 
 class Budget:
@@ -121,7 +121,7 @@ class Budget:
             self._tick(self.used)
 
 
-class Player:
+class SearchPlayer:
     """Plays a quest, and its old version beside it, for all the parts of one search.
 
     `best` has the shortest way to each mark. `hits` counts events and taken choices, both by `id()`, and `first` has
@@ -142,20 +142,20 @@ class Player:
         self.old_relevance = Relevance(against.old, shown=shown) if against else None
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
-        self.best: dict[Mark, Spot] = {}
+        self.best: dict[Mark, SearchNode] = {}
         self.hits: Counter[int] = Counter()
-        self.first: dict[int, Spot] = {}
+        self.first: dict[int, SearchNode] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
-        self.origin = OUTSET  # Where games begin.
+        self.origin = ROOT  # Where games begin.
         self._extra_work: dict[int, int] = {}
         self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
-    def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
+    def turn(self, spot: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
         outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
         return self._note(spot, move, tuple(dice.shown), outcome)
 
-    def play_at_random(self, most_moves: int) -> Spot:
+    def play_at_random(self, most_moves: int) -> SearchNode:
         """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
         spot = self.origin
 
@@ -166,16 +166,16 @@ class Player:
             spot = self._note(spot, *turn)
         return spot
 
-    def begin(self, dice: FittingDice) -> Spot:
+    def begin(self, dice: FittingDice) -> SearchNode:
         """The first scene of a new game."""
-        return self.turn(OUTSET, None, dice) if self.origin is OUTSET else self.origin
+        return self.turn(ROOT, None, dice) if self.origin is ROOT else self.origin
 
-    def key(self, spot: Spot) -> Hashable:
+    def key(self, spot: SearchNode) -> Hashable:
         """The same for two spots from which the game goes on alike."""
         old = spot.old and self.old_relevance and self.old_relevance.key(spot.old)
         return spot.scene and self.relevance.key(spot.scene.position), old
 
-    def answers(self, spot: Spot, number: int) -> list[str]:
+    def answers(self, spot: SearchNode, number: int) -> list[str]:
         """What is worth typing into an input of this spot, in either version."""
         assert spot.scene
         answers = self._answers.at(spot.scene.position, spot.offers[number - 1])
@@ -183,19 +183,19 @@ class Player:
             answers += Answers.of(self.against.old).at(spot.old, spot.old.offers[number - 1])
         return list(dict.fromkeys(answers))
 
-    def replay(self, witness: Witness) -> Iterable[Spot]:
-        spot, used = OUTSET, 0
+    def replay(self, witness: Witness) -> Iterable[SearchNode]:
+        spot, used = ROOT, 0
         for move in (None, *witness.moves):
             spot = self.turn(spot, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
             yield spot
 
-    def _note(self, spot: Spot, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> Spot:
+    def _note(self, spot: SearchNode, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> SearchNode:
         offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
         scene = outcome if isinstance(outcome, Scene) else None
-        stride = Stride(spot.last, move, id(offer.step) if offer else 0, rolls)
+        stride = SearchEdge(spot.last, move, id(offer.step) if offer else 0, rolls)
         marks = self._judge(outcome)
-        reached = Spot(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
+        reached = SearchNode(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
         for mark in marks:
             if mark not in self.best or reached.depth < self.best[mark].depth:
                 self.best[mark] = reached
@@ -217,8 +217,8 @@ class Player:
                 marks.append(Mark("hidden-choices", outcome.station))
         return marks
 
-    def _follow_old(self, spot: Spot, stride: Stride, outcome: Outcome, marks: list[Mark]) -> Position | None:
-        if self.against is None or (spot.old is None and spot is not OUTSET):
+    def _follow_old(self, spot: SearchNode, stride: SearchEdge, outcome: Outcome, marks: list[Mark]) -> Position | None:
+        if self.against is None or (spot.old is None and spot is not ROOT):
             return None
         old = self.against.follow(spot.old, stride.move, stride.rolls)
         self.budget.spend(self._cost(old) - 1)
@@ -227,7 +227,7 @@ class Player:
             marks.append(Mark("difference", (where, message)))
         return old.position if isinstance(old, Scene) and not message else None
 
-    def _count(self, spot: Spot, choice: int) -> None:
+    def _count(self, spot: SearchNode, choice: int) -> None:
         hits, trace = self.hits, spot.scene.trace if spot.scene else ()
         self.moves += 1
         known = len(hits)

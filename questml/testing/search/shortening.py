@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, islice
 
 from questml.model.quest import Place
-from questml.testing.search.breadth_first import Breadth
-from questml.testing.search.player import OUTSET, Player, Spot, Stride
+from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.player import ROOT, SearchEdge, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -17,7 +17,9 @@ _MOST_IDLE = 24
 _MOST_OPPOSITE = 8
 
 
-def shorten(player: Player, spot: Spot, arrives: Callable[[Spot], bool], moves: int, *, until: float) -> Spot:
+def shorten(
+    player: SearchPlayer, spot: SearchNode, arrives: Callable[[SearchNode], bool], moves: int, *, until: float
+) -> SearchNode:
     """The best way that so many moves can find, or as many as leave the budget used to less than `until`."""
     last_move = player.budget.spent + moves
     if spot.depth == 0:
@@ -39,13 +41,17 @@ class _Way:
     """`spots` has the outcome of each turn of the best way so far."""
 
     def __init__(
-        self, player: Player, end: Spot, arrives: Callable[[Spot], bool], may_go_on: Callable[[], bool]
+        self,
+        player: SearchPlayer,
+        end: SearchNode,
+        arrives: Callable[[SearchNode], bool],
+        may_go_on: Callable[[], bool],
     ) -> None:
         self._player = player
         self._arrives = arrives
         self._may_go_on = may_go_on
-        self.spots: list[Spot] = []
-        self._strides: list[Stride] = []
+        self.spots: list[SearchNode] = []
+        self._strides: list[SearchEdge] = []
         self._visits: dict[Place | None, list[int]] = {}
         self._adopt(end)
 
@@ -86,7 +92,7 @@ class _Way:
         before, index = len(self.spots), -1
         while index < len(self.spots) - 2 and self._may_go_on():
             tried = set()
-            for found in islice(Breadth(self._player, self.spots[index] if index >= 0 else OUTSET), reach):
+            for found in islice(BreadthFirst(self._player, self.spots[index] if index >= 0 else ROOT), reach):
                 if found.depth >= len(self.spots) - 1 or not self._may_go_on():
                     break
                 if (key := self._player.key(found)) in tried and not self._arrives(found):
@@ -130,17 +136,17 @@ class _Way:
     def _takings(self) -> Counter[int]:
         return Counter(stride.choice for stride in self._strides[1:])
 
-    def _try(self, spot: Spot, index: int) -> bool:
+    def _try(self, spot: SearchNode, index: int) -> bool:
         """Go on from a spot as the way does from its point `index`, and keep that if it arrives sooner."""
         return self._try_strides(spot, self._strides[index + 1 :])
 
-    def _try_strides(self, spot: Spot, strides: Sequence[Stride]) -> bool:
+    def _try_strides(self, spot: SearchNode, strides: Sequence[SearchEdge]) -> bool:
         end = self._follow(spot, strides, len(self.spots) - 2)
         if end:
             self._adopt(end)
         return end is not None
 
-    def _follow(self, spot: Spot, strides: Sequence[Stride], deepest: int) -> Spot | None:
+    def _follow(self, spot: SearchNode, strides: Sequence[SearchEdge], deepest: int) -> SearchNode | None:
         """A choice that is no longer on offer is skipped."""
         skipped = 0
         for stride in strides:
@@ -152,7 +158,7 @@ class _Way:
                 skipped += 1
         return spot if self._arrives(spot) and spot.depth <= deepest else None
 
-    def _adopt(self, end: Spot) -> None:
+    def _adopt(self, end: SearchNode) -> None:
         self._strides = end.strides
         # The start of the way is mostly the same, and need not be played again.
         kept = 0
@@ -160,12 +166,12 @@ class _Way:
             kept += 1
         del self.spots[kept:]
         for stride in self._strides[kept:]:
-            spot = self._player.turn(self.spots[-1] if self.spots else OUTSET, stride.move, FittingDice(stride.rolls))
+            spot = self._player.turn(self.spots[-1] if self.spots else ROOT, stride.move, FittingDice(stride.rolls))
             self.spots.append(spot._replace(last=stride))
         self._visits = defaultdict(list)
         for index, spot in enumerate(self.spots):
             self._visits[_place(spot)].append(index)
 
 
-def _place(spot: Spot) -> Place | None:
+def _place(spot: SearchNode) -> Place | None:
     return spot.scene.position.place if spot.scene and spot.offers else None

@@ -5,9 +5,9 @@ from itertools import islice
 from questml.analysis import SurveyedStation, survey
 from questml.model.quest import Place
 from questml.testing.search.archive import Archive, Ladder
-from questml.testing.search.boundary_faces import LuckyFaces
-from questml.testing.search.objectives import Aim, Compass, aims_of_checks, aims_of_edits, aims_of_rules
-from questml.testing.search.player import Player, Spot, Stride
+from questml.testing.search.boundary_faces import BoundaryFaces
+from questml.testing.search.objectives import DistanceMeasure, Objective, aims_of_checks, aims_of_edits, aims_of_rules
+from questml.testing.search.player import SearchEdge, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -23,12 +23,12 @@ _RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
 class _Route:
     """A way that has led somewhere, to follow from another spot. It may lead there again with more in hand."""
 
-    def __init__(self, end: Spot, *, direct: bool) -> None:
+    def __init__(self, end: SearchNode, *, direct: bool) -> None:
         self._strides = end.strides[-_LONGEST_RUN:]
         self._direct = direct
         self._moves_left = len(self._strides)
 
-    def next_from(self, spot: Spot) -> Stride | None:
+    def next_from(self, spot: SearchNode) -> SearchEdge | None:
         """The first move still to come that is on offer; or, to go direct, the last one."""
         offered = {id(offer.step) for offer in spot.offers}
         indexes = [index for index, stride in enumerate(self._strides) if stride.choice in offered]
@@ -46,17 +46,17 @@ class _Route:
 class Walker:
     """Each `run` goes on from a spot of the archive, or from one that is near to an aim."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: SearchPlayer) -> None:
         self.archive = Archive(player)
         self._player = player
         self._random = player.random
-        self._compass = Compass(player.quest)
-        self._lucky = LuckyFaces(player.quest)
-        self._ladders: dict[Aim, Ladder] = {}
+        self._measure = DistanceMeasure(player.quest)
+        self._boundary_faces = BoundaryFaces(player.quest)
+        self._ladders: dict[Objective, Ladder] = {}
         # What the writer has asked about gets as much effort as all the checks together.
         self._asked = list(aims_of_rules(player))
         self._asked += aims_of_edits(survey(player.quest), survey(player.against.old)) if player.against else ()
-        self._checks: list[Aim] = []
+        self._checks: list[Objective] = []
         self._sites = {id(site.authored): site for site in survey(player.quest).stations}
         self._sites_run: list[SurveyedStation] = []
         self._events_known = 0
@@ -78,18 +78,18 @@ class Walker:
             self._restarts = _RESTARTS_TO_ROLL if spot.last and spot.last.rolls else _RESTARTS
         self._walk(spot, aim, route)
 
-    def _route(self, aim: Aim | None) -> _Route | None:
+    def _route(self, aim: Objective | None) -> _Route | None:
         """To the aim's station, or else to any that has run."""
         site = aim.site if aim else self._random.choice(self._sites_run) if self._sites_run else None
         event = site and self._player.events.get((id(site.authored), True))
         return _Route(self._player.first[id(event)], direct=self._random.random() < 0.6) if event else None
 
-    def _walk(self, spot: Spot, aim: Aim | None, route: _Route | None) -> None:
+    def _walk(self, spot: SearchNode, aim: Objective | None, route: _Route | None) -> None:
         player, random = self._player, self._random
         # A run with habits does at each station what it did there before, which is how loops get ground out.
-        habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, Stride]()
+        habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, SearchEdge]()
         pick_face = player.faces.some_way()
-        distance = self._compass.distance(aim, spot.scene.position) if aim and spot.scene else (0.0, 0)
+        distance = self._measure.distance(aim, spot.scene.position) if aim and spot.scene else (0.0, 0)
         patience = _PATIENCE
         for _ in range(_LONGEST_RUN):
             if not (patience and spot.scene and spot.offers):
@@ -106,7 +106,7 @@ class Walker:
             if not (reached.scene and reached.offers and reached.last) or (spot.old and not reached.old):
                 continue  # A dead end: try something else from the same spot.
             if aim:
-                after = self._compass.distance(aim, reached.scene.position)
+                after = self._measure.distance(aim, reached.scene.position)
                 if self._ladders[aim].offer(after, reached):
                     patience = _PATIENCE
                 if after[0] > distance[0] and random.random() < 0.7:
@@ -114,7 +114,7 @@ class Walker:
                 distance = after
             spot, habits[place] = reached, reached.last
 
-    def _move(self, spot: Spot, model: Stride | None) -> tuple[Move, tuple[int, ...]]:
+    def _move(self, spot: SearchNode, model: SearchEdge | None) -> tuple[Move, tuple[int, ...]]:
         if model and (move := spot.move_like(model)):
             return move, model.rolls
         hits = [self._player.hits[id(offer.step)] for offer in spot.offers]
@@ -123,7 +123,7 @@ class Walker:
         typed = self._random.choice(self._player.answers(spot, index + 1)) if spot.offers[index].input else ""
         return Move(index + 1, typed), ()
 
-    def _pick_aim(self) -> Aim | None:
+    def _pick_aim(self) -> Objective | None:
         aims = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks
         while aims:
             index = self._random.randrange(len(aims))
@@ -141,6 +141,6 @@ class Walker:
             if site := self._sites.pop(node, None):
                 self._sites_run.append(site)
                 self._checks += aims_of_checks(self._player, site)
-                for low, high, face in self._lucky.at(site):
-                    self._player.faces.note_lucky(low, high, face)
+                for low, high, face in self._boundary_faces.at(site):
+                    self._player.faces.note_boundary(low, high, face)
         self._events_known = len(events)

@@ -1,7 +1,7 @@
 """What to type into an input: what the quest compares it with, numbers near that, and awkward text.
 
-This finds the expressions that an answer may meet; `clues` reads each. `verifying.search` has another job: it covers
-every way in which plain comparisons can go, where this guesses at any.
+This finds the expressions that an answer may meet; `compared_values` reads each. `verifying.search` has another
+job: it covers every way in which plain comparisons can go, where this guesses at any.
 """
 
 from __future__ import annotations

@@ -10,19 +10,19 @@ from questml.expressions.nodes import Binary, Call, Expression, Literal, Unary, 
 from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Value, as_number, as_text, spelt_number
 
-Gap = Callable[[Run], float]
+BranchDistance = Callable[[Run], float]
 
 _SECANT_STEPS = 25
 _LONGEST_TEXT = 200
 
 
-def gap_of(compiler: Compiler, node: Expression, wanted: bool) -> Gap:
+def branch_distance(compiler: Compiler, node: Expression, wanted: bool) -> BranchDistance:
     """0 where the expression comes out as wanted; otherwise 1, and more the further its values are apart."""
     match node:
         case Unary("not", operand):
-            return gap_of(compiler, operand, not wanted)
+            return branch_distance(compiler, operand, not wanted)
         case Binary("and" | "or" as operator, left, right):
-            one, other = gap_of(compiler, left, wanted), gap_of(compiler, right, wanted)
+            one, other = branch_distance(compiler, left, wanted), branch_distance(compiler, right, wanted)
             if (operator == "and") == wanted:
                 return lambda run: one(run) + other(run)
             return lambda run: min(one(run), other(run))
