@@ -16,6 +16,7 @@ class Program:
         self.quest = quest
         # The asker of what is written outside all stations, such as a rule.
         self.outside = Routine(quest.main, Station(Location(quest.main.source), "", False, (), ()))
+        self.declarations = Routine(self.outside.chapter, self.outside.station)
         self._by_station: dict[int, Routine] = {}
         self._by_place: dict[Place, Routine] = {}
         self._points: dict[tuple[str, str], Point] = {}

@@ -65,6 +65,7 @@ class Engine:
         self._code_of = code_of
         self._compilers: dict[str, ActionCompiler] = {}
         self._compiled: dict[Routine, CompiledRoutine] = {}
+        self.beginning = BEGINNING  # With the declared values.
 
     @staticmethod
     def of(quest: Quest, *, traced: bool = False) -> "Engine":
@@ -74,7 +75,7 @@ class Engine:
         return cast(Engine, quest.derived[Engine, traced])
 
     def start(self, dice: Dice, clock: Clock = stopped_clock) -> Scene:
-        return self.resume(BEGINNING, dice, clock)
+        return self.resume(self.beginning, dice, clock)
 
     def turn(self, start: Situation, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock) -> Scene:
         """Take an offer of a position or a scene; `typed` counts only for an input. Raises TurnError."""

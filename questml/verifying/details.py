@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from questml.analysis import SurveyedStation
 from questml.analysis.values.shapes import ShapeIndex, shape_of
-from questml.analysis.values.value_ranges import counting_terms
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
@@ -89,8 +88,10 @@ class Details:
         version = self._first.version
         numbers = [node for site in self.sites for node in site.nodes if isinstance(node, Setter)]
         numbers = [setter for setter in numbers if setter.kind == "number"]
-        counters = ShapeIndex(shape_of(setter.name) for setter in numbers if counting_terms(setter))
-        cut_off = [key for key, slot in version.slots.items() if slot and slot.is_inexact and counters.overlapping(key)]
+        counting = version.liveness.ranges.counting
+        cut_off = [
+            key for key, slot in version.slots.items() if slot and slot.is_inexact and key[:1] != " " and counting(key)
+        ]
         left_out = [
             shape_of(setter.name)
             for setter in numbers
@@ -122,12 +123,12 @@ class Details:
 
     def _unseen_in(self, holder: Node, ran: dict[int, bool], otherwise: str) -> Iterator[Diagnostic]:
         """Only the outermost: what is in a branch that never runs goes without saying."""
-        copy, offered = self._first.version.slice.copy, self._first.observations.offered
+        offered = self._first.observations.offered
         for node in children(holder):
             if isinstance(node, Branch) and ran.get(id(node)) is False:
                 why = "its check is never true there" if node.check else "a branch before it always runs"
                 yield _warning(f"no player can ever see this branch: {why}{otherwise}", node, "unseen-branch")
-            elif isinstance(node, Choice) and id(copy(node)) not in offered:
+            elif isinstance(node, Choice) and id(node) not in offered:
                 why = (
                     "a check always hides it"
                     if node.check or isinstance(holder, Markup)
@@ -139,7 +140,7 @@ class Details:
 
 
 def _has_run(search: BreadthFirstSearch, node: Node) -> bool:
-    return id(search.version.slice.copy(node)) in search.observations.ran
+    return id(node) in search.observations.ran
 
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from questml.analysis.values.value_ranges import counting_terms
 from questml.core.keys import ALL_VISITS, VISITS
 from questml.diagnostics import Diagnostic, Location
 from questml.model.steps import Setter
@@ -46,7 +45,7 @@ def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Locat
         return f"[qmlVisits({station})] took {count:,} values; compare it only with small, written numbers", None
     name = search.version.survey.names.get(key)
     setters = [use.node for use in name.setters] if name else []
-    counting = [each for each in setters if isinstance(each, Setter) and counting_terms(each)]
+    counting = [op.origin for op in search.version.liveness.ranges.counting(key)]
     is_number = all(isinstance(each, Setter) and each.kind == "number" for each in setters)
     cure = _number_cure(search, key, setters) if is_number else "keep it to a few written texts"
     location = (counting or setters)[0].location if setters else None

@@ -1,11 +1,12 @@
 """`verify`: one search through a quest, and all that can be drawn from it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import cast
 
 from questml.diagnostics import Diagnostic
-from questml.model.quest import Quest
+from questml.model.quest import Place, Quest
 from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget, Watcher
 from questml.verifying.copies import is_copy
 from questml.verifying.details import Details
@@ -60,6 +61,8 @@ def _find_faults(
     verdict.endings = {
         str(place): ReachedEnding(search.witness(at)) for place, at in search.observations.of("ending").items()
     }
+    for place, title in cast("Iterable[tuple[Place, str]]", search.observations.of("title")):
+        verdict.titles.setdefault(str(place), []).append(title)
     _note_limits(search, verdict)
     graph = PositionGraph(search)
     verdict.failures += [] if endless else find_traps(search, graph)

@@ -36,6 +36,7 @@ class Verdict:
     `shortage` is the field of the budget that ran out, or `patience`. `unreachable` has the ids of the stations that
     never run, and `unseen` a warning for each of those and for each branch and choice that no player can see.
     `same`: whether no player can tell the quest from its old version; None if that was not asked or not settled.
+    `titles` has those with which the game may end, by the station.
     """
 
     complete: bool = False
@@ -45,6 +46,7 @@ class Verdict:
     same: bool | None = None
     failures: list[Failure] = field(default_factory=list)
     endings: dict[str, ReachedEnding] = field(default_factory=dict)
+    titles: dict[str, list[str]] = field(default_factory=dict)
     unreachable: list[str] = field(default_factory=list)
     unseen: list[Diagnostic] = field(default_factory=list)
     ranges: dict[str, ObservedRange] = field(default_factory=dict)
@@ -56,7 +58,10 @@ class Verdict:
             "states": self.states,
             "depth": self.depth,
             "failures": [failure.as_json() for failure in self.failures],
-            "endings": {station: ending.as_json() for station, ending in self.endings.items()},
+            "endings": {
+                station: {**ending.as_json(), "titles": self.titles.get(station, [])}
+                for station, ending in self.endings.items()
+            },
             "unreachable": self.unreachable,
             "unseen": [_as_json(each) for each in self.unseen],
             "ranges": {name: each._asdict() for name, each in self.ranges.items()},

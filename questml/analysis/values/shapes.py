@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from questml.expressions.nodes import Expression, Literal, Template
+from questml.expressions.nodes import Expression, Literal, Template, written_key
 from questml.expressions.values import as_text, name_key
 
 ANYTHING = "\x00"
@@ -62,8 +62,8 @@ def may_overlap(one: str, other: str) -> bool:
 
 def shape_of(name: Expression) -> str:
     """A written name's key. Of a computed one, only the written ends are known."""
-    if isinstance(name, Literal):
-        return name_key(as_text(name.value))
+    if (key := written_key(name)) is not None:
+        return key
     parts = name.parts if isinstance(name, Template) else (name,)
     first, last = (as_text(part.value) if isinstance(part, Literal) else "" for part in (parts[0], parts[-1]))
     # A letter that touches a value may combine with it, or change its lower case.

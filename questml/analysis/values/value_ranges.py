@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import assert_never, cast
 
-from questml.analysis import SurveyedStation, survey
-from questml.analysis.stations import name_set_by
+from questml.analysis import survey
 from questml.analysis.values.shapes import ShapeIndex, shape_of
+from questml.core.operations import CallOp, OfferOp, SetOp
+from questml.core.program import Program
+from questml.core.routine import Routine
 from questml.expressions import nodes
 from questml.expressions.intervals import (
     ADDITIONS,
@@ -30,13 +32,12 @@ from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, L
 from questml.expressions.operators import ARITHMETIC, DIVISIONS
 from questml.expressions.values import Value, as_text
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Setter
 
 # A variable that still grows after so many rounds feeds on itself.
 _ROUNDS = 12
 
 
-def _reads_itself(setter: Setter, node: Expression) -> bool:
+def _reads_itself(setter: SetOp, node: Expression) -> bool:
     if not isinstance(node, Variable):
         return False
     if isinstance(setter.name, Literal):
@@ -52,7 +53,7 @@ def terms_of(node: Expression, adds: bool = True) -> Iterator[tuple[Expression, 
         yield node, adds
 
 
-def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
+def counting_terms(setter: SetOp) -> list[tuple[Expression, bool]]:
     """For a setter that counts, as `n = [n] + a - b` does, the other terms and whether each is added."""
     terms = list(terms_of(setter.value)) if setter.kind == "number" else []
     own = [at for at, (term, adds) in enumerate(terms) if adds and _reads_itself(setter, term)]
@@ -60,24 +61,35 @@ def counting_terms(setter: Setter) -> list[tuple[Expression, bool]]:
 
 
 class ValueRanges:
-    def __init__(self, sites: Iterable[SurveyedStation]) -> None:
-        self._writers: dict[str, list[Setter | Choice]] = defaultdict(list)
+    """`writers` are the setters, arguments and inputs, by the shape of the name that each sets."""
+
+    def __init__(self, routines: Iterable[Routine]) -> None:
+        self.writers: dict[str, list[SetOp | OfferOp]] = defaultdict(list)
         self._bounded = ShapeIndex()
-        for node in (node for site in sites for node in site.nodes):
-            if isinstance(node, Setter | Choice) and (name := name_set_by(node)):
-                self._writers[shape_of(name)].append(node)
-                if isinstance(node, Setter) and (node.minimum or node.maximum):
-                    self._bounded.add(shape_of(name))
-        self._written = ShapeIndex(self._writers)
-        self._held = dict.fromkeys(self._writers, UNSET_RANGE)
+        for op in (op for routine in routines for op in routine.code):
+            if isinstance(op, OfferOp) and op.input_name:
+                self.writers[shape_of(op.input_name)].append(op)
+            for setter in op.arguments if isinstance(op, CallOp) else [op] if isinstance(op, SetOp) else ():
+                self.writers[shape_of(setter.name)].append(setter)
+                if setter.minimum or setter.maximum:
+                    self._bounded.add(shape_of(setter.name))
+        self._written = ShapeIndex(self.writers)
+        self._held = dict.fromkeys(self.writers, UNSET_RANGE)
         self._known: dict[int, tuple[ValueRange, Expression]] = {}
         self._find_fixed_point()
 
     @classmethod
     def of_quest(cls, quest: Quest) -> "ValueRanges":
         if cls not in quest.derived:
-            quest.derived[cls] = cls(survey(quest).stations)
+            program = Program.of(quest)
+            routines = (program.routine(each.chapter, each.authored) for each in survey(quest).stations)
+            quest.derived[cls] = cls([program.declarations, *routines])
         return cast(ValueRanges, quest.derived[cls])
+
+    def counting(self, shape: str) -> list[SetOp]:
+        """The setters that may count a name of this shape up or down."""
+        writers = (op for each in self._written.overlapping(shape) for op in self.writers[each])
+        return [op for op in writers if isinstance(op, SetOp) and counting_terms(op)]
 
     def is_set(self, shape: str) -> bool:
         return bool(self._written.overlapping(shape))
@@ -140,7 +152,7 @@ class ValueRanges:
         while not is_settled:
             rounds, is_settled = rounds + 1, True
             self._known.clear()
-            for shape, writers in self._writers.items():
+            for shape, writers in self.writers.items():
                 old = self._held[shape]
                 new = reduce(
                     ValueRange.joined, (result for each in writers for result in self._stored(each, shape)), old
@@ -148,8 +160,8 @@ class ValueRanges:
                 if new != old:
                     self._held[shape], is_settled = new if rounds < _ROUNDS else _widened(old, new), False
 
-    def _stored(self, writer: Setter | Choice, shape: str) -> Iterator[ValueRange]:
-        if isinstance(writer, Choice):
+    def _stored(self, writer: SetOp | OfferOp, shape: str) -> Iterator[ValueRange]:
+        if isinstance(writer, OfferOp):
             yield any_text(LINE_LENGTH)
         elif writer.kind == "state":
             yield TRUTH_RANGE
@@ -166,7 +178,7 @@ class ValueRanges:
             else:
                 yield self.of(writer.value).as_number()
 
-    def _stored_text(self, setter: Setter) -> ValueRange:
+    def _stored_text(self, setter: SetOp) -> ValueRange:
         if isinstance(setter.value, Literal):
             return constant(as_text(setter.value.value))
         parts = setter.value.parts if isinstance(setter.value, Template) else (setter.value,)

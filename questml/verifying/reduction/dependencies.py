@@ -5,13 +5,15 @@ from typing import assert_never
 
 from questml.analysis.values.shapes import ANYTHING, ShapeIndex, shape_of
 from questml.analysis.values.value_ranges import ValueRanges
-from questml.core.keys import ALL_VISITS, VISITS, visits_key
+from questml.core.keys import ALL_VISITS, OWN, VISITS
+from questml.core.program import Program
+from questml.core.routine import Routine
 from questml.diagnostics import Location
 from questml.expressions import nodes
 from questml.expressions.intervals import INFINITY
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Form, Literal, Template, Unary, Variable
 from questml.expressions.values import as_number, as_text, is_wording, prefix_key
-from questml.model.quest import Chapter, Quest
+from questml.model.quest import Quest
 from questml.verifying.reduction.facts import EXACTLY, LAST, ORDER, RISES, TRUTH, Facts, Question, union
 
 CLOCK = " clock"
@@ -30,22 +32,23 @@ class DependencyReader:
     """Turns the expressions of one quest into facts."""
 
     def __init__(self, quest: Quest, ranges: ValueRanges, dice: DiceUses) -> None:
-        self.quest = quest
+        self.program = Program.of(quest)
         self.ranges = ranges
         self.dice = dice
         self.facts = Facts()
         self.ordered = ShapeIndex()  # The states whose order `{states …}` shows.
-        self._read: dict[tuple[int, Question | None, str], int] = {}
+        self._read: dict[tuple[int, Question | None, object], int] = {}
         self._acts: dict[int, bool] = {}
-        self._chapter = quest.main
+        self._asker = self.program.outside
         self._location: Location | None = None
 
-    def read(self, node: Expression | None, question: Question | None, chapter: Chapter, location: Location) -> int:
+    def read(self, node: Expression | None, question: Question | None, asker: Routine, location: Location) -> int:
         """What the answer depends on. So, even without a question, do the dice that fall and whether it fails."""
         if node is None:
             return 0
-        if (key := (id(node), question, chapter.name)) not in self._read:
-            self._chapter, self._location = chapter, location
+        scope = asker if self.program.routine(asker.chapter, asker.station).marks else asker.chapter.name
+        if (key := (id(node), question, scope)) not in self._read:
+            self._asker, self._location = asker, location
             # The search may ask less of a choice's setters than reading did, and must find no new fact by that.
             self._read[key] = self._ask(node, question) | self._ask(node, None)
         return self._read[key]
@@ -98,12 +101,10 @@ class DependencyReader:
 
     def _visits(self, station: Expression, question: Question) -> int:
         if not isinstance(station, Literal):
-            shapes = [VISITS + ANYTHING, ALL_VISITS]
-        elif (target := as_text(station.value)).strip() == "*":
-            shapes = [ALL_VISITS]
+            shapes = [VISITS + ANYTHING, OWN + ANYTHING, ALL_VISITS]
         else:
-            place = self.quest.place_of(target, self._chapter)
-            shapes = [visits_key(place)] if place else []
+            key = self.program.counter(as_text(station.value), self._asker)
+            shapes = [key] if key else []
         return sum(self._fact(shape, question) | self._fact(shape, RISES) for shape in shapes)
 
     def _binary(self, node: Binary, question: Question | None) -> int:

@@ -14,7 +14,6 @@ from questml.expressions.values import Value
 
 # Not in the memory, but followed as if they were. Like the engine's own keys, they start with a space.
 LAST = " last station"
-RETURN = " going back"
 ORDER = " order of states"
 
 

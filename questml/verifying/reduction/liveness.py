@@ -1,39 +1,31 @@
-"""Which facts can still matter on the way into each station, worked out backward from the steps that ask for them."""
+"""Which facts can still matter on the way into each block, worked out backward from the operations that ask."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, assert_never, cast
 
-from questml.analysis import StationLink, SurveyedStation, survey
-from questml.analysis.values.shapes import fits, shape_of
+from questml.analysis import survey
+from questml.analysis.contexts import CallSite, Entrance, FlowEdge
+from questml.analysis.flow_graph import FlowGraph
+from questml.analysis.values.shapes import shape_of
 from questml.analysis.values.value_ranges import ValueRanges, counting_terms, terms_of
+from questml.core import operations as ops
 from questml.core.keys import MAXIMUM, MINIMUM
+from questml.core.operations import Operation, SetOp, expressions_in
+from questml.core.routine import Routine
 from questml.expressions.intervals import INFINITY
-from questml.expressions.nodes import Expression, Literal, Variable, Visits, is_die
-from questml.expressions.values import name_key
-from questml.model.quest import BACK, Quest, StyleClass
-from questml.model.steps import (
-    Chain,
-    Choice,
-    Include,
-    Jump,
-    Markup,
-    Media,
-    Node,
-    Pattern,
-    Setter,
-    Step,
-    children,
-    expressions_of,
-)
+from questml.expressions.nodes import Call, Expression, Literal, Variable, Visits, is_die
+from questml.model.quest import Place, Quest, StyleClass
 from questml.verifying.budget import Meter
 from questml.verifying.reduction.dependencies import CLOCK, DependencyReader, DiceUses
-from questml.verifying.reduction.facts import EXACTLY, FALLS, LAST, RETURN, RISES, TRUTH, Question, union, widest
+from questml.verifying.reduction.facts import EXACTLY, FALLS, LAST, RISES, TRUTH, Question, union, widest
 from questml.walks.rules import Rule, Rules
 
 # A copy of something with no more values than this is followed exactly, which keeps its range known.
 _FEW_VALUES = 100
+
+_Reader = Callable[[Expression | None, Question | None], int]
 
 
 class Focus(NamedTuple):
@@ -48,256 +40,212 @@ class Focus(NamedTuple):
     branches: frozenset[int] = frozenset()
 
 
-# A station, or None for any; and, where it may go back, the station shown before it.
-_Visit = tuple[SurveyedStation | None, SurveyedStation | None]
-# What matters where a jump leads.
-_AtTarget = Callable[[StationLink], int]
-
-
 class Liveness:
-    """`kept` has the `id()` of each node that has a part in what matters; the search can do without the others.
+    """`live` has what matters as each block begins, and `restored` what does of the arguments and the last station
+    that a call gets back. These hold operations by `id()`:
 
-    `inexact` has those of the setters that may store a wrong value, because nothing asks for the right one, and
-    `timed` has the nodes that ask the clock for something that matters, and `timed_rules` the rules and classes.
+    `kept`: those that roll, may fail, or set what matters. `timed`: those that ask the clock for what matters.
+    `idle_dice`: those that only pick a part of a text, for which the lowest face will do.
+
+    `inexact` has the `id()` of the origin of each setter that may store a wrong value, as nothing asks for the right
+    one. `timed_rules` are the rules and classes that ask the clock.
     """
 
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
         self.survey = survey(quest)
+        if FlowGraph not in quest.derived:
+            quest.derived[FlowGraph] = FlowGraph(self.survey, meter.check)
+        self.graph = cast(FlowGraph, quest.derived[FlowGraph])
         self.focus = focus
         self.ranges = ValueRanges.of_quest(quest)
         self.reader = DependencyReader(quest, self.ranges, dice)
         self.facts = self.reader.facts
-        self.links = {id(link.node): link for site in self.survey.stations for link in site.links}
-        self.holders = {id(link.node): site for site in self.survey.stations for link in site.links}
+        self.live = dict.fromkeys(self.graph.blocks, 0)
+        self.restored: dict[CallSite, int] = defaultdict(int)
         self.kept: set[int] = set()
+        self.idle_dice: set[int] = set()
         self.inexact: set[int] = set()
-        self.timed: dict[int, Node] = {}
+        self.timed: dict[int, Operation] = {}
         self.timed_rules: list[Rule | StyleClass] = []
-        self._clock, self._return = self.facts.fact(CLOCK), self.facts.fact(RETURN)
-        self._last = self.facts.fact(LAST) | self._return
-        self._going_back = {
-            id(link.node) for site in self.survey.stations for link in site.links if self._may_go_back(link, site)
-        }
-        self._at_scenes: dict[SurveyedStation | None, int] = defaultdict(int)
-        self._live: dict[_Visit, int] = {}
-        self._visits: list[_Visit] = []
-        self._askers: dict[_Visit, set[_Visit]] = defaultdict(set)
-        self._stale: set[_Visit] = set()
-        self._asker: _Visit | None = None
+        self._clock, self.last = self.facts.fact(CLOCK), self.facts.fact(LAST)
+        self._needed: set[int] = set()
+        self._deciding: set[tuple[Routine, int]] = set()
+        self._joins: dict[Routine, dict[int, int]] = {}
+        self._at_scenes: dict[Place | None, int] = defaultdict(int)
         self._read_rules()
         self._find_fixed_point(meter)
+        self.asks_last = any(facts & self.last for facts in self.live.values())
 
-    def entering(self, site: SurveyedStation | None, last: SurveyedStation | None) -> int:
-        """What matters as a visit begins."""
-        facts = self._look_up((site, None))
-        return facts | self._look_up((site, last)) if facts & self._return and last else facts
-
-    def leaving(self, choice: Choice, ahead: int) -> int:
-        """What matters as a choice is taken, given what does at its target."""
-        live = ahead & ~self._last
-        if choice.input_name:
-            live &= ~self.facts.only_about(shape_of(choice.input_name))
-        for setter in reversed(choice.setters):
-            live = self._setter(setter, self.holders[id(choice)], live)
+    def through(self, entrance: Entrance, edges: list[FlowEdge]) -> int:
+        """What matters as a block begins, if it is left by one of these edges."""
+        routine, block = entrance.routine, self.graph.blocks[entrance]
+        live = union(map(self._along, edges)) | (self.last if block.goes_back else 0)
+        if block.shows:
+            live |= self._at_scenes[None] | self._at_scenes[entrance.context.visit.host.place]
+        for at in reversed(block.indexes):
+            live = self._before(routine, at, live)
+        if entrance.stage == "taken" and isinstance(op := routine.code[entrance.at], ops.OfferOp) and op.input_name:
+            live &= ~self.facts.only_about(shape_of(op.input_name))
         return live
 
-    def foresees(self, node: Choice | Jump, target: SurveyedStation, last: SurveyedStation | None) -> bool:
-        """Whether this way was reckoned with."""
-        link = self.links[id(node)]
-        return _goes_anywhere(link) or target in link.targets or (target is last and id(node) in self._going_back)
+    def matters(self, op: Operation) -> bool:
+        """Whether a search must know if it runs."""
+        if id(op) in self.kept or id(op.origin) in self.focus.branches:
+            return True
+        if isinstance(op, ops.SayOp | ops.ShowOp | ops.OpenOp):
+            return self.focus.text or any(map(self.reader.acts, expressions_in(op)))
+        return not isinstance(op, ops.CloseOp | SetOp | ops.BranchOp)
 
-    def timed_checks(self) -> list[Node]:
-        """Those of `timed` whose check may fail."""
-        return [node for node in self.timed.values() if self.reader.acts(getattr(node, "check", None))]
+    def decides(self, routine: Routine, at: int) -> bool:
+        """Whether something that matters depends on which way this branch goes."""
+        code = routine.code
+        if (routine, at) not in self._deciding:
+            between = (code[each] for each in range(at + 1, self.joins(routine)[at]))
+            if id(code[at].origin) not in self.focus.branches and not any(map(self.matters, between)):
+                return False
+            self._deciding.add((routine, at))
+            self.kept.add(id(code[at]))
+        return True
+
+    def joins(self, routine: Routine) -> dict[int, int]:
+        """For each branch, the index by which all ways from it have met again."""
+        if routine not in self._joins:
+            joins = self._joins[routine] = {}
+            for at, op in reversed(list(enumerate(routine.code))):
+                if isinstance(op, ops.BranchOp):
+                    join = at + 1
+                    while join < op.otherwise:
+                        join = joins.get(join, join + 1)
+                    joins[at] = join
+        return self._joins[routine]
 
     def _read_rules(self) -> None:
+        outside = self.graph.program.outside
         for rule in self.focus.rules:
-            facts = self.reader.read(rule.expression, TRUTH, self.survey.quest.main, rule.location)
-            site = self.survey.at(min(rule.places)) if rule.station else None
-            if site or not rule.station:  # No search goes into a chapter that no link names.
-                self._at_scenes[site] |= facts & ~self._clock
+            facts = self.reader.read(rule.expression, TRUTH, outside, rule.location)
+            self._at_scenes[min(rule.places) if rule.station else None] |= facts & ~self._clock
             self.timed_rules += [rule] if facts & self._clock else []
         for chapter in self.survey.chapters.values() if self.focus.text else ():
             for style in chapter.classes:
-                facts = self.reader.read(style.css, EXACTLY, self.survey.quest.main, style.location)
+                facts = self.reader.read(style.css, EXACTLY, outside, style.location)
                 self._at_scenes[None] |= facts & ~self._clock
                 self.timed_rules += [style] if facts & self._clock else []
         for shape in self.focus.numbers:
             self._at_scenes[None] |= self.facts.fact(shape)
 
     def _find_fixed_point(self, meter: Meter) -> None:
-        self._note((self.survey.start, None))
+        blocks, live = self.graph.blocks, self.live
+        sources: dict[Entrance, list[Entrance]] = defaultdict(list)
+        for entrance, block in blocks.items():
+            for edge in block.edges:
+                sources[edge.to].append(entrance)
         # The last round changes nothing, so what it leaves in `inexact` holds at the fixed point.
         before = None
-        while before != (len(self.kept), self._live):
-            before = len(self.kept), self._live.copy()
+        while before != (now := (len(self.kept), len(self._needed), live.copy(), self.restored.copy())):
+            before = now
             self.inexact.clear()
-            self._stale.update(self._visits)
-            self._sweep(self._visits, meter)
-            while self._stale:
-                self._sweep(reversed(self._visits), meter)
-        self._asker = None
+            waiting, stale = deque(reversed(blocks)), set(blocks)
+            while waiting:
+                meter.check()
+                stale.remove(entrance := waiting.popleft())
+                if (facts := self.through(entrance, blocks[entrance].edges)) & ~live[entrance]:
+                    live[entrance] |= facts
+                    waiting += (fresh := [each for each in dict.fromkeys(sources[entrance]) if each not in stale])
+                    stale.update(fresh)
 
-    def _sweep(self, visits: Iterable[_Visit], meter: Meter) -> None:
-        for visit in filter(self._stale.__contains__, visits):
-            meter.check()
-            self._stale.discard(visit)
-            self._asker = visit
-            if (facts := self._live[visit] | self._visit(*visit)) != self._live[visit]:
-                self._live[visit] = facts
-                self._stale |= self._askers[visit]
+    def _along(self, edge: FlowEdge) -> int:
+        live = self.live[edge.to]
+        replaced = self.last if edge.replaces_last else 0
+        if site := edge.ends_call:
+            call = site.routine.code[site.at - 1]
+            shapes = [shape_of(each.name) for each in call.arguments] if isinstance(call, ops.CallOp) else []
+            self.restored[site] |= live & (replaced | union(map(self.facts.about, shapes)))
+            replaced |= union(map(self.facts.only_about, shapes))
+        return live & ~replaced
 
-    def _note(self, visit: _Visit) -> None:
-        if visit not in self._live:
-            self._live[visit] = 0
-            self._visits.append(visit)
-            self._stale.add(visit)
+    def _before(self, routine: Routine, at: int, live: int) -> int:
+        """What matters before an operation, given what does after it."""
+        op = routine.code[at]
+        read, of_text = partial(self._read, routine, op), EXACTLY if self.focus.text else None
+        match op:
+            case ops.SayOp() | ops.ShowOp() | ops.OpenOp():
+                return live | union(read(each, of_text) for each in expressions_in(op))
+            case SetOp():
+                return self._setters([op], read, live)
+            case ops.BranchOp():
+                if self.reader.acts(op.check):
+                    self.kept.add(id(op))
+                return live | read(op.check, TRUTH if op.check and self.decides(routine, at) else None)
+            case ops.OfferOp():
+                looks = read(op.classes, of_text) | read(op.label, of_text)
+                return live | looks | read(op.target, EXACTLY) | read(op.input_name, EXACTLY)
+            case ops.ForgetOp():
+                return live & self.last
+            case ops.GoOp() | ops.ReturnOp():
+                return live | read(op.target, EXACTLY)
+            case ops.IncludeOp():
+                return live | read(op.target, EXACTLY) | self.restored[CallSite(routine, routine.after_menu(at), True)]
+            case ops.CallOp():
+                return self._arguments(op, read, live, self.restored[CallSite(routine, at + 1)])
+            case ops.EndOp():
+                return live | read(op.title, EXACTLY)
+            case ops.CloseOp() | ops.MenuOp() | ops.WaitOp():
+                return live
+            case _:
+                assert_never(op)
 
-    def _look_up(self, visit: _Visit) -> int:
-        if self._asker:
-            self._note(visit)
-            self._askers[visit].add(self._asker)
-        return self._live[visit]
-
-    def _may_go_back(self, link: StationLink, site: SurveyedStation) -> bool:
-        if not link.unknown or isinstance(link.node, Include):
-            return link.returns
-        return link.returns or any(
-            fits(name_key(shape), BACK) for shape in self.survey.strings.printed(link.node.target, site)
-        )
-
-    def _ahead(
-        self, link: StationLink, back: SurveyedStation | None, enter: Callable[[SurveyedStation | None], int]
-    ) -> tuple[int, int]:
-        """What matters wherever a link leads, and what does in order to get there."""
-        targets: Iterable[SurveyedStation | None] = [None] if _goes_anywhere(link) else link.targets
-        facts = union(map(enter, targets))
-        if id(link.node) not in self._going_back:
-            return facts, 0
-        return facts | (enter(back) if back else 0), self._last
-
-    def _visit(self, site: SurveyedStation | None, last: SurveyedStation | None) -> int:
-        if site is None:
-            return union(self.entering(each, last) for each in self.survey.stations)
-        includes = self.survey.includes_at(site)
-        included = [self._included_stations(link.targets[0], last) for link in includes]
-        live = self._at_scenes[None] | self._at_scenes[site]
-        for holder in dict.fromkeys([site, *(inner for group in included for inner in group)]):
-            for link in holder.links:
-                if isinstance(link.node, Choice):
-                    ahead, to_go = self._ahead(link, last, partial(self.entering, last=site))
-                    live |= self.leaving(link.node, ahead) | to_go
-        for link, group in reversed(list(zip(includes, included, strict=True))):
-            live |= self._include(link, group, last, live)
-        enter = partial(self.entering, last=last)
-        live = self._block(site.authored.steps, site, live, lambda link: union(self._ahead(link, last, enter)))
-        return live & self._last if site.authored.resets else live
-
-    def _included_stations(self, holder: SurveyedStation, last: SurveyedStation | None) -> list[SurveyedStation]:
-        """The stations that may run for an include: its own, and those that it jumps to."""
-        included = [holder]
-        for inner in included:
-            for link in inner.links:
-                if link.kind == "jump":
-                    if _goes_anywhere(link):
-                        return self.survey.stations
-                    targets = [*link.targets, *([last] if last and id(link.node) in self._going_back else [])]
-                    included += [target for target in dict.fromkeys(targets) if target not in included]
-        return included
-
-    def _include(
-        self, link: StationLink, included: list[SurveyedStation], last: SurveyedStation | None, after: int
-    ) -> int:
-        live = dict.fromkeys(included, 0)
-
-        def at_target(jump: StationLink) -> int:
-            return union(self._ahead(jump, last, lambda site: live[site] if site else union(live.values())))
-
-        before = None
-        while before != live:
-            before = live.copy()
-            for inner in reversed(included):
-                live[inner] |= self._block(inner.authored.steps, inner, after, at_target)
-        include, holder = link.node, link.targets[0]
-        assert isinstance(include, Include)
-        guarded: list[Include | Pattern] = [include, *include.patterns]
-        return live[holder] | union(self._read(each.check, TRUTH, holder, each) for each in guarded)
-
-    def _read(self, expression: Expression | None, question: Question | None, site: SurveyedStation, node: Node) -> int:
-        facts = self.reader.read(expression, question, site.chapter, node.location)
+    def _read(self, routine: Routine, op: Operation, expression: Expression | None, question: Question | None) -> int:
+        facts = self.reader.read(expression, question, routine, op.origin.location)
         if facts & self._clock:
-            self.timed[id(node)] = node
+            self.timed[id(op)] = op
         return facts & ~self._clock
 
-    def _block(self, steps: Sequence[Step], site: SurveyedStation, live: int, at_target: _AtTarget) -> int:
-        for step in reversed(steps):
-            if isinstance(step, Setter):
-                live = self._setter(step, site, live)
-            elif isinstance(step, Chain):
-                live = self._chain(step, site, live, at_target)
-            elif isinstance(step, Jump):
-                self.kept.add(id(step))
-                live = (live if step.check else 0) | at_target(self.links[id(step)])
-                live |= self._read(step.check, TRUTH, site, step) | self._read(step.target, EXACTLY, site, step)
-            else:
-                live |= self._shown(step, site, step)
-        return live
+    def _arguments(self, call: ops.CallOp, read: _Reader, live: int, restored: int) -> int:
+        self.inexact.update(id(each.origin) for each in call.arguments)
+        # A bound is worked out as its number is stored, and so may see the arguments before it.
+        live |= union(read(bound, EXACTLY) for each in call.arguments for bound in (each.minimum, each.maximum))
+        names = union(read(each.name, EXACTLY) for each in call.arguments)
+        return self._setters(call.arguments, read, live) | names | restored | read(call.target, EXACTLY)
 
-    def _chain(self, chain: Chain, site: SurveyedStation, after: int, at_target: _AtTarget) -> int:
-        live, decides = after, False
-        for branch in reversed(chain.branches):
-            inside = self._block(branch.steps, site, after, at_target)
-            decides = decides or id(branch) in self.focus.branches or self.reader.acts(branch.check)
-            decides = decides or any(id(step) in self.kept for step in branch.steps)
-            if decides:
-                self.kept.update((id(branch), id(chain)))
-                live = inside | self._read(branch.check, TRUTH, site, branch) | (live if branch.check else 0)
-        return live
+    def _setters(self, setters: Sequence[SetOp], read: _Reader, live: int) -> int:
+        """All are worked out before any is stored."""
+        effects = [self._setter(setter, read, live) for setter in setters]
+        return live & ~union(settled for settled, _ in effects) | union(reads for _, reads in effects)
 
-    def _shown(self, node: Markup | Choice | Media, site: SurveyedStation, step: Node) -> int:
-        """What is read as this is added to a scene. `step` is the one that holds it."""
-        course = (node.target, node.input_name) if isinstance(node, Choice) else ()
-        facts = union(self._read(each, EXACTLY, site, step) for each in course)
-        decides = isinstance(node, Choice) or self.focus.text
-        for child in children(node)[node.check is not None :]:
-            if isinstance(child, Markup | Choice | Media):
-                facts |= self._shown(child, site, step)
-                decides = decides or id(child) in self.kept
-            elif not isinstance(child, Node):
-                facts |= self._read(child, EXACTLY if self.focus.text else None, site, step)
-                decides = decides or self.reader.acts(child)
-        if decides or self.reader.acts(node.check):
-            self.kept.add(id(node))
-        return facts | self._read(node.check, TRUTH if decides else None, site, step)
-
-    def _setter(self, setter: Setter, site: SurveyedStation, live: int) -> int:
+    def _setter(self, setter: SetOp, read: _Reader, live: int) -> tuple[int, int]:
+        """The facts that it settles, and those that it reads."""
         shape = shape_of(setter.name)
-        asked = live & self.facts.about(shape)
-        live &= ~self.facts.only_about(shape)
-        reads = self._value(setter, site, asked)
-        is_needed = bool(asked)
+        asked, settled = live & self.facts.about(shape), self.facts.only_about(shape)
+        if asked:
+            self._needed.add(id(setter))
+            self.idle_dice.discard(id(setter))
+        elif id(setter) not in self._needed and _picks_from_the_rest(setter):
+            self.idle_dice.add(id(setter))
+            self.kept.add(id(setter))
+            return 0, 0
+        reads, is_needed = self._value(setter, read, asked), bool(asked)
         if setter.kind == "number" and self.ranges.is_bounded(shape):
             for prefix, bound in ((MINIMUM, setter.minimum), (MAXIMUM, setter.maximum)):
-                live |= self.facts.fact(prefix + shape) if asked else 0
+                clamps = self.facts.fact(prefix + shape) if asked else 0
                 if bound:
-                    is_asked = bool(live & self.facts.about(prefix + shape))
-                    live &= ~self.facts.only_about(prefix + shape)
-                    reads |= self._read(bound, EXACTLY if is_asked else None, site, setter)
-                    is_needed = is_needed or is_asked
+                    is_asked = bool((live | clamps) & self.facts.about(prefix + shape))
+                    settled |= (own := self.facts.only_about(prefix + shape))
+                    reads |= read(bound, EXACTLY if is_asked else None)
+                    clamps, is_needed = clamps & ~own, is_needed or is_asked
+                reads |= clamps
         if not asked and (self.ranges.is_bounded(shape) or not isinstance(setter.value, Literal)):
-            self.inexact.add(id(setter))
+            self.inexact.add(id(setter.origin))
         if not is_needed and not isinstance(setter.name, Literal):
-            self.inexact.add(id(setter))
-        if is_needed or self._overflows(setter) or any(map(self.reader.acts, expressions_of(setter))):
+            self.inexact.add(id(setter.origin))
+        if is_needed or self._overflows(setter) or any(map(self.reader.acts, expressions_in(setter))):
             self.kept.add(id(setter))
-        return live | reads | self._read(setter.name, EXACTLY if is_needed else None, site, setter)
+        return settled, reads | read(setter.name, EXACTLY if is_needed else None)
 
-    def _overflows(self, setter: Setter) -> bool:
+    def _overflows(self, setter: SetOp) -> bool:
         return setter.kind == "number" and self.ranges.is_large(setter.value)
 
-    def _value(self, setter: Setter, site: SurveyedStation, asked: int) -> int:
+    def _value(self, setter: SetOp, read: _Reader, asked: int) -> int:
         """What a setter's value depends on, as far as these facts about its name go."""
-        read = partial(self._read, site=site, node=setter)
         if self._overflows(setter):
             return read(setter.value, EXACTLY)
         if not asked:
@@ -308,31 +256,31 @@ class Liveness:
             return union(read(setter.value, question.of_print()) for question, _ in self.facts.questions(asked))
         if terms := counting_terms(setter):
             reads = union(read(term, EXACTLY) for term, _ in terms) | read(setter.value, None)
-            return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.location)
+            return asked | reads | self.facts.fact(shape_of(setter.name), self._trend(setter), setter.origin.location)
         if self._copies_a_wide_range(setter):
-            self.inexact.add(id(setter))
+            self.inexact.add(id(setter.origin))
             questions = (each if each.period == 1 else EXACTLY for each, _ in self.facts.questions(asked))
             return union(read(setter.value, question) for question in questions)
         if self._shifts_a_count(setter):
-            self.inexact.add(id(setter))
+            self.inexact.add(id(setter.origin))
             return read(setter.value, widest([question for question, _ in self.facts.questions(asked)]))
         return read(setter.value, EXACTLY)
 
-    def _trend(self, setter: Setter) -> Question:
+    def _trend(self, setter: SetOp) -> Question:
         terms = counting_terms(setter)
         step = self.ranges.sum_of(terms)
         if len(terms) > 1 and not self.ranges.of(setter.value).whole:
             return EXACTLY  # Adding and taking away again may round either way.
         return RISES if step.low >= 0 else FALLS if step.high <= 0 else EXACTLY
 
-    def _copies_a_wide_range(self, setter: Setter) -> bool:
+    def _copies_a_wide_range(self, setter: SetOp) -> bool:
         """Whether it stores a large die or a counter as it is: what is asked of the copy can be asked of that."""
         value, bounds = setter.value, self.ranges.of(setter.value)
         is_counter = isinstance(value, Variable | Visits) and bounds.texts == frozenset()
         is_free = not self.ranges.is_bounded(shape_of(setter.name))
         return (is_die(value) or is_counter) and is_free and bounds.high - bounds.low > _FEW_VALUES
 
-    def _shifts_a_count(self, setter: Setter) -> bool:
+    def _shifts_a_count(self, setter: SetOp) -> bool:
         """Whether it stores a plain sum that has no end, as `day = [qmlVisits(inn)] + 1` does.
 
         A sum that came round to itself would shift the question for ever, but that one counts as overflowing.
@@ -343,6 +291,13 @@ class Liveness:
         return is_plain and is_free and bounds.whole and bounds.high - bounds.low == INFINITY
 
 
-def _goes_anywhere(link: StationLink) -> bool:
-    """A target such as `[qmlLastStation]`, kept in a variable, may be any station where the player has been."""
-    return link.returns and link.how == "computed"
+def is_hidden(setter: SetOp) -> bool:
+    return shape_of(setter.name).startswith(" ")
+
+
+def _picks_from_the_rest(setter: SetOp) -> bool:
+    """Whether it is a shuffle's die, from a written number up to how many parts are left, which is never less."""
+    value = setter.value
+    if not (isinstance(value, Call) and is_die(value) and is_hidden(setter)):
+        return False
+    return [isinstance(each, Literal) for each in value.arguments] == [True, False]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS
 from questml.engine.position import Memory, Position, merged
 from questml.verifying.reduction.dependencies import DependencyReader
 from questml.verifying.reduction.facts import ORDER
@@ -12,18 +13,30 @@ Changes = tuple[bool, frozenset[tuple[BitSlot, int]]]
 
 
 class BitSlots(dict[str, BitSlot | None]):
-    """The slot of each key, made when it first comes up; None for a key that never matters."""
+    """The slot of each key, made when it first comes up; None for a key that never matters.
+
+    `unheard_of` has the keys that play has set, or looked for among its own, and that no operation accounts for.
+    """
 
     def __init__(self, layout: BitAllocator, reader: DependencyReader) -> None:
         self._layout = layout
         self._facts = reader.facts
         self._ordered = reader.ordered
+        self._ranges = reader.ranges
+        self._written: set[str] = set()
+        self.unheard_of: set[str] = set()
 
     def __missing__(self, key: str) -> BitSlot | None:
+        if key.startswith(" "):
+            self._account_for(key)
         facts = self._facts.about(key)
         questions = [question for question, _ in self._facts.questions(facts)]
         slot = self[key] = BitSlot(self._layout, facts, questions) if facts else None
         return slot
+
+    def _account_for(self, key: str) -> None:
+        if not (key in (ORDER, ALL_VISITS) or key.startswith((VISITS, MINIMUM, MAXIMUM)) or self._ranges.is_set(key)):
+            self.unheard_of.add(key)
 
     def mask(self, facts: int) -> int:
         """The bits of all that these facts are about."""
@@ -34,6 +47,10 @@ class BitSlots(dict[str, BitSlot | None]):
         older: Any = position.older
         has_forgotten = not isinstance(older, PackedMemory)
         written: dict[str, Any] = position.memory() if has_forgotten else position.recent
+        if not self._written.issuperset(written):
+            for key in written.keys() - self._written:
+                self._account_for(key)
+            self._written.update(written)
         if (order := self[ORDER]) and order.facts & facts:
             states = {key: value for key, value in written.items() if self._ordered.overlapping(key)}
             if states:

@@ -9,7 +9,7 @@ from questml.engine.scene import Scene
 from questml.walks.rules import Rules
 from questml.walks.witness import Move
 
-Kind = Literal["error", "rule", "difference", "ending", "goal"]
+Kind = Literal["error", "rule", "difference", "ending", "title", "goal"]
 
 # A computed target can go wrong in endless ways, which all have one cure.
 _ERRORS_A_LINE = 3
@@ -40,7 +40,7 @@ class Observation(NamedTuple):
 class Observations:
     """The search is breadth-first, so the first observation of a thing is among the nearest.
 
-    `ran` has the `id()` of each node of the slice that ran, and `offered` that of each choice in a finished scene.
+    `ran` has the `id()` of each node that ran, and `offered` that of each choice in a finished scene.
     """
 
     def __init__(self) -> None:
@@ -76,6 +76,8 @@ class Observations:
         self.offered.update([id(offer.step) for offer in scene.choices])
         if scene.ended:
             self.note("ending", scene.position.place, history)
+        if scene.ending is not None:
+            self.note("title", (scene.place, scene.ending), history)
         for key, value in scene.position.recent.items():
             if type(value) is float and key[:1] != " ":
                 low, high = self.ranges.setdefault(key, (value, value))

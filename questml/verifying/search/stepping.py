@@ -197,12 +197,12 @@ class Stepper:
         questions = list(reversed(asked))
         texts = answers(questions)
         if uncovered := first_uncovered(questions):
-            used = asked[uncovered] or ways[0].choice.location
-            where = f"line {used.line}" if used.file == ways[0].choice.location.file else f"{used.file}:{used.line}"
+            used = asked[uncovered] or ways[0].offer.location
+            where = f"line {used.line}" if used.file == ways[0].offer.location.file else f"{used.file}:{used.line}"
             why = f"{where} does more with them than compare them with written words or numbers"
             if self.turns.versions[0].liveness.focus.text:
                 why += "; if it only prints them, add --ignore-text"
-            self.turns.observations.doubt(f"only some answers were tried here, as {why}", ways[0].choice.location)
+            self.turns.observations.doubt(f"only some answers were tried here, as {why}", ways[0].offer.location)
             # Trying to break the quest with odd text is left to `test`: each text here multiplies the positions.
             guesses = Answers.of(self.turns.versions[0].survey.quest).at(
                 Position(ways[0].place, None, {}), ways[0].offer

@@ -5,14 +5,15 @@ paused at such a jump, the pauses that agree in all that matters are merged, and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from questml import limits
+from questml.core.operations import BranchOp
 from questml.diagnostics import TurnError
-from questml.engine.position import Position
+from questml.engine.position import Entry
 from questml.engine.run import Event
 from questml.engine.scene import Scene
 from questml.model.quest import Place
@@ -27,6 +28,7 @@ from questml.walks.comparing import Against
 from questml.walks.dice import FittingDice
 
 CLOCK_DOUBT = "this depends on the clock, and was tried only at noon on a Monday, after 0 seconds of play"
+_UNHEARD_OF = 'play remembers "{}", which verify cannot follow; please report this as a fault of questml'
 MANY_FALLS = 2000
 
 # Dice may keep any loop going up to the limit on jumps. That is a fault only if it has a greater chance than this.
@@ -55,6 +57,7 @@ class _Pause(NamedTuple):
     """`watched` has the `id()` of each station that has run in this turn, and that a rule asks about."""
 
     place: Place
+    course: Hashable
     changes: Changes
     watched: frozenset[int]
 
@@ -98,7 +101,7 @@ class Turns:
         self.falls = 0
         self._version = version
         self._watched = {id(rule.station): Event(rule.station, True) for rule in version.rules if rule.station}
-        self._checkpoints: dict[_Pause, Position] = {}
+        self._checkpoints: dict[_Pause, Entry] = {}
         self._last: Place | None = None
         self._is_doubtful = False
 
@@ -107,18 +110,19 @@ class Turns:
     ) -> dict[Result, WeightedPath]:
         """`ways` and `memories` have one for each version."""
         self.falls, self._is_doubtful = 0, False
-        for version, way in zip(self.versions, ways, strict=True):
+        for way in ways:
             if way and not way.foreseen:
-                self._lose_track(way.choice)
+                self._lose_track(way.offer.op.origin)
                 return {Dead.UNKNOWN: WeightedPath(RollHistory())}
-            for setter in way.choice.setters if way else ():
-                self._doubt_clock(version, setter)
         self._last = ways[0].place if ways[0] else None
         results = self._propagate(partial(self._play, ways, typed, memories))
         endless = results.pop(Dead.ENDLESS, None)
         if endless and endless.chance >= _NEVER:
             self._note_endless(endless.history)
             _add(results, Dead.FAILED, endless.chance, endless.history)
+        for key in (key for version in self.versions for key in sorted(version.slots.unheard_of)):
+            self._is_doubtful = True
+            self.observations.doubt(_UNHEARD_OF.format(key.strip()), None)
         if self._is_doubtful:
             _add(results, Dead.UNKNOWN, 0, RollHistory())
         return results
@@ -179,16 +183,20 @@ class Turns:
         if isinstance(outcome, TurnError):
             self.observations.note_error(outcome, history)
             return Dead.FAILED
-        if isinstance(outcome, Position):
+        if isinstance(outcome, Entry):
             return self._pause(outcome, watched.union(id(node) for node, _ in trace if id(node) in self._watched))
         if watched:
             outcome.trace = [*map(self._watched.__getitem__, watched), *trace]
         self.observations.note_scene(outcome, self._version.rules, history)
         return (self._arrival(self._version, outcome),)
 
-    def _pause(self, checkpoint: Position, watched: frozenset[int]) -> _Pause:
-        slots, facts = self._version.slots, self._version.facts_at(checkpoint)
-        pause = _Pause(checkpoint.place, slots.changes(checkpoint, facts), watched)
+    def _pause(self, checkpoint: Entry, watched: frozenset[int]) -> _Pause | Dead:
+        version = self._version
+        if (facts := version.facts_at(checkpoint)) is None:
+            self._lose_track(version.engine.routine_at(checkpoint.place).station)
+            return Dead.UNKNOWN
+        course = checkpoint.at, checkpoint.was_shown, version.course(checkpoint.last, checkpoint.calls, facts)
+        pause = _Pause(checkpoint.place, course, version.slots.changes(checkpoint, facts), watched)
         kept = self._checkpoints.setdefault(pause, checkpoint).recent
         if kept is not checkpoint.recent:
             lost = kept.items() ^ checkpoint.recent.items()
@@ -206,19 +214,19 @@ class Turns:
 
     def _is_followed(self, version: Version, played: Played, last: Place | None) -> bool:
         if played.saw_clock:
-            for node, _ in played.trace:
-                self._doubt_clock(version, version.slice.original(node))
-            # A check that fails leaves no trace.
-            for node in version.liveness.timed_checks() if isinstance(played.outcome, TurnError) else ():
-                self._doubt_clock(version, node)
+            self._doubt_clock(version, played)
         if jump := version.unforeseen_jump(played, last):
             self._lose_track(jump)
         return jump is None
 
-    def _doubt_clock(self, version: Version, node: Node) -> None:
-        if id(node) in version.liveness.timed:
-            self._is_doubtful = True
-            self.observations.doubt(CLOCK_DOUBT, node.location)
+    def _doubt_clock(self, version: Version, played: Played) -> None:
+        reached, has_failed = {id(node) for node, _ in played.trace}, isinstance(played.outcome, TurnError)
+        for op in version.liveness.timed.values():
+            # A check that fails leaves no trace.
+            may_have_failed = has_failed and isinstance(op, BranchOp) and version.liveness.reader.acts(op.check)
+            if id(op.origin) in reached or may_have_failed:
+                self._is_doubtful = True
+                self.observations.doubt(CLOCK_DOUBT, op.origin.location)
 
     def _lose_track(self, link: Node) -> None:
         message = "this target is put together in a way that cannot be followed; write its stations out, with checks"
@@ -247,7 +255,7 @@ class PairedTurns(Turns):
         if not all(map(self._is_followed, self.versions, played, self._lasts)):
             return Dead.UNKNOWN
         new, old = (each.outcome for each in played)
-        assert not isinstance(new, Position) and not isinstance(old, Position)
+        assert not isinstance(new, Entry) and not isinstance(old, Entry)
         if self._against.difference(new, old):
             self.observations.note("difference", None, history)
             return Dead.FAILED
