@@ -52,16 +52,17 @@ class Verdict:
     ranges: dict[str, ObservedRange] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
 
+    def _ending_as_json(self, station: str) -> dict[str, object]:
+        titles = {"titles": self.titles.get(station, [])} if self.titles else {}
+        return {**self.endings[station].as_json(), **titles}
+
     def as_json(self) -> dict[str, object]:
         return {
             "complete": self.complete,
             "states": self.states,
             "depth": self.depth,
             "failures": [failure.as_json() for failure in self.failures],
-            "endings": {
-                station: {**ending.as_json(), "titles": self.titles.get(station, [])}
-                for station, ending in self.endings.items()
-            },
+            "endings": {station: self._ending_as_json(station) for station in self.endings},
             "unreachable": self.unreachable,
             "unseen": [_as_json(each) for each in self.unseen],
             "ranges": {name: each._asdict() for name, each in self.ranges.items()},

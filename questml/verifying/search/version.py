@@ -164,8 +164,10 @@ class Version:
         return {id(routine.station): routine for routine in self.graph.targets.routines}
 
     def _way(self, offer: Offer, place: Place, last: Place | None, carried: tuple[Medium, ...]) -> OfferClass:
-        graph, liveness, op, routine = self.graph, self.liveness, offer.op, offer.routine
-        at = next(at for at, each in enumerate(self.slice.code_of(routine)) if each is op)
+        graph, liveness, routine = self.graph, self.liveness, offer.routine
+        at = next(at for at, each in enumerate(self.slice.code_of(routine)) if each is offer.op)
+        op = routine.code[at]  # The graph outlives this slice, and knows only the whole quest's operations.
+        assert isinstance(op, OfferOp)
         taken = Entrance(routine, at, graph.context(place, last, offer.calls, shown=True), "taken")
         foreseen, point = taken in graph.blocks, None
         edges = graph.blocks[taken].edges if foreseen else []
