@@ -145,8 +145,8 @@ class Chart:
                 for host in (each for each in link.targets if each is not station):
                     self._add_arrow(host, station, "include", link)
         letters = self._letters(site)
-        for link in site.links:
-            self._add_link(site, station, link, text).letter = letters.get(id(link.node), "")
+        for found in site.links:
+            self._add_link(site, station, found, text).letter = letters.get(id(found.node), "")
 
     def _letters(self, site: SurveyedStation) -> dict[int, str]:
         choices = [link.node for link in site.links if isinstance(link.node, Choice)]
