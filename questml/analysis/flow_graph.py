@@ -6,6 +6,7 @@ leads to its own call, a guest to its own host, and `back` to the station before
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple, assert_never
@@ -29,7 +30,7 @@ from questml.core.routine import Calls, Point, Routine
 from questml.model.quest import START, Place
 
 # Deeper calls are not told apart, so their returns lead to more places than they can in play.
-_CALLS_TOLD_APART = 3
+_CALLS_TOLD_APART = 2
 _FEW_STATIONS = 8
 _NONE_PENDING = Pending()
 _STRAIGHT = (ops.SayOp, ops.ShowOp, ops.OpenOp, ops.CloseOp, ops.SetOp, ops.OfferOp, ops.MenuOp)
@@ -67,7 +68,7 @@ class FlowGraph:
     def context(self, place: Place, last: Place | None, calls: Calls, *, shown: bool) -> Context:
         """That of a game in progress."""
         host = self.program.at(place) or self.program.outside
-        sites = tuple([CallSite(each.routine, each.at, each.shared) for each in calls[-_CALLS_TOLD_APART:]])
+        sites = reduce(_with_call, [CallSite(each.routine, each.at, each.shared) for each in calls], CallString())
         return Context(self._visit(host, self.program.at(last) if last else None, shown=shown), sites)
 
     def moves(self, point: Point, context: Context) -> list[FlowEdge]:
@@ -295,7 +296,7 @@ class FlowGraph:
                 yield edge, block.pending
 
     def _push(self, site: CallSite, caller: Caller, context: Context) -> Context:
-        calls = (*caller.below, site)[-_CALLS_TOLD_APART:]
+        calls = _with_call(caller.below, site)
         self._inherits[site.routine].add(context.visit.host)
         if caller not in self.callers[calls]:
             self.callers[calls][caller] = None
@@ -336,6 +337,11 @@ def _indexes(entrance: Entrance) -> range:
     if first is None:
         return range(0)
     return range(first, next(end for end in count(first) if not isinstance(code[end], _STRAIGHT)) + 1)
+
+
+def _with_call(below: CallString, site: CallSite) -> CallString:
+    """The rounds of a recursion are not told apart."""
+    return (site,) if site in below else (*below, site)[-_CALLS_TOLD_APART:]
 
 
 def _is_shared(calls: CallString) -> bool:
