@@ -8,6 +8,15 @@ MINIMUM: Final = " min "
 MAXIMUM: Final = " max "
 VISITS: Final = " visits "
 ALL_VISITS: Final = " all visits"
+# What a station remembers of itself: the counts of its marks, its taken options, and how far its variations are.
+OWN: Final = " own "
+# The part of a variation that a die has picked. It is unset again before that part runs.
+PICKED: Final = " picked"
+
+
+def own_key(place: Place, name: str) -> str:
+    """`name` is one of `core.stable_names`, which holds no line feed."""
+    return f"{OWN}{place.chapter}:{place.station}\n{name}"
 
 
 def visits_key(place: Place) -> str:

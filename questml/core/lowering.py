@@ -1,162 +1,166 @@
-"""From the authored tree to the core. Nothing else knows both."""
+"""From the authored tree to the core. Only this module and those that it builds on know both."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import assert_never
 
 from questml.core import operations as ops
 from questml.core.routine import Routine
-from questml.expressions.nodes import Literal
+from questml.core.stable_names import mark_name, written_words
+from questml.core.text_lowering import TextLowering
+from questml.expressions.values import name_key
 from questml.model.quest import Chapter
 from questml.model.steps import (
-    Branch,
+    CallStep,
     Chain,
     Choice,
-    Content,
+    Declaration,
+    EndStep,
     Include,
     Jump,
+    Mark,
     Markup,
     Media,
-    Node,
+    Menu,
+    Option,
     Pattern,
+    ReturnStep,
     Setter,
+    SharedMenu,
     Station,
     Step,
 )
 
-_UNKNOWN = -1
-_NO_TEXT = Literal("")
 
-
-def lower_station(chapter: Chapter, station: Station) -> Routine:
-    lowering = _Lowering(routine := Routine(chapter, station))
+def lower_station(chapter: Chapter, station: Station, declarations: Iterable[Declaration]) -> Routine:
+    lowering = _StepLowering(routine := Routine(chapter, station))
     if station.resets:
         lowering.add(ops.ForgetOp(station))
+        routine.code += [_set(each.setter, traced=False) for each in declarations]
     routine.body = lowering.here
     lowering.steps(station.steps)
     lowering.finish()
     return routine
 
 
+def lower_declarations(chapter: Chapter, no_station: Station) -> Routine:
+    routine = Routine(chapter, no_station)
+    routine.code += [*(_set(each.setter, traced=False) for each in chapter.declarations), ops.WaitOp(no_station)]
+    return routine
+
+
 def lower_include(chapter: Chapter, holder: Station, include: Include, patterns: Sequence[Pattern]) -> Routine:
     """It runs the holder if the check of one of these patterns holds, and then the include's own."""
-    lowering = _Lowering(routine := Routine(chapter, holder))
+    lowering = _StepLowering(routine := Routine(chapter, holder))
     fired = []
     for pattern in patterns:
-        gate = lowering.gate(pattern)
+        gate = lowering.gate(pattern, pattern.check)
         fired.append(lowering.skip(pattern))
         lowering.land(gate)
     missed = lowering.skip(include)
     lowering.land(*fired)
-    gate = lowering.gate(include)
+    gate = lowering.gate(include, include.check)
     lowering.add(ops.IncludeOp(include, None, include.process))
     lowering.land(gate, missed)
     lowering.finish()
     return routine
 
 
-class _Lowering:
-    """Appends to a routine. A branch is added before its end is known, and `land` fills that in."""
+def _set(setter: Setter, *, traced: bool) -> ops.SetOp:
+    return ops.SetOp(setter, setter.kind, setter.name, setter.value, setter.minimum, setter.maximum, traced=traced)
 
+
+class _StepLowering(TextLowering):
     def __init__(self, routine: Routine) -> None:
-        self.routine = routine
-        self.code = routine.code
-        self._choices: list[tuple[int, Choice]] = []  # Their setters come after the station's end.
-
-    @property
-    def here(self) -> int:
-        return len(self.code)
-
-    def add(self, op: ops.Operation) -> int:
-        self.code.append(op)
-        return len(self.code) - 1
-
-    def skip(self, origin: Node) -> int:
-        return self.add(ops.BranchOp(origin, None, _UNKNOWN))
-
-    def gate(self, node: Branch | Pattern | Include) -> int | None:
-        """The branch to take if the node's check fails. A node without one is only traced."""
-        at = self.add(ops.BranchOp(node, node.check, self.here + 1, traced=True))
-        return None if node.check is None else at
-
-    def land(self, *branches: int | None) -> None:
-        for at in branches:
-            if at is not None:
-                branch = self.code[at]
-                assert isinstance(branch, ops.BranchOp)
-                self.code[at] = ops.BranchOp(branch.origin, branch.check, self.here, traced=branch.traced)
+        super().__init__(routine)
+        self._options: list[tuple[int, Option, str]] = []  # Of the menu that is open: index, option and stable name.
 
     def finish(self) -> None:
         self.add(ops.WaitOp(self.routine.station))
-        for at, choice in self._choices:
-            offer = self.code[at]
-            assert isinstance(offer, ops.OfferOp)
-            self.code[at] = replace(offer, then=self.here)
+        for at, choice, taken in self.choices:
+            self.lead_here(at)
+            if taken:
+                self.store(choice, taken, 1)
             self.steps(choice.setters)
             self.add(ops.GoOp(choice, None))
 
     def steps(self, steps: Iterable[Step]) -> None:
         for step in steps:
-            if isinstance(step, Setter):
-                self.add(ops.SetOp(step, step.kind, step.name, step.value, step.minimum, step.maximum, traced=True))
-            elif isinstance(step, Chain):
-                self._chain(step)
-            else:
-                self._checked(step, poem=False, inline=False)
+            match step:
+                case Choice():
+                    self.choice(step, inline=False)
+                case Markup():
+                    self.markup(step, is_step=True)
+                case Setter():
+                    self.add(_set(step, traced=True))
+                case Chain():
+                    self._chain(step)
+                case Media():
+                    self.medium(step)
+                case Menu():
+                    self._menu(step)
+                case Option():
+                    self._option(step)
+                case Mark():
+                    self._mark(step)
+                case _:
+                    gate = self.gate(step, step.check)
+                    self._leave(step)
+                    self.land(gate)
+
+    def _leave(self, step: Jump | CallStep | ReturnStep | SharedMenu | EndStep) -> None:
+        if not isinstance(step, EndStep | Jump) or (isinstance(step, Jump) and step.keeps_scene):
+            self.empty_box(step, "paragraph")
+        match step:
+            case Jump():
+                self.add(ops.GoOp(step, step.target, step.keeps_scene))
+            case CallStep():
+                self.add(ops.CallOp(step, step.target, tuple(_set(each, traced=False) for each in step.arguments)))
+            case ReturnStep():
+                self.add(ops.ReturnOp(step, step.target))
+            case SharedMenu():
+                self.add(ops.IncludeOp(step, step.target, "menu"))
+            case EndStep():
+                self.add(ops.EndOp(step, step.title))
+            case _:
+                assert_never(step)
 
     def _chain(self, chain: Chain) -> None:
         ends = []
         for branch in chain.branches:
-            gate = self.gate(branch)
+            gate = self.gate(branch, branch.check)
             self.steps(branch.steps)
             if branch is not chain.branches[-1]:
                 ends.append(self.skip(branch))
             self.land(gate)
         self.land(*ends)
 
-    def _checked(self, node: Markup | Choice | Jump | Media, *, poem: bool, inline: bool) -> None:
-        gate = None if node.check is None else self.add(ops.BranchOp(node, node.check, _UNKNOWN, traced=True))
-        traced = gate is None
-        match node:
-            case Markup():
-                self._markup(node, poem=poem, inline=inline, traced=traced and not inline)
-            case Choice():
-                self._choice(node, poem=poem, inline=inline, traced=traced)
-            case Jump():
-                self.add(ops.GoOp(node, node.target, traced=traced))
-            case Media():
-                looks = node.source, node.classes, node.text, node.carries_on, node.loop, node.merge
-                self.add(ops.ShowOp(node, node.kind, *looks, traced=traced))
-            case _:
-                assert_never(node)
-        self.land(gate)
+    def _mark(self, mark: Mark | Option) -> None:
+        if mark.id:
+            self.routine.marks.setdefault(name_key(mark.id), self.here)
+            self.count(mark, self.own(mark_name(mark.id)))
+        if isinstance(mark, Mark):
+            self.gate(mark, None)
 
-    def _content(self, holder: Node, content: Iterable[Content], *, poem: bool) -> None:
-        for each in content:
-            if isinstance(each, Markup | Choice | Media):
-                self._checked(each, poem=poem, inline=True)
-            else:
-                self.add(ops.SayOp(holder, each, poem))
+    def _option(self, option: Option) -> None:
+        """The count of its mark, if it has one, also tells whether it was taken."""
+        name = self.names.name("option", written_words(option.label), self.around)
+        name = mark_name(option.id) if option.id else name
+        self._options.append((self.offer(option, self.own(name) if option.once else None), option, name))
 
-    def _markup(self, markup: Markup, *, poem: bool, inline: bool, traced: bool) -> None:
-        only = markup.content[0] if len(markup.content) == 1 else None
-        if markup.kind == "text" and markup.classes is None and only is not None and not isinstance(only, Node):
-            self.add(ops.SayOp(markup, only, traced=traced))
-            return
-        opener = self.add(ops.OpenOp(markup, markup.kind, markup.classes, markup.attributes, traced=traced))
-        self._content(markup, markup.content, poem=poem or markup.kind == "poem")
-        self.add(ops.CloseOp(markup, opener))
-
-    def _choice(self, choice: Choice, *, poem: bool, inline: bool, traced: bool) -> None:
-        first, *others = choice.label or [_NO_TEXT]
-        label = None if others or inline or isinstance(first, Node) else first
-        at = self.add(
-            ops.OfferOp(
-                choice, choice.target, choice.input_name, choice.classes, label, None, inline=inline, traced=traced
-            )
-        )
-        if label is None:
-            self._content(choice, choice.label, poem=poem)
-            self.add(ops.CloseOp(choice, at))
-        if choice.setters:
-            self._choices.append((at, choice))
+    def _menu(self, menu: Menu) -> None:
+        """The steps of its options come after the wait, and each ends by skipping the others."""
+        self.add(ops.MenuOp(menu))
+        self.steps(menu.steps)
+        self.add(ops.WaitOp(menu, ends_menu=True))
+        options, self._options, around = self._options, [], self.around
+        ends = []
+        for at, option, name in options:
+            self.around = name
+            ends.append(self.skip(menu))
+            self.lead_here(at)
+            self._mark(option)
+            if option.once and not option.id:
+                self.store(option, self.own(name), 1)
+            self.steps(option.steps)
+        self.around = around
+        self.land(*ends)

@@ -13,10 +13,11 @@ from questml.model.steps import Station
 class Routine:
     """The operations of a station, or those that decide whether one of its includes fires. Equal only to itself.
 
-    A visit starts at 0. A guest starts at `body`, which is after the reset.
+    A visit starts at 0. A guest starts at `body`, which is after the reset. `marks` has where each mark is,
+    by its `name_key`.
     """
 
-    __slots__ = ("body", "chapter", "code", "place", "station", "visits_key")
+    __slots__ = ("body", "chapter", "code", "marks", "place", "station", "visits_key")
 
     def __init__(self, chapter: Chapter, station: Station) -> None:
         self.chapter = chapter
@@ -25,6 +26,7 @@ class Routine:
         self.visits_key = sys.intern(visits_key(self.place))
         self.code: list[Operation] = []
         self.body = 0
+        self.marks: dict[str, int] = {}
 
     def after_menu(self, at: int) -> int:
         """Where play goes on after the menu in which this operation stands."""

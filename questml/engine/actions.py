@@ -9,7 +9,7 @@ from questml.core.operations import ControlOp, OfferOp, OpenOp, Operation, ShowO
 from questml.core.routine import Point, Routine
 from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.offer import Offer
-from questml.engine.parts import NO_SOURCE, Box, Medium, Part
+from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
@@ -161,6 +161,20 @@ class Open(Action):
 
     def act(self, run: Run) -> Action | None:
         run.box, run.parts = OpenBox(run.box, run.parts, _shown(run, self.classes), "", None), []
+        return self.next
+
+
+class AddEmptyBox(Action):
+    """A break, glue or the start of a paragraph."""
+
+    __slots__ = ("box",)
+
+    def __init__(self, op: OpenOp) -> None:
+        super().__init__(op)
+        self.box = {"paragraph": PARAGRAPH, "glue": GLUE}.get(op.kind) or Box(op.kind, "", (), op.attributes)
+
+    def act(self, run: Run) -> Action | None:
+        run.parts.append(self.box)
         return self.next
 
 

@@ -36,6 +36,9 @@ class ActionCompiler:
                 if op.check is not None:
                     made[at] = self._check(op, self.expressions.compile(op.check), made[at + 1], action)
                     continue
+            elif isinstance(op, ops.OpenOp) and op.classes is None and isinstance(code[at + 1], ops.CloseOp):
+                action = actions.AddEmptyBox(op)
+                action.next = made[at + 2]
             else:
                 action = self._action(op, routine, code, at)
                 action.next = made.get(at + 1)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import NamedTuple
 
-from questml.engine.parts import NO_SOURCE, Box, Medium, Part
-from questml.model.white_space import collapse
+from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
+from questml.model.white_space import collapse, collapse_poem
 
 DEFAULT_CLASSES = {
     "choice": "qmlInlineChoice",
@@ -70,10 +70,20 @@ def plain_text(parts: tuple[Part, ...]) -> str:
     """Plain texts need no layout, and a lone one has had its white space collapsed already."""
     if len(parts) == 1 and isinstance(only := parts[0], str):
         return only.strip()
-    texts = [part for part in parts if isinstance(part, str)]
-    if len(texts) == len(parts):
-        return collapse(" ".join(texts)).strip()
-    return "\n".join([block.text for block in lay_out(parts, repeat(0)) if not isinstance(block, Medium)]).strip()
+    text, gap = "", " "
+    for part in parts:
+        if part is PARAGRAPH:
+            gap = gap and "\n\n"
+        elif part is GLUE:
+            gap = ""
+        elif not isinstance(part, str):
+            blocks = lay_out(parts, repeat(0))
+            return "\n".join([block.text for block in blocks if not isinstance(block, Medium)]).strip()
+        elif part.strip(" "):
+            text, gap = f"{text}{gap}{part}", " "
+        else:
+            text += part
+    return (collapse_poem(text) if "\n" in text else collapse(text)).strip()
 
 
 def label_line(content: Iterable[Part]) -> Line:
@@ -90,7 +100,10 @@ class _Page:
         self.spans: list[Span] = []
         self.waiting_media: list[Medium] = []  # Those met in mid-line follow that line.
         self.owes_line_end = False  # A break that comes next serves for it.
+        self.owes_paragraph = False
         self.after_table = False
+        self.ends_in_gap = False  # The last span is the space between two steps, which glue takes out again.
+        self.is_glued = False
 
     def finish(self) -> tuple[Block, ...]:
         self.end_line()
@@ -100,7 +113,9 @@ class _Page:
 
     def add_steps(self, parts: Iterable[Part], look: Span) -> None:
         for part in parts:
-            self.add_words(" ", look)
+            if self.spans and not self.is_glued and not self.spans[-1].text.endswith(" "):
+                self.spans.append(Span(" ", *look[1:]))
+                self.ends_in_gap = True
             self.add(part, look)
 
     def add(self, part: Part, look: Span) -> None:
@@ -116,8 +131,12 @@ class _Page:
             (self.waiting_media if self.spans else self.blocks).append(part)
 
     def add_box(self, box: Box, look: Span) -> None:
-        if box.kind.endswith("break"):
-            for _ in range(2 if box.kind == "strong break" else 1):
+        if box.kind == "glue":
+            self.glue()
+        elif box.kind == "paragraph":
+            self.owes_paragraph = True
+        elif box.kind.endswith("break"):
+            for _ in range(0 if self.is_glued else 2 if box.kind == "strong break" else 1):
                 self.end_line()
         elif box.kind == "table":
             self.add_table(box, look)
@@ -130,6 +149,14 @@ class _Page:
                     self.add(child, look)
             self.owes_line_end |= box.kind in _ON_OWN_LINES
 
+    def glue(self) -> None:
+        if self.ends_in_gap:
+            self.spans.pop()
+        while not self.spans and self.blocks and isinstance(line := self.blocks[-1], Line):
+            self.spans = list(line.spans)
+            self.blocks.pop()
+        self.is_glued, self.ends_in_gap = True, False
+
     def look_in(self, box: Box, look: Span) -> Span:
         return Span(
             "",
@@ -141,8 +168,11 @@ class _Page:
 
     def add_words(self, text: str, look: Span) -> None:
         text = collapse(text)
-        if self.owes_line_end and text.strip(" "):
-            self.start_line()
+        self.ends_in_gap = self.ends_in_gap and not text
+        if text.strip(" "):
+            if (self.owes_line_end or self.owes_paragraph) and not self.is_glued:
+                self.start_line()
+            self.owes_line_end = self.owes_paragraph = self.is_glued = False
         if not self.spans or self.spans[-1].text.endswith(" "):
             text = text.lstrip(" ")
         if text:
@@ -152,7 +182,10 @@ class _Page:
     def start_line(self) -> None:
         if self.spans:
             self.end_line()
-        self.owes_line_end = False
+        above = next((block for block in reversed(self.blocks) if not isinstance(block, Medium)), Line(()))
+        if self.owes_paragraph and above != Line(()):
+            self.blocks.append(Line(()))
+        self.owes_line_end = self.owes_paragraph = self.is_glued = False
 
     def end_line(self) -> None:
         if self.spans and self.spans[-1].text.endswith(" "):
@@ -162,7 +195,7 @@ class _Page:
             self.blocks.append(Line(tuple(self.spans)))
         self.blocks += self.waiting_media
         self.spans, self.waiting_media = [], []
-        self.owes_line_end = self.after_table = False
+        self.owes_line_end = self.after_table = self.ends_in_gap = False
 
     def add_table(self, table: Box, look: Span) -> None:
         self.start_line()

@@ -9,17 +9,17 @@ from questml.core.routine import Calls, Point, Routine
 from questml.diagnostics import Location
 from questml.engine.layout import plain_text
 from questml.engine.parts import Box, Part
-from questml.model.steps import Choice
+from questml.model.steps import Choice, Option
 
 
 class Offer:
     """One whose words never change is made once and shared by all scenes outside calls.
 
     `target` is as `routine` wrote it, and `point` is where it leads, once that is known for good. `calls` were in
-    progress where it was offered. `default_label` stands in for an empty one.
+    progress where it was offered. `default_label` stands in for an empty one. Only a greyed offer has a `hint`.
     """
 
-    __slots__ = ("calls", "classes", "content", "input_key", "label", "op", "point", "routine", "target")
+    __slots__ = ("calls", "classes", "content", "hint", "input_key", "label", "op", "point", "routine", "target")
 
     def __init__(
         self,
@@ -39,7 +39,10 @@ class Offer:
         self.classes = classes
         self.calls = calls
         self.point: Point | None = None
-        label = plain_text(content if len(content) < 2 else (Box("text", "", content),))
+        self.hint = ""
+        if op.kind == "greyed" and content and isinstance(hint := content[-1], Box) and hint.kind == "hint":
+            self.hint, content = _words(hint.children), content[:-1]
+        label = _words(content)
         self.label = label or default_label
         self.content = content if label else (*content, default_label)
 
@@ -53,8 +56,8 @@ class Offer:
         return self.op.inline
 
     @property
-    def step(self) -> Choice:
-        return cast(Choice, self.op.origin)
+    def step(self) -> Choice | Option:
+        return cast("Choice | Option", self.op.origin)
 
     @property
     def location(self) -> Location:
@@ -68,10 +71,10 @@ class Offer:
         return Offer(self.op, self.routine, self.target, self.input_key, self.classes, self.content, self.label, calls)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Offer) and self._words() == other._words() and self.step == other.step
+        return isinstance(other, Offer) and self._identity() == other._identity() and self.step == other.step
 
     def __hash__(self) -> int:
-        return hash(self._words())
+        return hash(self._identity())
 
     def __deepcopy__(self, memo: object) -> Offer:
         return self  # It never changes.
@@ -79,6 +82,10 @@ class Offer:
     def __repr__(self) -> str:
         return f"<Offer {self.label!r}>"
 
-    def _words(self) -> tuple[object, ...]:
+    def _identity(self) -> tuple[object, ...]:
         option = (self.routine.place, self.op.then) if self.op.target is None else None
         return self.chapter, self.target, self.input_key, self.label, option, self.calls
+
+
+def _words(content: tuple[Part, ...]) -> str:
+    return plain_text(content if len(content) < 2 else (Box("text", "", content),))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 NO_SOURCE = "none"
 
@@ -21,7 +21,7 @@ class Medium(NamedTuple):
 
 
 class Box(NamedTuple):
-    """Parts in an element: one of the kinds of `model.steps.Markup`, `choice` in text, or `include`.
+    """Parts in an element: one of the kinds of `model.steps.Markup`, `choice` in text, `hint` or `include`.
 
     The nth `choice` of a scene belongs to its nth inline offer.
     """
@@ -34,6 +34,10 @@ class Box(NamedTuple):
 
 # A string directly in a scene or an include is a whole text that has neither class nor markup.
 Part = str | Box | Medium
+
+
+PARAGRAPH: Final = Box("paragraph", "", ())
+GLUE: Final = Box("glue", "", ())
 
 
 def media_in(parts: Iterable[Part]) -> Iterator[Medium]:

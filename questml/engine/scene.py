@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from questml.engine.clock import Moment
 from questml.engine.dice import Roll
 from questml.engine.layout import Block, lay_out, plain_text
+from questml.engine.offer import Offer
 from questml.engine.parts import Part, shown_parts
 from questml.engine.position import Position, Situation
 from questml.engine.run import Event, Run
@@ -62,6 +63,11 @@ class Scene(Situation):
     @property
     def ended(self) -> bool:
         return not self.choices
+
+    @property
+    def disabled(self) -> tuple[Offer, ...]:
+        """The greyed choices, which have no number."""
+        return tuple([offer for offer in self.offers if offer.op.kind == "greyed"])
 
     @property
     def text(self) -> str:

@@ -14,10 +14,10 @@ from questml.diagnostics import Location, ReadError, TurnError, TurnLimitError
 from questml.engine.actions import Action, Control, pass_arguments, perform
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.compiling import ActionCompiler
-from questml.engine.dice import Dice
+from questml.engine.dice import Dice, SuppliedDice
 from questml.engine.offer import Offer
 from questml.engine.parts import Box, Part
-from questml.engine.position import BEGINNING, Entry, Situation
+from questml.engine.position import BEGINNING, Entry, Situation, merged
 from questml.engine.run import Event, Run, language_of
 from questml.engine.scene import Scene
 from questml.languages import language_named
@@ -65,6 +65,11 @@ class Engine:
         self._code_of = code_of
         self._compilers: dict[str, ActionCompiler] = {}
         self._compiled: dict[Routine, CompiledRoutine] = {}
+        self.beginning = BEGINNING  # With the declared values.
+        if quest.main.declarations:
+            run = Run(self.program, BEGINNING, SuppliedDice(()), stopped_clock)
+            self._perform(run, self.program.declarations, 0)
+            self.beginning = Entry(BEGINNING.place, None, {}, merged({}, run.recent))
 
     @staticmethod
     def of(quest: Quest, *, traced: bool = False) -> "Engine":
@@ -74,7 +79,7 @@ class Engine:
         return cast(Engine, quest.derived[Engine, traced])
 
     def start(self, dice: Dice, clock: Clock = stopped_clock) -> Scene:
-        return self.resume(BEGINNING, dice, clock)
+        return self.resume(self.beginning, dice, clock)
 
     def turn(self, start: Situation, offer: Offer, typed: str, dice: Dice, clock: Clock = stopped_clock) -> Scene:
         """Take an offer of a position or a scene; `typed` counts only for an input. Raises TurnError."""
@@ -96,6 +101,18 @@ class Engine:
         self.play_on(run, Point(self.routine_at(entry.place), entry.at))
         run.settle()
         return Scene(run)
+
+    def screen(self, start: Situation, screen: Routine, dice: Dice, clock: Clock = stopped_clock) -> Scene:
+        """What a screen shows at a position. Play does not go on from this scene. Raises TurnError."""
+        run = Run(self.program, start, dice, clock)
+        self.show_screen(run, screen)
+        return Scene(run)
+
+    def show_screen(self, run: Run, screen: Routine) -> None:
+        """For a search that wants to look at the run."""
+        guest = Guest(run, may_reach_menu=True)
+        self._play(run, self._enter(run, Point(screen), guest), guest)
+        run.place, run.offers, run.carried, run.ending = screen.place, [], (), None
 
     def routine_at(self, place: Place, location: Location | None = None) -> Routine:
         routine = self.program.at(place)

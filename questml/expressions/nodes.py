@@ -25,6 +25,12 @@ class Literal:
         return hash(self.value)
 
 
+class HiddenName(Literal):
+    """The key of a variable that no writer sees. It starts with a space, as no name does."""
+
+    __slots__ = ()
+
+
 @record
 class Template:
     """Text with placeholders: its parts, printed and joined."""
@@ -104,6 +110,8 @@ BUILT_INS = ("qmlStation", "qmlLastStation", "qmlTitle", "qmlVersion", "qmlServe
 
 def written_key(name: Expression) -> str | None:
     """The key of a name, unless that is computed."""
+    if isinstance(name, HiddenName):
+        return str(name.value)
     return name_key(str(name.value)) if isinstance(name, Literal) else None
 
 

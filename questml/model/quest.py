@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from questml.expressions.values import name_key
 from questml.files.folders import Root, is_url
 from questml.files.names import stem_of
 from questml.formats import CHAPTER_EXTENSIONS, format_of
-from questml.model.steps import Choice, Include, Station, walk
+from questml.model.steps import Choice, Declaration, Include, Mark, Option, Pattern, Station, fits_pattern, walk
 from questml.records import record
 
 START = "start"
@@ -69,6 +69,7 @@ class Chapter:
     stations: tuple[Station, ...]
     source: Source = field(compare=False, repr=False)
     warnings: tuple[Diagnostic, ...] = field(compare=False, repr=False)
+    declarations: tuple[Declaration, ...] = ()
 
     @cached_property
     def includes(self) -> tuple[tuple[Station, Include], ...]:
@@ -93,9 +94,37 @@ class Chapter:
         """The first station with exactly this id, or else the first whose id is equal as a name."""
         return self._by_id.get(station_id) or self._by_key.get(name_key(station_id))
 
+    @cached_property
+    def _marks(self) -> dict[int, dict[str, Mark | Option]]:
+        return {}
+
+    def marks_in(self, station: Station) -> dict[str, Mark | Option]:
+        """Its marks and its options with an id, by `name_key`. Of two with one key, the first."""
+        if id(station) not in self._marks:
+            marks = [node for node in walk(station.steps) if isinstance(node, Mark | Option) and node.id]
+            self._marks[id(station)] = {name_key(mark.id): mark for mark in reversed(marks)}
+        return self._marks[id(station)]
+
+    def destination(self, target: str) -> Destination | None:
+        """The station with this id, or else the mark that `station.mark` means."""
+        if station := self.find(target):
+            return Destination(self, station)
+        station_id, _, mark_id = target.rpartition(".")
+        station = self.find(station_id.strip()) if station_id else None
+        mark = station and self.marks_in(station).get(name_key(mark_id))
+        return Destination(self, station, mark) if station and mark else None
+
     def means_back(self, target: str) -> bool:
         """`back` always does; `Back` only where no station has that name."""
         return target.strip() == BACK or (name_key(target) == BACK and self.find(target) is None)
+
+
+class Destination(NamedTuple):
+    """Where a target leads: a station's start, or a mark in it."""
+
+    chapter: Chapter
+    station: Station
+    mark: Mark | Option | None = None
 
 
 # Given a reference and the chapter that makes it. Raises ReadError for a file that cannot be read.
@@ -154,15 +183,32 @@ class Quest:
             self._references[key] = found and self._chapters.setdefault(found.name, found)
         return self._references[key]
 
-    def resolve(self, target: str, asker: Chapter) -> tuple[Chapter, Station] | None:
-        """Where an id or a `file:id` leads. Raises ReadError if it leads into a file that cannot be read."""
-        if station := asker.find(target):
-            return asker, station
-        reference, colon, station_id = target.partition(":")
+    def resolve(self, target: str, asker: Chapter, station: Station | None = None) -> Destination | None:
+        """Where a target leads, as written in this station. Raises ReadError if that is a file that cannot be read."""
+        if station and (mark := asker.marks_in(station).get(name_key(target))):
+            return Destination(asker, station, mark)
+        if found := asker.destination(target):
+            return found
+        reference, colon, rest = target.partition(":")
         chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
-        if chapter and (station := chapter.find(station_id)):
-            return chapter, station
-        return None
+        return chapter.destination(rest) if chapter else None
+
+    def includes_at(self, chapter: Chapter, station: Station) -> Iterator[tuple[Destination, Include, list[Pattern]]]:
+        """Each include that may fire at a station, in order, after its holder and before its patterns that match."""
+        for home in [self.main, chapter] if chapter.name else [chapter]:
+            for holder, include in home.includes:
+                if holder is station or not (home is chapter or include.everywhere):
+                    continue
+                fits = partial(self._fits, chapter=chapter, key=name_key(station.id), by_chapter=include.everywhere)
+                patterns = [each for each in include.patterns if fits(each.pattern)]
+                if patterns and not any(map(fits, include.exceptions)):
+                    yield Destination(home, holder), include, patterns
+
+    def _fits(self, pattern: str, chapter: Chapter, key: str, *, by_chapter: bool) -> bool:
+        file, colon, rest = pattern.partition(":")
+        if by_chapter and colon and fits_pattern(file.strip(), name_key(chapter.name or self._stem)):
+            return fits_pattern(rest.strip(), key)
+        return fits_pattern(pattern, key)
 
     def place_of(self, target: str, asker: Chapter) -> Place | None:
         """For those who leave a target's errors to the turn that takes it: None also if its chapter cannot be read."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import field
-from typing import Literal
+from typing import Literal, assert_never, cast
 
 from questml.diagnostics import Location
 from questml.expressions.nodes import Expression
@@ -25,8 +25,9 @@ class Node:
 class Markup(Node):
     """An element that only shapes what it holds.
 
-    `kind` is text, emphasis, strong, display, poem, link, break, strong break, table, caption, tr, th or td. A text
-    or a table is a step. `attributes` are a link's `to` and `target`, or a cell's `rowspan` and `colspan`.
+    `kind` is text, emphasis, strong, display, poem, link, break, strong break, glue, paragraph, table, caption, tr,
+    th or td. A text, a table or a paragraph's start is a step. `attributes` are a link's `to` and `target`, or a cell's
+    `rowspan` and `colspan`.
     """
 
     kind: str
@@ -34,6 +35,22 @@ class Markup(Node):
     classes: Expression | None
     content: tuple[Content, ...]
     attributes: tuple[tuple[str, str], ...] = ()
+
+
+@record
+class Alternative(Node):
+    """One part of a variation."""
+
+    content: tuple[Content, ...]
+
+
+@record
+class Variation(Node):
+    """Text that shows one of its parts. Only the kind `if` has a `condition`, and then one or two parts."""
+
+    kind: Literal["if", "first", "cycle", "any", "shuffle"]
+    condition: Expression | None
+    parts: tuple[Alternative, ...]
 
 
 @record
@@ -49,7 +66,10 @@ class Setter(Node):
 
 @record
 class Choice(Node):
-    """A choice, or with `input_name` an input. An empty label shows the language's word for Continue."""
+    """A choice, or with `input_name` an input. An empty label shows the language's word for Continue.
+
+    While `needs` is false it is greyed, and shows its `hint`. `was` has its former labels.
+    """
 
     check: Expression | None
     target: Expression
@@ -59,14 +79,92 @@ class Choice(Node):
     input_name: Expression | None = None
     area: str = ""
     letter: str = ""
+    once: bool = False
+    needs: Expression | None = None
+    hint: tuple[Content, ...] = ()
+    was: tuple[str, ...] = ()
+
+
+@record
+class Option(Node):
+    """A choice that holds its own steps. One without a label is taken when its menu offers nothing else.
+
+    An `id` marks the start of its steps. `was` has its former ids and labels.
+    """
+
+    check: Expression | None
+    classes: Expression | None
+    label: tuple[Content, ...]
+    steps: tuple[Step, ...]
+    once: bool = False
+    needs: Expression | None = None
+    hint: tuple[Content, ...] = ()
+    id: str = ""
+    was: tuple[str, ...] = ()
+    letter: str = ""
+
+
+@record
+class SharedMenu(Node):
+    """QL's `+>`: the offers of another station join this menu."""
+
+    check: Expression | None
+    target: Expression
+
+
+@record
+class Menu(Node):
+    """A run of steps that only offer, with an option or a shared menu among them. The visit waits at its end."""
+
+    steps: tuple[Step, ...]
+
+
+@record
+class Mark(Node):
+    """A place in a station. One without an id only ends a menu or a chain."""
+
+    id: str
+    was: tuple[str, ...] = ()
 
 
 @record
 class Jump(Node):
-    """QML's `choose`."""
+    """QL's `->>` or, if it `keeps_scene`, `->`."""
 
     check: Expression | None
     target: Expression
+    keeps_scene: bool = False
+
+
+@record
+class CallStep(Node):
+    check: Expression | None
+    target: Expression
+    arguments: tuple[Setter, ...] = ()
+
+
+@record
+class ReturnStep(Node):
+    check: Expression | None
+    target: Expression | None = None
+
+
+@record
+class EndStep(Node):
+    """`title` is a template, and may be empty."""
+
+    check: Expression | None
+    title: Expression
+
+
+@record
+class Declaration(Node):
+    """A name with the value and bounds that it has until play changes them. `was` has its former names."""
+
+    setter: Setter
+    was: tuple[str, ...] = ()
+    label: str = ""
+    achievement: str = ""
 
 
 @record
@@ -100,50 +198,68 @@ class Chain(Node):
 
 @record
 class Pattern(Node):
-    """QML's `in`: an id with `*` at either end, folded as names are."""
+    """QML's `in`: an id with `*` at either end, folded as names are. It may start with `chapter:`."""
 
     check: Expression | None
     pattern: str
 
     def matches(self, station_key: str) -> bool:
-        core = self.pattern.strip("*")
-        if self.pattern.startswith("*"):
-            return core in station_key if self.pattern.endswith("*") else station_key.endswith(core)
-        return station_key.startswith(core) if self.pattern.endswith("*") else station_key == core
+        return fits_pattern(self.pattern, station_key)
+
+
+def fits_pattern(pattern: str, key: str) -> bool:
+    core = pattern.strip("*")
+    if pattern.startswith("*"):
+        return core in key if pattern.endswith("*") else key.endswith(core)
+    return key.startswith(core) if pattern.endswith("*") else key == core
 
 
 @record
 class Include(Node):
-    """Runs the station that holds it wherever one of its patterns matches. `process` is after, before or exclusive."""
+    """Runs the station that holds it wherever one of its patterns matches. `process` is after, before or exclusive.
+
+    It works in its own chapter or, `everywhere`, in all. `exceptions` are patterns too, and stop it from firing.
+    """
 
     check: Expression | None
     process: str
     patterns: tuple[Pattern, ...]
+    everywhere: bool = False
+    exceptions: tuple[str, ...] = ()
 
 
 @record
 class Station(Node):
+    """`screen` is its name if players can look at it at any scene. `was` has its former ids."""
+
     id: str
     resets: bool
     includes: tuple[Include, ...]
     steps: tuple[Step, ...]
+    screen: str = ""
+    was: tuple[str, ...] = ()
 
 
-Step = Markup | Setter | Choice | Jump | Media | Chain
-Content = Expression | Markup | Choice | Media
+# A step that may have a check.
+CheckedStep = Markup | Choice | Option | SharedMenu | Jump | CallStep | ReturnStep | EndStep | Media
+Step = CheckedStep | Setter | Chain | Menu | Mark
+Content = Expression | Markup | Variation | Choice | Media
+AnyNode = Step | Variation | Alternative | Branch | Pattern | Include | Station | Declaration
 
 
-def children(node: Node) -> tuple[Node | Expression, ...]:
+def children(node: Node) -> tuple[Node | Expression, ...]:  # noqa: C901 (a case for each kind)
     """The nodes and expressions directly in a node, in the order in which they are worked out."""
     inside: tuple[Node | Expression | None, ...] = ()
+    node = cast(AnyNode, node)
     match node:
         case Markup():
             inside = (node.check, node.classes, *node.content)
         case Setter():
             inside = (node.name, node.value, node.minimum, node.maximum)
         case Choice():
-            inside = (node.check, node.target, node.input_name, node.classes, *node.label, *node.setters)
-        case Jump():
+            words = (*node.label, *node.hint)
+            inside = (node.check, node.needs, node.target, node.input_name, node.classes, *words, *node.setters)
+        case Jump() | SharedMenu() | ReturnStep():
             inside = (node.check, node.target)
         case Media():
             inside = (node.check, node.source, node.classes, node.text)
@@ -151,12 +267,30 @@ def children(node: Node) -> tuple[Node | Expression, ...]:
             inside = (node.check, *node.steps)
         case Chain():
             inside = node.branches
+        case Station():
+            inside = (*node.includes, *node.steps)
+        case Option():
+            inside = (node.check, node.needs, node.classes, *node.label, *node.hint, *node.steps)
+        case Menu():
+            inside = node.steps
+        case Variation():
+            inside = (node.condition, *node.parts)
+        case Alternative():
+            inside = node.content
+        case CallStep():
+            inside = (node.check, node.target, *node.arguments)
+        case EndStep():
+            inside = (node.check, node.title)
         case Pattern():
             inside = (node.check,)
         case Include():
             inside = (*node.patterns, node.check)
-        case Station():
-            inside = (*node.includes, *node.steps)
+        case Declaration():
+            inside = (node.setter,)
+        case Mark():
+            pass
+        case _:
+            assert_never(node)
     return tuple(each for each in inside if each is not None)
 
 
