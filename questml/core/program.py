@@ -7,6 +7,7 @@ from questml.core.lowering import lower_declarations, lower_include, lower_stati
 from questml.core.routine import Point, Routine
 from questml.core.stable_names import mark_name
 from questml.diagnostics import Location, ReadError
+from questml.expressions.nodes import Variable
 from questml.expressions.values import name_key
 from questml.model.quest import BACK, Chapter, Place, Quest
 from questml.model.steps import Station
@@ -18,6 +19,8 @@ class Program:
         # The asker of what is written outside all stations, such as a rule.
         self.outside = Routine(quest.main, Station(Location(quest.main.source), "", False, (), ()))
         self.declarations = lower_declarations(self.outside.chapter, self.outside.station)
+        # By the key of the name.
+        self.declared = {Variable(each.setter.name).key or "": each for each in quest.main.declarations}
         self._by_station: dict[int, Routine] = {}
         self._by_place: dict[Place, Routine] = {}
         self._points: dict[tuple[str, str | int], Point] = {}

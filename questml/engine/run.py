@@ -156,6 +156,13 @@ class Run(Scope):
     def true_states(self) -> list[str]:
         return [key for key, value in merged(self.older, self.recent).items() if value is True]
 
+    def label(self, key: str) -> str:
+        declaration = self.program.declared.get(key)
+        return declaration.label if declaration else ""
+
+    def word(self, key: str) -> str:
+        return language_named(language_of(self.routine.chapter, self.program.quest)).words[key]
+
     def visits(self, station: str, chapter: str) -> float:
         key = self.program.counter(station, self.routine)
         return 0.0 if key is None else self.number(key)

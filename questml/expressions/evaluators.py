@@ -302,7 +302,7 @@ class StatesApplication(Application):
 
     def value(self, scope: Scope) -> Value:
         values = [argument.value(scope) for argument in self.arguments]
-        return self.compute(scope.true_states(), *values)
+        return self.compute(scope, *values)
 
 
 class Quoted(Evaluator):

@@ -5,19 +5,33 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from questml.expressions.intervals import (
+    COUNT_RANGE,
     INFINITY,
     LINE_LENGTH,
     NUMBER_LENGTH,
     TRUTH_RANGE,
+    UNSET_RANGE,
     ValueRange,
     any_text,
     constant,
     rounded_up,
     times,
 )
-from questml.expressions.values import Value, as_number, as_text, caseless, checked, checked_length, prefix_key, whole
+from questml.expressions.scope import Scope
+from questml.expressions.values import (
+    Value,
+    as_number,
+    as_text,
+    caseless,
+    checked,
+    checked_length,
+    name_key,
+    prefix_key,
+    whole,
+)
 
 _WORD_END = re.compile(r"""[\s.!?,;:"'()\[\]{}]+""")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 class Function(NamedTuple):
@@ -30,9 +44,9 @@ class Function(NamedTuple):
     gives: Callable[..., ValueRange]
     # Its result, from the values of its arguments. It raises a Fault only as `numbers` and `lengthens` say.
     compute: Callable[..., Value] | None = None
-    # `values`: `compute` needs nothing else. `states`: it first gets the keys of the true states, in their order, and
-    # looks only at those that start with its first argument. `die`: a roll between its two arguments. `branch`: the
-    # first argument picks the one other that is worked out. The last two have no `compute`.
+    # `values`: `compute` needs nothing else. `states`: it first gets the Scope, and of all that changes there looks
+    # only at the true states that start with its first argument. `die`: a roll between its two arguments. `branch`:
+    # the first argument picks the one other that is worked out. The last two have no `compute`.
     form: Literal["values", "states", "die", "branch"] = "values"
     # The arguments that fail the turn if, as numbers, they are too large.
     numbers: slice = slice(0)
@@ -53,9 +67,25 @@ class Function(NamedTuple):
         return f"{self.fewest}{more} argument{'' if self.most == 1 else 's'}"
 
 
-def _states(true_states: list[str], prefix: Value) -> str:
+def _states(scope: Scope, prefix: Value) -> str:
     start = prefix_key(as_text(prefix))
-    return ", ".join(filter(None, [name[len(start) :].strip() for name in true_states if name.startswith(start)]))
+    return ", ".join(
+        filter(None, [name[len(start) :].strip() for name in scope.true_states() if name.startswith(start)])
+    )
+
+
+def _labels_after(scope: Scope, word: Value) -> list[str]:
+    start = f"{name_key(as_text(word))} ".lstrip()
+    return [scope.label(name) or name[len(start) :] for name in scope.true_states() if name.startswith(start)]
+
+
+def _list(scope: Scope, word: Value, otherwise: Value = "") -> str:
+    *others, last = _labels_after(scope, word) or [as_text(otherwise)]
+    return f"{', '.join(others)} {scope.word('and')} {last}" if others else last
+
+
+def _capital(value: Value) -> str:
+    return _LETTER_OR_DIGIT.sub(lambda first: first[0].upper(), as_text(value), count=1)
 
 
 def _contains(text: Value, part: Value) -> bool:
@@ -79,10 +109,36 @@ def _repeat(value: Value, count: Value) -> str:
     return text * times
 
 
-def _format(value: Value, width: Value) -> str:
+def _round(value: Value, places: Value = 0.0) -> float:
+    """By the digits that it prints with, as 2.675 is a little less in binary."""
     number = checked(as_number(value))
-    digits, point, fraction = as_text(abs(number)).partition(".")
-    return f"{'-' if number < 0 else ''}{digits.zfill(whole(as_number(width)))}{point}{fraction}"
+    before, _, fraction = as_text(abs(number)).partition(".")
+    kept = min(whole(as_number(places)), len(fraction))
+    digits, end = f"0{before}{fraction}0", 1 + len(before) + kept
+    size = float(f"{int(digits[:end]) + (digits[end] >= '5')}e{-kept}") if end > 0 else 0.0
+    return checked(0.0 - size if number < 0 else size)
+
+
+def _format(value: Value, width: Value, places: Value = None) -> str:
+    number = checked(as_number(value)) if places is None else _round(value, places)
+    digits, _, fraction = as_text(abs(number)).partition(".")
+    fraction = fraction.ljust(whole(as_number(places)), "0")
+    return f"{'-' if number < 0 else ''}{digits.zfill(whole(as_number(width)))}{fraction and '.'}{fraction}"
+
+
+def _round_range(value: ValueRange, places: ValueRange = UNSET_RANGE) -> ValueRange:
+    low, high = -rounded_up(-value.low), rounded_up(value.high)
+    if places.low < 0:  # To tens or more, a number can vanish or double.
+        low, high = min(0, 2 * low), max(0, 2 * high)
+    return ValueRange(low, high, value.whole or places.high <= 0, (value.size + 1) * (2 if places.low < 0 else 1))
+
+
+def _extreme(example: str, pick: Callable[..., float]) -> Function:
+    def gives(*ranges: ValueRange) -> ValueRange:
+        low, high = pick(each.low for each in ranges), pick(each.high for each in ranges)
+        return ValueRange(low, high, all(each.whole for each in ranges), max(each.size for each in ranges))
+
+    return Function(example, 2, INFINITY, gives, lambda *values: checked(pick(map(as_number, values))), numbers=_ALL)
 
 
 def _roll_range(one: ValueRange, other: ValueRange) -> ValueRange:
@@ -125,10 +181,30 @@ CALLABLE = {
         numbers=slice(1, 2),
         lengthens=True,
     ),
+    "round": Function("{round [price], 2}", 1, 2, _round_range, _round, numbers=_ALL),
+    "min": _extreme("{min [health], 10}", min),
+    "max": _extreme("{max [health], 0}", max),
+    "count": Function(
+        "{count 'has'}", 1, 1, lambda _: COUNT_RANGE, lambda *given: float(len(_labels_after(*given))), form="states"
+    ),
+    "list": Function(
+        "{list 'has', 'nothing'}",
+        1,
+        2,
+        lambda _, otherwise=UNSET_RANGE: any_text(max(5 * LINE_LENGTH, otherwise.length)),
+        _list,
+        form="states",
+    ),
+    "capital": Function("{capital [name]}", 1, 1, lambda text: any_text(text.length + 2), _capital),
 }
 FUNCTIONS = {
     **CALLABLE,
     "format": Function(
-        "[day format 00]", 2, 2, lambda _, width: any_text(NUMBER_LENGTH + width.size), _format, numbers=_ALL
+        "[day format 00]",
+        2,
+        3,
+        lambda _, *lengths: any_text(NUMBER_LENGTH + sum(each.size for each in lengths)),
+        _format,
+        numbers=_ALL,
     ),
 }

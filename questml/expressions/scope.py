@@ -37,6 +37,14 @@ class Scope:
     def true_states(self) -> list[str]:
         raise NotImplementedError
 
+    def label(self, key: str) -> str:
+        """What a declaration calls this name for players, if anything."""
+        raise NotImplementedError
+
+    def word(self, key: str) -> str:
+        """One of the words of `languages`."""
+        raise NotImplementedError
+
     def built_in(self, name: str, chapter: str) -> Value:
         raise NotImplementedError
 

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from questml import loads
+from questml import Game, loads
 from questml.analysis import survey
 from questml.expressions import nodes, parse_template
 from questml.expressions.functions import CALLABLE, FUNCTIONS
 from questml.expressions.intervals import SAFE_LENGTH, SAFE_SIZE, arithmetic, constant
 from questml.expressions.operators import ARITHMETIC, PRECEDENCE, BinaryOperator, UnaryOperator
+from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, as_number, as_text, caseless, checked
 from questml.model.steps import expressions_of
 from tests.generated import _Author
@@ -22,6 +23,17 @@ from tests.verifying.small_quests import Writer
 
 NUMBERS = st.integers(-5000, 5000).map(lambda cents: cents / 100) | st.floats(-99, 99) | st.sampled_from([1e9, 1e17])
 VALUES = NUMBERS | st.sampled_from([None, True, "", "a Key", "key", "has", " 2.5"])
+
+
+class Bag(Scope):
+    def true_states(self):
+        return ["has key", "lit"]
+
+    def label(self, key):
+        return ""
+
+    def word(self, key):
+        return key
 
 
 def holds_value(bounds, value):
@@ -36,16 +48,37 @@ def test_each_function_gives_and_fails_as_its_row_says(values):
         assert (row.compute is None) == (row.form in ("die", "branch"))
         if row.compute is None:
             continue
-        arguments = [values[0], 2.0] if name == "format" else values[: min(row.most, 3)]
+        arguments = [values[0], 2.0, 1.0] if name == "format" else values[: min(row.most, 3)]
         ranges = [constant(each) for each in arguments]
         try:
-            result = row.compute(*[["has key", "lit"]] * (row.form == "states"), *arguments)
+            result = row.compute(*[Bag()] * (row.form == "states"), *arguments)
         except Fault:
             is_long = row.lengthens and row.gives(*ranges).length > SAFE_LENGTH
             assert is_long or any(each.size > SAFE_SIZE for each in ranges[row.numbers]), name
         else:
             assert holds_value(row.gives(*ranges), result), name
             assert row.text_use != "case" or caseless(result) == caseless(as_text(arguments[0]))
+
+
+@pytest.mark.parametrize(
+    ("call", "shown"),
+    [
+        ("{round 2.675, 2} {round 1.005, 2} {round 2.5} {round -2.5} {round -0.4}", "2.68 1.01 3 -3 0"),
+        ("{round 9.96, 1} {round 55, -1} {round 55, -2} {round 55, -9} {round 1.5, 999}", "10 60 100 0 1.5"),
+        ("{min 3, '1', 2} {max -3, [unset]}", "1 0"),
+        ("{capital 'élan vital'} {capital '«oui»'} {capital '3 keys'}{capital ''}", "Élan vital «Oui» 3 keys"),
+        ("{count 'HAS'}: {list 'has '}; {list 'has a'}", "3: rope, a lamp and map; lamp"),
+        ("{count 'ha'}{list 'ha'} {list 'ha', 'nothing'}", "0 nothing"),
+    ],
+)
+def test_what_calls_show(call, shown):
+    states = "".join(f"    _ {name}\n" for name in ("has rope", "hasty", "has a lamp", "has map"))
+    assert Game(loads(f"start\n{states}    ---\n        {call}\n")).scene.text == shown
+
+
+@pytest.mark.parametrize(("number", "shown"), [(2.675, "02.68"), (7.0, "07.00"), (-0.001, "00.00"), (-9.999, "-10.00")])
+def test_format_with_decimals(number, shown):
+    assert FUNCTIONS["format"].compute(number, 2.0, 2.0) == shown
 
 
 @given(st.lists(NUMBERS, min_size=4, max_size=4))

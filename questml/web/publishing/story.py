@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from questml.analysis import Survey
 from questml.analysis.values.possible_strings import outline
+from questml.core.program import Program
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.files.folders import Root
@@ -37,6 +38,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
+        "labels": [(key, each.label) for key, each in Program.of(quest).declared.items() if each.label],
         "languages": {
             tag: {"defaultLabel": label, "weekdays": weekdays, "words": words | {"code": tag}}
             for tag, label, weekdays, words in languages

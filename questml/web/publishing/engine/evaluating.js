@@ -20,7 +20,8 @@ function evaluate(run, node) {
   if (kind in FUNCTIONS) return FUNCTIONS[kind](...values);
   if (!(kind in STATE_FUNCTIONS)) throw new TypeError(`unknown kind of expression: ${kind}`);
   const trueStates = [...run.memory].filter(([, value]) => value === true).map(([name]) => name);
-  return STATE_FUNCTIONS[kind](trueStates, ...values);
+  const labels = new Map(run.quest.story.labels);
+  return STATE_FUNCTIONS[kind]({ trueStates, labels, and: run.chapter.language.words.and }, ...values);
 }
 
 /** @type {(run: Run, node: Expression) => number} */

@@ -5,6 +5,19 @@ import { asNumber, asText, checked, checkLength, whole } from "./values.js";
 const WORD_END = new RegExp(`[${SPACES}.!?,;:"'()[\\]{}]+`);
 
 /**
+ * By the digits that it prints with, as 2.675 is a little less in binary.
+ * @type {(value: Value, places: Value) => number}
+ */
+function round(value, places) {
+  const number = checked(asNumber(value));
+  const [before, fraction = ""] = asText(Math.abs(number)).split(".");
+  const kept = Math.min(whole(asNumber(places)), fraction.length);
+  const [digits, end] = [`0${before}${fraction}0`, 1 + before.length + kept];
+  const size = end > 0 ? Number(`${BigInt(digits.slice(0, end)) + BigInt(digits[end] >= "5")}e${-kept}`) : 0;
+  return checked(number < 0 ? 0 - size : size);
+}
+
+/**
  * Those that need only their arguments.
  * @type {Record<string, (...values: Value[]) => Value>}
  */
@@ -26,22 +39,47 @@ export const FUNCTIONS = {
     checkLength(lengthOf(text) * times);
     return text.repeat(times);
   },
-  format(value, width) {
-    const number = checked(asNumber(value));
-    const padded = asText(Math.abs(number)).replace(/\d+/, (digits) => digits.padStart(asNumber(width), "0"));
-    return (number < 0 ? "-" : "") + padded;
+  round,
+  min: (...values) => checked(Math.min(...values.map(asNumber))),
+  max: (...values) => checked(Math.max(...values.map(asNumber))),
+  capital: (value) => asText(value).replace(/[\p{L}\p{N}]/u, upper),
+  format(value, width, places) {
+    const number = places === undefined ? checked(asNumber(value)) : round(value, places);
+    const [digits, fraction = ""] = asText(Math.abs(number)).split(".");
+    const parts = [digits.padStart(asNumber(width), "0"), fraction.padEnd(asNumber(places), "0")];
+    return (number < 0 ? "-" : "") + parts.filter(Boolean).join(".");
   },
 };
 
 /**
- * Those that first get the keys of the true states, in their order.
- * @type {Record<string, (trueStates: string[], ...values: Value[]) => Value>}
+ * The keys of the true states in their order, the declared labels by key, and the language's word for "and".
+ * @typedef {{ trueStates: string[], labels: Map<string, string>, and: string }} States
+ */
+
+/** @type {(states: States, word: Value) => string[]} */
+function labelsAfter({ trueStates, labels }, word) {
+  const key = nameKey(asText(word));
+  const start = key && `${key} `;
+  return trueStates
+    .filter((name) => name.startsWith(start))
+    .map((name) => labels.get(name) || name.slice(start.length));
+}
+
+/**
+ * Those that first get the states.
+ * @type {Record<string, (states: States, ...values: Value[]) => Value>}
  */
 export const STATE_FUNCTIONS = {
-  states(trueStates, prefix) {
+  states({ trueStates }, prefix) {
     // The bar keeps a space at the end of the prefix.
     const start = nameKey(`${asText(prefix)}|`).slice(0, -1);
     const rests = trueStates.filter((name) => name.startsWith(start)).map((name) => strip(name.slice(start.length)));
     return rests.filter(Boolean).join(", ");
+  },
+  count: (states, word) => labelsAfter(states, word).length,
+  list(states, word, ...otherwise) {
+    const labels = labelsAfter(states, word);
+    const last = labels.pop() ?? otherwise.map(asText).join("");
+    return labels.length ? `${labels.join(", ")} ${states.and} ${last}` : last;
   },
 };

@@ -94,6 +94,8 @@ export interface Story {
   hasMusic: boolean;
   /** The characters whose case Python changes, as the inside of a character class. */
   cased: string;
+  /** What declarations call their names for players. */
+  labels: [key: string, label: string][];
   /** Those that its chapters are in, by BCP 47 tag. */
   languages: Record<string, Language>;
   chapters: ChapterData[];
