@@ -8,7 +8,7 @@ const WORD_END = new RegExp(`[${SPACES}.!?,;:"'()[\\]{}]+`);
  * By the digits that it prints with, as 2.675 is a little less in binary.
  * @type {(value: Value, places: Value) => number}
  */
-function round(value, places) {
+function rounded(value, places) {
   const number = checked(asNumber(value));
   const [before, fraction = ""] = asText(Math.abs(number)).split(".");
   const kept = Math.min(whole(asNumber(places)), fraction.length);
@@ -39,12 +39,12 @@ export const FUNCTIONS = {
     checkLength(lengthOf(text) * times);
     return text.repeat(times);
   },
-  round,
+  round: rounded,
   min: (...values) => checked(Math.min(...values.map(asNumber))),
   max: (...values) => checked(Math.max(...values.map(asNumber))),
   capital: (value) => asText(value).replace(/[\p{L}\p{N}]/u, upper),
   format(value, width, places) {
-    const number = places === undefined ? checked(asNumber(value)) : round(value, places);
+    const number = places === undefined ? checked(asNumber(value)) : rounded(value, places);
     const [digits, fraction = ""] = asText(Math.abs(number)).split(".");
     const parts = [digits.padStart(asNumber(width), "0"), fraction.padEnd(asNumber(places), "0")];
     return (number < 0 ? "-" : "") + parts.filter(Boolean).join(".");
