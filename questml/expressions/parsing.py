@@ -1,7 +1,8 @@
 """Text to nodes: templates are split by the scanner, expressions are parsed by the grammar."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import cast
@@ -31,6 +32,7 @@ _TOKEN = re.compile(
     | (?P<other>(?i:and|or|xor|not|mod|equal|lower|below|greater|above)(?=[0-9])|\w+|&&|\|\||[=!]=|\S))""",
     re.VERBOSE,
 )
+_IF = re.compile(r"\{\s*(?i:if)(?!\w)")
 _PLAIN_NAME = re.compile(r"\[(\w[^\[\]{<]{0,198})\]")
 
 # Whether the quest sets a variable with this key. `[be verbose]` is then that variable, even while it is unset.
@@ -52,6 +54,27 @@ def parse_name(text: str, is_variable: IsVariable | None = None) -> Expression:
     """The name in a setter or an input, as it would stand between brackets."""
     parser = ExpressionParser(text, is_variable)
     return parser.template(*parser.trimmed(0, len(text)), in_name=True)
+
+
+def placeholder_spans(template: str) -> Iterator[Span]:
+    """The parts of a template that are not plain text, up to the first that is too broken to tell."""
+    if may_hold_placeholders(template):
+        with suppress(ExpressionError):
+            yield from ExpressionParser(template).placeholders(0, len(template))
+
+
+def plain_text(template: str) -> str | None:
+    """What a template prints, if that is always the same."""
+    pieces, at = [], 0
+    try:
+        for start, end in ExpressionParser(template).placeholders(0, len(template)):
+            if end - start != 2 or template[start:end] not in ESCAPES:
+                return None
+            pieces.append(template[at : start + 1])
+            at = end
+    except ExpressionError:
+        return None
+    return "".join(pieces) + template[at:]
 
 
 def _prose_with_variables(text: str) -> Template | None:
@@ -84,6 +107,21 @@ class ExpressionParser:
         self.scanner = Scanner(text)
         self.depth = 0
         self.operator_count = 0
+        self._calls: dict[Span, bool] = {}
+
+    def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[Span]:
+        return self.scanner.placeholders(start, stop, self.is_call, in_name=in_name)
+
+    def is_call(self, start: int, stop: int) -> bool:
+        if (start, stop) not in self._calls:
+            trial = ExpressionParser(self.text)
+            trial.scanner, trial.depth, trial._calls = self.scanner, self.depth, self._calls
+            try:
+                trial.call_in_template(start, stop)
+                self._calls[start, stop] = True
+            except ExpressionError:
+                self._calls[start, stop] = False
+        return self._calls[start, stop]
 
     def trimmed(self, start: int, stop: int) -> Span:
         piece = self.text[start:stop]
@@ -98,7 +136,7 @@ class ExpressionParser:
     def template(self, start: int, stop: int, *, in_name: bool = False) -> Expression:
         parts: list[Expression] = []
         plain: list[str] = []
-        for opening, end in self.scanner.placeholders(start, stop, in_name=in_name):
+        for opening, end in self.placeholders(start, stop, in_name=in_name):
             written = self.text[opening:end]
             plain.append(self.text[start:opening])
             start = end
@@ -120,8 +158,13 @@ class ExpressionParser:
         if self.depth == 0:
             self.operator_count = 0
         try:
-            call = self.expression(start, stop)
+            is_bare = self.text[start + 1] == "="
+            call = _in_range(self.expression(start + 2, stop - 1)) if is_bare else self.expression(start, stop)
         except ExpressionError as error:
+            if _IF.match(self.text, start) and self.scanner.colon_after(start + 1):
+                cure = "elsewhere write {if check, 'a', 'b'}"
+                message = f"{{if check: a|b}} stands whole in one text, label or hint, or in one style of it; {cure}"
+                raise ExpressionError(message, start, stop, may_be_prose=False) from None
             raise error.in_prose(self.text[start], error.start, error.end) from None
         return replace(call, written=self.text[start:stop]) if isinstance(call, Call) else call
 

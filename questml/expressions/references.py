@@ -7,7 +7,7 @@ from questml.expressions.nodes import BuiltIn, Call, Expression, Form, Literal, 
 from questml.expressions.values import name_key
 
 VISITS = re.compile(r"(?is)(?:qml)?visits\s*\((.*)\)")
-SUFFIX = re.compile(r"(?i)\s(?:(verbose)|format\s+(0{1,100}))\Z")
+SUFFIX = re.compile(r"(?i)\s(?:(verbose)|format\s+(0{1,100})(?:\.(0{1,100}))?)\Z")
 PREFIX = re.compile(r"(?i)(?:number|string|state)\s+")
 _BUILT_INS = {name.lower(): BuiltIn(name) for name in nodes.BUILT_INS}
 
@@ -20,7 +20,8 @@ def reference_for(name: Expression) -> Expression:
     if not suffix:
         return _prefix_form(parts)
     inner = _prefix_form((*parts[:-1], Literal(str(last)[: suffix.start()].rstrip())))
-    meaning = Call("verbose", (inner,)) if suffix[1] else Call("format", (inner, Literal(float(len(suffix[2])))))
+    digits = [Literal(float(len(zeros))) for zeros in suffix.group(2, 3) if zeros]
+    meaning = Call("verbose" if suffix[1] else "format", (inner, *digits))
     return Form(Variable(name), meaning) if _is_simple(parts) else meaning
 
 

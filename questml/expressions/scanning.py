@@ -1,20 +1,30 @@
 """Where the placeholders and quoted strings of a text end. Any text is scanned in linear time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from questml.expressions.functions import CALLABLE
 
 Span = tuple[int, int]
+# Whether what stands from here to there is a well-formed call.
+IsCall = Callable[[int, int], bool]
 
 ESCAPES = ("[[", "{{", "<<")
 QUOTES = "'‘’‚\"“”„"
 
 ANGLE_CALL = r"<(?i:random)(?!\w)"
 VISITS_CALL = r"\{\s*(?i:(?:qml)?visits)\s*\("
-_OPENING = re.compile(rf"\[\[?|\{{\{{|<{ANGLE_CALL}|{ANGLE_CALL}|{VISITS_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)")
+# Released quests may hold these as prose, so they start a call only if it is well-formed.
+NEW_CALL = r"\{(?:=|\s*(?i:round|min|max|count|list|capital)(?!\w))"
+_NEW_CALL = re.compile(NEW_CALL)
+OPENING = re.compile(
+    rf"\[\[?|\{{\{{|<{ANGLE_CALL}|{ANGLE_CALL}|{VISITS_CALL}|{NEW_CALL}|\{{\s*(?i:{'|'.join(CALLABLE)})(?!\w)"
+)
+# How far the end of what may be prose is looked for. This keeps the time linear.
+_FARTHEST = 2000
+_IN_CHECK = re.compile(rf"{VISITS_CALL}|[:\[{{}}{QUOTES}]")
 NEEDS_DOUBLING = rf"[\[{{]|(?={ANGLE_CALL})<"
 _BRACKET = re.compile(r"[\[\]]")
 _IN_CALL = re.compile(rf"{VISITS_CALL}|{ANGLE_CALL}|[\[{{}}()>{QUOTES}]")
@@ -103,7 +113,22 @@ class Scanner:
         closer = _CLOSERS[self.text[start]]
         raise ExpressionError(f"this call is never closed; end it with {closer}", start, start + 1)
 
-    def placeholders(self, start: int, stop: int, *, in_name: bool = False) -> Iterator[Span]:
+    def near(self, start: int) -> int:
+        return min(len(self.text), start + _FARTHEST)
+
+    def colon_after(self, start: int) -> int | None:
+        """The first colon outside brackets, braces and quotes, unless a closing brace comes before it."""
+        at, stop = start, self.near(start)
+        with suppress(ExpressionError):
+            while (found := _IN_CHECK.search(self.text, at, stop)) and found[0] != "}":
+                mark, at = found[0][0], found.start()
+                if mark == ":":
+                    return at
+                skip = self.name_end if mark == "[" else self.call_end if mark == "{" else self.string_end
+                at = skip(at, stop) or at + 1
+        return None
+
+    def placeholders(self, start: int, stop: int, is_call: IsCall, *, in_name: bool = False) -> Iterator[Span]:
         """The span of each name, call and two-character escape. What is not closed is plain text."""
         text, at = self.text, start
         last_closer = {
@@ -111,19 +136,25 @@ class Scanner:
             "{": text.rfind("}", start, stop),
             "<": text.rfind(">", start, stop),
         }
-        while found := _OPENING.search(text, at, stop):
+        while found := OPENING.search(text, at, stop):
             opening, mark = found.start(), found[0]
             at = opening + 1
             end: int | None = None
             if mark[:2] in ESCAPES and not (in_name and mark == "[["):
                 end = opening + 2
             elif last_closer[mark[0]] > opening:
-                end = self.name_end(opening, stop) if mark[0] == "[" else self._call_or_prose_end(opening, stop)
+                end = self.name_end(opening, stop) if mark[0] == "[" else self.braces_end(opening, stop, is_call)
             if end:
                 yield opening, end
                 at = end
 
-    def _call_or_prose_end(self, start: int, stop: int) -> int:
+    def braces_end(self, start: int, stop: int, is_call: IsCall) -> int | None:
+        """The end of the call that opens here, or None if it is prose."""
+        if _NEW_CALL.match(self.text, start):
+            with suppress(ExpressionError):
+                end = self.call_end(start, min(stop, self.near(start)))
+                return end if is_call(start, end) else None
+            return None
         try:
             return self.call_end(start, stop)
         except ExpressionError as error:
@@ -134,27 +165,6 @@ def may_hold_placeholders(text: str) -> bool:
     return "[" in text or "{" in text or "<" in text
 
 
-def placeholder_spans(template: str) -> Iterator[Span]:
-    """The parts of a template that are not plain text, up to the first that is too broken to tell."""
-    if may_hold_placeholders(template):
-        with suppress(ExpressionError):
-            yield from Scanner(template).placeholders(0, len(template))
-
-
 def escape_template(text: str) -> str:
     """A template that prints exactly this text."""
     return re.sub(NEEDS_DOUBLING, lambda found: found[0] * 2, text)
-
-
-def plain_text(template: str) -> str | None:
-    """What a template prints, if that is always the same."""
-    pieces, at = [], 0
-    try:
-        for start, end in Scanner(template).placeholders(0, len(template)):
-            if end - start != 2 or template[start:end] not in ESCAPES:
-                return None
-            pieces.append(template[at : start + 1])
-            at = end
-    except ExpressionError:
-        return None
-    return "".join(pieces) + template[at:]

@@ -13,6 +13,8 @@ Element = etree._Element
 Place = tuple[int, int]
 
 SETTER_TAGS = ("state", "number", "string")
+# Their attribute `station` is a target.
+LINK_TAGS = ("choice", "input", "choose", "goto", "call", "return", "offer")
 # Beside an element's attributes, its characters stand in these: before its first child, and after its end.
 TEXT, TAIL = "#text", "#tail"
 
@@ -81,6 +83,11 @@ class Written(NamedTuple):
 
     text: str
     notes: tuple[Diagnostic, ...] = ()
+
+
+def is_aside(element: Element) -> bool:
+    """Whether it stands among steps without being one, so that it ends neither a chain nor a menu."""
+    return element.tag in ("comment", "include") or not isinstance(element.tag, str)
 
 
 def runs(holder: Element) -> Iterator[tuple[str, Element | None]]:

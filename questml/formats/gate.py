@@ -153,10 +153,12 @@ class _Explainer:
         for index, (child, before) in enumerate(zip(children, [None, *tags], strict=False)):
             if child.tag == "else" and before != "if":
                 yield self.fault(_LONE_ELSE.get(self.document.format, ""), child)
-            elif child.tag in ("about", "caption") and index > 0:
+            elif child.tag in ("about", "caption", "label") and index > 0:
                 yield self.fault(f"<{child.tag!s}> stands once, first in <{element.tag!s}>", child)
-            elif child.tag == "style" and before not in (None, "about"):
+            elif child.tag == "style" and before not in (None, "about", "declarations"):
                 yield self.fault("<style> stands once, between the title and the first station", child)
+            elif child.tag == "declarations" and before not in (None, "about"):
+                yield self.fault("<declarations> stands once, just after the title", child)
         if self.partial:
             return
         if element.tag == "include" and not children:
@@ -173,7 +175,7 @@ def _misplaced(tag: str, parent: str) -> str:
     allowed = rules()[parent].children
     if tag in rules():
         homes = [name for name, rule in rules().items() if tag in rule.children]
-        homes = [home for home in homes if home in ("station", "text")] if len(homes) > 4 else homes
+        homes = [home for home in homes if home in ("station", "text")] if len(homes) > 3 else homes
         cure = f"; it belongs in {_either([f'<{home}>' for home in homes])}" if homes else ""
         return f"<{tag}> cannot stand in <{parent}>{cure}"
     if close := _HTML_ELEMENTS.get(tag.lower()) or nearest(tag, allowed) or nearest(tag, rules()):

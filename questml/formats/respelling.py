@@ -7,7 +7,7 @@ from functools import cache, partial
 from questml.expressions import ExpressionError, placeholder_spans
 from questml.expressions.operators import RELATION_PAIRS, RELATIONS
 from questml.expressions.scanning import ANGLE_CALL, QUOTES, VISITS_CALL, Scanner
-from questml.formats.document import Element
+from questml.formats.document import LINK_TAGS, Element
 
 # How each operator is written. One that is not listed stays as it is.
 Spelling = Mapping[str, str]
@@ -26,9 +26,9 @@ _TOKEN = re.compile(
 _ANGLE = re.compile(ANGLE_CALL)
 # The attributes that are templates, by element. So is `class`, on any element.
 _TEMPLATES = {
-    *((tag, "station") for tag in ("choice", "input", "choose")),
+    *((tag, "station") for tag in LINK_TAGS),
     *((tag, "source") for tag in ("image", "music", "embed")),
-    *(("string", "value"), ("image", "text"), ("class", "style")),
+    *(("string", "value"), ("image", "text"), ("class", "style"), ("end", "title")),
 }
 
 
@@ -44,7 +44,7 @@ class Respeller:
         for name, value in element.items():
             if name != "value" or tag != "string":
                 value = value.strip()
-            if name == "check" or (name == "value" and tag == "state"):
+            if name in ("check", "needs") or (name == "value" and tag == "state"):
                 if not value:
                     continue
                 value = self._check(value)

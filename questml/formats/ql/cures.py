@@ -1,34 +1,30 @@
 """What to tell a writer about a QL line, where that takes a guess at what was meant."""
 
-from questml.formats.document import Element
-from questml.formats.ql.spelling import SETTERS, split_sign
+from questml.formats.document import Document, Element
+from questml.formats.ql.spelling import SETTERS, STEP_TAG, split_sign
 
+STRAY_ATTRIBUTE = (
+    'an "@" line stands first below the line that it belongs to, and deeper than that line; for text, write \\@'
+)
 _SLIPS = {
-    "->": 'a choice starts with "-->", and a jump with "->>"',
+    "->": 'a choice starts with "-->"',
+    "- ": 'an option starts with "+" or "*", and a choice with "-->"',
     "=>": 'an input starts with "==>"',
-    "<-": 'a choice that leads back is written "<--"',
-    "--": 'text starts with three dashes, "---"',
+    "--": 'a block of text starts with three dashes, "---"',
     "++": 'an include starts with "+++"',
     "..": 'what happens otherwise stands below three dots, "..."',
-    "</": "this tag closes nothing; delete it",
-    "@": 'an "@" line stands first below the line that it belongs to, and deeper than that line',
+    **dict.fromkeys("+*", "an option has a space after its sign"),
     **dict.fromkeys(("#", "<!", "/*"), 'a comment starts with "//"'),
+}
+_BELOW = {
+    **dict.fromkeys(("choose", "goto"), 'a jump has no label, and a choice starts with "-->"'),
+    "return": 'a return has no label, and a choice that leads back is written "<--"',
 }
 
 
-def for_slip(holder: Element, content: str) -> str:
-    """The cure for a line that is no step, or nothing if it seems to be prose."""
-    if cure := _SLIPS.get(content[:2]) or _SLIPS.get(content[0]):
-        return cure
-    station = holder.get("id", "")
-    return f'indent the line "{station}", or it names a station' if split_sign(station)[0] else ""
-
-
-def for_prose(holder: Element) -> str:
-    above = holder[-1] if len(holder) else holder
-    if above.tag in ("choice", "input") and not above.text and not len(above):
-        return f"indent a label deeper than its {'-->' if above.tag == 'choice' else '==>'}"
-    return "text stands below a line of ---, and deeper than it"
+def cramped_sign(content: str, rest: str) -> str:
+    sign = content.removesuffix(rest)
+    return f'"{sign}" needs a space after it; write {sign} {rest[:60]}, or \\{sign} if this is text'
 
 
 def without_station(root: Element, content: str) -> str:
@@ -38,30 +34,35 @@ def without_station(root: Element, content: str) -> str:
         cure = 'indent the "-//" above it, or that ends the station'
     elif above == "about" and not split_sign(content)[0]:
         cure += ', or start it with "@ intro ="'
+    elif above == "quest" and split_sign(content)[0] == "setter":
+        cure += ', or to declare the name a title line such as "My Quest", Anonymous'
     return f"this line belongs to no station; {cure}"
 
 
-def too_deep(holder: Element, *, is_step: bool) -> str:
-    if is_step:
-        cure = "line it up with the step above"
-    elif len(holder) and holder[-1].tag == "choose":
-        cure = 'a jump has no label, and a choice starts with "-->"'
-    else:
-        cure = "text stands below a line of ---"
+def too_deep(holder: Element, document: Document, *, is_step: bool) -> str:
+    above = next(holder.iterchildren("*", reversed=True), holder)
+    number = document.locate(above).line
+    words = document.source.line(number).strip()
+    if above.tag == "text" and not STEP_TAG.match(words):
+        slip = _SLIPS.get(words[:2]) or _SLIPS.get(words[:1]) or "correct its sign"
+        return (
+            f"this line is indented, but line {number} is prose, which holds no lines; line the two up, or else {slip}"
+        )
+    cure = (not is_step and _BELOW.get(str(above.tag))) or "line it up with the step above"
     return f"this line is indented, but the step above holds no lines; {cure}"
 
 
 def incomplete_setter(sign: str, name: str, *, in_label: bool) -> str:
     example = {"_": "true", "%": "1", "$": "some text"}[sign]
+    operator = ""
     if name.endswith(("++", "--")):
         name, operator = name[:-2].strip(), name[-1]
-        example = f"[{name}] {operator} 1"
-    cure = f"write {sign} {name or 'name'} = {example}"
-    if in_label:
-        cure += f", or \\{sign} if this is the label"
+    cure = f"write {sign} {name or 'name'} {operator}= {example}, or \\{sign} if this is {'the label' if in_label else 'text'}"
     return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; {cure}"
 
 
 def compound_assignment(sign: str, name_and_operator: str, value: str) -> str:
     name, operator = name_and_operator[:-1].strip(), name_and_operator[-1]
-    return f'there is no "{operator}="; write {sign} {name} = [{name}] {operator} {value}'
+    if sign == "$" and operator == "+":
+        return f'only numbers have "+="; write $ {name} = [{name}]{value}'
+    return f'there is no "{operator}=" for this; write {sign} {name} = [{name}] {operator} {value}'

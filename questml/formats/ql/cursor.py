@@ -7,8 +7,9 @@ from lxml import etree
 from questml.formats.builder import DocumentBuilder
 from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
+from questml.formats.ql import prose
 from questml.formats.ql.lines import Line, is_comment, split_lines
-from questml.formats.ql.spelling import TAG
+from questml.formats.ql.spelling import STEP_TAG, TAG
 from questml.formats.tracing import group
 
 _ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
@@ -27,6 +28,7 @@ class Cursor:
         self._lines = lines or split_lines(builder.text)
         self._at = 0
         self.line = self._lines[0]
+        self._loud_line = (-1, False)
 
     def take(self, below: int) -> Line | None:
         """The next line, if it is deeper than this."""
@@ -59,6 +61,38 @@ class Cursor:
         comment = etree.Comment(escape_comment(content.removeprefix("//")).rstrip() + " ")
         self.builder.places[comment] = place
         return comment
+
+    # Prose
+
+    def holds_lines(self) -> bool:
+        """Whether the line that was taken last has deeper ones below it."""
+        return prose.holds_lines(self._lines, self._at - 1)
+
+    def follows_blank_line(self) -> bool:
+        """Whether one stands above the line that was taken last, or among the comments just above it."""
+        lines, at = self._lines, self._at - 1
+        while at > 0:
+            if lines[at][2][0] - lines[at - 1][2][0] > 1:
+                return True
+            at -= 1
+            if lines[at][1][:2] != "//":
+                break
+        return False
+
+    def leads_to_prose(self) -> bool:
+        """Whether the line that was taken last is prose, or only silent lines stand between it and prose."""
+        if self._loud_line[0] < self._at - 1:
+            self._loud_line = prose.next_loud_line(self._lines, self._at - 1)
+        return self._loud_line[1]
+
+    def prose_goes_on(self, depth: int) -> int:
+        """How many lines there are up to and with the next prose line of this run; 0 if the run ends here."""
+        lines, at = self._lines, self._at
+        while lines[at][2][0] - lines[at - 1][2][0] == 1 and lines[at][0] >= depth:
+            if not is_comment(lines[at][1]):
+                return at + 1 - self._at if lines[at][0] == depth and prose.kind_at(lines, at) == "prose" else 0
+            at += 1
+        return 0
 
     # Attributes
 
@@ -104,7 +138,7 @@ class Cursor:
         """The element that starts this line, and any that follow its closing tag."""
         _, content, place = line
         while content:
-            if not TAG.match(content):
+            if not TAG.match(content) and not STEP_TAG.match(content):
                 self.builder.fault("this cannot follow a closing tag; give it a line of its own", place)
                 return
             element, (number, column) = self.element_at(place)

@@ -7,13 +7,11 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from questml import limits
+from questml.expressions.variations import ELEMENT, VARIATION, variation_signs
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Element
-from questml.formats.ql.spelling import ESCAPE, PROSE_TAG, TAG, protected_spans, unescape_template
-from questml.formats.tracing import join
-
-# Stands in a text for an element that was read apart: XML, a comment or a setter. No source holds this character.
-ELEMENT = "\0"
+from questml.formats.ql.spelling import ESCAPE, PROSE_TAG, TAG, protected_spans, unescape_template, without_escapes
+from questml.formats.tracing import group, join, sub
 
 _MARK = re.compile(rf"{ESCAPE}|\*+|\|\|(?:\|\|)?|{ELEMENT}")
 _CLOSING_STAR = re.compile(r"\*(?<=\S\*)")
@@ -52,9 +50,11 @@ def fill_plainly(builder: DocumentBuilder, holder: Element, text: str, elements:
 
 def fill(builder: DocumentBuilder, holder: Element, text: str, elements: list[Element]) -> list[tuple[Element, int]]:
     """Put a text into an element. Returns the styles and breaks that were made, each with its offset in the text."""
+    text = _with_plain_signs(text)
     marks = list(_marks(_MARK, text))
     stars = {mark.start(): _stars(mark) for mark in marks if mark[0][0] == "*"}
-    _pair(list(stars.values()))
+    for runs in _by_part(text, stars):
+        _pair(runs)
     tree, waiting, at = _Tree(builder, holder), iter(elements), 0
     for mark in marks:
         tree.pieces.append(text[at : mark.start()])
@@ -68,6 +68,34 @@ def fill(builder: DocumentBuilder, holder: Element, text: str, elements: list[El
     tree.pieces.append(text[at:])
     tree.flush()
     return tree.made
+
+
+def _with_plain_signs(text: str) -> str:
+    """QML has no backslash, so a plain bar or brace that a variation would obey is written as a call."""
+    if "\\" not in text or not (found := VARIATION.search(without_escapes(text))):
+        return text
+    if not variation_signs(without_escapes(text)) and not variation_signs(unescape_template(text)):
+        return text
+    plain = sub(
+        ESCAPE, lambda each: f"{{= '{each[0][1]}'}}" if each[0][1] in "|}" else group(each), text[found.end() :]
+    )
+    return join("", [text[: found.end()], plain])
+
+
+def _by_part(text: str, stars: dict[int, _Stars]) -> list[list[_Stars]]:
+    """A style lies inside one part of a variation, or around all of it."""
+    signs = {sign.start: sign.kind for sign in variation_signs(without_escapes(text))}
+    parts: list[list[_Stars]] = []
+    opened: list[list[_Stars]] = [[]]
+    for at in sorted([*stars, *signs]):
+        if at in stars:
+            opened[-1].append(stars[at])
+            continue
+        if signs[at] in "|}":
+            parts.append(opened.pop())
+        if signs[at] != "}":
+            opened.append([])
+    return parts + opened
 
 
 def tag_starts(line: str) -> Iterator[int]:

@@ -4,14 +4,17 @@ This module reads what stands at the margin. `step_reading` reads what a station
 or a choice holds.
 """
 
+from itertools import takewhile
+
 from questml.diagnostics import did_you_mean
 from questml.formats.builder import DocumentBuilder
-from questml.formats.document import Element, Place
+from questml.formats.document import Element, Place, is_aside
 from questml.formats.ql import cures
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
+from questml.formats.ql.prose import step_kind
 from questml.formats.ql.spelling import ABOUT_FIELDS, TAG, split_title, unescape_id
-from questml.formats.ql.step_reading import read_note, read_skipped, read_steps
+from questml.formats.ql.step_reading import read_note, read_setter, read_skipped, read_steps
 from questml.formats.tracing import join
 
 # These stand below the title, but are attributes of the quest.
@@ -33,7 +36,10 @@ def read(builder: DocumentBuilder) -> None:
             read_note(cursor, root, line, content.removeprefix("-//"))
         elif about is None and not has_station and (about := _title(cursor, line)) is not None:
             _read_title_fields(cursor, about)
-        elif TAG.match(content):
+        elif depth > 0 and about is not None and not has_station and (rest := _setter_rest(content)):
+            _read_declaration(cursor, line, rest)
+            _read_title_fields(cursor, about)
+        elif TAG.match(content) or (content.startswith("<declarations>") and not has_station):
             cursor.read_xml(root, line)
         elif depth > 0:
             builder.fault(cures.without_station(root, content), place)
@@ -45,7 +51,10 @@ def read(builder: DocumentBuilder) -> None:
         read_skipped(cursor)
     if about is None and root.find("about") is None:
         about = builder.add_about((1, 1))
-    if about is not None and (first := next(root.iterchildren("about", "style", "station"))) is not about:
+    if (
+        about is not None
+        and (first := next(root.iterchildren("about", "declarations", "style", "station"))) is not about
+    ):
         first.addprevious(about)
 
 
@@ -57,6 +66,20 @@ def _title(cursor: Cursor, line: Line) -> Element | None:
         return cursor.builder.root.find("about")
     names = split_title(content)
     return cursor.builder.add_about(place, *names) if names else None
+
+
+def _setter_rest(content: str) -> str:
+    kind, rest = step_kind(content, holds_lines=False)
+    return rest if kind == "setter" else ""
+
+
+def _read_declaration(cursor: Cursor, line: Line, rest: str) -> None:
+    root = cursor.builder.root
+    asides = list(takewhile(is_aside, root.iterchildren(reversed=True)))
+    if (holder := root.find("declarations")) is None:
+        holder = cursor.builder.add(root, "declarations", line[2])
+    holder.extend(reversed(asides))
+    read_setter(cursor, holder, line, rest)
 
 
 def _read_title_fields(cursor: Cursor, about: Element) -> None:

@@ -5,6 +5,7 @@ import string
 from collections.abc import Iterator
 
 from questml.expressions import placeholder_spans
+from questml.expressions.variations import VARIATION, variation_signs, without_signs
 from questml.files.folders import is_url
 from questml.formats.tracing import group, join, sub
 
@@ -17,7 +18,15 @@ SIGNS = {
     **{"---": "text", "-->": "choice", "<--": "back", "==>": "input", "->>": "choose", "?": "if", "...": "else"},
     **{"(": "medium", "-//": "note", "+++": "include"},
 }
-# The same signs without a space after them, or as the dashes, dots and arrows that word processors make of them.
+# These count only where a step may start. Below `---`, `-->`, `+++` and `-//`, and at the margin, they are text.
+STEP_SIGNS = {
+    **SIGNS,
+    **{"+": "option", "*": "option", "+>": "offer", "=": "mark", "->": "goto", "<->": "call", "<-": "return"},
+    "===": "end",
+}
+OPERATIONS = {"+": "add", "-": "subtract"}
+GLUE = "<>"
+# The original signs without a space after them, or as the dashes, dots and arrows that word processors make of them.
 _TYPED_SIGN = r"""(?x)
     (?P<setter>[_%$]) | (?P<choose>[-–—]+(?:>>|»)|[→\uf0e0]>) | (?P<choice>(?:--+|-*[–—][-–—]*)>|-?[→⟶\uf0e0])
     | (?P<if>\?) | (?P<else>\.\.\.|…) | (?P<note>[-–—]//) | (?P<text>---+|-*[–—][-–—]*) | (?P<medium>\()
@@ -30,7 +39,12 @@ _ELEMENTS = (
     "break|emphasis|strong|display|poem|link"
 )
 # `<link to="…">` is a tag, but `<in the well>` is prose.
-TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)")
+TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)|<glue\s*+/>")
+# An element that is a step. A line that starts with any other is prose.
+STEP_TAG = re.compile(
+    rf"(?!<(?:break|glue|emphasis|strong|display|poem|link)\b)(?:{TAG.pattern})|<(?:option|label|declarations)\s*+>"
+    r"|<(?:paragraph|option|offer|mark|goto|call|return|end)(?:\s*+/>|\s++[\w-]++\s*+=)"
+)
 # These elements never stand in text, so there a bare one is prose, as in "Write to <email>".
 PROSE_TAG = re.compile(
     "<(?:quest|about|title|author|intro|date|email|homepage|cover|background|content|class|station|"
@@ -69,6 +83,22 @@ def split_check(rest: str) -> tuple[str, str]:
     return rest.strip(), ""
 
 
+def split_label(rest: str) -> tuple[str, str]:
+    """An option's label and its check, which starts at a `?` between plain spaces."""
+    at = rest.find(" ? ")
+    for start, end in protected_spans(rest) if at > 0 else ():
+        if start < at < end - 1:
+            at = rest.find(" ? ", end - 1)
+    return (rest.strip(), "") if at < 0 else (rest[:at].strip(), rest[at + 3 :].strip())
+
+
+def split_operation(name: str, rest: str) -> tuple[str, str]:
+    """Of a number setter's name, what stands before `+=` or `-=`, and the operation; or all of it, and nothing."""
+    if name[-1:] in OPERATIONS and rest.lstrip().startswith(f"{name}="):
+        return name[:-1].strip(), OPERATIONS[name[-1]]
+    return name, ""
+
+
 def split_setter(rest: str) -> tuple[str, str | None]:
     """`name = value` as its two parts. An `=` in a placeholder is part of the name."""
     at = rest.find("=")
@@ -105,8 +135,18 @@ def medium(file: str) -> tuple[str, str]:
 
 
 def protected_spans(text: str) -> Iterator[tuple[int, int]]:
-    """The placeholders of QL text, in which nothing is markup. A bracket after a backslash starts none."""
-    return placeholder_spans(re.sub(r"\\[\\\[\]{<]", "__", text) if "\\" in text else text)
+    """The placeholders of QL text and the signs of its variations, in which nothing is markup."""
+    text = without_escapes(text)
+    if signs := variation_signs(text):
+        return iter(sorted([*(sign[:2] for sign in signs), *placeholder_spans(without_signs(text, signs))]))
+    return placeholder_spans(text)
+
+
+def without_escapes(text: str) -> str:
+    """With a filler for each bracket or bar that a backslash makes plain."""
+    if "\\" not in text:
+        return text
+    return re.sub(r"\\[\\\[\]{<|}]" if VARIATION.search(text) else r"\\[\\\[\]{<]", "__", text)
 
 
 def split_placeholders(text: str) -> Iterator[tuple[str, str]]:

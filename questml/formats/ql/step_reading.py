@@ -6,15 +6,20 @@ the holder, and takes the lines that belong below it.
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from itertools import islice, takewhile
 
 from questml import limits
 from questml.diagnostics import ReadError
-from questml.formats.document import Element, Place
+from questml.formats.document import Element, Place, is_aside
 from questml.formats.ql import cures, spelling
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
-from questml.formats.ql.spelling import SETTERS, TAG, split_check, split_sign, unescape_id, unescape_template
-from questml.formats.ql.text_reading import read_content
+from questml.formats.ql.prose import SILENT_KINDS, step_kind
+from questml.formats.ql.spelling import SETTERS, TAG, split_check, unescape_id, unescape_template
+from questml.formats.ql.text_reading import read_content, read_label, read_prose
+
+_BEFORE_PROSE = SILENT_KINDS | {"prose"}
 
 
 def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
@@ -23,27 +28,42 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
     if cursor.nesting > limits.NESTING.most:
         cursor.builder.stop_too_deep(cursor.builder.places[holder])
     cursor.read_attributes(holder, outer)
-    block_depth = None
+    block_depth, after_blank = None, False
     while line := cursor.take(outer):
         depth, content, place = line
-        kind, rest = split_sign(content)
-        if not kind and is_comment(content):
+        if content[:2] == "//":
             holder.append(cursor.comment(line))
             continue
+        kind, rest = step_kind(content, holds_lines=cursor.line[0] > depth and cursor.holds_lines())
         block_depth = block_depth or depth
         if depth > block_depth:
-            cursor.builder.fault(cures.too_deep(holder, is_step=bool(kind)), place)
+            cursor.builder.fault(cures.too_deep(holder, cursor.builder, is_step=kind != "prose"), place)
             cursor.skipped.append(line)
             cursor.skip(block_depth)
         elif depth < block_depth:
             _refuse_depth(cursor, line, outer, block_depth)
-        elif kind:
-            _READERS[kind](cursor, holder, line, rest)
-        elif TAG.match(content):
-            cursor.read_xml(holder, line)
+        elif kind in _BEFORE_PROSE and (after_blank or cursor.follows_blank_line()) and cursor.leads_to_prose():
+            _read_after_blank_line(cursor, holder, line, kind, rest)
+            after_blank = kind == "note"
         else:
-            _refuse_prose(cursor, holder, line)
+            _READERS[kind](cursor, holder, line, rest)
     cursor.nesting -= 1
+
+
+def _read_after_blank_line(cursor: Cursor, holder: Element, line: Line, kind: str, rest: str) -> None:
+    """A step with the start of a paragraph before it or, where that would break a chain, first in it."""
+    if kind == "note":  # The step after it decides.
+        read_note(cursor, holder, line, rest)
+        return
+    builder, place = cursor.builder, line[2]
+    asides = list(takewhile(is_aside, holder.iterchildren(reversed=True)))
+    before = next(islice(holder.iterchildren(reversed=True), len(asides), None), None)
+    paragraph = builder.add(holder, "paragraph", place)
+    _READERS[kind](cursor, holder, line, rest)
+    if kind in ("if", "else") and before is not None and before.tag == "if":
+        holder[-1].insert(0, paragraph)
+    elif asides and builder.source.line(place[0] - 1).strip():
+        asides[-1].addprevious(paragraph)
 
 
 def read_skipped(cursor: Cursor) -> None:
@@ -54,12 +74,12 @@ def read_skipped(cursor: Cursor) -> None:
         cursor = Cursor(builder, [*lines, end])
         while line := cursor.take(-1):
             builder.faults = []  # They may only follow from the first.
-            kind, rest = split_sign(line[1])
+            kind, rest = step_kind(line[1], holds_lines=cursor.line[0] > line[0])
             with suppress(ReadError):
-                if kind:
-                    _READERS[kind](cursor, holder, line, rest)
-                elif not is_comment(line[1]):
+                if kind in ("prose", "xml", "attribute", "cramped"):
                     read_content(Cursor(builder, [line, end]), builder.add(holder, "text", line[2]), -1)
+                elif kind != "comment":
+                    _READERS[kind](cursor, holder, line, rest)
         lines = cursor.skipped
     builder.faults = faults
 
@@ -75,25 +95,36 @@ def _refuse_depth(cursor: Cursor, line: Line, outer: int, block_depth: int) -> N
         cursor.skip(block_depth)
 
 
-def _refuse_prose(cursor: Cursor, holder: Element, line: Line) -> None:
-    depth, content, _ = line
-    cure = cures.for_slip(holder, content)
-    cursor.refuse(f"this line is no step; {cure or cures.for_prose(holder)}", line)
-    while not cure and cursor.line[0] >= depth and not split_sign(cursor.line[1])[0]:
-        cursor.skip_line()  # The rest of the paragraph has the same fault.
+def _refuse_cramped_sign(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    cursor.refuse(cures.cramped_sign(line[1], rest), line)
 
 
-def _read_setter(cursor: Cursor, holder: Element, line: Line, rest: str) -> Element | None:
+def _refuse_attribute(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    cursor.refuse(cures.STRAY_ATTRIBUTE, line)
+
+
+def _read_xml(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    cursor.read_xml(holder, line)
+
+
+def _read_prose(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    read_prose(cursor, cursor.builder.add(holder, "text", line[2]), line)
+
+
+def read_setter(cursor: Cursor, holder: Element, line: Line, rest: str) -> Element | None:
     depth, content, place = line
     sign = content[0]
     name, value = spelling.split_setter(rest)
+    name, operation = spelling.split_operation(name, rest) if sign == "%" else (name, "")
     if not name or (sign != "_" and value is None) or (sign != "$" and value == ""):
         cursor.refuse(cures.incomplete_setter(sign, name, in_label=holder.tag == "choice"), line)
         return None
-    if value and spelling.is_compound_assignment(name, rest):
+    if value and not operation and spelling.is_compound_assignment(name, rest):
         cursor.refuse(cures.compound_assignment(sign, name, value), line)
         return None
     attributes = {"name": name} if value is None else {"name": name, "value": value}
+    if operation:
+        attributes["operation"] = operation
     setter = cursor.builder.add(holder, SETTERS[sign], place, attributes)
     cursor.read_attributes(setter, depth)
     return setter
@@ -123,7 +154,7 @@ def _read_text(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
 
 def _read_choice(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    read_content(cursor, _add_link(cursor, holder, "choice", place, rest), depth, _read_setter)
+    read_content(cursor, _add_link(cursor, holder, "choice", place, rest), depth, read_setter)
 
 
 def _read_back(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
@@ -132,7 +163,7 @@ def _read_back(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     if target:
         cursor.builder.fault('"<--" leads back and takes no target; its label stands on the line below', place)
     choice = cursor.builder.add(holder, "choice", place, {"station": "back", **attributes})
-    read_content(cursor, choice, depth, _read_setter)
+    read_content(cursor, choice, depth, read_setter)
 
 
 def _read_input(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
@@ -140,9 +171,50 @@ def _read_input(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     read_content(cursor, _add_link(cursor, holder, "input", place, rest), depth)
 
 
-def _read_choose(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+def _read_jump(tag: str, cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
-    cursor.read_attributes(_add_link(cursor, holder, "choose", place, rest), depth)
+    cursor.read_attributes(_add_link(cursor, holder, tag, place, rest), depth)
+
+
+def _read_option(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    depth, content, place = line
+    label, check = spelling.split_label(rest)
+    attributes = ({"check": check} if check else {}) | ({"once": "true"} if content[0] == "*" else {})
+    option = cursor.builder.add(holder, "option", place, attributes)
+    if label:
+        place = place[0], place[1] + len(content) - len(rest.lstrip())
+        read_label(cursor, cursor.builder.add(option, "label", place), label, place)
+    read_steps(cursor, option, depth)
+
+
+def _read_mark(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    depth, _, place = line
+    name, check = split_check(rest)
+    if check:
+        cursor.builder.fault("a mark takes no check; put the check on the steps that lead to it", place)
+    cursor.read_attributes(cursor.builder.add(holder, "mark", place, {"id": unescape_id(name)} if name else {}), depth)
+
+
+def _read_call(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    depth, _, place = line
+    cursor.read_attributes(call := _add_link(cursor, holder, "call", place, rest), depth)
+    while below := cursor.take(depth):
+        kind, rest = step_kind(below[1], holds_lines=False)
+        if kind == "comment":
+            call.append(cursor.comment(below))
+        elif kind in ("setter", "note", "xml"):
+            _READERS[kind](cursor, call, below, rest)
+        else:
+            cursor.refuse('only setters stand below "<->", as its arguments; line this up with the call', below)
+
+
+def _read_exit(tag: str, attribute: str, cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
+    """A return or an ending, after whose sign nothing need follow."""
+    depth, _, place = line
+    words, attributes = _with_check(rest)
+    if words:
+        attributes = {attribute: unescape_template(words), **attributes}
+    cursor.read_attributes(cursor.builder.add(holder, tag, place, attributes), depth)
 
 
 def _add_link(cursor: Cursor, holder: Element, tag: str, place: Place, rest: str) -> Element:
@@ -156,8 +228,8 @@ def _add_link(cursor: Cursor, holder: Element, tag: str, place: Place, rest: str
 def _read_medium(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     bracketed, attributes = _with_check(rest)
-    if not bracketed.endswith(")") or not (file := bracketed[:-1].strip()):
-        cursor.refuse("a file stands between round brackets, as in ( map.png ); text stands below a line of ---", line)
+    if not (file := bracketed[:-1].strip()):
+        cursor.refuse("a file stands between these brackets, as in ( map.png ); for text, write \\(", line)
         return
     tag, source = spelling.medium(file)
     cursor.read_attributes(cursor.builder.add(holder, tag, place, {"source": source, **attributes}), depth)
@@ -201,16 +273,25 @@ def _with_check(rest: str) -> tuple[str, dict[str, str]]:
     return before, {"check": check} if check else {}
 
 
-# By the kinds in `spelling.SIGNS`.
+# By the kinds in `prose.step_kind`.
 _READERS: dict[str, Callable[[Cursor, Element, Line, str], object]] = {
-    "setter": _read_setter,
+    "setter": read_setter,
     "if": _read_if,
     "else": _read_else,
     "text": _read_text,
     "choice": _read_choice,
     "back": _read_back,
     "input": _read_input,
-    "choose": _read_choose,
+    **{tag: partial(_read_jump, tag) for tag in ("choose", "goto", "offer")},
+    "option": _read_option,
+    "mark": _read_mark,
+    "call": _read_call,
+    "return": partial(_read_exit, "return", "station"),
+    "end": partial(_read_exit, "end", "title"),
+    "prose": _read_prose,
+    "xml": _read_xml,
+    "cramped": _refuse_cramped_sign,
+    "attribute": _refuse_attribute,
     "medium": _read_medium,
     "note": read_note,
     "include": _read_include,
