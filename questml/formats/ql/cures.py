@@ -46,7 +46,7 @@ def too_deep(holder: Element, document: Document, *, is_step: bool) -> str:
     if above.tag == "text" and not STEP_TAG.match(words):
         slip = _SLIPS.get(words[:2]) or _SLIPS.get(words[:1]) or "correct its sign"
         return (
-            f"this line is indented, but line {number} is prose, which holds no lines; line the two up, or else {slip}"
+            f"this line is indented below the prose of line {number}; line them up, or if that was to be a step, {slip}"
         )
     cure = (not is_step and _BELOW.get(str(above.tag))) or "line it up with the step above"
     return f"this line is indented, but the step above holds no lines; {cure}"
@@ -54,10 +54,10 @@ def too_deep(holder: Element, document: Document, *, is_step: bool) -> str:
 
 def incomplete_setter(sign: str, name: str, *, in_label: bool) -> str:
     example = {"_": "true", "%": "1", "$": "some text"}[sign]
-    operator = ""
+    operator, meant = "", "the label" if in_label else "text"
     if name.endswith(("++", "--")):
         name, operator = name[:-2].strip(), name[-1]
-    cure = f"write {sign} {name or 'name'} {operator}= {example}, or \\{sign} if this is {'the label' if in_label else 'text'}"
+    cure = f"write {sign} {name or 'name'} {operator}= {example}, or \\{sign} if this is {meant}"
     return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; {cure}"
 
 

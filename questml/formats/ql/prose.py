@@ -43,7 +43,7 @@ def _is_meant(kind: str, content: str, rest: str, holds_lines: bool) -> bool:
         case "text":
             return holds_lines or content.startswith("---")
         case "else":
-            return holds_lines or not rest
+            return holds_lines or not rest or rest.lstrip().startswith("? ")
         case "if":
             return holds_lines or (not rest.startswith(("?", "! ")) and rest != "!")
         case "medium":
