@@ -13,7 +13,7 @@ from questml.diagnostics import MoveError, QuestError, TurnError
 from questml.engine.game import Game
 from questml.engine.scene import Scene
 from questml.loading import collector_paused, load
-from questml.terminal.lines import choices_text, make_move, move_text, parse_move, title_text
+from questml.terminal.lines import choices_text, make_move, move_text, parse_move, screen_asked_for, title_text
 
 _EXAMPLES = """examples:
   questml play                        pick one of the quests that come with questml
@@ -25,7 +25,8 @@ _EXAMPLES = """examples:
   questml play cave.ql --moves 2,1 --move "1 unicorn" --rolls 4,6
 
 Without a terminal, or with --json, each line of stdin is a move: the number of a
-choice, or the number of an input, a space and the text.
+choice, or the number of an input, a space and the text. The line "screen Stats"
+shows that screen, and is no move.
 
 exit status: 0 the game or the input has ended, 1 a turn failed, 2 a wrong move, call or file"""
 
@@ -54,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("for authors").add_argument
     add("--debug", action="store_true", help="show variables, rolls and hidden choices")
     add("--watch", action="store_true", help="reload when the file is saved, and replay the moves")
-    add("--start", metavar="STATION", help="go to this station first")
+    add("--start", metavar="STATION", help="go to this station or station.mark first")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="set a variable first; may be repeated")
     add("--moves", type=_choices, action="extend", default=[], metavar="2,1,3", help="make these choices first")
     add("--move", type=_move, action="append", dest="moves", metavar="MOVE", help='the same for one, as "1 unicorn"')
@@ -120,34 +121,59 @@ def _play_piped(path: str, options: argparse.Namespace) -> None:
         quest = load(path)
         gc.freeze()  # The quest stays to the end, so the collector need never go through it.
     show: Callable[[Scene, str], None] = _show_json if options.json else _show_text
+    show_screen = _show_screen_json if options.json else _show_screen_text
     if not options.json:
         say(f"{title_text(quest)}\n")
     if any(getattr(options, flag) for flag in _NEED_A_SESSION):
         from questml.cli.play_session import piped_session
 
         with piped_session(quest, options, show) as (session, first_moves):
-            for move in _moves(session.game, first_moves, lambda: report(*session.take_notices())):
+            for move in _moves(session.game, first_moves, show_screen, lambda: report(*session.take_notices())):
                 session.move(*move)
         return
     game = Game(quest, seed=options.seed, rolls=options.rolls)
     show(game.scene, "")
-    for number, typed in _moves(game, options.moves, lambda: None):
+    for number, typed in _moves(game, options.moves, show_screen, lambda: None):
         show(make_move(game, number, typed), move_text(game.snapshot().label, typed))
 
 
 def _moves(
-    game: Game, first: Iterable[tuple[int, str]], before_reading: Callable[[], None]
+    game: Game,
+    first: Iterable[tuple[int, str]],
+    show_screen: Callable[[Scene, str], None],
+    before_reading: Callable[[], None],
 ) -> Iterator[tuple[int, str]]:
     yield from first
     before_reading()
     while not game.scene.ended and (line := sys.stdin.readline()):
-        yield parse_move(line)
+        if (name := screen_asked_for(line)) is None:
+            yield parse_move(line)
+        else:
+            show_screen(game.screen(name), name)
         before_reading()
 
 
+def _as_json(scene: Scene) -> dict[str, object]:
+    return {
+        "station": scene.station,
+        "text": scene.text,
+        "choices": [{"label": offer.label, "input": offer.input} for offer in scene.choices],
+        "ended": scene.ended,
+        "disabled": [{"label": offer.label, "hint": offer.hint} for offer in scene.disabled],
+        **({} if scene.ending is None else {"ending": scene.ending}),
+    }
+
+
 def _show_json(scene: Scene, move: str) -> None:
-    choices = [{"label": offer.label, "input": offer.input} for offer in scene.choices]
-    print_json({"station": scene.station, "text": scene.text, "choices": choices, "ended": scene.ended})
+    print_json(_as_json(scene))
+
+
+def _show_screen_json(screen: Scene, name: str) -> None:
+    print_json(_as_json(screen) | {"ended": False})
+
+
+def _show_screen_text(screen: Scene, name: str) -> None:
+    say(f"> screen {name}\n\n{screen.text}\n")
 
 
 def _show_text(scene: Scene, move: str) -> None:

@@ -80,7 +80,7 @@ def _new_session(
     quest: Quest, options: argparse.Namespace, watcher: Watcher | None, *, piped: bool, automatic: bool
 ) -> tuple[Session, Moves]:
     _check(options)
-    settings = Settings(options.seed, options.rolls, piped, options.start, options.set, options.debug)
+    settings = Settings(options.seed, options.rolls, piped, options.start, options.set, options.debug, not piped)
     moves: Moves = options.moves
     if options.walk:
         from questml.walks.replaying import replay

@@ -149,7 +149,7 @@ class _StepLowering(TextLowering):
 
     def _menu(self, menu: Menu) -> None:
         """The steps of its options come after the wait, and each ends by skipping the others."""
-        self.add(ops.MenuOp(menu))
+        self.add(ops.MenuOp(menu, traced=True))
         self.steps(menu.steps)
         self.add(ops.WaitOp(menu, ends_menu=True))
         options, self._options, around = self._options, [], self.around

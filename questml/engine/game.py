@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import copy
 from operator import index
 from typing import TYPE_CHECKING
 
-from questml.diagnostics import MoveError
+from questml.diagnostics import MoveError, did_you_mean
 from questml.engine.clock import Clock, in_whole_seconds, running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot as Snapshot
 from questml.engine.turn import Engine
-from questml.expressions.values import Value, name_key
-from questml.model.quest import Quest
+from questml.expressions.values import Value, is_true, name_key
+from questml.model.quest import Chapter, Quest
+from questml.model.screens import linked_chapters, screens_in
 
 if TYPE_CHECKING:
     from questml.engine.saves_format import Save
@@ -46,9 +47,14 @@ class Game:
 
     def __deepcopy__(self, memo: object) -> Game:
         """Only the dice are a game's own. All else is shared, as it never changes."""
-        twin, dice = copy(self), self._dice
-        twin._dice = SuppliedDice(dice.results) if isinstance(dice, SuppliedDice) else SeededDice(dice.state)
+        twin = copy(self)
+        twin._dice = self._copy_of_dice()
         return twin
+
+    def _copy_of_dice(self) -> Dice:
+        dice: Dice = SuppliedDice(self._dice.results) if isinstance(self._dice, SuppliedDice) else SeededDice(0)
+        dice.state = self._now.dice
+        return dice
 
     @property
     def scene(self) -> Scene:
@@ -62,6 +68,35 @@ class Game:
     def value(self, name: str) -> Value:
         """A variable's value: True, a float or a string, or None if it is not set."""
         return self._now.scene.position.get(name_key(name))
+
+    @property
+    def achievements(self) -> tuple[str, ...]:
+        """The texts of those whose states are true in this game, in the order of their declarations."""
+        position, declared = self.scene.position, self._engine.program.declared
+        return tuple(
+            each.achievement for key, each in declared.items() if each.achievement and is_true(position.get(key))
+        )
+
+    @property
+    def screens(self) -> tuple[str, ...]:
+        """Their names. This reads the quest's other chapters, as they may have some."""
+        return tuple(found.station.screen for found in screens_in(self._chapters()).values())
+
+    def screen(self, name: str) -> Scene:
+        """What the screen of this name shows. It changes nothing. Raises MoveError or TurnError."""
+        for chapter in self._chapters():
+            if found := screens_in([chapter]).get(name_key(name)):
+                routine = self._engine.program.routine(chapter, found.station)
+                try:
+                    return self._engine.screen(self.scene, routine, self._copy_of_dice(), self._clock)
+                except MoveError:  # The given rolls were meant for the moves.
+                    return self._engine.screen(self.scene, routine, SeededDice(self._now.dice), self._clock)
+        names = self.screens
+        cure = did_you_mean(name, names) or f"; this quest has {', '.join(names) or 'none'}"
+        raise MoveError(f'there is no screen "{name[:60]}"{cure}')
+
+    def _chapters(self) -> Iterator[Chapter]:
+        return linked_chapters(self.quest, self.quest.chapter_or_main(self.scene.place.chapter))
 
     def choose(self, number: int) -> Scene:
         """Take the choice with this number, counted from 1. After a MoveError or TurnError nothing has changed."""

@@ -13,13 +13,23 @@ from questml.expressions.values import Fault, Value, as_text, name_key
 from questml.model.quest import Quest
 
 
-def evaluator(quest: Quest, node: Expression, clock: Clock = stopped_clock) -> Callable[[Position], Value]:
+def evaluator(
+    quest: Quest, node: Expression, clock: Clock = stopped_clock, *, sees_marks: bool = False
+) -> Callable[[Position], Value]:
     """Works out an expression, as the first chapter would, at any position. That may raise Fault.
 
-    Its dice are its own, so looking never changes a game.
+    Its dice are its own, so looking never changes a game. If it `sees_marks`, a mark of the position's station needs
+    no station's name.
     """
     evaluate = Compiler("").compile(node).value
-    return lambda position: evaluate(Run(Program.of(quest), position, SeededDice(0), clock))
+
+    def value_at(position: Position) -> Value:
+        run = Run(Program.of(quest), position, SeededDice(0), clock)
+        if sees_marks and (here := run.program.at(position.place)) and here.marks:
+            run.routine = here
+        return evaluate(run)
+
+    return value_at
 
 
 def class_styles(quest: Quest, position: Position, clock: Clock = stopped_clock) -> dict[str, str]:

@@ -163,7 +163,7 @@ class _Page:
             look.styles | {box.kind} if box.kind in _STYLES else look.styles,
             (*look.classes, *(box.classes or DEFAULT_CLASSES.get(box.kind, "")).split()),
             dict(box.attributes)["to"] if box.kind == "link" else look.link,
-            next(self.numbers) if box.kind == "choice" else look.choice,
+            next(self.numbers, None) if box.kind == "choice" else look.choice,
         )
 
     def add_words(self, text: str, look: Span) -> None:

@@ -76,6 +76,10 @@ class Chapter:
         return tuple((station, include) for station in self.stations for include in station.includes)
 
     @cached_property
+    def screens(self) -> tuple[Station, ...]:
+        return tuple(station for station in self.stations if station.screen)
+
+    @cached_property
     def _by_id(self) -> dict[str, Station]:
         return {station.id: station for station in reversed(self.stations)}
 

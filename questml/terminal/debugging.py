@@ -1,27 +1,23 @@
 """What the debug panel knows: where a turn went, what it changed and hid, and the value of what an author types."""
 
-import html
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
+from questml.core.stable_names import written_words
 from questml.diagnostics import Diagnostic, Location, MoveError, did_you_mean
 from questml.engine.inspection import evaluator
-from questml.engine.position import BEGINNING, Memory, Position
-from questml.engine.scene import Scene
-from questml.engine.snapshot import Snapshot
-from questml.expressions.nodes import Expression, Variable
+from questml.engine.position import Memory, Position
+from questml.expressions.nodes import Variable
 from questml.expressions.parsing import ExpressionError, parse_expression
 from questml.expressions.values import Fault, Value, as_text, name_key
 from questml.model.quest import Quest
-from questml.model.steps import Branch, Chain, Choice, Content, Jump, Markup, Node, Station, children, walk
+from questml.model.steps import Choice, Content, Mark, Markup, Node, Option, Station, Variation
+from questml.terminal.hidden_choices import hidden_choices
 from questml.terminal.narration import shown
 from questml.terminal.playthrough import Playthrough
 
-_QML_CHECK = re.compile(r"""<\w+\s+(?:\w+\s*=\s*(?:"[^"]*"|'[^']*')\s*)*?check\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_QL_CHECK = re.compile(r"(?:^|\s)\?\s+(.*)")
 _ROLLS_SHOWN = 20
 
 
@@ -37,12 +33,13 @@ def report(game: Playthrough) -> dict[str, list[Fact]]:
     rolls = [Fact(str(roll.result), f"of {roll.low} to {roll.high}") for roll in scene.rolls[:_ROLLS_SHOWN]]
     if len(scene.rolls) > _ROLLS_SHOWN:
         rolls.append(Fact(f"and {len(scene.rolls) - _ROLLS_SHOWN:,} more"))
-    hidden = [Fact(_label(choice, game), why) for choice, why in (*_hidden_choices(scene), *_not_included(game))]
+    hidden = [Fact(_label(choice, game), why) for choice, why in hidden_choices(scene)]
     sections = {
         "Station": list(_stations(game)),
+        "Calls in progress": list(_calls(game)),
         "Rolls": rolls,
         "Hidden choices": hidden,
-        "Variables": _variables(game.snapshot()) or [Fact("", "none is set")],
+        "Variables": _variables(game) or [Fact("", "none is set")],
     }
     return {heading: facts for heading, facts in sections.items() if facts}
 
@@ -60,15 +57,25 @@ def _stations(game: Playthrough) -> Iterator[Fact]:
     others = {id(node): node for node, _ in game.scene.trace if isinstance(node, Station) and node is not here}
     for station in others.values():
         yield Fact(f"also ran {station.id}", _where(station.location))
+    for mark in {id(node): node for node, _ in game.scene.trace if isinstance(node, Mark) and node.id}.values():
+        yield Fact(f"passed = {mark.id}", _where(mark.location))
+
+
+def _calls(game: Playthrough) -> Iterator[Fact]:
+    """The latest first, each with the line that play comes back after."""
+    for frame in reversed(game.scene.calls):
+        step = frame.routine.code[frame.at - 1].origin
+        yield Fact(f"{'+>' if frame.shared else '<->'} from {frame.routine.place}", _where(step.location))
 
 
 def _where(location: Location) -> str:
     return f"{PurePath(location.file).name}:{location.line}"
 
 
-def _variables(snapshot: Snapshot) -> list[Fact]:
+def _variables(game: Playthrough) -> list[Fact]:
     """Those that this turn changed come first."""
-    now, before = snapshot.scene.position.variables(), snapshot.before.scene.position if snapshot.before else BEGINNING
+    earlier = game.snapshot().before
+    now, before = game.variables, earlier.scene.position if earlier else game.engine.beginning
     facts = []
     for key in sorted(now.keys() | before.variables().keys()):
         new, old = shown(now.get(key)), shown(before.get(key))
@@ -77,68 +84,25 @@ def _variables(snapshot: Snapshot) -> list[Fact]:
     return sorted(facts, key=lambda fact: not fact.changed)
 
 
-def _hidden_choices(scene: Scene) -> Iterator[tuple[Choice, str]]:
-    outcomes = {id(node): ran for node, ran in scene.trace}
-    offered = {id(offer.step) for offer in scene.choices}
-    stations: list[Station] = []
-    for node, ran in scene.trace:
-        if isinstance(node, Station):
-            stations.append(node)
-        elif isinstance(node, Jump) and ran:
-            stations.pop()
-    for station in {id(station): station for station in stations}.values():
-        yield from ((choice, why) for choice, why in _hidden_in(station.steps, outcomes) if id(choice) not in offered)
-
-
-def _not_included(game: Playthrough) -> Iterator[tuple[Choice, str]]:
-    """The choices of stations that would have been included here but for a check."""
-    outcomes = {id(node): ran for node, ran in game.scene.trace}
-    for holder, include in game.chapter.includes:
-        failed = [node for node in (include, *include.patterns) if outcomes.get(id(node)) is False]
-        if failed and id(holder) not in outcomes:
-            why = f"needs {_written_check(failed[0].location)}"
-            yield from ((each, why) for each in walk(holder.steps) if isinstance(each, Choice))
-
-
-def _hidden_in(nodes: Iterable[Node | Expression], outcomes: dict[int, bool]) -> Iterator[tuple[Choice, str]]:
-    taken: Branch | None = None
-    for node in nodes:
-        if isinstance(node, Branch) and outcomes.get(id(node)):
-            taken = node
-        if isinstance(node, Chain) or (isinstance(node, Markup | Branch) and outcomes.get(id(node), not taken)):
-            yield from _hidden_in(children(node), outcomes)
-        elif isinstance(node, Markup | Branch | Choice):
-            why = "an exclusive include replaces it"
-            if not outcomes.get(id(node)):
-                why = f"{'only without' if taken else 'needs'} {_written_check((taken or node).location)}"
-            yield from ((each, why) for each in walk([node]) if isinstance(each, Choice))
-
-
-def _written_check(location: Location) -> str:
-    """As the author spelt it, which the model does not keep."""
-    source = location.source
-    if found := _QML_CHECK.match(source.text, source.line_starts[location.line - 1] + location.column - 1):
-        return f"{' '.join(html.unescape(found[1] or found[2] or '').split())} (line {location.line})"
-    found = _QL_CHECK.search(source.line(location.line))
-    return f"{found[1].strip()} (line {location.line})" if found else f"the check at line {location.line}"
-
-
-def _label(choice: Choice, game: Playthrough) -> str:
+def _label(choice: Choice | Option, game: Playthrough) -> str:
     def words(content: Content) -> str:
+        if isinstance(content, Variation):
+            return written_words([content])
         if isinstance(content, Node):
             return "".join(map(words, content.content)) if isinstance(content, Markup) else ""
         with suppress(Fault):
-            return as_text(evaluator(game.quest, content)(game.scene.position))
+            return as_text(evaluator(game.quest, content, sees_marks=True)(game.scene.position))
         return "…"
 
-    return " ".join("".join(map(words, choice.label)).split()) or f"--> {words(choice.target)}"
+    label = " ".join("".join(map(words, choice.label)).split())
+    return label or (f"--> {words(choice.target)}" if isinstance(choice, Choice) else "…")
 
 
 def evaluate(text: str, quest: Quest, position: Position) -> str:
     """`expression = value`. A variable's name needs no brackets."""
     try:
         node = parse_expression(f"[{text}]" if name_key(text) in position.variables() else text)
-        value = evaluator(quest, node)(position)
+        value = evaluator(quest, node, sees_marks=True)(position)
     except (ExpressionError, Fault) as error:
         raise MoveError(str(error)) from None
     if value is None and isinstance(node, Variable):
@@ -152,7 +116,7 @@ def assignment(text: str, quest: Quest, position: Position) -> Memory:
     _, equals, written = text.partition("=")
     value: Value = True
     try:
-        value = evaluator(quest, parse_expression(written))(position) if equals else value
+        value = evaluator(quest, parse_expression(written), sees_marks=True)(position) if equals else value
     except ExpressionError:
         value = written.strip()
     except Fault as fault:
@@ -182,5 +146,7 @@ def _assigned_name(assignment: str) -> str:
 
 
 def station_names(game: Playthrough) -> list[str]:
-    """Those of this chapter and of the first."""
-    return sorted({station.id for chapter in (game.chapter, game.quest.main) for station in chapter.stations})
+    """Those of this chapter and of the first, and the marks of this station."""
+    names = {station.id for chapter in (game.chapter, game.quest.main) for station in chapter.stations}
+    marks = game.chapter.marks_in(game.engine.routine_at(game.scene.place).station)
+    return sorted(names | {mark.id for mark in marks.values()})

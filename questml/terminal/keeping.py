@@ -1,22 +1,26 @@
-"""What a sitting leaves on disk: its autosave, the endings found, a transcript and a walk."""
+"""What a sitting leaves on disk: its autosave, the endings and achievements found, a transcript and a walk."""
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from questml.core.program import Program
 from questml.diagnostics import Diagnostic, WriteError, printable
+from questml.expressions.values import is_true, name_key
 from questml.files.names import WALK, stem_of
 from questml.files.source import write_atomically
+from questml.model.quest import Quest
 from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
-from questml.terminal.lines import title_text
+from questml.terminal.lines import ending_name, title_text
 from questml.terminal.narration import endings_text, scene_text
 from questml.terminal.playthrough import Playthrough
-from questml.terminal.storage import SaveFolder, Slot, saves_home
+from questml.terminal.storage import Find, SaveFolder, Slot, saves_home
 
 
 class Keeper:
-    """With `automatic`, games and endings are kept in the quest's save folder. A `save_path` takes the games instead.
+    """With `automatic`, games, endings and achievements are kept in the quest's save folder. A `save_path` takes the games instead.
 
     A write that fails is a warning and never stops the game.
     """
@@ -41,7 +45,7 @@ class Keeper:
         self._is_saved = False
         self._is_tidy = False
         self._superseded: Slot | None = None
-        self._endings: set[str] = set()
+        self._found: dict[Find, set[str]] = {"ending": set(), "achievement": set()}
         self._transcript_begun = False
 
     @property
@@ -76,7 +80,7 @@ class Keeper:
         if self.transcript_path:
             warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
         if game.scene.ended:
-            warnings += _warned("this ending is not remembered", lambda: self._count_ending(game.scene.station))
+            warnings += _warned("this ending is not remembered", lambda: self._count_ending(ending_name(game.scene)))
         return warnings
 
     def close(self, game: Playthrough) -> list[Diagnostic]:
@@ -127,13 +131,42 @@ class Keeper:
             write_atomically(self.transcript_path, text, replace=True)
             self._transcript_begun = True
 
-    def _count_ending(self, station: str) -> None:
-        self._endings |= self.folder.endings() if self.automatic else set()
-        is_new = station not in self._endings
-        self._endings.add(station)
-        self.endings_line = endings_text(len(self._endings), is_new)
-        if is_new and self.automatic:
-            self.folder.add_ending(station)
+    def found(self, kind: Find) -> set[str]:
+        """In this sitting and, if that is kept, in earlier ones."""
+        return self._found[kind] | (self.folder.found(kind) if self.automatic else set())
+
+    def achievements(self, quest: Quest) -> dict[str, str]:
+        """The texts of those that were ever earned, also under a former name, by the keys of their states."""
+        found = self.found("achievement")
+        declared = Program.of(quest).declared.items()
+        return {
+            key: each.achievement
+            for key, each in declared
+            if each.achievement and found & {key, *map(name_key, each.was)}
+        }
+
+    def record_achievements(self, game: Playthrough, *, announce: bool) -> list[Diagnostic]:
+        notices = []
+        for key, declaration in game.engine.program.declared.items():
+            is_news = declaration.achievement and key not in self._found["achievement"]
+            if is_news and is_true(game.scene.position.get(key)):
+                if key not in self.achievements(game.quest):
+                    if announce:
+                        notices.append(Diagnostic(f"achievement: {declaration.achievement}", severity="note"))
+                    notices += _warned("this achievement is not remembered", partial(self._add, "achievement", key))
+                self._found["achievement"].add(key)
+        return notices
+
+    def _count_ending(self, name: str) -> None:
+        found = self.found("ending")
+        self.endings_line = endings_text(len(found | {name}), name not in found)
+        if name not in found:
+            self._add("ending", name)
+
+    def _add(self, kind: Find, name: str) -> None:
+        self._found[kind].add(name)
+        if self.automatic:
+            self.folder.add_found(kind, name)
 
 
 def _keep_walk(path: Path, text: str) -> None:

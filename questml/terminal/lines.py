@@ -1,9 +1,12 @@
 """Moves and scenes as plain lines. Piped play imports this module and no other of the package, so it stays small."""
 
 import re
+from collections.abc import Iterator
+from itertools import count
 
 from questml.diagnostics import MoveError
 from questml.engine.game import Game
+from questml.engine.offer import Offer
 from questml.engine.parts import Medium
 from questml.engine.scene import Scene
 from questml.model.quest import About, Quest
@@ -31,12 +34,33 @@ def title_text(quest: Quest) -> str:
     return "\n\n".join(filter(None, (f"{quest.heading}\n{byline(quest)}".strip(), quest.intro)))
 
 
+def screen_asked_for(line: str) -> str | None:
+    """The name in a line such as `screen Stats`."""
+    asked = re.fullmatch(r"[\s\ufeff]*screen\b(.*)", line, re.DOTALL | re.IGNORECASE)
+    return asked[1].strip() if asked else None
+
+
+def numbered_offers(scene: Scene) -> Iterator[tuple[int, Offer]]:
+    """All that are listed, in their order. A greyed one has 0."""
+    numbers = count(1)
+    return ((0 if offer.op.kind == "greyed" else next(numbers), offer) for offer in scene.offers)
+
+
+def ending_name(scene: Scene) -> str:
+    return scene.ending or scene.station
+
+
 def choices_text(scene: Scene) -> str:
-    lines = (
-        f"{number}. {offer.label}" + (f" (type {number}, a space and your text)" if offer.input else "")
-        for number, offer in enumerate(scene.choices, 1)
-    )
-    return "\n".join(lines) or THE_END
+    lines = [_offer_text(number, offer) for number, offer in numbered_offers(scene)]
+    if scene.ended:
+        lines.append(THE_END if scene.ending is None else f"{THE_END}: {ending_name(scene)}")
+    return "\n".join(lines)
+
+
+def _offer_text(number: int, offer: Offer) -> str:
+    if not number:
+        return f"-  {offer.label} (not available{offer.hint and ': '}{offer.hint})"
+    return f"{number}. {offer.label}" + (f" (type {number}, a space and your text)" if offer.input else "")
 
 
 def move_text(label: str, typed: str) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from questml.core.program import Program
 from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
+from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.expressions.values import Value, as_text
 from questml.terminal.lines import choices_text, medium_text, move_text
@@ -20,7 +22,14 @@ def how_reached(snapshot: Snapshot) -> str:
         return move_text(snapshot.label, snapshot.typed)
     if snapshot.held:
         return "set " + ", ".join(f"{key} = {shown(snapshot.entry.get(key))}" for key in snapshot.held)
-    return f"go to {snapshot.entry.place}" if snapshot.before else ""
+    mark = mark_at(snapshot)
+    return f"go to {snapshot.entry.place}{mark and '.'}{mark}" if snapshot.before else ""
+
+
+def mark_at(arrival: Arrival) -> str:
+    """The key of the mark where its turn began, if any."""
+    routine = Program.of(arrival.scene.quest).at(arrival.entry.place)
+    return next((key for key, at in routine.marks.items() if at == arrival.entry.at), "") if routine else ""
 
 
 def shown(value: Value) -> str:
@@ -34,6 +43,15 @@ def blocks_of(snapshot: Snapshot) -> list[Block]:
     """A scene's blocks, without the default image and music that the scene before had too."""
     known = snapshot.before.scene.position.carried if snapshot.before else ()
     return [block for block in snapshot.scene.blocks if not (isinstance(block, Medium) and block in known)]
+
+
+def screen_blocks(screen: Scene) -> list[Block]:
+    """Without the default image and music, which are the scene's."""
+    return [block for block in screen.blocks if not (isinstance(block, Medium) and block in screen.carried)]
+
+
+def screen_text(screen: Scene) -> str:
+    return "\n".join(map(_block_text, screen_blocks(screen)))
 
 
 def scene_text(snapshot: Snapshot) -> str:
@@ -67,7 +85,7 @@ def notice_text(notice: Diagnostic) -> str:
     if notice.location:
         text = str(notice)
     elif notice.code != VALUE:
-        text = f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"
+        text = f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
     return printable(text)
 
 

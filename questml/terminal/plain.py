@@ -10,9 +10,10 @@ from typing import NamedTuple
 from wcwidth import wrap
 
 from questml.diagnostics import MoveError, did_you_mean, printable
+from questml.expressions.values import name_key
 from questml.terminal import debugging
 from questml.terminal.lines import parse_move, title_text
-from questml.terminal.narration import notice_text, scene_text
+from questml.terminal.narration import notice_text, scene_text, screen_text
 from questml.terminal.session import Session
 from questml.terminal.watching import INTERVAL_SECONDS, Watcher
 
@@ -66,6 +67,8 @@ class PlainPlayer:
         session = self.session
         if not session.begun:
             print_wrapped(f"{title_text(session.quest)}\n")
+            for heading, names in session.record().items():
+                print_wrapped("\n".join([f"{heading}:", *(f"  {name}" for name in names), ""]))
             latest = session.latest_autosave()
             self._show_notices()
             if latest and self._agrees(f"Continue your last game ({latest[1]})?"):
@@ -74,6 +77,8 @@ class PlainPlayer:
             session.begin()
         print_wrapped("Type the number of a choice, or help.")
         self._show_scene()
+        if screens := session.game.screens:  # After the scene, as this reads the other chapters.
+            print_wrapped(f"At any time, type {' or '.join(f'screen {name}' for name in screens)}.\n")
 
     def _commands(self) -> dict[str, _Command]:
         session = self.session
@@ -86,12 +91,14 @@ class PlainPlayer:
             _Command(lambda _: self._help(), "help", "list these words"),
             _Command(lambda _: self._quit(), "quit", "leave the game"),
         ]
+        if screens := session.game.screens:
+            commands.insert(2, _Command(self._show_screen, "screen NAME", f"look at {' or '.join(screens)}"))
         if session.can_debug:
             commands += [
                 _Command(lambda _: self._toggle_debugging(), "debug", "show or hide variables and hidden choices"),
                 _Command(session.evaluate, "eval EXPRESSION", "work out an expression"),
                 _Command(session.assign, "set NAME = VALUE", "set a variable"),
-                _Command(session.go_to, "go STATION", "go to a station"),
+                _Command(session.go_to, "go STATION", "go to a station or a mark"),
             ]
         return {command.usage.split()[0]: command for command in commands}
 
@@ -103,6 +110,8 @@ class PlainPlayer:
             commands[word].run(rest.strip())
         elif word.rstrip(".").isdecimal():
             self._move(*parse_move(f"{word.rstrip('.')} {rest}"))
+        elif name_key(line) in map(name_key, self.session.game.screens):
+            self._show_screen(line)
         elif line:
             cure = did_you_mean(word, commands) or "; type the number of a choice, or help"
             raise MoveError(f'"{line[:60]}" is no move{cure}')
@@ -146,6 +155,13 @@ class PlainPlayer:
         if self._debugging and self.session.can_debug:
             print_wrapped(f"\n{debugging.report_text(game)}")
         print_wrapped("")
+
+    def _show_screen(self, name: str) -> None:
+        """Without a name, all of them."""
+        game = self.session.game
+        for each in [name] if name else game.screens:
+            text = screen_text(game.screen(each))
+            print_wrapped(f"\n{text}\n" if name else f"\n{each}\n{text}\n")
 
     def _show_notices(self) -> None:
         for notice in self.session.take_notices():

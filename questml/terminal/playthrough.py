@@ -1,18 +1,23 @@
 """A game with what its author may do besides playing: set a variable, go to a station, replay after an edit."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
+from questml.core.routine import Point
 from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError, counted
 from questml.engine.checkpoints import Checkpoint, RepeatingDice, checkpoint_of, show_again
 from questml.engine.clock import running_clock, stopped_clock
 from questml.engine.dice import Dice, SeededDice, SuppliedDice
 from questml.engine.game import Game, fresh_seed
-from questml.engine.position import BEGINNING, Entry, Memory
+from questml.engine.offer import Offer
+from questml.engine.position import Entry, Memory
 from questml.engine.saves_format import Save
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
-from questml.model.quest import Chapter, Place, Quest
+from questml.model.quest import Chapter, Quest
+from questml.model.steps import Option
+from questml.terminal.narration import mark_at
 
 _SEED_BITS = 64
 
@@ -64,10 +69,17 @@ class Playthrough(Game):
     def seconds(self) -> int:
         return self._clock().seconds
 
+    def _copy_of_dice(self) -> Dice:
+        if not isinstance(self._dice, SuppliedThenSeededDice):
+            return super()._copy_of_dice()
+        dice = deepcopy(self._dice)
+        dice.state = self._now.dice
+        return dice
+
     def begin(self, dice: Dice, values: Memory, station: str | None) -> None:
         """The start runs even if play begins at another station, because that is where quests set their variables."""
         first_dice = SeededDice(dice.state) if station else dice
-        checkpoint = Checkpoint(BEGINNING.with_recent(values), held=tuple(values))
+        checkpoint = Checkpoint(self._engine.beginning.with_recent(values), held=tuple(values))
         scene = show_again(checkpoint, self._engine, first_dice, self._clock)
         if values:
             self._now = Arrival(scene, dice.state, None, checkpoint.position, "", held=checkpoint.held)
@@ -85,15 +97,18 @@ class Playthrough(Game):
             self._now = Arrival(now.scene, dice.state, now.before, now.entry, now.label, now.typed, now.held)
         return note
 
-    def find(self, target: str) -> Place:
-        """A station of this chapter, or else of the first."""
-        found = self.quest.resolve(target, self.chapter) or self.quest.resolve(target, self.quest.main)
-        if found is None:
+    def find(self, target: str) -> Point:
+        """A station or a mark, as this station would name it, or else as the first chapter would."""
+        program = self._engine.program
+        point = program.point(target, self._engine.routine_at(self.scene.place)) or program.point(
+            target, program.outside
+        )
+        if point is None:
             raise MoveError(self.quest.why_missing(target, self.chapter, advice=""))
-        return Place(found[0].name, found[1].id)
+        return point
 
-    def go_to(self, place: Place) -> None:
-        self._arrive(Checkpoint(self._entry_at(place)))
+    def go_to(self, point: Point) -> None:
+        self._arrive(Checkpoint(self._entry_at(point)))
 
     def set_values(self, values: Memory) -> None:
         """Show this scene anew, with the same rolls, as if the variables had had these values all through its turn."""
@@ -101,9 +116,12 @@ class Playthrough(Game):
         position = old.position.with_recent(old.position.recent | values)
         self._arrive(old._replace(position=position, held=tuple(dict.fromkeys((*old.held, *values)))))
 
-    def _entry_at(self, place: Place) -> Entry:
-        here = self.scene.position
-        return Entry(place, here.place, here.recent, here.older, here.carried)
+    def _entry_at(self, point: Point) -> Entry:
+        """At a mark of this station, the visit and its calls go on."""
+        here, place = self.scene, point.routine.place
+        if point.is_mark and place == here.place:
+            return Entry(place, here.last, here.recent, here.older, here.carried, point.at, here.calls, True)
+        return Entry(place, here.place, here.recent, here.older, here.carried, point.at)
 
     def _arrive(self, checkpoint: Checkpoint) -> None:
         self._dice.state = self._now.dice
@@ -130,7 +148,7 @@ class Playthrough(Game):
             if old.held:
                 self.set_values(_held_values(old))
             else:
-                self._arrive(Checkpoint(self._entry_at(old.entry.place), old.scene.rolls))
+                self._arrive(Checkpoint(self._entry_at(self._same_point(old)), old.scene.rolls))
             return
         number, position = self._same_choice(old, old_engine), self.scene.position
         self._dice.state = old.dice
@@ -139,19 +157,35 @@ class Playthrough(Game):
         scene = self._engine.turn(position, offer, old.typed, dice, lambda: moment or self._clock())
         self._now = Snapshot(scene, self._dice.state, self._now, number, old.typed)
 
+    def _same_point(self, old: Arrival) -> Point:
+        routine, mark = self._engine.routine_at(old.entry.place), mark_at(old)
+        if mark and mark not in routine.marks:
+            raise MoveError(f'the mark "{mark}" is no longer in "{routine.place}"')
+        return Point(routine, routine.marks[mark], True) if mark else Point(routine)
+
     def _same_choice(self, old: Snapshot, old_engine: Engine) -> int:
-        """By its label and target; or by one of them, unless that choice was there before as another."""
-        earlier = old.before.scene.choices if old.before else ()
-        target = earlier[old.number - 1].target if old.number else checkpoint_of(old, old_engine).position.place.station
+        """By its label and where it leads; or by one of them, unless that choice was there before as another."""
+        earlier, offers = old.before.scene.choices if old.before else (), self.scene.choices
+        if old.number:
+            way = _way(earlier[old.number - 1], old.number, len(earlier))
+        else:
+            way = name_key(checkpoint_of(old, old_engine).position.place.station)
         other_labels = {offer.label for offer in earlier} - {old.label}
         ranks = [
-            (offer.label == old.label, name_key(offer.target) == name_key(target), number == old.number, -number)
-            for number, offer in enumerate(self.scene.choices, 1)
+            (offer.label == old.label, _way(offer, number, len(offers)) == way, number == old.number, -number)
+            for number, offer in enumerate(offers, 1)
             if offer.label not in other_labels
         ]
         if not ranks or not any(max(ranks)[:2]):
             raise MoveError(f'"{old.label}" is no longer on offer')
         return -max(ranks)[-1]
+
+
+def _way(offer: Offer, number: int, total: int) -> object:
+    """An option has no target, so its id stands in, or else its place among as many choices."""
+    if isinstance(offer.step, Option):
+        return offer.routine.place, name_key(offer.step.id) or (number, total)
+    return name_key(offer.target)
 
 
 def _held_values(snapshot: Snapshot) -> Memory:

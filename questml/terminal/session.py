@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from questml.diagnostics import Diagnostic, MoveError, QuestError, ReadError, counted
+from questml.diagnostics import Diagnostic, Location, MoveError, QuestError, ReadError, counted
 from questml.engine.dice import Dice
-from questml.engine.position import BEGINNING, Memory, Position
+from questml.engine.position import Memory, Position
 from questml.engine.saves_format import Save
 from questml.engine.snapshot import Snapshot
 from questml.loading import load
 from questml.model.quest import Quest
+from questml.model.screens import linked_chapters
 from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
 from questml.terminal.lines import make_move
@@ -32,6 +33,7 @@ class Settings:
     start: str | None = None
     assignments: Sequence[str] = ()
     debug: bool = False
+    announces: bool = True  # Achievements.
 
 
 class Session:
@@ -81,7 +83,7 @@ class Session:
     def begin(self) -> None:
         """A new game, in place of any other."""
         game = self._blank_game(self.quest)
-        game.begin(self._dice(), self._values(BEGINNING), self.settings.start)
+        game.begin(self._dice(), self._values(game.engine.beginning), self.settings.start)
         self._switch_to(game, "restart", worth_saving=self.keeper.save_path is not None)
 
     def move(self, number: int, typed: str = "") -> None:
@@ -95,6 +97,16 @@ class Session:
     def save(self, name: str) -> None:
         self.keeper.folder.write(name, self.game.save())
         self.note(f'saved as "{name}"')
+
+    def record(self) -> dict[str, list[str]]:
+        """What earlier games have found, by heading, for the title page."""
+        earned = self.keeper.achievements(self.quest)
+        total = sum(bool(each.achievement) for each in self.game.engine.program.declared.values())
+        lists = {
+            f"Achievements, {len(earned)} of {total}": list(earned.values()),
+            "Endings found": sorted(self.keeper.found("ending"), key=str.casefold),
+        }
+        return {heading: names for heading, names in lists.items() if names}
 
     def latest_autosave(self) -> tuple[Slot, str] | None:
         """The one to offer, and what to say of it. Damaged ones are set aside on the way, with a notice."""
@@ -165,6 +177,7 @@ class Session:
             game.set_values(self._values(game.scene.position))
         if first and settings.start:
             game.go_to(game.find(settings.start))
+        self.notices += self.keeper.record_achievements(game, announce=False)
         # A game that had to go back stays as it was saved, in case its station returns.
         self._switch_to(game, "load", worth_saving=note is None, superseded=None if note else autosave)
         if save.cut_off:
@@ -197,11 +210,16 @@ class Session:
 
     def _watch_files_of(self, snapshots: Iterable[Snapshot]) -> None:
         if self.watcher:
+            # The search for screens reads them all, and an edit after that must not be missed.
+            self.watcher.add_file_of(
+                *(Location(each.source) for each in linked_chapters(self.quest, self.game.chapter))
+            )
             self.watcher.add_file_of(*(event.node.location for each in snapshots for event in each.scene.trace))
 
     def _changed(self, what: str, *, worth_saving: bool = True) -> None:
         self._before_edits = None
         self._watch_files_of([self.game.snapshot()])
         self.notices += self.keeper.update(self.game, what, worth_saving=worth_saving)
+        self.notices += self.keeper.record_achievements(self.game, announce=self.settings.announces)
         for listener in self.listeners:
             listener(what)

@@ -1,4 +1,4 @@
-"""A quest's folder in the user's data folder: its autosaves, its named saves, and the endings found."""
+"""A quest's folder in the user's data folder: autosaves, named saves, and the endings and achievements found."""
 
 import hashlib
 import os
@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from questml.diagnostics import ReadError, WriteError, did_you_mean
@@ -18,6 +18,8 @@ from questml.files.source import read_text, write_atomically
 _AUTOSAVES_KEPT = 10
 _LONGEST_NAME = 50
 _ABANDONED_AFTER_SECONDS = 3600
+
+Find = Literal["ending", "achievement"]
 
 
 class Slot(NamedTuple):
@@ -128,17 +130,18 @@ class SaveFolder:
                 if draft.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
                     draft.unlink()
 
-    def endings(self) -> set[str]:
+    def found(self, kind: Find) -> set[str]:
+        """Endings by title or station, and achievements by the keys of their states."""
         found = set()
-        for path in self._files("ending-*.txt"):
+        for path in self._files(f"{kind}-*.txt"):
             with suppress(ReadError):
                 found.add(read_text(path))
         return found
 
-    def add_ending(self, station: str) -> None:
+    def add_found(self, kind: Find, name: str) -> None:
         """A file each, so that two players at once lose none."""
-        data = station.encode(errors="replace")
-        write_atomically(self.path / f"ending-{hashlib.sha256(data).hexdigest()[:12]}.txt", data, replace=True)
+        data = name.encode(errors="replace")
+        write_atomically(self.path / f"{kind}-{hashlib.sha256(data).hexdigest()[:12]}.txt", data, replace=True)
 
     def _files(self, pattern: str) -> list[Path]:
         try:

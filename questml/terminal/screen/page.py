@@ -19,6 +19,22 @@ class Option(NamedTuple):
     typed: Callable[[str], object] | None = None
 
 
+class GreyedLine(NamedTuple):
+    """What stands among the options, `after` so many of them, and cannot be taken."""
+
+    after: int
+    label: str
+    hint: str
+
+    def rows(self, width: int, digits: int = 1) -> list[Row]:
+        """The dash tells it from an option where a terminal cannot dim."""
+        words = [
+            Piece(self.label, "class:faint"),
+            Piece(self.hint and f"  ({self.hint})", "class:faint class:emphasis"),
+        ]
+        return wrap(words, width, [Piece(f"  {'-':>{digits}}  ", "class:faint")])
+
+
 class Page:
     """`top` is the first row in view, counted from the page's own first: what came `earlier` has negative numbers.
 
@@ -30,6 +46,8 @@ class Page:
         body: Callable[[int], list[Row]],
         options: Sequence[Option] = (),
         *,
+        greyed: Sequence[GreyedLine] = (),
+        below: Callable[[int], list[Row]] = lambda width: [],
         earlier: Callable[[int], Iterator[list[Row]]] = lambda width: iter(()),
         back: Callable[[], object] | None = None,
         floats: bool = False,
@@ -39,7 +57,7 @@ class Page:
         self.floats = floats  # Whether it stands toward the middle of a tall screen.
         self.selected = 1 if options else 0
         self.top = self.width = self.height = 0
-        self._body, self._earlier = body, earlier
+        self._body, self._earlier, self._greyed, self._below = body, earlier, greyed, below
         self._rows: list[Row] = []
         self._option_rows: list[range] = []
         self._rows_above: list[Row] = []  # The nearest first.
@@ -64,13 +82,19 @@ class Page:
         for number, option in enumerate(self.options, 1):
             if self._rows and (number == 1 or spaced):
                 self._rows.append([])
+            if number == 1:
+                self._rows += self._greyed_rows(0, digits)
             lead = [Piece("  ", MARKER, number), Piece(f"{option.key or number:>{digits}}  ", "class:accent", number)]
             label = [Piece(piece.text, f"{LABEL} {piece.style}", number) for piece in option.label]
             rows = wrap(label, self.width, lead)
             if option.detail:
                 rows += wrap([Piece(option.detail, "class:faint", number)], self.width, [Piece(" " * (digits + 4))])
             self._option_rows.append(range(len(self._rows), len(self._rows) + len(rows)))
-            self._rows += rows
+            self._rows += rows + self._greyed_rows(number, digits)
+        self._rows += self._below(self.width)
+
+    def _greyed_rows(self, after: int, digits: int) -> list[Row]:
+        return [row for line in self._greyed if line.after == after for row in line.rows(self.width, digits)]
 
     def in_view(self) -> list[Row]:
         numbers = range(self.top, min(self.top + self.height, len(self._rows)))

@@ -9,17 +9,24 @@ from prompt_toolkit.completion import FuzzyCompleter, WordCompleter
 from questml.diagnostics import Diagnostic, QuestError, printable
 from questml.engine.layout import label_line
 from questml.engine.parts import Box
+from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
 from questml.languages import language_named
+from questml.model.quest import Chapter
+from questml.model.screens import linked_chapters, screens_in
 from questml.terminal import debugging
+from questml.terminal.lines import ending_name, numbered_offers
 from questml.terminal.screen.choosing import Command, Prompt
 from questml.terminal.screen.frame import Frame
-from questml.terminal.screen.page import Option, Page
-from questml.terminal.screen.rows import Piece, Row, centred, paragraph, restyled
+from questml.terminal.screen.page import GreyedLine, Option, Page
+from questml.terminal.screen.rows import Piece, Row, centred, paragraph, restyled, shortened
 from questml.terminal.screen.scenes import SceneArtist, report_rows
-from questml.terminal.screen.texts import ALL_NOTICES_KEY, help_rows, notice_rows, title_rows
+from questml.terminal.screen.texts import ALL_NOTICES_KEY, SCREENS_KEY, help_rows, notice_rows, record_rows, title_rows
 from questml.terminal.session import Session
 from questml.terminal.watching import INTERVAL_SECONDS, Watcher
+
+_PAINT_SECONDS = 0.05
+_SCREENS_HINT_WIDTH = 20
 
 
 class Player(Frame):
@@ -29,13 +36,15 @@ class Player(Frame):
         self.session = session
         self._panel_open = session.settings.debug
         self._report: dict[str, list[debugging.Fact]] | None = None
+        self._screens: list[str] = []  # Those found so far, for the key line.
+        self._searched_from: Chapter | None = None
         self._home = self._scene_page() if session.begun else self._title_page()
         super().__init__(self._home)
         session.listeners.append(self._scene_changed)
 
     def run(self) -> None:
         """Raises TurnError if the first turn of the first game fails."""
-        self.app.run(pre_run=self._start_watching, set_exception_handler=False)
+        self.app.run(pre_run=self._start_tasks, set_exception_handler=False)
 
     def heading(self) -> tuple[str, str]:
         session = self.session
@@ -61,7 +70,7 @@ class Player(Frame):
             [Command(ALL_NOTICES_KEY, partial(self._show_aside, partial(notice_rows, notices)))] if notices else []
         )
         if self.chooser.page is not self._home:
-            return [*reading, *(Command(key, self._go_home) for key in "q?")]
+            return [*reading, *(Command(key, self._go_home) for key in ("q", "?", SCREENS_KEY))]
         return [*reading, *self._home_commands(), Command("?", self._show_help, "help")]
 
     def _home_commands(self) -> list[Command]:
@@ -72,6 +81,7 @@ class Player(Frame):
         return [
             Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
             leave,
+            Command(SCREENS_KEY, self._pick_screen, shortened(", ".join(self._screens), _SCREENS_HINT_WIDTH)),
             *(self._authors_commands() if self._can_debug else ()),
             Command("s", self._ask_for_name, "save"),
             Command("l", self._list_saves, "load"),
@@ -108,7 +118,9 @@ class Player(Frame):
             options.insert(0, Option(label, partial(session.attempt, session.load, latest[0])))
         if session.keeper.offers_to_continue and any(slot.name for slot in session.keeper.folder.slots()):
             options.append(Option([Piece("Load a save")], self._list_saves))
-        return Page(partial(title_rows, session.quest), options, floats=True)
+        return Page(
+            partial(title_rows, session.quest), options, below=partial(record_rows, session.record()), floats=True
+        )
 
     def _begin(self) -> None:
         try:
@@ -128,7 +140,7 @@ class Player(Frame):
             options.append(
                 Option([*label, Piece(" (type)", "class:faint")], typed=move) if offer.input else Option(label, move)
             )
-        return Page(artist.rows, options, earlier=partial(self._earlier_rows, now))
+        return Page(artist.rows, options, greyed=_greyed(now.scene), earlier=partial(self._earlier_rows, now))
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
         session = self.session
@@ -136,8 +148,10 @@ class Player(Frame):
 
         def rows(width: int) -> list[Row]:
             end = [[Piece("──  ", "class:accent"), Piece(the_end, "class:title"), Piece("  ──", "class:accent")]]
+            end += [] if now.scene.ending is None else paragraph(ending_name(now.scene), width, "class:title")
             end += paragraph(session.keeper.endings_line, width, "class:faint")
-            return [*artist.rows(width), [], *centred(end, width)]
+            greyed = [row for line in _greyed(now.scene) for row in line.rows(width)]
+            return [*artist.rows(width), *([[], *greyed] if greyed else ()), [], *centred(end, width)]
 
         options = [
             Option([Piece("Undo the last move")], partial(session.attempt, session.undo), "u"),
@@ -158,6 +172,7 @@ class Player(Frame):
         if what == "reload":
             self._home.top = max(old.top, 0)
         self._go_home()
+        self._look_for_screens()
 
     def _go_home(self) -> None:
         self.show(self._home)
@@ -167,6 +182,46 @@ class Player(Frame):
 
     def _show_help(self) -> None:
         self._show_aside(partial(help_rows, for_authors=self.session.can_debug))
+
+    def _pick_screen(self) -> None:
+        session = self.session
+        options = [
+            Option([Piece(name)], partial(session.attempt, self._show_screen, name)) for name in session.game.screens
+        ]
+        if len(options) > 1:
+            self._show_aside(partial(paragraph, "Look at which?", style="class:title"), options)
+        elif options and options[0].take:
+            options[0].take()
+        else:
+            session.note("this quest has no screens")
+
+    def _show_screen(self, name: str) -> None:
+        game = self.session.game
+        artist = SceneArtist(game.quest, game.snapshot(), game.screen(name))
+        self._show_aside(lambda width: [*paragraph(name, width, "class:title"), [], *artist.rows(width)])
+
+    def _look_for_screens(self) -> None:
+        if self.session.begun and self.app.is_running and self._searched_from is not self.session.game.chapter:
+            self._searched_from = self.session.game.chapter
+            self.app.create_background_task(self._search(self._searched_from))
+
+    async def _search(self, here: Chapter) -> None:
+        """A chapter at a time, so that the scene is painted first and keys are heard between them."""
+        chapters = []
+        for chapter in linked_chapters(self.session.quest, here):
+            chapters.append(chapter)
+            if chapter.screens:
+                self._show_screens_of(chapters, whole=False)
+            await asyncio.sleep(_PAINT_SECONDS)
+            if self._searched_from is not here:
+                return
+        self._show_screens_of(chapters, whole=True)
+
+    def _show_screens_of(self, chapters: list[Chapter], *, whole: bool) -> None:
+        names = [found.station.screen for found in screens_in(chapters).values()]
+        if whole or len(names) > len(self._screens):
+            self._screens = names
+            self.app.invalidate()
 
     def _ask_for_name(self) -> None:
         def save(name: str) -> None:
@@ -209,7 +264,8 @@ class Player(Frame):
         self._report = self._report or debugging.report(self.session.game)
         return self._report
 
-    def _start_watching(self) -> None:
+    def _start_tasks(self) -> None:
+        self._look_for_screens()
         if self.session.watcher:
             self.app.create_background_task(self._watch(self.session.watcher))
 
@@ -219,3 +275,11 @@ class Player(Frame):
             if watcher.changed():
                 self.session.reload()
                 self.app.invalidate()
+
+
+def _greyed(scene: Scene) -> list[GreyedLine]:
+    lines, after = [], 0
+    for number, offer in numbered_offers(scene):
+        after = number or after
+        lines += [] if number else [GreyedLine(after, offer.label, offer.hint)]
+    return lines

@@ -5,28 +5,31 @@ from itertools import groupby
 from questml.engine.inspection import class_styles
 from questml.engine.layout import Block, Line, Span, Table
 from questml.engine.parts import Medium
+from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
 from questml.terminal.debugging import Fact
 from questml.terminal.lines import medium_text
-from questml.terminal.narration import blocks_of, how_reached, marked_runs
+from questml.terminal.narration import blocks_of, how_reached, marked_runs, screen_blocks
 from questml.terminal.screen.colours import style_of_css
 from questml.terminal.screen.rows import Piece, Row, paragraph, wrap
 from questml.terminal.screen.tables import table_rows
 
 
 class SceneArtist:
-    def __init__(self, quest: Quest, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._css = class_styles(quest, snapshot.scene.position)
+    """With a `screen`, it draws that in place of the snapshot's scene."""
+
+    def __init__(self, quest: Quest, snapshot: Snapshot, screen: Scene | None = None) -> None:
+        self._snapshot, self._screen = snapshot, screen
+        self._css = class_styles(quest, (screen or snapshot.scene).position)
 
     def rows(self, width: int) -> list[Row]:
         """The move that led to the scene, and its text."""
         rows: list[Row] = []
-        if move := how_reached(self._snapshot):
+        if not self._screen and (move := how_reached(self._snapshot)):
             rows += [*wrap([Piece(move, "class:faint")], width, [Piece("› ", "class:faint")]), []]
-        for _, blocks in groupby(blocks_of(self._snapshot), _kind):
+        for _, blocks in groupby(screen_blocks(self._screen) if self._screen else blocks_of(self._snapshot), _kind):
             drawn = [row for block in blocks for row in self._block_rows(block, width)]
             rows += [[], *drawn] if rows and rows[-1] and drawn[0] else drawn
         return rows[:-1] if rows and not rows[-1] else rows

@@ -10,6 +10,7 @@ from questml.terminal.narration import notice_text
 from questml.terminal.screen.rows import Piece, Row, centred, paragraph, wrap
 
 ALL_NOTICES_KEY = "m"
+SCREENS_KEY = "i"
 
 _KEYS = {
     "Choosing": (
@@ -26,6 +27,7 @@ _KEYS = {
         (ALL_NOTICES_KEY, "all of a message that is cut short"),
     ),
     "The game": (
+        (SCREENS_KEY, "the quest's screens, such as stats, if it has any"),
         ("u", "undo, as often as you like"),
         ("s", "save under a name"),
         ("l", "load a save or an earlier game"),
@@ -38,7 +40,7 @@ _AUTHORS_KEYS = (
     ("v", "all of the panel, as a page"),
     ("e", "evaluate an expression"),
     ("=", "set a variable"),
-    ("g", "go to a station"),
+    ("g", "go to a station or a mark"),
 )
 
 
@@ -51,6 +53,15 @@ def title_rows(quest: Quest, width: int) -> list[Row]:
         rows += paragraph(f"[{medium_text(Medium('image', about.cover))}]", width, "class:faint")
     intro = paragraph(about.intro, width) if about.intro else []
     return [*centred(rows, width), *([[], *(centred(intro, width) if len(intro) < 3 else intro)] if intro else [])]
+
+
+def record_rows(record: dict[str, list[str]], width: int) -> list[Row]:
+    """Below the title page's options, so that a long record does not push them out of view."""
+    rows: list[Row] = []
+    for heading, names in record.items():
+        rows += [[], [Piece(heading, "class:title")]]
+        rows += [row for name in names for row in wrap([Piece(name)], width, [Piece("  · ", "class:accent")])]
+    return rows
 
 
 def help_rows(width: int, *, for_authors: bool) -> list[Row]:
