@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Dice, Roll, SeededDice
-from questml.engine.position import BEGINNING, Entry, Memory, Position
+from questml.engine.position import Entry, Memory, Position
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.turn import Engine
@@ -49,7 +49,7 @@ def checkpoint_of(snapshot: Snapshot, engine: Engine) -> Checkpoint:
     if isinstance(snapshot, Arrival):
         return Checkpoint(snapshot.entry, scene.rolls, scene.moment, snapshot.held)
     if snapshot.before is None:
-        return Checkpoint(BEGINNING, scene.rolls, scene.moment)
+        return Checkpoint(engine.beginning, scene.rolls, scene.moment)
     left, rolls = snapshot.before.scene.position, scene.rolls
     dice = RepeatingDice(rolls, SeededDice(0))
     offer = left.offers[snapshot.number - 1]

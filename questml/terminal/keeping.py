@@ -20,9 +20,9 @@ from questml.terminal.storage import Find, SaveFolder, Slot, saves_home
 
 
 class Keeper:
-    """With `automatic`, games, endings and achievements are kept in the quest's save folder. A `save_path` takes the games instead.
+    """With `automatic`, games, endings and achievements are kept in the quest's save folder.
 
-    A write that fails is a warning and never stops the game.
+    A `save_path` takes the games instead. A write that fails is a warning and never stops the game.
     """
 
     def __init__(
