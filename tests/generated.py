@@ -1,7 +1,8 @@
 """Hypothesis strategies of whole quests, with hostile names and text.
 
 `quests()` gives QML text that loads, uses every feature but chapters, and seldom fails a turn. `plain_quests()` gives
-what a plot file or a gamebook can hold. `transcript` plays a quest, to compare it with another.
+what a plot file or a gamebook can hold. `long_quests()` adds menus, marks, calls, variations, declarations and screens.
+`transcript` plays a quest, to compare it with another.
 """
 
 from xml.sax.saxutils import escape, quoteattr
@@ -236,12 +237,129 @@ class _Author:
         return element("quest", "<about/>" + "".join(map(station, self.ids)))
 
 
+class _LongAuthor(_Author):
+    """Also writes all that is there for long games. Calls lead to `errand`, and shared menus to `pack`."""
+
+    def __init__(self, decisions):
+        super().__init__(decisions)
+        self.marks = []
+        self.in_errand = False
+
+    def words(self):
+        return escape(self.template())
+
+    def variation(self, depth, in_label):
+        def part():
+            return self.either(
+                lambda: self.pick(WORDS[:7]),
+                lambda: "",
+                lambda: f"it's {self.pick(PLACEHOLDERS).replace('<', '&lt;')} ",
+                lambda: element("emphasis", "so") + self.some(self.line_break, 1),
+                lambda: self.variation(depth - 1, in_label) if depth else "a",
+            )
+
+        if self.pick([False, False, True]):
+            return f"{{if {escape(self.check())}: {part()}" + self.some(lambda: "|" + part(), 1) + "}"
+        return (
+            f"{{{self.pick(['first', 'cycle', 'any', 'shuffle'])} {part()}"
+            + self.some(lambda: "|" + part(), 2, 1)
+            + "}"
+        )
+
+    def inline(self, depth=2, in_label=False):
+        plain = super().inline(depth, in_label)
+        return plain + (self.maybe(lambda: f" {self.variation(1, in_label)}") or "")
+
+    def prose_step(self):
+        def glue():
+            return self.pick(["", "", "", "<glue/>", " <glue/> ", "\n<glue/>\n"])
+
+        start = self.pick(["", "", "", "+ ", "* ", "= ", "-> ", "&lt;>", "→ ", "— ", "(a.png)", "…", "_a"])
+        return element("text", glue() + start + self.inline() + glue() + self.pick(["", "end", " {= [n] + 1}"]))
+
+    def offered(self):
+        return {
+            "once": self.flag(),
+            "needs": self.maybe(self.check),
+            "hint": self.maybe(lambda: self.pick(["Not yet.", "You have [n].", "{cycle No|Nay}."])),
+            "was": self.maybe(lambda: "Old | Older"),
+        }
+
+    def new_mark(self):
+        self.marks.append(f"{self.pick(['topics', 'why ? so', '森'])} {len(self.marks)}")
+        return self.marks[-1]
+
+    def option(self, depth):
+        label = self.either(lambda: self.pick(WORDS), self.words, lambda: self.inline(1, in_label=True), lambda: "")
+        content = (label and element("label", label)) + self.steps(depth, 2)
+        return element("option", content, id=self.maybe(self.new_mark), **self.shown(), **self.offered())
+
+    def departure(self):
+        # Time passes with each visit, so a loop of these seldom goes on for ever.
+        seldom = "[qmlVisits(*)] mod 3 = 1"
+        return self.either(
+            lambda: element("mark", id=self.maybe(self.new_mark)),
+            lambda: (
+                element("return", check=self.maybe(self.check), station=self.maybe(self.target))
+                if self.in_errand
+                else element("call", self.some(self.setter, 2), station="errand", check=self.maybe(self.check))
+            ),
+            lambda: element("goto", station=self.target(), check=seldom),
+            lambda: (
+                element("goto", station=self.marks[-1], check=f"[visits({self.marks[-1]})] < 2") if self.marks else ""
+            ),
+            lambda: element("end", title=self.maybe(self.template), check=self.check()),
+            lambda: element("offer", station="pack", check=self.maybe(self.check)),
+        )
+
+    def steps(self, depth, most):
+        makers = [
+            self.prose_step,
+            lambda: _Author.steps(self, depth, 1),
+            lambda: element("paragraph") + self.some(self.prose_step, 1),
+            lambda: element("number", name=self.pick(NUMBERS), value="1", operation=self.pick(["add", "subtract"])),
+            lambda: element("choice", self.words(), station=self.target(), **self.offered()),
+            self.departure,
+        ]
+        makers += [lambda: self.some(lambda: self.option(depth - 1), 2, 1), lambda: self.chain(depth - 1)] * (depth > 0)
+        return self.some(lambda: self.either(*makers), most)
+
+    def quest(self):
+        def station(name, before="", after="", **attributes):
+            self.marks, self.in_start, self.in_errand = [], name == "start", name == "errand"
+            return element("station", before + self.steps(2, 5) + after, id=name, **attributes)
+
+        self.choose_ids(IDS)
+        stations = [station("errand", after=element("return"))]
+        for name, following in zip(list(self.ids), [*self.ids[1:], None], strict=True):
+            onward = element("choice", "On", station=escape_template(following)) if following else ""
+            stations.append(
+                station(name, after=onward, states=self.maybe(lambda: "reset"), was=self.maybe(lambda: "inn"))
+            )
+        eat = element("option", element("label", "Eat") + self.setter(), **self.offered())
+        stations.append(element("station", self.some(self.prose_step, 1) + eat, id="pack"))
+        stations.append(element("station", self.prose_step(), id="stats", screen=self.maybe(lambda: "Stats")))
+        include = element(
+            "include", element("in", station="*"), check=self.check(), scope="quest", except_="start | h*"
+        )
+        late = include + self.prose_step() + self.some(lambda: element("end", title="Late"), 1)
+        stations.append(self.maybe(lambda: element("station", late, id="deadline")) or "")
+        declared = element("number", name="n", value="2", max="9", was="m | k") + self.some(self.note, 1)
+        declared += element("state", name="has rope", value="false", label="a rope", achievement="Find it.")
+        return element("quest", self.about() + self.pick(["", element("declarations", declared)]) + "".join(stations))
+
+
 _authors = st.binary(min_size=1000, max_size=1000).map(_Author)
 
 
 def quests():
     """The text of a QML file."""
     return _authors.map(_Author.quest)
+
+
+def long_quests():
+    """The text of a QML file that also uses what is there for long games."""
+    return st.binary(min_size=1500, max_size=1500).map(_LongAuthor).map(_LongAuthor.quest)
 
 
 def plain_quests():

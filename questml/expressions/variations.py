@@ -23,6 +23,10 @@ class VariationSign(NamedTuple):
     kind: str
     condition: Span | None = None
 
+    @property
+    def depth_change(self) -> int:
+        return {"|": 0, "}": -1}.get(self.kind, 1)
+
 
 def variation_signs(text: str) -> list[VariationSign]:
     """Those of all whole variations, in the order of the text."""

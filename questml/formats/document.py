@@ -31,6 +31,7 @@ class Document:
         self.source = source
         self.places = places
         self.format = "qml"  # What it was read from.
+        self.prose: set[Element] = set()  # The texts that QL had without `---`.
         self.warnings: list[Diagnostic] = [*source.warnings]
         self.faults: list[Diagnostic] = []
         self.origins: dict[tuple[Element, str], str] = {}
@@ -75,6 +76,7 @@ class Document:
     def discard(self) -> None:
         """Free the tree now. An exception that pyparsing once caught may refer to it until the collector next runs."""
         self.places.clear()
+        self.prose.clear()
         self.root.clear()
 
 
@@ -91,11 +93,20 @@ def is_aside(element: Element) -> bool:
 
 
 def runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
-    """Each run of characters with the inline element that ends it. Comments and setters end none."""
-    pieces = [holder.text or ""]
+    """Each run of characters with the inline element that ends it. Comments and setters end none.
+
+    Glue takes away the end of a line beside it, and leaves spaces.
+    """
+    pieces, after_glue = [holder.text or ""], False
     for child in holder:
-        if isinstance(child.tag, str) and child.tag != "comment" and child.tag not in SETTER_TAGS:
-            yield "".join(pieces), child
-            pieces = []
+        if isinstance(tag := child.tag, str) and tag != "comment" and tag not in SETTER_TAGS:
+            yield _glued("".join(pieces), after_glue, tag == "glue"), child
+            pieces, after_glue = [], tag == "glue"
         pieces.append(child.tail or "")
-    yield "".join(pieces), None
+    yield _glued("".join(pieces), after_glue, False), None
+
+
+def _glued(text: str, at_start: bool, at_end: bool) -> str:
+    if at_start and text.lstrip(" \t\r").startswith("\n"):
+        text = text.lstrip(" \t\r\n")
+    return text.rstrip(" \t\r\n") if at_end and text.rstrip(" \t\r").endswith("\n") else text

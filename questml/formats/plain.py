@@ -9,6 +9,7 @@ from questml.diagnostics import Diagnostic, WriteError
 from questml.expressions import plain_text
 from questml.expressions.scanning import NEEDS_DOUBLING, may_hold_placeholders
 from questml.expressions.values import name_key
+from questml.expressions.variations import ELEMENT, variation_signs
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Document, Element, Place, runs
 from questml.formats.tracing import join, sub
@@ -21,7 +22,10 @@ _NOUNS = {
     **dict.fromkeys(("if", "else"), "a check"),
     **{"input": "an input", "include": "an include", "image": "an image", "music": "music", "embed": "an embed"},
     "choice": "a choice inside text",
+    **{"option": "an option", "offer": "a shared menu", "end": 'an ending with "==="', "glue": "glue"},
+    "goto": "a jump that keeps the text",
 }
+_SETTINGS = {"once": "a once-only choice", "needs": "a greyed choice", "screen": "a screen"}
 
 
 @dataclass(slots=True)
@@ -85,6 +89,7 @@ class PlainQuest:
         self.notes: dict[str, Diagnostic] = {}
         root = document.root
         self.note_title_page(root)
+        self.refuse_long_game_settings(root)
         self.scenes = [self.scene(station) for station in root.iterchildren("station")]
         self.by_id = {scene.id: scene for scene in reversed(self.scenes)}
         self.by_key = {name_key(scene.id): scene for scene in reversed(self.scenes)}
@@ -103,6 +108,16 @@ class PlainQuest:
 
     def drop(self, what: str, element: Element) -> None:
         self.note(f"{self.holder} has no {what}; left out", self.place(element))
+
+    def refuse_long_game_settings(self, root: Element) -> None:
+        for element in root.iter("declarations", "station", "choice"):
+            if element.tag == "declarations":
+                self.refuse("a declaration", self.place(element))
+            for attribute, what in _SETTINGS.items():
+                if element.get(attribute, "").strip() not in ("", "false"):
+                    self.refuse(what, self.place(element))
+            if element.get("was") or element.get("hint"):
+                self.drop("former names or hints", element)
 
     def note_title_page(self, root: Element) -> None:
         for element in root.iterfind("about/*"):
@@ -125,6 +140,8 @@ class PlainQuest:
                 self.refuse("a check", self.place(step))
             if step.tag == "text":
                 texts.append("".join(self.characters(step)))
+            elif step.tag == "paragraph":
+                texts.append(_PARAGRAPH)
             elif step.tag == "choice" or (step.tag == "choose" and len(steps) == 1):
                 scene.links.append(self.link(step))
                 scene.jumps = step.tag == "choose"
@@ -147,6 +164,8 @@ class PlainQuest:
         return PlainLink(self.place(step), target, label, step.get("letter", "").strip().upper())
 
     def characters(self, holder: Element) -> Iterator[str]:
+        if variation_signs(ELEMENT.join(characters for characters, _ in runs(holder))):
+            self.refuse("text that varies", self.place(holder))
         for characters, child in runs(holder):
             yield self.plain(characters, holder)
             if child is None:

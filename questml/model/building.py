@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal as OneOf
@@ -49,8 +50,8 @@ STYLE_DEFAULTS = {"background.repeat": "no-repeat", "font.links": "underlined", 
 # White space never shows at the edges of these, inside or outside.
 _BLOCKS = {"text", "table", "caption", "tr", "th", "td", "poem", "break"}
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
+_OFFER_SETTINGS = frozenset(("once", "needs", "hint", "was"))
 _ONLY_DECLARED = ("was", "label", "achievement")
-_LINE_END_AT_START = re.compile(r"\A[ \t\r]*\n[ \t\r\n]*")
 _BAR = re.compile(r"(?<!\\)\|")
 _TRUE = Literal(True)
 
@@ -270,7 +271,7 @@ class _Builder:
         outer, self.in_label = self.in_label, True
         label = self.content(element, tidy, trim=trim)
         self.in_label = outer
-        return Choice(
+        choice = Choice(
             self.locate(element),
             self.optional(element, "check"),
             self.template(element, "station"),
@@ -280,11 +281,11 @@ class _Builder:
             self.name(element.get("name", "").strip() or "qmlInput", element) if element.tag == "input" else None,
             _setting(element, "area"),
             letter.strip().upper() if (letter := element.get("letter")) else "",
-            element.get("once") == "true",
-            self.optional(element, "needs"),
-            self.hint(element),
-            _listed(element, "was"),
         )
+        if _OFFER_SETTINGS.isdisjoint(element.keys()):
+            return choice
+        once, needs = _flag(element, "once"), self.optional(element, "needs")
+        return replace(choice, once=once, needs=needs, hint=self.hint(element), was=_listed(element, "was"))
 
     def media(self, element: Element) -> Media:
         return Media(
@@ -321,11 +322,6 @@ class _Builder:
         after_edge = trim
         for characters, element in runs(holder):
             before_edge = trim if element is None else element.tag in _BLOCKS
-            # Glue takes away the end of a line beside it, and leaves spaces.
-            if elements and elements[-1].tag == "glue":
-                characters = _LINE_END_AT_START.sub("", characters)
-            if element is not None and element.tag == "glue":
-                characters = _LINE_END_AT_START.sub("", characters[::-1])[::-1]
             text = tidy(characters)
             text = text.lstrip(" \n") if after_edge else text
             texts.append(text.rstrip(" \n") if before_edge else text)
@@ -342,7 +338,7 @@ class _Builder:
         text, waiting, at = ELEMENT.join(texts), iter(elements), 0
         content: list[Content] = []
         opened: list[tuple[VariationSign, list[Location], list[Alternative], list[Content]]] = []
-        for sign in [*self.signs(holder, text), None]:
+        for sign in [*self.signs(holder, text), None] if "{" in text else [None]:
             for index, words in enumerate(text[at : sign and sign.start].split(ELEMENT)):
                 if index:
                     content.append(self.inline(next(waiting), tidy))
@@ -368,7 +364,7 @@ class _Builder:
 
     def signs(self, holder: Element, text: str) -> list[VariationSign]:
         signs = variation_signs(text)
-        depths = accumulate((sign.kind not in "|}") - (sign.kind == "}") for sign in signs)
+        depths = accumulate(sign.depth_change for sign in signs)
         if signs and max(depths) > limits.BRACKETS.most:
             self.fault(limits.BRACKETS.exceeded_by("this text"), holder)
             return []

@@ -13,16 +13,18 @@ from questml.expressions import placeholder_spans
 from questml.expressions.placing import Placed, Syntax, place_names
 from questml.expressions.scanning import ESCAPES, may_hold_placeholders
 from questml.expressions.values import name_key
+from questml.expressions.variations import ELEMENT, listed_spans, variation_signs
 from questml.formats import read_traced
-from questml.formats.document import SETTER_TAGS, Document, Element, Place
+from questml.formats.document import LINK_TAGS, SETTER_TAGS, Document, Element, Place
 from questml.formats.tracing import in_place_of, is_in_one_piece, join, range_of
 
-Kind = Literal["variable", "station", "chapter", "class", "medium"]
-Role = Literal["sets", "reads", "leads to", "defines"]
+Kind = Literal["variable", "station", "mark", "chapter", "class", "medium"]
+Role = Literal["sets", "reads", "leads to", "defines", "was"]
 
 
 class Mention(NamedTuple):
     """`name` is what is meant, without escapes. A station in another file has that `chapter`, as it is written.
+    A mark has the id of its `station`. The role `was` is that of a former name.
 
     It is `exact` if to replace its range is to replace the name and nothing else. A name that a reader made up in
     whole or in part is not, nor is one with a comment in its middle. A computed name is no mention; its parts are.
@@ -34,6 +36,7 @@ class Mention(NamedTuple):
     range: SourceRange
     exact: bool = True
     chapter: str = ""
+    station: str = ""
 
     @property
     def key(self) -> str:
@@ -50,12 +53,19 @@ class Meaning(NamedTuple):
 
 # By element and attribute; `*` is any element.
 ATTRIBUTES = {
-    **{("*", name): Meaning("expression") for name in ("check", "min", "max")},
+    **{("*", name): Meaning("expression") for name in ("check", "needs", "min", "max")},
     **{(tag, "value"): Meaning("template" if tag == "string" else "expression") for tag in SETTER_TAGS},
     **{(tag, "name"): Meaning("name", "variable", "sets") for tag in (*SETTER_TAGS, "input")},
-    **{(tag, "station"): Meaning("template", "station", "leads to") for tag in ("choice", "input", "choose")},
+    **{(tag, "station"): Meaning("template", "station", "leads to") for tag in LINK_TAGS},
     **{(tag, "source"): Meaning("template", "medium") for tag in ("image", "music", "embed")},
     ("station", "id"): Meaning(None, "station", "defines"),
+    ("station", "was"): Meaning(None, "station", "was"),
+    **{(tag, "id"): Meaning(None, "mark", "defines") for tag in ("mark", "option")},
+    **{(tag, "was"): Meaning(None, "mark", "was") for tag in ("mark", "option")},
+    **{(tag, "was"): Meaning(None, "variable", "was") for tag in SETTER_TAGS},
+    ("*", "hint"): Meaning("template"),
+    ("end", "title"): Meaning("template"),
+    ("include", "except"): Meaning(None, "station"),
     ("in", "station"): Meaning(None, "station"),
     ("*", "class"): Meaning("template", "class"),
     ("class", "name"): Meaning(None, "class", "defines"),
@@ -181,8 +191,26 @@ class Mentions:
         roots, elements = (self.document.root, self.document.left_out), defaultdict(list)
         unparsed = {each for root in roots for outer in root.iter(*_UNPARSED) for each in outer.iter("*")}
         for element in (each for root in roots for each in root.iter("*") if each not in unparsed):
-            elements[self.document.locate(element)[1:]].append(element)
+            for place in dict.fromkeys(self._places(element)):
+                elements[place].append(element)
         return elements
+
+    def _places(self, element: Element) -> Iterator[Place]:
+        """Of each node whose words the element holds: its own, a label's option, and variations with their parts."""
+        yield self.document.locate(element)[1:]
+        if element.tag == "label" and (option := element.getparent()) is not None:
+            yield self.document.locate(option)[1:]
+        for text in self._varying(element):
+            for sign in variation_signs(str(text)):
+                if sign.kind != "}" and (where := range_of(text[sign.start : sign.start + 1], self.source)):
+                    yield from ((where.line, where.column + shift) for shift in range(1 + sign.depth_change))
+
+    def _varying(self, element: Element) -> Iterator[str]:
+        """Its texts in which variations count, with ELEMENT for each element in them."""
+        if "hint" in element.attrib:
+            yield self.document.written(element, "hint")
+        if element.text or len(element):
+            yield join(ELEMENT, list(self.document.written_runs(element)))
 
     @cached_property
     def _variables(self) -> set[str]:
@@ -193,12 +221,23 @@ class Mentions:
 
     def _attributes(self, element: Element) -> Iterator[tuple[str, Meaning]]:
         for name in map(str, element.attrib):
-            if meaning := ATTRIBUTES.get((str(element.tag), name)) or ATTRIBUTES.get(("*", name)):
-                yield self.document.written(element, name), meaning
+            meaning = ATTRIBUTES.get((str(element.tag), name)) or ATTRIBUTES.get(("*", name))
+            if meaning and name != "hint":
+                text = self.document.written(element, name)
+                spans = listed_spans(text) if name in ("was", "except") else [(0, len(text))]
+                yield from ((text[start:end], meaning) for start, end in spans)
 
     def _parsed(self, element: Element) -> Iterator[tuple[str, Syntax]]:
         yield from ((text, meaning.syntax) for text, meaning in self._attributes(element) if meaning.syntax)
-        yield from ((text, "template") for text in self.document.written_runs(element) if text and not text.isspace())
+        for text in self._varying(element):
+            at = 0
+            for sign in [*variation_signs(str(text)), None]:
+                yield from (
+                    (each, "template") for each in text[at : sign and sign.start].split(ELEMENT) if each.strip()
+                )
+                if sign and sign.condition:
+                    yield text[slice(*sign.condition)], "expression"
+                at = sign.end if sign else at
 
     def _in(self, element: Element) -> Iterator[Mention]:
         for text, (syntax, kind, role) in self._attributes(element):
@@ -215,12 +254,15 @@ class Mentions:
         """Those in an attribute's value. `back`, a pattern with a star, and `default` name nothing."""
         text, chapter = text.strip(), ""
         names = [text]
-        if role == "defines" or kind == "variable":
+        if role in ("defines", "was") or kind == "variable":
             pass
-        elif element.tag == "in" and kind == "station" and text == element.get("station", "").strip():
+        elif kind == "station" and _is_pattern(text, element):
             names = [] if "*" in text else names
         elif kind != "station":
             names = [] if text in _UNSET[kind] else text.split() if kind == "class" else names
+        elif marked := self._marked(text, element, role):
+            yield from marked
+            return
         elif text == "back" or name_key(text) not in self._stations:
             if text.find(":") > 0:
                 chapter, names[0] = (each.strip() for each in text.split(":", 1))
@@ -232,13 +274,41 @@ class Mentions:
             if name and _COMPUTED not in name and _COMPUTED not in chapter:
                 yield self._mention(element, name, kind, role, str(chapter))
 
+    def _marked(self, target: str, element: Element, role: Role) -> list[Mention]:
+        """The mentions in a target that means a mark of this file."""
+        if (name_key(_station_around(element)), name_key(target)) in self._marks:
+            return [self._mention(element, target, "mark", role)]
+        dot = target.rfind(".")
+        station, mark = target[:dot].strip(), target[dot + 1 :].strip()
+        if dot < 0 or name_key(target) in self._stations or (name_key(station), name_key(mark)) not in self._marks:
+            return []
+        of_mark = self._mention(element, mark, "mark", role)._replace(station=str(station))
+        return [self._mention(element, station, "station", role), of_mark]
+
+    @cached_property
+    def _marks(self) -> set[tuple[str, str]]:
+        marks = (each for each in self.document.root.iter("mark", "option") if each.get("id"))
+        return {(name_key(_station_around(each)), name_key(each.get("id", ""))) for each in marks}
+
     def _mention(self, element: Element, name: str, kind: Kind, role: Role, chapter: str = "") -> Mention:
         where = range_of(name, self.source) or self.document.locate(element).spanning(0)
-        return Mention(kind, role, " ".join(str(name).split()), where, is_in_one_piece(name, self.source), chapter)
+        station = _station_around(element) if kind == "mark" else ""
+        exact = is_in_one_piece(name, self.source)
+        return Mention(kind, role, " ".join(str(name).split()), where, exact, chapter, station)
 
     @cached_property
     def _stations(self) -> set[str]:
         return {name_key(each.get("id", "")) for each in self.document.root.iter("station")}
+
+
+def _is_pattern(text: str, element: Element) -> bool:
+    if element.tag == "include":
+        return "*" in text and text in element.get("except", "")
+    return element.tag == "in" and text == element.get("station", "").strip()
+
+
+def _station_around(element: Element) -> str:
+    return next((each.get("id", "").strip() for each in element.iterancestors("station")), "")
 
 
 def _plain(template: str) -> str:

@@ -5,11 +5,13 @@ from hypothesis import strategies as st
 from questml import ReadError, loads
 from questml.formats import FORMATS
 from tests.formats.helpers import convert, model
-from tests.generated import HOSTILE, SPACES, WORDS, moves, plain_quests, quests, transcript
+from tests.generated import HOSTILE, SPACES, WORDS, long_quests, moves, plain_quests, quests, transcript
 
 
-@given(quests(), moves)
-def test_a_quest_survives_the_way_through_ql(qml, moves):
+@pytest.mark.parametrize("strategy", [quests, long_quests])
+@given(st.data(), moves)
+def test_a_quest_survives_the_way_through_ql(strategy, data, moves):
+    qml = data.draw(strategy())
     ql = convert(qml, "qml", "ql")
     back = convert(ql, "ql", "qml")
 
@@ -32,7 +34,24 @@ def test_a_plain_quest_plays_the_same_in_a_plain_format(format, qml, moves):
     assert model(convert(written, format, "ql"), "ql") == model(written, format)
 
 
-PIECES = [*HOSTILE, *WORDS, *SPACES, "\n", "\n    ", "\n        ", "start", "<quest>", "</quest>", "<about/>", "\0"]
+PIECES = [
+    *HOSTILE,
+    *WORDS,
+    *SPACES,
+    "\n",
+    "\n    ",
+    "\n        ",
+    "start",
+    "+ ",
+    "<>",
+    "{first ",
+    "{if ",
+    ":",
+    "<quest>",
+    "</quest>",
+    "<about/>",
+    "\0",
+]
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -70,21 +70,17 @@ def test_title_line(line, title, author):
 @pytest.mark.parametrize(
     ("steps", "line", "words"),
     [
-        ("Prose\nmore prose", 2, "below a line of ---"),
         ("--- You are in a field.", 2, "next line"),
         ("-// why\n  _ a", 3, "line it up"),
-        ("-> hall", 2, '"-->"'),
-        ("# note", 2, '"//"'),
         ("_ a\n  text", 3, "holds no lines"),
         ("_ a\n@ states = reset", 3, "stands first"),
         ("? [a]\n    _ b\n  _ c\n  _ d", 4, "by 8 or by 4"),
         ("% gold", 2, "% gold = 1"),
-        ("% gold += 2", 2, "% gold = [gold] + 2"),
+        ("% gold *= 2", 2, "% gold = [gold] * 2"),
         ("-->\n  Go", 2, "leads nowhere"),
         ("<-- Return", 2, "line below"),
         ("? [a]\n... ? [b]\n...", 3, '"? check"'),
         ("_ a\n...", 3, "just before it"),
-        ("( a.png", 2, "round brackets"),
         ("+++", 2, 'below "+++"'),
         ("% a = 1\n  @ mix = 2\n", 3, 'no attribute "mix"'),
         ("--- ? [a]\n  @ check = [b]", 3, "twice"),
@@ -100,7 +96,7 @@ def test_each_mistake_gives_one_fault_with_its_cure(steps, line, words):
 
 
 def test_all_faults_come_in_one_run_and_the_rest_is_read():
-    text = ql("% a\n_ b\n  @ nam = 1\nProse\n--> end")
+    text = ql("% a\n_ b\n  @ nam = 1\n->door\n--> end")
     assert [line for line, _, _ in faults(text, "ql")] == [2, 4, 5]
     document, _ = read_leniently(source_from_text(text), "ql")
     assert [step.tag for step in document.root[-1]] == ["state", "choice"]
@@ -157,7 +153,7 @@ def test_a_bare_tag_that_cannot_stand_in_text_is_prose():
     [
         ('"A", B\n    Once upon a time\nstart', 2, "@ intro ="),
         ("start\n-// note\n    _ a", 3, 'indent the "-//"'),
-        (ql("% gold++"), 2, "% gold = [gold] + 1"),
+        (ql("% gold++"), 2, "% gold += 1"),
         (ql("--> a\n  $ 5 for the lot"), 3, "\\$ if this is the label"),
         (ql("->> a\n  Go on"), 3, 'a choice starts with "-->"'),
     ],
@@ -165,17 +161,4 @@ def test_a_bare_tag_that_cannot_stand_in_text_is_prose():
 def test_a_slip_is_told_its_own_cure(text, line, cure):
     [(found, _, message)] = faults(text, "ql")
     assert found == line
-    assert cure in message
-
-
-@pytest.mark.parametrize(
-    ("steps", "cure"),
-    [
-        ("--> a\nGo on\nand on", "indent a label deeper than its -->"),
-        ("==> a\nSpeak", "indent a label deeper than its ==>"),
-        ("--> a\n    Go on\nIt rains.", "text stands below a line of ---"),
-    ],
-)
-def test_prose_below_an_arrow_is_taken_for_its_label_if_it_has_none(steps, cure):
-    ((_, _, message),) = faults(ql(steps), "ql")
     assert cure in message

@@ -151,7 +151,7 @@ def test_a_file_with_errors_gives_the_mentions_of_its_other_lines(format, text):
 @pytest.mark.parametrize(
     ("format", "text", "lines"),
     [
-        ("ql", ql("---\n  a <emphasis>b\n  1 < 2 & 3\n-> hall\n---\n  <emphasis>c</emphasis>\n% n"), [3, 5, 8]),
+        ("ql", ql("---\n  a <emphasis>b\n  1 < 2 & 3\n->hall\n---\n  <emphasis>c</emphasis>\n% n"), [3, 5, 8]),
         ("ql", ql("<table>\n  <tr><td>a</td></tr>\n% n"), [2, 4]),
         ("qml", qml("<text><emphasis>a</text>\n<txt/>\n<text>b\n<text>c</strong></text>\n<choice/>"), [2, 3, 4, 5, 6]),
         ("qml", qml("<text/><station id='b'>\n<txt/>"), [1, 3]),
@@ -205,7 +205,7 @@ def test_a_file_that_cannot_be_read_has_its_fault_and_no_mentions():
 
 def test_every_attribute_that_takes_any_text_is_known_to_name_something_or_not():
     names_nothing = {"color", "repeat", "family", "weight", "size", "width", "left", "top"}
-    names_nothing |= {"area", "letter", "rowspan", "colspan", "to", "language"}
+    names_nothing |= {"area", "letter", "rowspan", "colspan", "to", "language", "screen", "label", "achievement", "was"}
     free = [(tag, name) for tag, rule in rules().items() for name, values in rule.values.items() if not values]
     assert [
         each for each in free if not {each, ("*", each[1])} & ATTRIBUTES.keys() and each[1] not in names_nothing

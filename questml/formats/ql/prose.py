@@ -9,7 +9,8 @@ from questml.formats.ql.spelling import STEP_SIGNS, STEP_TAG, can_go_on_with_not
 # What may stand between a blank line and the prose whose paragraph it starts.
 SILENT_KINDS = frozenset(("setter", "mark", "if", "else", "note", "comment", "attribute"))
 
-_SURE_SIGNS = {sign: kind for sign, kind in STEP_SIGNS.items() if sign not in ("*", "(", "...")}
+# With a space after them, these are never prose.
+SURE_SIGNS = {sign: kind for sign, kind in STEP_SIGNS.items() if sign not in ("*", "(", "...")}
 _CRAMPED = re.compile(r"<->|<-|->|\+>|===(?=\w)")
 _ATTRIBUTE = re.compile(r"@\s*[A-Za-z][\w-]*\s*=")
 _EXTENSION = re.compile(r"[^\s.]\.(?=\d?[A-Za-z])[A-Za-z0-9]{2,5}\Z")
@@ -18,7 +19,7 @@ _EXTENSION = re.compile(r"[^\s.]\.(?=\d?[A-Za-z])[A-Za-z0-9]{2,5}\Z")
 def step_kind(content: str, *, holds_lines: bool) -> tuple[str, str]:
     """What a line of a station is, and what follows its sign. `holds_lines` tells whether deeper ones follow."""
     sign = content.partition(" ")[0]
-    if kind := _SURE_SIGNS.get(sign):
+    if kind := SURE_SIGNS.get(sign):
         return kind, content[len(sign) :]
     if content[0].isalnum():
         return "prose", content

@@ -15,7 +15,7 @@ from questml.formats.document import Element, Place, is_aside
 from questml.formats.ql import cures, spelling
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
-from questml.formats.ql.prose import SILENT_KINDS, step_kind
+from questml.formats.ql.prose import SILENT_KINDS, SURE_SIGNS, step_kind
 from questml.formats.ql.spelling import SETTERS, TAG, split_check, unescape_id, unescape_template
 from questml.formats.ql.text_reading import read_content, read_label, read_prose
 
@@ -31,10 +31,14 @@ def read_steps(cursor: Cursor, holder: Element, outer: int) -> None:
     block_depth, after_blank = None, False
     while line := cursor.take(outer):
         depth, content, place = line
-        if content[:2] == "//":
+        sign = content.partition(" ")[0]
+        if kind := SURE_SIGNS.get(sign):
+            rest = content[len(sign) :]
+        elif is_comment(content):
             holder.append(cursor.comment(line))
             continue
-        kind, rest = step_kind(content, holds_lines=cursor.line[0] > depth and cursor.holds_lines())
+        else:
+            kind, rest = step_kind(content, holds_lines=cursor.holds_lines())
         block_depth = block_depth or depth
         if depth > block_depth:
             cursor.builder.fault(cures.too_deep(holder, cursor.builder, is_step=kind != "prose"), place)
@@ -108,7 +112,8 @@ def _read_xml(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
 
 
 def _read_prose(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
-    read_prose(cursor, cursor.builder.add(holder, "text", line[2]), line)
+    cursor.builder.prose.add(text := cursor.builder.add(holder, "text", line[2]))
+    read_prose(cursor, text, line)
 
 
 def read_setter(cursor: Cursor, holder: Element, line: Line, rest: str) -> Element | None:

@@ -12,7 +12,7 @@ from questml.formats.document import Element, Place
 from questml.formats.ql import inline
 from questml.formats.ql.cursor import Cursor
 from questml.formats.ql.lines import Line, is_comment
-from questml.formats.ql.spelling import GLUE, SETTERS
+from questml.formats.ql.spelling import GLUE, SETTERS, split_sign
 from questml.formats.tracing import join
 
 # Gives no element for a line that it refuses.
@@ -58,6 +58,8 @@ def read_prose(cursor: Cursor, holder: Element, first: Line) -> None:
     waiting = 1
     while line:
         _, text, place = line
+        if text[0] == "\\" and not text[:2].isascii() and split_sign(text[1:])[0]:  # As in `\→`.
+            text, place = text[1:], (place[0], place[1] + 1)
         if is_comment(text):
             elements.append(cursor.comment(line))
             text = ELEMENT

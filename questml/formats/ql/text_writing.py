@@ -3,21 +3,28 @@
 import re
 import string
 from collections.abc import Callable, Iterator
+from functools import partial
+
+from lxml import etree
 
 from questml.diagnostics import ReadError, Source
 from questml.expressions import placeholder_spans
+from questml.expressions.variations import ELEMENT, variation_signs
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Element, runs
 from questml.formats.ql import reading
-from questml.formats.ql.spelling import SETTERS, TAG
+from questml.formats.ql.prose import step_kind
+from questml.formats.ql.spelling import GLUE, SETTERS, TAG
 from questml.formats.respelling import with_braces
-from questml.formats.xml_writing import BLANK, XmlWriter, slash_lines, tidy_lines
+from questml.formats.xml_writing import BLANK, XmlWriter, indented, slash_lines, tidy_lines
 
 WIDTH = 88
 
 # While a text is put together, characters that no XML holds stand for a space and a line end that must stay as they
 # are, for the end of a line that is not to be joined with the next, and for the start of a line that is not text.
 _FIXED_SPACE, _FIXED_LINE_END, _NEW_LINE, _NOT_TEXT = "\1\2\3\4"
+# These stand for glue, and for a sign of a variation while the text around it is escaped.
+_GLUE, _SIGN = "\17\20"
 
 _STARS: dict[object, str] = {"emphasis": "*", "strong": "**"}
 _MARKUP = re.compile(
@@ -36,38 +43,70 @@ class TextWriter:
 
     def lines(self, holder: Element) -> list[str] | None:
         """What stands below the holder's own line, or None if only XML can say it."""
+        head = {"text": "---", "choice": "--> a", "input": "==> a"}[str(holder.tag)]
         for stars in (_STARS, {}):
-            lines = self.lay_out("".join(self.pieces(holder, stars, outermost=True)), holder.tag == "choice")
-            if _is_plain(holder) or _reads_back(lines, holder):
+            lines = self.lay_out(holder, stars, partial(_escaped_start, is_label=holder.tag == "choice"))
+            if _is_plain(holder) or _same(_read_step([head, *indented(lines)]), holder):
                 return lines
         return None
 
-    def pieces(self, holder: Element, stars: dict[object, str], *, outermost: bool = False) -> Iterator[str]:
-        yield _escaped(holder.text)
-        for child in holder:
+    def prose(self, text: Element) -> list[str] | None:
+        """A text without `---`, if it can do without."""
+        for stars in (_STARS, {}):
+            lines = self.lay_out(text, stars, _escaped_prose)
+            if lines and (
+                (_is_plain(text) and all(each[0].isalnum() for each in lines)) or _same(_read_step(lines), text)
+            ):
+                return lines
+        return None
+
+    def option_line(self, sign: str, label: Element, check: str) -> str | None:
+        """`check` is what ends the line."""
+        for stars in (_STARS, {}):
+            words = "".join(self.pieces(label, stars)).replace("\n", " ").strip(" ")
+            words = re.sub(r"(?<![^ ])\?(?= |\Z)" if check else r"(?<![^ ])\?(?= )", r"\\?", words)
+            line = f"{sign} {_unfixed(words)}".rstrip(" ") + check
+            option = None if "\n" in line or _NEW_LINE in line else _read_step([line])
+            if option is not None and option.tag == "option" and option.get("check", "") == check[3:]:
+                written = option[0] if len(option) else etree.Element("label")
+                if _same(written, label):
+                    return line
+        return None
+
+    def pieces(
+        self, holder: Element, stars: dict[object, str], *, outermost: bool = False, in_part: bool = False
+    ) -> Iterator[str]:
+        texts, depths = _escaped_texts(holder, keeps_lines=outermost and not self.reflows)
+        yield texts[0]
+        for child, tail, depth in zip(holder, texts[1:], depths, strict=False):
+            is_in_part = in_part or depth > 0  # There, a bar would end the part.
             if not isinstance(child.tag, str):
                 yield _own_lines(slash_lines(child))
             elif child.tag in SETTER_TAGS:
                 yield _own_lines(self.setter_lines(child))
-            elif child.tag == "break":
+            elif child.tag == "glue":
+                yield _GLUE
+            elif child.tag == "break" and not is_in_part:
                 bars = "||||" if child.get("type") == "strong" else "||"
                 yield f"{_FIXED_SPACE}{bars}{_NEW_LINE}" if outermost and self.reflows else bars
             elif child.tag in stars and _takes_stars(child):
-                yield from (stars[child.tag], *self.pieces(child, stars), stars[child.tag])
+                yield from (stars[child.tag], *self.pieces(child, stars, in_part=is_in_part), stars[child.tag])
             elif child.tag == "poem" and outermost and self.reflows:
                 yield _own_lines(self.xml.lines(child))
             else:
                 yield _fixed(self.xml.inline(child))
-            yield _escaped(child.tail)
+            yield tail
 
-    def lay_out(self, text: str, is_label: bool) -> list[str]:
+    def lay_out(self, holder: Element, stars: dict[object, str], escaped: Callable[[str], str]) -> list[str]:
+        text = "".join(self.pieces(holder, stars, outermost=True))
         lines: list[str] = []
         if _NEW_LINE in text:
+            text = text.replace(f"{_GLUE}{_FIXED_SPACE * 2}||", f"{_GLUE}{_FIXED_SPACE}||")
             text = re.sub(rf"(?<![ \t\n])[ \t\n]++(?={_FIXED_SPACE}\|\|)", "", text)
         for paragraph in text.split(_NEW_LINE):
             own = [trimmed for line in paragraph.split("\n") if (trimmed := line.strip(BLANK + _FIXED_SPACE))]
             lines += wrap(own) if self.reflows else own
-        text = "\n".join([_escaped_start(line, is_label) for line in lines])
+        text = "\n".join(map(escaped, lines))
         return _unfixed(text).split("\n") if text else []
 
 
@@ -84,7 +123,9 @@ def _fixed(text: str) -> str:
 
 
 def _unfixed(text: str) -> str:
-    return text.replace(_FIXED_SPACE, " ").replace(_FIXED_LINE_END, "\n").replace(_NOT_TEXT, "")
+    return (
+        text.replace(_FIXED_SPACE, " ").replace(_FIXED_LINE_END, "\n").replace(_NOT_TEXT, "").replace(_GLUE, "<glue/>")
+    )
 
 
 def _own_lines(lines: list[str]) -> str:
@@ -94,6 +135,35 @@ def _own_lines(lines: list[str]) -> str:
 def _takes_stars(style: Element) -> bool:
     first, last = style.text or "", (style[-1].tail if len(style) else style.text) or ""
     return not style.attrib and bool(first or len(style)) and not first[:1].isspace() and not last[-1:].isspace()
+
+
+def _escaped_texts(holder: Element, *, keeps_lines: bool) -> tuple[list[str], list[int]]:
+    """A holder's text and the tail of each child, and how many variations are open at the end of each."""
+    original = ELEMENT.join([holder.text or "", *(child.tail or "" for child in holder)])
+    if not len(holder) and "{" not in original:
+        return [_escaped(original)], [0]
+    signs = variation_signs(original)
+    starts, ends = [0, *(sign.end for sign in signs)], [*(sign.start for sign in signs), len(original)]
+    whole = _SIGN.join(original[start:end] for start, end in zip(starts, ends, strict=True))
+    waiting, texts, depths, depth = iter(signs), [], [], 0
+    is_glue = [False, *(child.tag == "glue" for child in holder), False]
+    for index, run in enumerate(whole.split(ELEMENT)):
+        text, *others = _escaped(run).split(_SIGN)
+        for after, sign in zip(others, waiting, strict=False):
+            text += _fixed(re.sub(r"[ \t]*\n[ \t]*", " ", original[sign.start : sign.end])) + after
+            depth += sign.depth_change
+        if is_glue[index]:
+            text = re.sub(r"\A[ \n]+", lambda found: _beside_glue(found[0], keeps_lines), text)
+        if is_glue[index + 1]:
+            text = re.sub(r"(?<![ \n])[ \n]++\Z", lambda found: _beside_glue(found[0], keeps_lines), text)
+        texts.append(text)
+        depths.append(depth)
+    return texts, depths
+
+
+def _beside_glue(space: str, keeps_lines: bool) -> str:
+    """A space shows there and the end of a line does not, so neither may turn into the other."""
+    return "\n" * keeps_lines if "\n" in space else _FIXED_SPACE
 
 
 def _escaped(text: str | None) -> str:
@@ -122,21 +192,35 @@ def _escaped_start(line: str, is_label: bool) -> str:
     return f"\\{line}" if looks_like_setter or line.startswith(("//", "@")) else line
 
 
+def _escaped_prose(line: str) -> str:
+    if line.endswith(GLUE):
+        line = f"{line.removesuffix(GLUE)}\\{GLUE}"
+    if line[0] != _NOT_TEXT and (line.startswith(GLUE) or step_kind(_unfixed(line), holds_lines=False)[0] != "prose"):
+        line = f"\\{line}"
+    return re.sub(rf"\A{_GLUE}|{_GLUE}\Z", GLUE, line)
+
+
 def _is_plain(holder: Element) -> bool:
     """Whether it holds only text that needs no escape, and setters after it."""
     has_markup = any(child.tag not in SETTER_TAGS or (child.tail or "").strip(BLANK) for child in holder)
     return not has_markup and not _IN_DOUBT.search(holder.text or "")
 
 
-def _reads_back(lines: list[str], holder: Element) -> bool:
+def _read_step(lines: list[str]) -> Element | None:
     """Stars and brackets can pair up in more ways than are worth foreseeing, so the reader has the last word."""
-    head = {"text": "---", "choice": "--> a", "input": "==> a"}[str(holder.tag)]
     try:
-        builder = DocumentBuilder(Source("\n  ".join([f"a\n {head}", *lines])))
+        builder = DocumentBuilder(Source("\n ".join(["a", *lines])))
         reading.read(builder)
     except ReadError:
-        return False
-    return not builder.faults and _outline(builder.root[-1][0], in_poem=False) == _outline(holder, in_poem=False)
+        return None
+    station = builder.root[-1]
+    return station[0] if len(station) == 1 and not builder.faults else None
+
+
+def _same(read: Element | None, holder: Element) -> bool:
+    return (
+        read is not None and read.tag == holder.tag and _outline(read, in_poem=False) == _outline(holder, in_poem=False)
+    )
 
 
 def _outline(holder: Element, *, in_poem: bool, is_block: bool = True) -> list[object]:

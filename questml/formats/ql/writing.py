@@ -4,18 +4,24 @@ import re
 import string
 from collections.abc import Callable
 
-from questml.formats.document import Document, Element, Written
+from questml.expressions.variations import variation_signs
+from questml.formats.document import LINK_TAGS, Document, Element, Written, is_aside
 from questml.formats.gate import rules
 from questml.formats.ql import spelling
-from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, SETTERS, TAG
+from questml.formats.ql.blank_lines import GAP, LATER_BRANCH, PARAGRAPH, PROSE, SILENT, settled
+from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, OPERATIONS, SETTERS, TAG
 from questml.formats.ql.text_writing import TextWriter, wrap
 from questml.formats.respelling import AS_WRITTEN, SIGNS, Respeller
 from questml.formats.xml_writing import BLANK, INDENT, XmlWriter, indented, slash_lines, tidy_lines
 
 _SIGNS: dict[object, str] = {
     **{tag: sign for sign, tag in SETTERS.items()},
-    **{"choice": "-->", "input": "==>", "choose": "->>"},
+    **{"choice": "-->", "input": "==>", "choose": "->>", "goto": "->", "call": "<->", "return": "<-", "offer": "+>"},
 }
+_OPERATORS = {operation: sign for sign, operation in OPERATIONS.items()}
+# What the original QL cannot say. A quest with any of it is written with prose.
+_LONG_GAME_TAGS = ("declarations", "paragraph", "glue", "option", "offer", "mark", "goto", "call", "return", "end")
+_LONG_GAME_ATTRIBUTES = "//*[@once or @needs or @hint or @was or @screen or @scope or @except or @operation]"
 # A backslash that would escape something, and a question mark that would start a check.
 _BACKSLASH = rf"\\(?=[{re.escape(string.punctuation)}])"
 _IN_ID = re.compile(rf"{_BACKSLASH}|(?<!\S)\?(?!\S)")
@@ -38,12 +44,13 @@ class _Writer:
         self.document = document
         # As a formatter, it keeps the author's operators, line ends and blank lines.
         self.is_formatting = document.format == "ql"
+        self.prefers_prose = not self.is_formatting and _is_long_game(document.root)
         self.respeller = Respeller(AS_WRITTEN if self.is_formatting else SIGNS)
         self.xml = XmlWriter(self.respeller, in_ql=True)
         self.text = TextWriter(self.xml, self.lines, reflows=not self.is_formatting)
         self.writers: dict[object, Callable[[Element, _Attributes], list[str]]] = {
             **dict.fromkeys(SETTERS.values(), self.write_setter),
-            **dict.fromkeys(("choice", "input", "choose"), self.write_link),
+            **dict.fromkeys(LINK_TAGS, self.write_link),
             **dict.fromkeys(("image", "music", "embed"), self.write_medium),
             **dict.fromkeys(("if", "else"), self.write_branch),
             "station": self.write_station,
@@ -51,15 +58,22 @@ class _Writer:
             "comment": self.write_comment,
             "include": self.write_include,
             "in": self.write_in,
+            "option": self.write_option,
+            "mark": self.write_mark,
+            "end": self.write_end,
         }
 
     def quest(self) -> list[str]:
         parts: list[str] = []
         before = None
         for child in (kept for each in self.document.root for kept in self.without_default_title(each)):
+            if child.tag == "declarations":
+                parts += self.declarations(child)
+                before = child
+                continue
             if before is not None and (not _is_comment(before) or self.follows_blank_line(child)):
                 parts.append("")
-            parts.append("\n".join(self.about(child) if child.tag == "about" else self.lines(child)))
+            parts.append("\n".join(self.about(child) if child.tag == "about" else settled(self.lines(child))))
             before = child
         return parts
 
@@ -78,6 +92,10 @@ class _Writer:
                 pass
         return self.xml.lines(element)
 
+    def declarations(self, holder: Element) -> list[str]:
+        lines = [line for child in holder for line in self.lines(child)]
+        return self.xml.lines(holder) if any(line.startswith("<") for line in lines) else indented(lines)
+
     def follows_blank_line(self, element: Element) -> bool:
         place = self.document.places.get(element)
         return self.is_formatting and place is not None and not self.document.source.line(place[0] - 1).strip()
@@ -86,19 +104,43 @@ class _Writer:
         """In a station, a blank line sets off each step of several lines. A comment stays with what follows it."""
         lines: list[str] = []
         before, before_is_long = None, False
-        for child in holder:
-            own = self.lines(child)
+        last_step, would_run_on = None, False
+        for child in (each for each in holder if each.tag != "label"):
+            is_chained = last_step == "if" and child.tag in ("if", "else")
+            own = (not would_run_on and self.prose(child)) or self.step(child, last_step, is_chained=is_chained)
             if self.is_formatting:
-                is_set_off = self.follows_blank_line(child)
+                is_set_off = self.follows_blank_line(child) and child.tag != "paragraph"
             else:
-                is_apart = before_is_long or len(own) > 1 or _is_comment(child)
-                is_chained = before is not None and before.tag == "if" and child.tag in ("if", "else")
+                is_apart = not self.prefers_prose and (before_is_long or len(own) > 1 or _is_comment(child))
                 is_set_off = holder.tag == "station" and is_apart and not is_chained and not _is_comment(before)
             if is_set_off and before is not None:
-                lines.append("")
+                lines.append(GAP)
             lines += own
             before, before_is_long = child, len(own) > 1
+            last_step = last_step if is_aside(child) else child.tag
+            would_run_on = own[0].endswith(PROSE) if isinstance(child.tag, str) else would_run_on
         return lines
+
+    def prose(self, text: Element) -> list[str]:
+        """The lines of a step as prose, or none."""
+        is_wanted = (self.prefers_prose and text.tag == "text") or text in self.document.prose
+        if not is_wanted or any(self.respeller.attributes(text).values()):
+            return []
+        return [line + PROSE for line in self.text.prose(text) or ()]
+
+    def step(self, step: Element, last_step: object, *, is_chained: bool) -> list[str]:
+        """Its lines, with what `settled` has to know of them."""
+        if step.tag == "paragraph":
+            after = next((each.tag for each in step.itersiblings() if not is_aside(each)), None)
+            if after not in (None, "paragraph") and not last_step == after == "if":
+                return [PARAGRAPH]
+        lines = self.lines(step)
+        if lines[0].startswith("<"):
+            return lines
+        if step.tag in ("if", "else"):
+            return [lines[0] + (LATER_BRANCH if is_chained else SILENT), *lines[1:]]
+        is_silent = _is_comment(step) or step.tag == "mark" or step.tag in SETTERS.values()
+        return [line + SILENT for line in lines] if is_silent else lines
 
     def without_default_title(self, element: Element) -> list[Element]:
         """Of a title page that says no more than none would, only the comments. A formatter keeps a written one."""
@@ -110,6 +152,7 @@ class _Writer:
         is_needed = (
             any(not default or words not in ("", default) for default, words in fields)
             or any(value != defaults[name] for name, value in self.document.root.items())
+            or self.document.root.find("declarations") is not None
             or (self.is_formatting and line and spelling.split_title(line))
         )
         return [element] if is_needed else [each for each in element if not isinstance(each.tag, str)]
@@ -144,17 +187,36 @@ class _Writer:
 
     def write_setter(self, setter: Element, attributes: _Attributes) -> list[str]:
         name, value = _required(attributes.pop("name")), attributes.pop("value", None)
-        rest = name if value is None else f"{name} = {value}".rstrip()
-        if spelling.split_setter(rest) != (name, value) or (setter.tag == "number" and not value):
+        operation = attributes.pop("operation", "")
+        operator = _OPERATORS.get(operation, "")
+        rest = name if value is None else f"{name} {operator}= {value}".rstrip()
+        read_name, read_value = spelling.split_setter(rest)
+        read = spelling.split_operation(read_name, rest) if setter.tag == "number" else (read_name, "")
+        if (*read, read_value) != (name, operation, value) or (setter.tag == "number" and not value):
             raise _OnlyXml
-        if spelling.is_compound_assignment(name, rest):
+        if not operation and spelling.is_compound_assignment(name, rest):
             raise _OnlyXml
         return [f"{_SIGNS[setter.tag]} {rest}"]
 
     def write_link(self, link: Element, attributes: _Attributes) -> list[str]:
-        target = _required(attributes.pop("station"))
-        head = "<--" if (link.tag, target) == ("choice", "back") else f"{_SIGNS[link.tag]} {_template(target)}"
-        return [_with_check(head, attributes), *([] if link.tag == "choose" else self.content(link))]
+        target = attributes.pop("station", "") if link.tag == "return" else _required(attributes.pop("station"))
+        head = "<--" if (link.tag, target) == ("choice", "back") else f"{_SIGNS[link.tag]} {_template(target)}".rstrip()
+        if link.tag in ("choice", "input"):
+            return [_with_check(head, attributes), *self.content(link)]
+        return [_with_check(head, attributes), *(line for argument in link for line in self.lines(argument))]
+
+    def write_option(self, option: Element, attributes: _Attributes) -> list[str]:
+        sign, check = "*" if attributes.pop("once", "") else "+", _with_check("", attributes)
+        label = option.find("label")
+        head = sign + check if label is None else self.text.option_line(sign, label, check)
+        return [_required(head or ""), *self.steps(option)]
+
+    def write_mark(self, _: Element, attributes: _Attributes) -> list[str]:
+        name = _IN_ID.sub(r"\\\g<0>", attributes.pop("id", ""))
+        return [f"= {name}".rstrip()]
+
+    def write_end(self, _: Element, attributes: _Attributes) -> list[str]:
+        return [_with_check(f"=== {_template(attributes.pop('title', ''))}".rstrip(), attributes)]
 
     def write_text(self, text: Element, attributes: _Attributes) -> list[str]:
         classes = "" if spelling.is_sentence(attributes.get("class", "")) else attributes.pop("class", "")
@@ -182,6 +244,12 @@ class _Writer:
         if not all(map(spelling.can_go_on_with_note, others)):
             raise _OnlyXml
         return [f"-// {first}".rstrip(), *others]
+
+
+def _is_long_game(root: Element) -> bool:
+    if next(root.iter(*_LONG_GAME_TAGS), None) is not None or root.xpath(_LONG_GAME_ATTRIBUTES):
+        return True
+    return any(variation_signs("".join(map(str, each.itertext()))) for each in root.iter("text", "choice", "input"))
 
 
 def _is_comment(element: Element | None) -> bool:
