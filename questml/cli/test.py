@@ -20,7 +20,7 @@ from questml.files.source import write_atomically
 from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
-from questml.testing.trial import Findings, Plan, Report, Trial
+from questml.testing.trial import Findings, Plan, Trial, TrialReport
 from questml.walks.old_versions import GIT, NoOldVersion, old_file
 from questml.walks.witness import Failure
 
@@ -39,6 +39,7 @@ exit status: 0 no failure was found, 1 there is one, 2 a wrong call or file"""
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("quests", nargs="+", type=Path, metavar="QUEST", help="a file, or a folder of them")
+    parser.add_argument("--endless", action="store_true", help="do not warn if no game comes to an ending")
     add_rule_flags(parser)
 
     effort = parser.add_argument_group("effort")
@@ -72,7 +73,7 @@ def _percent(text: str) -> float:
 def run(options: argparse.Namespace) -> Status:
     quests = _quests(options.quests)
     _check_outputs(options)
-    done: list[tuple[Trial, Report]] = []
+    done: list[tuple[Trial, TrialReport]] = []
     unreadable: list[tuple[str, QuestError]] = []
     with ExitStack() as scratch, Progress() as progress:
         trials = list(_prepare(quests, options, scratch, unreadable))
@@ -135,7 +136,7 @@ def _prepare(
                 report(Diagnostic(f"{path} is tested alone: {error.message}", None, "note"))
                 old = None
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
-            trial = Trial(plan._replace(cover=options.cover))
+            trial = Trial(plan._replace(cover=options.cover, endless=options.endless))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)
@@ -160,7 +161,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
     return quests
 
 
-def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> Report:
+def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> TrialReport:
     result = trial.report(searches)
     if result.coverage.percent < options.min_coverage and not result.interrupted:
         message = f"only {result.coverage.percent:g}% is covered, and --min-coverage asks for {options.min_coverage:g}%"

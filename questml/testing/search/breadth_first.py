@@ -3,7 +3,8 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from questml.testing.search.player import OUTSET, Player, Spot
+from questml.engine.dice import Dice, every_outcome
+from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -12,16 +13,16 @@ _MOST_OUTCOMES = 48
 _DRAWN_OUTCOMES = 16
 
 
-class Breadth:
+class BreadthFirst:
     """Iterating gives the outcome of each turn that it plays. `left_out` tells whether it has skipped any."""
 
-    def __init__(self, player: Player, origin: Spot = OUTSET) -> None:
+    def __init__(self, player: SearchPlayer, origin: SearchNode = ROOT) -> None:
         self._player = player
         self._waiting = deque([origin])
         self._seen = {player.key(origin)}
         self.left_out = False
 
-    def __iter__(self) -> Iterator[Spot]:
+    def __iter__(self) -> Iterator[SearchNode]:
         while self._waiting:
             spot = self._waiting.popleft()
             for move in self._moves(spot):
@@ -31,31 +32,33 @@ class Breadth:
                         self._waiting.append(reached)
                     yield reached
 
-    def _moves(self, spot: Spot) -> Iterator[Move | None]:
-        if spot is OUTSET:
+    def _moves(self, spot: SearchNode) -> Iterator[Move | None]:
+        if spot is ROOT:
             yield None
         for number, offer in enumerate(spot.offers, 1):
             self.left_out |= offer.input
             for typed in self._player.answers(spot, number) if offer.input else [""]:
                 yield Move(number, typed)
 
-    def _outcomes(self, spot: Spot, move: Move | None) -> Iterator[Spot]:
-        # For each die of the turn before, the faces that it has yet to show, the current one last.
-        faces: list[list[int]] = []
+    def _outcomes(self, spot: SearchNode, move: Move | None) -> Iterator[SearchNode]:
+        # The faces worth trying of each die, by its place in the turn. They stay the same for all outcomes.
+        faces: dict[tuple[int, int, int], Sequence[int]] = {}
 
-        def first_face(low: int, high: int) -> int:
-            worth: Sequence[int] = self._player.faces.worth_trying(low, high)
-            self.left_out |= len(worth) <= high - low
-            faces.append(list(reversed(worth)))
-            return worth[0]
+        def play(picker: Dice) -> SearchNode:
+            def face(low: int, high: int) -> int:
+                if (worth := faces.get(key := (dice.state, low, high))) is None:
+                    worth = faces[key] = self._player.faces.worth_trying(low, high)
+                    self.left_out |= len(worth) <= high - low
+                return worth[picker.roll(0, len(worth) - 1)]
 
-        for _ in range(_MOST_OUTCOMES):
-            yield self._player.turn(spot, move, FittingDice([die[-1] for die in faces], first_face))
-            while faces and len(faces[-1]) == 1:
-                faces.pop()
-            if not faces:
-                return
-            faces[-1].pop()
+            return self._player.turn(spot, move, dice := FittingDice((), face))
+
+        for count, (reached, _) in enumerate(every_outcome(play)):
+            yield reached
+            if count == _MOST_OUTCOMES:
+                break
+        else:
+            return
         self.left_out = True
         yield self._player.turn(spot, move, FittingDice((), max))
         for _ in range(_DRAWN_OUTCOMES):

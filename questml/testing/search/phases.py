@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from questml.model.quest import Quest
-from questml.testing.search.breadth_first import Breadth
-from questml.testing.search.player import Budget, Mark, Player, Spot
+from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.player import Budget, Mark, SearchNode, SearchPlayer
 from questml.testing.search.shortening import shorten
-from questml.testing.search.walker import Walker, play_at_random
+from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Witness
@@ -23,7 +23,7 @@ _BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
 _WIDEST = 150_000
 _MOST_RANDOM_GAMES = 1000
 _LONGEST_RANDOM_GAME = 300
-_AFTERTHOUGHT = 2000
+_MOVES_AFTER_ALL_IS_PLAYED = 2000
 _SHORTENING_MOVES = 40_000
 
 
@@ -39,7 +39,7 @@ class Search:
     """
 
     def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
-        self.player = Player(quest, rules, against, seed, budget)
+        self.player = SearchPlayer(quest, rules, against, seed, budget)
         self.endings: Counter[str | None] = Counter()
         self._walker = Walker(self.player)
         # No way of fewer moves than this leads to anything that has not been found.
@@ -59,13 +59,15 @@ class Search:
         def before(share: float) -> bool:
             return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
 
+        moves_before = player.moves
         self._go_breadth_first(lambda: before(_BREADTH))
-        while self.endings.total() < _MOST_RANDOM_GAMES and before(_AT_RANDOM):
-            end = play_at_random(player, _LONGEST_RANDOM_GAME)
+        is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
+        while self.endings.total() < (1 if is_one_turn else _MOST_RANDOM_GAMES) and before(_AT_RANDOM):
+            end = player.play_at_random(_LONGEST_RANDOM_GAME)
             self.endings[end.scene.station if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
-        last_move = budget.spent + _AFTERTHOUGHT if self._searched_depth == math.inf else math.inf
-        while budget.spent < last_move and before(_GUIDED):
+        last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self._searched_depth == math.inf else math.inf
+        while not is_one_turn and budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
             from questml.testing.search.generating import generate
@@ -87,7 +89,7 @@ class Search:
                 player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
 
     def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
-        breadth = Breadth(self.player)
+        breadth = BreadthFirst(self.player, self.player.origin)
         for count, spot in enumerate(breadth):
             self._walker.archive.note(spot)
             if not breadth.left_out:
@@ -107,5 +109,14 @@ def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None =
     return found.witness if found else None
 
 
-def _has_mark(mark: Mark, spot: Spot) -> bool:
+def finds_ending(quest: Quest, witness: Witness, seed: int, budget: Budget) -> bool:
+    """Whether a search comes to an ending from the scene that the witness leads to."""
+    search = Search(quest, Rules(), None, seed, budget)
+    *_, search.player.origin = search.player.replay(witness)
+    budget.refill()
+    search.explore(stop_at="ending")
+    return any(mark.kind == "ending" for mark in search.player.best)
+
+
+def _has_mark(mark: Mark, spot: SearchNode) -> bool:
     return mark in spot.marks

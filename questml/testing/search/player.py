@@ -6,6 +6,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -15,16 +16,19 @@ from questml.engine.position import Position
 from questml.engine.run import Event
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
+from questml.expressions import nodes
+from questml.model import steps
 from questml.model.quest import Quest
 from questml.testing.search.relevance import Relevance
 from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
 from questml.walks.heuristics.answers import Answers
 from questml.walks.judging import hidden_choice
+from questml.walks.random_play import any_move, random_game
 from questml.walks.rules import Rules
 from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
 
-# A turn costs one move, and one more for each so many steps that it runs and names that it carries.
+# A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
 _COST_OF_A_LIMIT = 300
 _MOVES_BETWEEN_TICKS = 256
@@ -37,21 +41,21 @@ class Mark(NamedTuple):
     which: Hashable
 
 
-class Stride(NamedTuple):
+class SearchEdge(NamedTuple):
     """The last turn of a way. `choice` is the `id()` of the step that offered the move."""
 
-    before: Stride | None
+    before: SearchEdge | None
     move: Move | None
     choice: int
     rolls: tuple[int, ...]
 
 
-class Spot(NamedTuple):
+class SearchNode(NamedTuple):
     """Where a way has led. `scene` is None after a failed turn, and `old` once the two versions have differed."""
 
     scene: Scene | None
     old: Position | None
-    last: Stride | None
+    last: SearchEdge | None
     depth: int
     marks: list[Mark]
 
@@ -59,7 +63,7 @@ class Spot(NamedTuple):
     def offers(self) -> tuple[Offer, ...]:
         return self.scene.choices if self.scene else ()
 
-    def move_like(self, stride: Stride) -> Move | None:
+    def move_like(self, stride: SearchEdge) -> Move | None:
         """The same choice as was taken in another place of the search, if it is on offer here."""
         for number, offer in enumerate(self.offers, 1):
             if id(offer.step) == stride.choice and stride.move:
@@ -67,7 +71,7 @@ class Spot(NamedTuple):
         return None
 
     @property
-    def strides(self) -> list[Stride]:
+    def strides(self) -> list[SearchEdge]:
         strides, stride = [], self.last
         while stride:
             strides.append(stride)
@@ -82,7 +86,7 @@ class Spot(NamedTuple):
 
 
 # Before the first turn, whose move is None.
-OUTSET = Spot(None, None, None, -1, [])
+ROOT = SearchNode(None, None, None, -1, [])
 
 
 class Budget:
@@ -117,7 +121,7 @@ class Budget:
             self._tick(self.used)
 
 
-class Player:
+class SearchPlayer:
     """Plays a quest, and its old version beside it, for all the parts of one search.
 
     `best` has the shortest way to each mark. `hits` counts events and taken choices, both by `id()`, and `first` has
@@ -138,33 +142,40 @@ class Player:
         self.old_relevance = Relevance(against.old, shown=shown) if against else None
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
-        self.best: dict[Mark, Spot] = {}
+        self.best: dict[Mark, SearchNode] = {}
         self.hits: Counter[int] = Counter()
-        self.first: dict[int, Spot] = {}
+        self.first: dict[int, SearchNode] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
+        self.origin = ROOT  # Where games begin.
+        self._extra_work: dict[int, int] = {}
         self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
-    def turn(self, spot: Spot, move: Move | None, dice: FittingDice) -> Spot:
-        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
+    def turn(self, spot: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
         outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
-        scene = outcome if isinstance(outcome, Scene) else None
-        stride = Stride(spot.last, move, id(offer.step) if offer else 0, tuple(dice.shown))
-        marks = self._judge(outcome)
-        reached = Spot(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
-        for mark in marks:
-            if mark not in self.best or reached.depth < self.best[mark].depth:
-                self.best[mark] = reached
-        self._count(reached, stride.choice)
-        self.budget.spend(_cost(outcome))
-        return reached
+        return self._note(spot, move, tuple(dice.shown), outcome)
 
-    def key(self, spot: Spot) -> Hashable:
+    def play_at_random(self, most_moves: int) -> SearchNode:
+        """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
+        spot = self.origin
+
+        def choose(scene: Scene) -> Move:
+            return any_move(self.random, scene.choices, partial(self.answers, spot))
+
+        for turn in random_game(self.engine, self.random, choose, most_moves, spot.scene):
+            spot = self._note(spot, *turn)
+        return spot
+
+    def begin(self, dice: FittingDice) -> SearchNode:
+        """The first scene of a new game."""
+        return self.turn(ROOT, None, dice) if self.origin is ROOT else self.origin
+
+    def key(self, spot: SearchNode) -> Hashable:
         """The same for two spots from which the game goes on alike."""
         old = spot.old and self.old_relevance and self.old_relevance.key(spot.old)
         return spot.scene and self.relevance.key(spot.scene.position), old
 
-    def answers(self, spot: Spot, number: int) -> list[str]:
+    def answers(self, spot: SearchNode, number: int) -> list[str]:
         """What is worth typing into an input of this spot, in either version."""
         assert spot.scene
         answers = self._answers.at(spot.scene.position, spot.offers[number - 1])
@@ -172,12 +183,25 @@ class Player:
             answers += Answers.of(self.against.old).at(spot.old, spot.old.offers[number - 1])
         return list(dict.fromkeys(answers))
 
-    def replay(self, witness: Witness) -> Iterable[Spot]:
-        spot, used = OUTSET, 0
+    def replay(self, witness: Witness) -> Iterable[SearchNode]:
+        spot, used = ROOT, 0
         for move in (None, *witness.moves):
             spot = self.turn(spot, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
             yield spot
+
+    def _note(self, spot: SearchNode, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> SearchNode:
+        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
+        scene = outcome if isinstance(outcome, Scene) else None
+        stride = SearchEdge(spot.last, move, id(offer.step) if offer else 0, rolls)
+        marks = self._judge(outcome)
+        reached = SearchNode(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
+        for mark in marks:
+            if mark not in self.best or reached.depth < self.best[mark].depth:
+                self.best[mark] = reached
+        self._count(reached, stride.choice)
+        self.budget.spend(self._cost(outcome))
+        return reached
 
     def _judge(self, outcome: Outcome) -> list[Mark]:
         if isinstance(outcome, TurnError):
@@ -193,17 +217,17 @@ class Player:
                 marks.append(Mark("hidden-choices", outcome.station))
         return marks
 
-    def _follow_old(self, spot: Spot, stride: Stride, outcome: Outcome, marks: list[Mark]) -> Position | None:
-        if self.against is None or (spot.old is None and spot is not OUTSET):
+    def _follow_old(self, spot: SearchNode, stride: SearchEdge, outcome: Outcome, marks: list[Mark]) -> Position | None:
+        if self.against is None or (spot.old is None and spot is not ROOT):
             return None
         old = self.against.follow(spot.old, stride.move, stride.rolls)
-        self.budget.spend(_cost(old) - 1)
+        self.budget.spend(self._cost(old) - 1)
         if message := self.against.difference(outcome, old):
             where = outcome.station if isinstance(outcome, Scene) else str(outcome.location)
             marks.append(Mark("difference", (where, message)))
         return old.position if isinstance(old, Scene) and not message else None
 
-    def _count(self, spot: Spot, choice: int) -> None:
+    def _count(self, spot: SearchNode, choice: int) -> None:
         hits, trace = self.hits, spot.scene.trace if spot.scene else ()
         self.moves += 1
         known = len(hits)
@@ -214,10 +238,19 @@ class Player:
             for event in trace:
                 self.first.setdefault(id(event), spot)
                 self.events[id(event.node), event.ran] = event
+                if self.first[id(event)] is spot and event.ran and (work := _work_in(event.node)) > _WORK_IN_A_MOVE:
+                    self._extra_work[id(event)] = work
+
+    def _cost(self, outcome: Outcome) -> int:
+        if isinstance(outcome, TurnError):
+            return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
+        work = len(outcome.trace) + len(outcome.position.recent) + len(outcome.position.older) // 4
+        if extra := self._extra_work:
+            work += sum([extra.get(id(event), 0) for event in outcome.trace])
+        return 1 + work // _WORK_IN_A_MOVE
 
 
-def _cost(outcome: Outcome) -> int:
-    if isinstance(outcome, TurnError):
-        return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
-    position = outcome.position
-    return 1 + (len(outcome.trace) + len(position.recent) + len(position.older) // 4) // _WORK_IN_A_MOVE
+def _work_in(node: steps.Node) -> int:
+    """The pieces of a text, which are filled in one by one although the trace counts it as one step."""
+    inside = steps.walk([node]) if isinstance(node, steps.Markup) else ()
+    return sum(1 for each in inside for expression in steps.expressions_of(each) for _ in nodes.walk(expression))
