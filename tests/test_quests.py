@@ -107,6 +107,15 @@ def test_ebb_has_a_way_on_for_those_who_fail_the_riddle(ebb):
     assert play(questml.Game(ebb, seed=1), OUT, FLATS, DOOR, wrong, "Give up | Follow").scene.station == "deep hall"
 
 
+def test_dead_letters_names_what_the_carrier_holds_and_hints_at_what_is_out_of_reach():
+    game = questml.Game(questml.load(QUESTS / "dead-letters" / "dead-letters.ql"), seed=1)
+    play(game, "Sign: Wren | They | barges | square | Pell | cudgel")
+    assert [(offer.label, offer.hint) for offer in game.scene.disabled] == [
+        ("A lantern (3d)", "Your purse is too light.")
+    ]
+    assert "You carry a letter with a black seal and a cudgel." in game.screen("Stats").text
+
+
 @pytest.mark.parametrize(("paths", "quest"), [("bees.paths", "bees.gamebook"), ("soup.paths", "soup.plot")])
 def test_each_reader_finishes(paths, quest):
     for line in (QUESTS / paths).read_text(encoding="utf-8").splitlines():
