@@ -40,6 +40,16 @@ def test_quest(format, source, scene):
         assert questml.Game(quest, seed=1).scene.text == scene
 
 
+def test_each_game_in_the_tutorial_goes_as_shown():
+    games = re.findall(r"^```ql\n([^`]*)```\n\n```text play\n((?:> .*\n)+)([^`]*)\n```", page_text("tutorial.md"), re.M)
+    assert len(games) == page_text("tutorial.md").count("```text play") > 0
+    for source, moves, shown in games:
+        game = questml.Game(questml.loads(source), seed=1)
+        for move in moves.splitlines():
+            game.choose([choice.label for choice in game.scene.choices].index(move.removeprefix("> ")) + 1)
+        assert game.scene.text == shown
+
+
 def test_templates_and_expressions():
     page = page_text("expressions.md")
     start, results = QUEST.search(page)[2], {}

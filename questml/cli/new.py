@@ -27,7 +27,7 @@ def run(options: argparse.Namespace) -> Status:
     starter = files("questml.cli").joinpath("starter.ql").read_text(encoding="utf-8")
     write_atomically(path, starter.replace("TITLE", title, 1), replace=options.force)
     play, check = (command_line(["questml", command, file_argument(path)]) for command in ("play", "check"))
-    say(f'Wrote "{title}" to {path}. Open it in a text editor: its notes explain each line. Then:')
+    say(f'Wrote "{title}" to {path}. Open it in a text editor: its notes explain each sign. Then:')
     say(f"  {play}     to play it")
     say(f"  {check}    to look for mistakes")
     return Status.OK

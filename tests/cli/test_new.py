@@ -9,10 +9,10 @@ import questml
 def test_the_new_quest_can_be_won(cli):
     assert cli("new", "cave").status == 0
     game = questml.Game(questml.load("cave.ql"), seed=1)
-    for number in (1, 1, 2):
-        game.choose(number)
-    assert game.scene.ended
-    assert game.scene.station == "inside"
+    for label in ("Knock", "Look under the flowerpot", "Unlock the door"):
+        game.choose([choice.label for choice in game.scene.choices].index(label) + 1)
+    assert game.scene.ending == "Inside"
+    assert "I was just coming" in game.scene.text
 
 
 @pytest.mark.parametrize(
