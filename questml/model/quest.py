@@ -22,6 +22,7 @@ from questml.records import record
 START = "start"
 BACK = "back"
 _HINTS_KEPT = 10_000
+INK_ENDS = ("END", "DONE")
 
 
 class Place(NamedTuple):
@@ -232,6 +233,8 @@ class Quest:
         """The message for a target that `resolve` cannot find. It ends with `advice` if no name is close."""
         if overlong := self.overlong_target(target, asker):
             return f'there is no station "{target[:200]}"; {overlong[1]}'
+        if advice and target in INK_ENDS:
+            return f'there is no station "{target}"; to end the game, write === in place of the arrow'
         reference, colon, station_id = target.partition(":")
         chapter = self.find_chapter(reference.strip(), asker) if colon and reference.strip() else None
         if chapter:

@@ -257,3 +257,9 @@ def test_a_signal_gets_into_a_loop_of_jumps():
     finally:
         signal.signal(signal.SIGVTALRM, before)
     assert run.jumps < 9000
+
+
+@pytest.mark.parametrize("target", ["END", "DONE"])
+def test_a_jump_to_the_end_as_ink_writes_it_is_shown_the_sign_for_an_ending(target):
+    with pytest.raises(TurnError, match="to end the game, write ==="):
+        ql(f"start\n    Goodbye.\n    -> {target}")

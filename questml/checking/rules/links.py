@@ -16,7 +16,7 @@ from questml.expressions.values import name_key
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
 from questml.model.mentions import locate_attribute, locate_name, locate_text, mentions_in
-from questml.model.quest import START, Chapter, Place
+from questml.model.quest import INK_ENDS, START, Chapter, Place
 from questml.model.steps import Include, Pattern
 
 # What authors put in a string to say that it names no station yet.
@@ -48,7 +48,7 @@ class _Stations:
         return locate_name(node, station_id, "station") if has_chapter else locate_name(node, reference, "chapter")
 
     def why_missing(self, target: str, asker: Chapter) -> str:
-        if self.quest.overlong_target(target, asker):
+        if target in INK_ENDS or self.quest.overlong_target(target, asker):
             return self.quest.why_missing(target, asker)
         reference, colon, station_id = (each.strip() for each in target.partition(":"))
         if chapter := self.quest.find_chapter(reference, asker) if colon and reference else None:
