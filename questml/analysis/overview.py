@@ -11,7 +11,7 @@ from questml.analysis.values.shapes import ANYTHING
 from questml.expressions.nodes import Expression
 from questml.formats import format_of
 from questml.model.quest import START
-from questml.model.steps import Branch, Choice, Jump, Markup, Node, Station
+from questml.model.steps import Branch, Choice, EndStep, Jump, Markup, Menu, Node, Option, Station, Variation
 
 # Chinese and Japanese are written without spaces, and counted by the character.
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
@@ -22,6 +22,7 @@ _IN_LINE = ("emphasis", "strong", "link")
 class Counts(NamedTuple):
     stations: int
     choices: int
+    options: int
     inputs: int
     jumps: int
     includes: int
@@ -30,9 +31,22 @@ class Counts(NamedTuple):
 
 def count(stations: Iterable[SurveyedStation]) -> Counts:
     own = [station for station in stations if not is_added(station)]
-    kinds = Counter(link.kind for station in own for link in station.links)
+    kinds = Counter(_kind(node) for station in own for node in station.nodes)
+    words = sum(map(_words, own))
     includes = sum(len(station.authored.includes) for station in own)
-    return Counts(len(own), kinds["choice"], kinds["input"], kinds["jump"], includes, sum(map(_words, own)))
+    return Counts(len(own), kinds["choice"], kinds["option"], kinds["input"], kinds["jump"], includes, words)
+
+
+def _kind(node: Node) -> str:
+    if isinstance(node, Choice):
+        return "choice" if node.input_name is None else "input"
+    return "option" if isinstance(node, Option) else "jump" if isinstance(node, Jump) else ""
+
+
+def ending_titles(station: SurveyedStation) -> list[str]:
+    """Each once. A placeholder shows as an ellipsis."""
+    titles = (outline(node.title).replace(ANYTHING, "…").strip() for node in station.nodes if isinstance(node, EndStep))
+    return list(dict.fromkeys(filter(None, titles)))
 
 
 def is_added(station: SurveyedStation) -> bool:
@@ -42,18 +56,25 @@ def is_added(station: SurveyedStation) -> bool:
 
 
 def _words(station: SurveyedStation) -> int:
-    """Those of its texts and labels. A placeholder is one word."""
+    """Those of its texts, labels and hints, with every part of a variation. A placeholder is one word."""
     steps = (
         step
         for holder in (station.authored, *station.nodes)
-        if isinstance(holder, Station | Branch)
+        if isinstance(holder, Station | Branch | Menu | Option)
         for step in holder.steps
     )
     return len(_WORD.findall(" ".join(map(_text, steps)).replace(ANYTHING, "0")))
 
 
+def _joined(parts: Iterable[Node | Expression]) -> str:
+    return "".join(map(_text, parts))
+
+
 def _text(part: Node | Expression) -> str:
-    if isinstance(part, Markup | Choice):
-        inner = "".join(map(_text, part.content if isinstance(part, Markup) else part.label))
-        return inner if isinstance(part, Choice) or part.kind in _IN_LINE else f" {inner} "
+    if isinstance(part, Markup):
+        return _joined(part.content) if part.kind in _IN_LINE else f" {_joined(part.content)} "
+    if isinstance(part, Choice | Option):
+        return _joined(part.label) + (f" {_joined(part.hint)} " if part.hint else "")
+    if isinstance(part, Variation):
+        return " ".join(_joined(each.content) for each in part.parts)
     return " " if isinstance(part, Node) else outline(part)

@@ -8,12 +8,13 @@ from functools import partial
 from typing import TypeVar
 
 from questml.analysis import Name, Survey, SurveyedStation, Use, survey
-from questml.analysis.overview import count
+from questml.analysis.overview import count, ending_titles
 from questml.analysis.stations import kind_of
 from questml.cli.output import Status, paint, print_json, report, say
 from questml.diagnostics import Location, QuestError, brief, counted, did_you_mean
 from questml.expressions.values import name_key
 from questml.loading import load
+from questml.model.quest import StyleClass
 from questml.terminal.lines import byline
 
 _MOST_STATIONS = 6
@@ -29,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     style.add_argument("--variable", metavar="NAME", help="show only the lines that set and read this variable")
     style.add_argument("--json", action="store_true", help="print everything as one JSON object")
     parser.epilog = """examples:
-  questml info cave.ql                   stations, choices, words, endings and variables
+  questml info cave.ql                   stations, choices, options, words, endings and variables
   questml info cave.ql --variable gold   each line that sets or reads [gold]"""
 
 
@@ -78,7 +79,8 @@ def _as_json(found: Survey) -> dict[str, object]:
         **count(found.stations)._asdict(),
         "chapters": [{"file": file, **count(stations)._asdict()} for file, stations in _by_file(found).items()],
         "endings": [
-            placed(station, station.authored.location) | {"always": sure} for station, sure in found.endings.items()
+            placed(station, station.authored.location) | {"always": sure, "titles": ending_titles(station)}
+            for station, sure in found.endings.items()
         ],
         "unreachable": [placed(station, station.authored.location) for station in _unreachable(found)],
         "variables": [
@@ -91,15 +93,13 @@ def _as_json(found: Survey) -> dict[str, object]:
 def _print_overview(found: Survey, *, shorten: bool) -> None:
     heading = ", ".join(filter(None, (found.quest.heading, byline(found.quest))))
     print(paint(heading, "strong", sys.stdout))
-    figures = [*_figures(found.stations), counted(len(found.endings), "ending"), counted(len(found.names), "variable")]
+    endings = sum(len(ending_titles(station)) or 1 for station in found.endings)
+    figures = [*_figures(found.stations), counted(endings, "ending"), counted(len(found.names), "variable")]
     say(", ".join(figures))
     print_list = partial(_print_list, shorten=shorten)
     if len(files := _by_file(found)) > 1:
         print_list("Chapters", list(files), lambda file: f"{file}: {', '.join(_figures(files[file]))}")
-    endings = found.endings
-    print_list(
-        "Endings", list(endings), lambda station: _named(station) + ("" if endings[station] else ", in some cases")
-    )
+    print_list("Endings", list(found.endings.items()), lambda ending: _ending(*ending))
     print_list("Cannot be reached", _unreachable(found), _named)
     print_list("Variables", _sorted_names(found), partial(_variable, shorten=shorten))
 
@@ -107,6 +107,12 @@ def _print_overview(found: Survey, *, shorten: bool) -> None:
 def _figures(stations: list[SurveyedStation]) -> list[str]:
     counts = count(stations)._asdict()
     return [counted(number, noun[:-1]) for noun, number in counts.items() if number or noun in ("choices", "words")]
+
+
+def _ending(station: SurveyedStation, always: bool) -> str:
+    if titles := ending_titles(station):
+        return f"{', '.join(map(brief, titles))}, in {_named(station)}"
+    return _named(station) + ("" if always else ", in some cases")
 
 
 def _named(station: SurveyedStation) -> str:
@@ -124,8 +130,13 @@ def _print_list(heading: str, items: Sequence[Item], describe: Callable[[Item], 
 
 
 def _variable(name: Name, *, shorten: bool) -> str:
+    def place(use: Use) -> str:
+        if use.station:
+            return str(use.station.place)
+        return "a class's style" if isinstance(use.node, StyleClass) else "its declaration"
+
     def stations(verb: str, uses: list[Use]) -> str:
-        places = list(dict.fromkeys(str(use.station.place) if use.station else "a class's style" for use in uses))
+        places = list(dict.fromkeys(map(place, uses)))
         shown = places[:_MOST_STATIONS] if shorten else places
         more = f" and {len(places) - len(shown):,} more" if len(shown) < len(places) else ""
         return f"{verb} in {', '.join(map(brief, shown))}{more}" if places else f"never {verb}"

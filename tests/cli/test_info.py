@@ -26,7 +26,7 @@ def test_json(cli, story):
     info = json.loads(cli("info", story, "--json").out)
     assert [info[key] for key in ("title", "stations", "choices", "inputs", "words")] == ["The Ferry", 3, 2, 1, 12]
     assert [(each["file"], each["words"]) for each in info["chapters"]] == [("story.ql", 10), ("two.ql", 2)]
-    assert info["endings"] == [{"station": "two:shore", "file": "two.ql", "line": 1, "always": False}]
+    assert info["endings"] == [{"station": "two:shore", "file": "two.ql", "line": 1, "always": False, "titles": []}]
     assert [each["station"] for each in info["unreachable"]] == ["attic"]
     assert info["variables"][0] == {
         "name": "has rope",
@@ -65,3 +65,25 @@ def test_an_unreadable_chapter_is_reported_after_the_rest(cli, write):
     write("two.ql", "start\n    % a = (\n")
     result = cli("info", write("a.ql", "start\n    --> two:start\n"))
     assert (result.status, "1 station" in result.out, "two.ql:2" in result.err) == (2, True, True)
+
+
+def test_options_prose_and_titled_endings(cli, write):
+    path = write(
+        "a.ql",
+        """"A", B
+    % coins = 3
+start
+    {first Well met|Again}, you.
+    * Pay up
+        @ needs = [coins] > 3
+        @ hint = Too poor.
+        + Twice
+            Thanks.
+        === Rich
+    + Go
+    === Poor with [coins]
+""",
+    )
+    out = cli("info", path).out
+    assert "1 station, 0 choices, 3 options, 11 words, 2 endings, 1 variable" in out
+    assert "Rich, Poor with …, in start (line 3)" in out and "set in its declaration" in out
