@@ -16,7 +16,7 @@ from questml.loading import load
 from questml.model.quest import START
 from questml.testing.search.covering import counts_of, first_way, tours
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
-from questml.testing.search.player import Budget, Mark, SearchPlayer
+from questml.testing.search.player import Budget, SearchPlayer, TurnFinding
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
@@ -51,7 +51,7 @@ class Plan(NamedTuple):
 class Findings(NamedTuple):
     """What one search found, as plain data. `covering` leads to each covered item, if the plan asks to cover."""
 
-    ways: dict[Mark, Witness]
+    ways: dict[TurnFinding, Witness]
     counts: list[Count]
     covering: dict[int, Witness]
     endings: Counter[str | None]
@@ -138,20 +138,22 @@ class Trial:
             interrupted, player.budget = True, Budget(math.inf)
             search.shorten(moves=_SHORTENING_WHEN_INTERRUPTED)
         firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover else ()
-        covering = {index: spot.witness for index, spot in enumerate(firsts) if spot}
-        ways = {mark: spot.witness for mark, spot in player.best.items()}
+        covering = {index: node.witness for index, node in enumerate(firsts) if node}
+        ways = {finding: node.witness for finding, node in player.best.items()}
         return Findings(ways, counts_of(player), covering, search.endings, player.moves, interrupted)
 
     def report(self, searches: Sequence[Findings]) -> TrialReport:
         ways = _shortest([findings.ways for findings in searches])
         interrupted = any(findings.interrupted for findings in searches)
         failures = [failure for walk in self.walks for failure in walk.failures if failure.kind == "walk"]
-        failures += self._diagnosed([way for mark, way in ways.items() if mark.kind in FAILURES])
+        failures += self._diagnosed([way for finding, way in ways.items() if finding.kind in FAILURES])
         if self.plan.runs != 0 and not interrupted:
             failures += self._never_met(ways)
         games = sum((findings.endings for findings in searches), Counter())
         endings = [
-            Ending(str(mark.which), games[str(mark.which)], way) for mark, way in ways.items() if mark.kind == "ending"
+            Ending(str(finding.which), games[str(finding.which)], way)
+            for finding, way in ways.items()
+            if finding.kind == "ending"
         ]
         return TrialReport(
             sorted(failures, key=lambda failure: failure.is_warning),
@@ -173,17 +175,17 @@ class Trial:
     def cover(self, searches: Sequence[Findings], tick: Tick | None = None) -> list[Path]:
         """Add walks for all that the searches covered and no walk shows yet."""
         player = SearchPlayer(self.quest, self.rules, None, self.plan.seed, Budget(math.inf, None, tick))
-        recorded = [walk.witness for walk in self.walks if any(leg.text for leg in load_walk(walk.path))]
+        recorded = [walk.witness for walk in self.walks if any(entry.text for entry in load_walk(walk.path))]
         found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
         return save_tours(self.quest, found, self.folder)
 
     def _traps(self, walk: Walk, followed: Followed) -> Iterator[Failure]:
         """Each `can end` from which neither the walk itself nor a search comes to an ending."""
-        turns = followed.turns[: followed.misfits[0].leg if followed.misfits else None]
+        turns = followed.turns[: followed.misfits[0].entry if followed.misfits else None]
         if turns and isinstance(last := turns[-1].outcome, Scene) and last.ended:
             return
-        for count, (leg, (_, _, scene)) in enumerate(zip(walk, turns, strict=False), 1):
-            if leg.can_end and isinstance(scene, Scene):
+        for count, (entry, (_, _, scene)) in enumerate(zip(walk, turns, strict=False), 1):
+            if entry.can_end and isinstance(scene, Scene):
                 witness, budget = witness_of(turns[:count]), budget_for(max(self.plan.runs or 0, DEFAULT_RUNS), None)
                 # The seed is fixed, so that a walk passes or fails alike on every run.
                 if not finds_ending(self.quest, witness, 0, budget):
@@ -191,7 +193,7 @@ class Trial:
                         f'no way to an ending was found from "{scene.station}"; give the player a way out or, '
                         "if there is one, add its moves to this walk"
                     )
-                    yield Failure("walk", message, witness, leg.can_end)
+                    yield Failure("walk", message, witness, entry.can_end)
 
     def _diagnosed(self, ways: list[Witness]) -> list[Failure]:
         failures: dict[object, Failure] = {}
@@ -200,20 +202,20 @@ class Trial:
                 failures.setdefault(failure.cause, failure)
         return list(failures.values())
 
-    def _never_met(self, ways: dict[Mark, Witness]) -> Iterator[Failure]:
+    def _never_met(self, ways: dict[TurnFinding, Witness]) -> Iterator[Failure]:
         cure = "if it can be, record a walk that gets there, or raise --runs; questml verify tells for certain"
         for number, goal in enumerate(self.rules.goals):
-            if Mark("goal", number) not in ways:
+            if TurnFinding("goal", number) not in ways:
                 subject = f"`{goal.text}` never came true" if goal.expression else f'"{goal.text}" was never reached'
                 yield Failure("unreached", f"{subject}; {cure}", None, goal.location, goal.location)
         # An ending may lie behind a turn that fails.
-        if not self.plan.endless and not any(mark.kind in ("ending", "error") for mark in ways):
+        if not self.plan.endless and not any(finding.kind in ("ending", "error") for finding in ways):
             message = "no game came to an ending; add a station without choices or, if no end is meant, give --endless"
             start = self.quest.main.find(START)
             yield Failure("no-ending", message, None, start.location if start else None)
         for rule in self.rules.checks:
             for place in rule.places if rule.kind == "at" else ():
-                if Mark("applied", str(place)) not in ways:
+                if TurnFinding("applied", str(place)) not in ways:
                     message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
                     yield Failure("idle-rule", message, None, rule.location, rule.location)
 

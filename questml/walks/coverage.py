@@ -23,13 +23,13 @@ class Item(NamedTuple):
 
     kind: str
     node: steps.Node
-    site: SurveyedStation
+    station: SurveyedStation
 
     def __str__(self) -> str:
         if self.kind == "station":
-            return f'station "{self.site.place}"'
+            return f'station "{self.station.place}"'
         words = brief(_words(self.node), _WORDS_SHOWN)
-        return f'{self.kind} "{words}"' if words else f'{self.kind} in "{self.site.place}"'
+        return f'{self.kind} "{words}"' if words else f'{self.kind} in "{self.station.place}"'
 
 
 class Count(NamedTuple):
@@ -43,18 +43,18 @@ class Count(NamedTuple):
 def items_of(quest: Quest) -> list[Item]:
     """In the order of the files."""
     return [
-        Item(kind, node, site)
-        for site in survey(quest).stations
-        if not is_for_playing_alone(quest, site)
-        for node in (site.authored, *site.nodes)
+        Item(kind, node, station)
+        for station in survey(quest).stations
+        if not is_for_playing_alone(quest, station)
+        for node in (station.authored, *station.nodes)
         if (kind := _kind(node))
     ]
 
 
-def is_for_playing_alone(quest: Quest, site: SurveyedStation) -> bool:
+def is_for_playing_alone(quest: Quest, station: SurveyedStation) -> bool:
     """Whether it is a further chapter's `start` that no link leads to. It lets the writer try that file by itself."""
-    is_start = bool(site.chapter.name) and site.authored is site.chapter.find(START)
-    return is_start and site not in survey(quest).reachable
+    is_start = bool(station.chapter.name) and station.authored is station.chapter.find(START)
+    return is_start and station not in survey(quest).reachable
 
 
 class Coverage:
@@ -108,7 +108,7 @@ def _lcov_record(file: str, rows: list[tuple[Item, Count]]) -> Iterator[str]:
         line = item.node.location.line
         lines[line] = min(count.covered, lines.get(line, count.covered))
         if item.kind == "station":
-            name = " ".join(item.site.authored.id.replace(",", " ").split())
+            name = " ".join(item.station.authored.id.replace(",", " ").split())
             stations[f"{name} ({line})" if name in stations else name] = line, count.covered
         elif getattr(item.node, "check", None) is not None:
             for side, times in enumerate((count.ran, count.skipped)):

@@ -13,7 +13,7 @@ from questml.walks.comparing import diff_lines
 from questml.walks.dice import FittingDice
 from questml.walks.judging import failures_at, values_in
 from questml.walks.rules import Rules, condition_rule, rule_of
-from questml.walks.walk_format import ASPECTS, Leg, Walk, as_line, choice_name, choice_names, labels, text_lines
+from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, choice_name, choice_names, labels, text_lines
 from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
 _LABELS_SHOWN = 8
@@ -21,9 +21,9 @@ _CHANGED = "the story has changed here; if that is meant, accept it with --updat
 
 
 class Misfit(NamedTuple):
-    """A leg, by its index, whose move or rolls no longer fit the quest."""
+    """An entry, by its index, whose move or rolls no longer fit the quest."""
 
-    leg: int
+    entry: int
     message: str
 
 
@@ -38,20 +38,20 @@ def replay(quest: Quest, walk: Walk) -> Witness:
     """The moves and rolls of a walk, up to a turn that fails. Raises MoveError at a line that no longer fits."""
     turns, misfits = follow(quest, walk)
     if misfits:
-        raise MoveError(misfits[0].message, walk[misfits[0].leg].location)
+        raise MoveError(misfits[0].message, walk[misfits[0].entry].location)
     return witness_of(turns)
 
 
 def follow(quest: Quest, walk: Walk) -> Followed:
     engine, followed = Engine.of(quest, traced=True), Followed([], [])
     scene: Outcome | None = None
-    for index, leg in enumerate(walk):
-        move, dice = None, FittingDice(leg.rolls)
+    for index, entry in enumerate(walk):
+        move, dice = None, FittingDice(entry.rolls)
         if isinstance(scene, TurnError):
             break
         if scene:
-            move, misfit = _move(quest, scene, leg)
-            if misfit and leg.optional:
+            move, misfit = _move(quest, scene, entry)
+            if misfit and entry.optional:
                 break
             if misfit:
                 followed.misfits.append(Misfit(index, misfit))
@@ -60,8 +60,8 @@ def follow(quest: Quest, walk: Walk) -> Followed:
         scene = take_turn(engine, scene.position if scene else None, move, dice)
         followed.turns.append(Turn(move, tuple(dice.shown), scene))
         # Rolls to spare do no harm: a mended turn may need fewer than the one that failed.
-        if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != leg.rolls[: len(dice.shown)]:
-            followed.misfits.append(Misfit(index, _other_dice(scene, leg)))
+        if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != entry.rolls[: len(dice.shown)]:
+            followed.misfits.append(Misfit(index, _other_dice(scene, entry)))
     return followed
 
 
@@ -70,14 +70,14 @@ def _is_loose(walk: Walk) -> bool:
     return walk[-1].optional
 
 
-def _move(quest: Quest, scene: Scene, leg: Leg) -> tuple[Move | None, str]:
-    """The move that a leg means, and why that is only a guess, if it is."""
-    written, names = leg.choice or "", choice_names(scene.choices)
+def _move(quest: Quest, scene: Scene, entry: WalkEntry) -> tuple[Move | None, str]:
+    """The move that an entry means, and why that is only a guess, if it is."""
+    written, names = entry.choice or "", choice_names(scene.choices)
     if not names:
         return None, f'the game has ended at "{scene.station}", before "{written}" can be chosen'
     found = [number for number, own in enumerate(names, 1) if written in own]
     found = found or [number for number, own in enumerate(names, 1) if name_key(written) in map(name_key, own)]
-    leading_there = _leading_to(quest, scene, leg.station) if leg.station and len(found) != 1 else []
+    leading_there = _leading_to(quest, scene, entry.station) if entry.station and len(found) != 1 else []
     misfit = ""
     if len(found) > 1:
         likely = [number for number in found if number in leading_there]
@@ -91,9 +91,9 @@ def _move(quest: Quest, scene: Scene, leg: Leg) -> tuple[Move | None, str]:
         found = leading_there if len(leading_there) == 1 else _reworded(written, names, leading_there)
     if not found:
         return None, misfit
-    if leg.typed and not scene.choices[found[0] - 1].input:
+    if entry.typed and not scene.choices[found[0] - 1].input:
         return Move(found[0]), misfit or f'"{written}" at "{scene.station}" takes no typed text'
-    return Move(found[0], leg.typed), misfit
+    return Move(found[0], entry.typed), misfit
 
 
 def _leading_to(quest: Quest, scene: Scene, station: str) -> list[int]:
@@ -108,21 +108,21 @@ def _reworded(written: str, names: list[tuple[str, str, str]], among: list[int])
     return [] if close is None else [numbers[close]]
 
 
-def _other_dice(scene: Scene, leg: Leg) -> str:
+def _other_dice(scene: Scene, entry: WalkEntry) -> str:
     dice = ", ".join(f"{roll.low} to {roll.high}" for roll in scene.rolls)
-    given = f'"roll {", ".join(map(str, leg.rolls))}" does not fit' if leg.rolls else 'a line "roll" is missing for'
+    given = f'"roll {", ".join(map(str, entry.rolls))}" does not fit' if entry.rolls else 'a line "roll" is missing for'
     return f"{given} the dice of this turn, which show {dice}"
 
 
 def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> Iterator[Failure]:
     """Where a walk no longer does what it says. Raises ReadError for an expectation or rule that cannot be read."""
-    own = [rule_of(quest, kind.text, words) for leg in walk for kind, words in leg.rules]
+    own = [rule_of(quest, kind.text, words) for entry in walk for kind, words in entry.rules]
     rules, own_lines = Rules([*own, *rules]), {rule.location for rule in own}
-    expectations = [[condition_rule(quest, "always", words) for words in leg.expectations] for leg in walk]
+    expectations = [[condition_rule(quest, "always", words) for words in entry.expectations] for entry in walk]
     turns, misfits = followed
     seen = set()
-    for index, (_, _, scene) in enumerate(turns[: misfits[0].leg if misfits else None]):
-        so_far, leg = turns[: index + 1], walk[index]
+    for index, (_, _, scene) in enumerate(turns[: misfits[0].entry if misfits else None]):
+        so_far, entry = turns[: index + 1], walk[index]
         failures = [
             failure._replace(kind="walk") if failure.rule in own_lines else failure
             for failure in failures_at(quest, so_far, rules)
@@ -133,9 +133,9 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
                 for rule in expectations[index]
                 if (complaint := rule.complaint(scene))
             ]
-            now = _as_now(leg, scene)
-            if diff := diff_lines(leg.scene_lines(), now.scene_lines()):
-                failures.append(Failure("walk", _CHANGED, witness_of(so_far), leg.location, details=diff))
+            now = _as_now(entry, scene)
+            if diff := diff_lines(entry.scene_lines(), now.scene_lines()):
+                failures.append(Failure("walk", _CHANGED, witness_of(so_far), entry.location, details=diff))
         for failure in failures:
             # A walk that passes one edit ten times tells of it once.
             if (cause := failure.details if failure.message == _CHANGED else failure.cause) not in seen:
@@ -149,29 +149,29 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
 
 def updated(walk: Walk, followed: Followed) -> Walk:
     """The walk as the quest plays now, as far as it leads, with its own comments and expectations."""
-    legs, misfits = list[Leg](), {misfit.leg for misfit in followed.misfits}
+    entries, misfits = list[WalkEntry](), {misfit.entry for misfit in followed.misfits}
     before: Outcome | None = None
-    for index, (leg, (move, rolls, scene)) in enumerate(zip(walk, followed.turns, strict=False)):
+    for index, (entry, (move, rolls, scene)) in enumerate(zip(walk, followed.turns, strict=False)):
         if isinstance(scene, TurnError):
-            return legs + walk[index:]  # A fault of the quest is no change to accept.
+            return entries + walk[index:]  # A fault of the quest is no change to accept.
         if index in misfits:
             choice = choice_name(before.choices, move.number) if move and isinstance(before, Scene) else None
-            leg = replace(leg, choice=choice, typed=move.typed if move else "", rolls=rolls)
-        legs.append(_as_now(leg, scene))
+            entry = replace(entry, choice=choice, typed=move.typed if move else "", rolls=rolls)
+        entries.append(_as_now(entry, scene))
         before = scene
-    return legs if followed.misfits else legs + walk[len(legs) :]
+    return entries if followed.misfits else entries + walk[len(entries) :]
 
 
-def _as_now(leg: Leg, scene: Scene) -> Leg:
-    """The leg, saying of this scene as much as it says of its own. Offers keep the order that it gives them."""
+def _as_now(entry: WalkEntry, scene: Scene) -> WalkEntry:
+    """The entry, saying of this scene as much as it says of its own. Offers keep the order that it gives them."""
     offers = None
-    if leg.offers is not None:
-        offers = leg.offers if sorted(leg.offers) == sorted(labels(scene)) else labels(scene)
+    if entry.offers is not None:
+        offers = entry.offers if sorted(entry.offers) == sorted(labels(scene)) else labels(scene)
     station = as_line(scene.station)
     return replace(
-        leg,
-        station=leg.station and (leg.station if name_key(leg.station) == name_key(station) else station),
-        text=None if leg.text is None else text_lines(scene),
+        entry,
+        station=entry.station and (entry.station if name_key(entry.station) == name_key(station) else station),
+        text=None if entry.text is None else text_lines(scene),
         offers=offers,
-        aspects={keyword: ASPECTS[keyword](scene) for keyword in leg.aspects},
+        aspects={keyword: ASPECTS[keyword](scene) for keyword in entry.aspects},
     )

@@ -198,7 +198,7 @@ def _ending_places(quest: Quest, words: Words) -> Iterator[Place]:
         yield find_station(quest, words)[0]
         return
     pattern = Pattern(words.location, None, name_key(words.text))
-    matching = [site.place for site in survey(quest).stations if pattern.matches(name_key(str(site.place)))]
+    matching = [station.place for station in survey(quest).stations if pattern.matches(name_key(str(station.place)))]
     if not matching:
         raise ReadError(f'no station fits "{words.text}"; a * may stand at either end of an id', words.location)
     yield from matching

@@ -14,7 +14,7 @@ from questml.model.quest import Quest
 from questml.walks.comparing import Against, failed_line
 from questml.walks.keyword_lines import Words
 from questml.walks.rules import Rule
-from questml.walks.walk_format import ASPECTS, Leg, Walk, as_line, walk_of_turns, write_walk
+from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, walk_of_turns, write_walk
 from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness
 
 _NAME_LENGTH = 40
@@ -36,8 +36,8 @@ def save_failures(
             _expect_old_scene(walk[-1], turns, against)
         else:
             # Mending the fault may well close the way to it.
-            for leg in walk[1:]:
-                leg.optional = True
+            for entry in walk[1:]:
+                entry.optional = True
         if failure.kind == "trap":
             walk[-1].can_end = failure.location or Location(quest.main.source)
         for rule in passing:
@@ -70,17 +70,17 @@ def _keep_rule(walk: Walk, rule: Rule, others: list[Rule], last: Outcome) -> Non
     walk[-1].expectations.append(Words(check, rule.location))
 
 
-def _expect_old_scene(leg: Leg, turns: list[Turn], against: Against) -> None:
+def _expect_old_scene(entry: WalkEntry, turns: list[Turn], against: Against) -> None:
     *_, old = against.follow_all(turns)
     if isinstance(old, TurnError):
-        leg.aspects["shows"] = [as_line(failed_line(old))]
+        entry.aspects["shows"] = [as_line(failed_line(old))]
         return
-    if old.rolls or leg.rolls:
-        leg.rolls, leg.aspects["dice"] = tuple(roll.result for roll in old.rolls), ASPECTS["dice"](old)
+    if old.rolls or entry.rolls:
+        entry.rolls, entry.aspects["dice"] = tuple(roll.result for roll in old.rolls), ASPECTS["dice"](old)
     if against.ignore_text:
-        leg.station, leg.aspects["choices"] = as_line(old.station), ASPECTS["choices"](old)
+        entry.station, entry.aspects["choices"] = as_line(old.station), ASPECTS["choices"](old)
     else:
-        leg.aspects["shows"] = ASPECTS["shows"](old)
+        entry.aspects["shows"] = ASPECTS["shows"](old)
 
 
 def _save(walk: Walk, folder: Path, title: str, *, numbered: bool = False) -> Path:

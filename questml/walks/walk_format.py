@@ -35,7 +35,7 @@ ASPECTS: dict[str, Callable[[Scene], list[str]]] = {
 
 
 @dataclass
-class Leg:
+class WalkEntry:
     """One turn of a walk: the move, which the first lacks, its rolls, and what the walk says of the scene after it.
 
     `text` and `offers` are None where it does not say. No offers mean that the game ends. Where an `optional`
@@ -66,7 +66,7 @@ class Leg:
         ]
 
 
-Walk = list[Leg]
+Walk = list[WalkEntry]
 
 
 def load_walk(path: str | Path) -> Walk:
@@ -75,7 +75,7 @@ def load_walk(path: str | Path) -> Walk:
 
 
 def read_walk(source: Source) -> Walk:
-    walk, faults, comments = [Leg(location=Location(source))], list[Diagnostic](), list[str]()
+    walk, faults, comments = [WalkEntry(location=Location(source))], list[Diagnostic](), list[str]()
     for keyword, rest in keyword_lines(source, "walk", VERSION):
         if keyword.text == COMMENT:
             comments.append(rest.text)
@@ -84,7 +84,7 @@ def read_walk(source: Source) -> Walk:
             # What stands above the first move, and nothing else, speaks of the whole walk.
             if len(walk) == 1 and not walk[0].comments and not (walk[0].scene_lines() or walk[0].rolls):
                 walk[0].comments, comments = comments, []
-            walk.append(Leg(rest.text, optional=keyword.text == "try", location=keyword.location))
+            walk.append(WalkEntry(rest.text, optional=keyword.text == "try", location=keyword.location))
         try:
             _read_line(walk[-1], keyword, rest)
         except ReadError as error:
@@ -97,54 +97,54 @@ def read_walk(source: Source) -> Walk:
     return walk
 
 
-def _read_line(leg: Leg, keyword: Words, rest: Words) -> None:
+def _read_line(entry: WalkEntry, keyword: Words, rest: Words) -> None:
     match keyword.text:
         case "choose" | "try" | "at" | "offer" | "expect" | "rule" if not rest.text:
             raise ReadError(f'something is missing after "{keyword.text}"', rest.location)
         case "choose" | "try":
             pass
-        case "type" if leg.choice is None or leg.typed:
+        case "type" if entry.choice is None or entry.typed:
             raise ReadError('"type" belongs once below the "choose" of an input', keyword.location)
         case "type":
-            leg.typed = _unquoted(rest.text)
+            entry.typed = _unquoted(rest.text)
         case "roll" if not _ROLLS.fullmatch(rest.text):
             raise ReadError('rolls are whole numbers, as in "roll 4, 6"', rest.location)
         case "roll":
-            leg.rolls += tuple(map(int, rest.text.replace(",", " ").split()))
+            entry.rolls += tuple(map(int, rest.text.replace(",", " ").split()))
         case "at" | "|" | "offer" | "end":
-            _read_scene_line(leg, keyword, rest)
+            _read_scene_line(entry, keyword, rest)
         case "expect":
-            leg.expectations.append(rest)
+            entry.expectations.append(rest)
         case "dice" | "choices" | "shows" | "can" | "rule":
-            _read_line_of_version_2(leg, keyword, rest)
+            _read_line_of_version_2(entry, keyword, rest)
         case _:
             cure = did_you_mean(keyword.text, _KEYWORDS)
             raise ReadError(f"a line of a walk starts with {', '.join(_KEYWORDS)} or |{cure}", keyword.location)
 
 
-def _read_scene_line(leg: Leg, keyword: Words, rest: Words) -> None:
+def _read_scene_line(entry: WalkEntry, keyword: Words, rest: Words) -> None:
     """A line that would overrule an earlier one is refused, as that would silently go unchecked."""
     match keyword.text:
-        case "at" if leg.station is not None:
+        case "at" if entry.station is not None:
             raise ReadError('a scene is "at" one station; a "choose" may be missing above this line', keyword.location)
         case "at":
-            leg.station = rest.text
+            entry.station = rest.text
         case "|":
-            leg.text = leg.text or []
-            leg.text.append(rest.text)
+            entry.text = entry.text or []
+            entry.text.append(rest.text)
         case "end" if rest.text:
             raise ReadError('"end" stands alone on its line; name the station with "at" above it', rest.location)
-        case "offer" if leg.offers == []:
+        case "offer" if entry.offers == []:
             raise ReadError('nothing is on offer after "end"; delete one of the two', keyword.location)
-        case "end" if leg.offers:
+        case "end" if entry.offers:
             raise ReadError('a scene with an "offer" is no "end"; a "choose" may be missing above', keyword.location)
         case "offer":
-            leg.offers = [*(leg.offers or ()), rest.text]
+            entry.offers = [*(entry.offers or ()), rest.text]
         case "end":
-            leg.offers = []
+            entry.offers = []
 
 
-def _read_line_of_version_2(leg: Leg, keyword: Words, rest: Words) -> None:
+def _read_line_of_version_2(entry: WalkEntry, keyword: Words, rest: Words) -> None:
     match keyword.text:
         case "dice" if not _DICE.fullmatch(rest.text):
             raise ReadError('write the dice as in "dice 1 to 6, 1 to 20", or "dice none"', rest.location)
@@ -153,29 +153,29 @@ def _read_line_of_version_2(leg: Leg, keyword: Words, rest: Words) -> None:
         case "can" if rest.text.lower() != "end":
             raise ReadError('the only line that starts with "can" is "can end"', keyword.location)
         case "can":
-            leg.can_end = keyword.location
+            entry.can_end = keyword.location
         case "rule":
             kind = rest.text.split()[0]
             if kind.lower() not in ("always", "never", "at", "ending"):
                 raise ReadError("a rule of a walk goes on with always, never, at or ending", rest.location)
-            leg.rules.append((Words(kind.lower(), rest.location), rest.after(len(kind))))
+            entry.rules.append((Words(kind.lower(), rest.location), rest.after(len(kind))))
         case _:
-            leg.aspects.setdefault(keyword.text, []).append(rest.text)
+            entry.aspects.setdefault(keyword.text, []).append(rest.text)
 
 
 def write_walk(walk: Walk) -> str:
     """In the oldest version that can hold it."""
-    lines = [heading("walk", 2 if any(leg.aspects or leg.rules or leg.can_end for leg in walk) else 1)]
-    for leg in walk:
-        move = [f"{COMMENT} {comment}".rstrip() for comment in leg.comments]
-        move += [] if leg.choice is None else [f"{'try' if leg.optional else 'choose'} {leg.choice}"]
-        below = [f"type {_quoted(leg.typed)}"] if leg.typed else []
-        below += [f"roll {', '.join(map(str, leg.rolls))}"] if leg.rolls else []
-        below += [*leg.scene_lines(), *(f"expect {words.text}" for words in leg.expectations)]
-        below += [f"rule {kind.text} {words.text}" for kind, words in leg.rules]
-        below += ["can end"] if leg.can_end else []
+    lines = [heading("walk", 2 if any(entry.aspects or entry.rules or entry.can_end for entry in walk) else 1)]
+    for entry in walk:
+        move = [f"{COMMENT} {comment}".rstrip() for comment in entry.comments]
+        move += [] if entry.choice is None else [f"{'try' if entry.optional else 'choose'} {entry.choice}"]
+        below = [f"type {_quoted(entry.typed)}"] if entry.typed else []
+        below += [f"roll {', '.join(map(str, entry.rolls))}"] if entry.rolls else []
+        below += [*entry.scene_lines(), *(f"expect {words.text}" for words in entry.expectations)]
+        below += [f"rule {kind.text} {words.text}" for kind, words in entry.rules]
+        below += ["can end"] if entry.can_end else []
         if move or below:
-            lines += ["", *move, *(line if leg.choice is None else f"    {line}" for line in below)]
+            lines += ["", *move, *(line if entry.choice is None else f"    {line}" for line in below)]
     return "\n".join(lines) + "\n"
 
 
@@ -210,13 +210,13 @@ def walk_of_turns(turns: Sequence[Turn], *, text: bool = True) -> Walk:
     walk: Walk = []
     offers: Sequence[Offer] = ()
     for move, rolls, scene in turns:
-        leg = Leg(choice_name(offers, move.number), move.typed, rolls) if move else Leg(rolls=rolls)
+        entry = WalkEntry(choice_name(offers, move.number), move.typed, rolls) if move else WalkEntry(rolls=rolls)
         if isinstance(scene, Scene):
             offers = scene.choices
             # What a running clock showed will not come again.
             if text and scene.moment in (None, Moment()):
-                leg.station, leg.text, leg.offers = as_line(scene.station), text_lines(scene), labels(scene)
-        walk.append(leg)
+                entry.station, entry.text, entry.offers = as_line(scene.station), text_lines(scene), labels(scene)
+        walk.append(entry)
     return walk
 
 

@@ -60,6 +60,6 @@ def _failures(quest, rules, against, runs, seed, stop_at):
     search = Search(quest, rules, against, seed, budget_for(runs, None))
     search.explore(stop_at)
     search.shorten(moves=8000)
-    ways = [spot.witness for mark, spot in search.player.best.items() if mark.kind in FAILURES]
+    ways = [node.witness for finding, node in search.player.best.items() if finding.kind in FAILURES]
     found = [failure for way in dict.fromkeys(ways) for failure in diagnose(quest, way, rules, against)]
     return sorted(found, key=lambda failure: failure.witness.cost)

@@ -124,7 +124,7 @@ def test_a_reworded_choice_is_followed_by_its_target_in_any_chapter(write, targe
     write("cellar.ql", f"stairs\n    --> stairs\n        Wait\n    --> {target}\n        Descend\nvault\n")
     quest = questml.load(write("house.ql", "start\n    ->> cellar:stairs\n"))
     walk = read("choose Go down\nat cellar:vault\n")
-    assert [leg.choice for leg in updated(walk, follow(quest, walk))] == [None, "Descend"]
+    assert [entry.choice for entry in updated(walk, follow(quest, walk))] == [None, "Descend"]
 
 
 def test_an_update_keeps_comments_and_expectations_and_adds_no_text():

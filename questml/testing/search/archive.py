@@ -14,76 +14,76 @@ from questml.testing.search.player import SearchNode, SearchPlayer
 _MOST_IN_A_POOL = 20_000
 _MOST_VALUES = 1_000_000
 
-_LADDER_RUNGS = 48
-_LADDER_PATIENCE = 25
+_MOST_RANKS = 48
+_RANKED_PATIENCE = 25
 
 
 class Pool:
-    """A spot for each feature. It hands out those first that it has handed out least."""
+    """A node for each feature. It hands out those first that it has handed out least."""
 
     def __init__(self, random: Random) -> None:
         self._random = random
-        self._spots: dict[Hashable, SearchNode] = {}
+        self._nodes: dict[Hashable, SearchNode] = {}
         self._turns: list[tuple[int, float, Hashable]] = []
 
     def __bool__(self) -> bool:
-        return bool(self._spots)
+        return bool(self._nodes)
 
-    def offer(self, feature: Hashable, spot: SearchNode, *, anew: bool = False) -> bool:
-        """Whether the feature is new. A known one keeps its nearest spot, unless it is offered `anew`."""
-        known = self._spots.get(feature)
+    def offer(self, feature: Hashable, node: SearchNode, *, anew: bool = False) -> bool:
+        """Whether the feature is new. A known one keeps its nearest node, unless it is offered `anew`."""
+        known = self._nodes.get(feature)
         if known is None:
-            if len(self._spots) >= _MOST_IN_A_POOL:
-                del self._spots[self._turns.pop()[2]]
+            if len(self._nodes) >= _MOST_IN_A_POOL:
+                del self._nodes[self._turns.pop()[2]]
             heappush(self._turns, (0, self._random.random(), feature))
-        if known is None or anew or spot.depth < known.depth:
-            self._spots[feature] = spot
+        if known is None or anew or node.depth < known.depth:
+            self._nodes[feature] = node
         return known is None
 
     def pick(self) -> SearchNode:
         count, _, feature = self._turns[0]
         heapreplace(self._turns, (count + 1, self._random.random(), feature))
-        return self._spots[feature]
+        return self._nodes[feature]
 
 
-class Ladder:
-    """The spots with the lowest scores. It favours the lowest, but not only: that one may be doomed."""
+class RankedPool:
+    """The nodes with the lowest scores. It favours the lowest, but not only: that one may be doomed."""
 
     def __init__(self, random: Random) -> None:
         self._random = random
-        self._spots: dict[tuple[float, int], SearchNode] = {}
+        self._nodes: dict[tuple[float, int], SearchNode] = {}
         self._tries: dict[tuple[float, int], int] = {}
         self._worst: tuple[float, int] | None = None
         self._picks_without_news = 0
 
     @property
     def is_stuck(self) -> bool:
-        """All its spots may have gone past the point from which the aim can be reached."""
-        return self._picks_without_news > _LADDER_PATIENCE
+        """All its nodes may have gone past the point from which the objective can be reached."""
+        return self._picks_without_news > _RANKED_PATIENCE
 
     def __bool__(self) -> bool:
-        return bool(self._spots)
+        return bool(self._nodes)
 
-    def offer(self, score: tuple[float, int], spot: SearchNode) -> bool:
-        """Whether it is a new rung."""
+    def offer(self, score: tuple[float, int], node: SearchNode) -> bool:
+        """Whether it is a new rank."""
         if self._worst and score > self._worst:
             return False
-        known = self._spots.get(score)
-        if known is None and self._picks_without_news and score < min(self._spots):
+        known = self._nodes.get(score)
+        if known is None and self._picks_without_news and score < min(self._nodes):
             self._picks_without_news = 0
-        if known is None or spot.depth < known.depth or self._tries[score] > 2:
-            self._spots[score], self._tries[score] = spot, 0
-        if len(self._spots) > _LADDER_RUNGS:
-            self._worst = max(self._spots)
-            del self._spots[self._worst], self._tries[self._worst]
+        if known is None or node.depth < known.depth or self._tries[score] > 2:
+            self._nodes[score], self._tries[score] = node, 0
+        if len(self._nodes) > _MOST_RANKS:
+            self._worst = max(self._nodes)
+            del self._nodes[self._worst], self._tries[self._worst]
         return known is None
 
     def pick(self, *, evenly: bool = False) -> SearchNode:
-        scores = sorted(self._spots)
+        scores = sorted(self._nodes)
         score = scores[int(len(scores) * self._random.random() ** (1 if evenly else 4))]
         self._tries[score] += 1
         self._picks_without_news += 1
-        return self._spots[score]
+        return self._nodes[score]
 
 
 class Archive:
@@ -96,35 +96,35 @@ class Archive:
         self._richest, self._drifts = Pool(random), Pool(random)
         self._most_states: dict[tuple[bool, Place], int] = {}
         self._values: dict[str, Pool] = defaultdict(lambda: Pool(random))
-        self._extremes: dict[tuple[str, int], Ladder] = defaultdict(lambda: Ladder(random))
+        self._extremes: dict[tuple[str, int], RankedPool] = defaultdict(lambda: RankedPool(random))
         self._seen: dict[tuple[Place, bool], set[tuple[str, Value]]] = defaultdict(set)
         self._seen_count = 0
 
-    def note(self, spot: SearchNode) -> bool:
+    def note(self, node: SearchNode) -> bool:
         """Whether play has come to a step, or to a station with more states, as it had not before."""
-        scene = spot.scene
+        scene = node.scene
         if scene is None or not scene.choices:
             return False
-        place, alone = scene.position.place, spot.old is None
+        place, alone = scene.position.place, node.old is None
         memory = self._player.relevance.memory(scene.position)
         is_new = False
-        if self._paths.offer((alone, hash(tuple(map(id, scene.trace)))), spot):
+        if self._paths.offer((alone, hash(tuple(map(id, scene.trace)))), node):
             for event in scene.trace:
-                is_new |= self._events.offer((alone, id(event)), spot)
+                is_new |= self._events.offer((alone, id(event)), node)
         states = [key for key, value in memory.items() if value is True]
-        if self._states.offer((alone, place, hash(frozenset(states))), spot):
+        if self._states.offer((alone, place, hash(frozenset(states))), node):
             # Who has gathered the most at a station is likeliest to open what is still shut further on.
             most = self._most_states.get((alone, place), 0)
             if states and len(states) >= most:
                 self._most_states[alone, place] = len(states)
-                self._richest.offer((alone, place), spot, anew=True)
+                self._richest.offer((alone, place), node, anew=True)
                 is_new |= len(states) > most
-        self._note_values(spot, place, memory)
-        if spot.old and self._player.old_relevance:
+        self._note_values(node, place, memory)
+        if node.old and self._player.old_relevance:
             # Where the versions hold other values and no player could tell yet, a difference is near.
-            drift = memory.items() ^ self._player.old_relevance.memory(spot.old).items()
-            if drift or place != spot.old.place:
-                is_new |= self._drifts.offer((place, frozenset(key for key, _ in drift)), spot)
+            drift = memory.items() ^ self._player.old_relevance.memory(node.old).items()
+            if drift or place != node.old.place:
+                is_new |= self._drifts.offer((place, frozenset(key for key, _ in drift)), node)
         return is_new
 
     def pick(self) -> SearchNode | None:
@@ -141,19 +141,19 @@ class Archive:
         pool = self._paths if luck < 0.55 else self._states if luck < 0.7 else self._events
         return pool.pick() if pool else None
 
-    def _note_values(self, spot: SearchNode, place: Place, memory: Memory) -> None:
-        seen = self._seen[place, spot.old is None]
+    def _note_values(self, node: SearchNode, place: Place, memory: Memory) -> None:
+        seen = self._seen[place, node.old is None]
         if seen.issuperset(memory.items()):
             return
         for key, value in memory.items():
             if (key, value) not in seen:
                 seen.add((key, value))
                 self._seen_count += 1
-                self._values[key].offer((place, value, spot.old is None), spot)
+                self._values[key].offer((place, value, node.old is None), node)
                 if type(value) is float:
                     variant = self._random.randrange(4)
-                    self._extremes[key, 1].offer((value, variant), spot)
-                    self._extremes[key, -1].offer((-value, variant), spot)
+                    self._extremes[key, 1].offer((value, variant), node)
+                    self._extremes[key, -1].offer((-value, variant), node)
         if self._seen_count > _MOST_VALUES:
             self._seen.clear()
             self._seen_count = 0

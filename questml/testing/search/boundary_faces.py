@@ -38,28 +38,28 @@ class BoundaryFaces:
         self._quest = quest
         self._survey = survey(quest)
         self._rolled: dict[str, Expression] = {}
-        for site in self._survey.stations:
-            for node in site.nodes:
+        for station in self._survey.stations:
+            for node in station.nodes:
                 if isinstance(node, Setter) and (key := key_set_by(node)) and dice_in(node.value):
                     self._rolled.setdefault(key, node.value)
 
-    def at(self, site: SurveyedStation) -> Iterator[tuple[int, int, int]]:
+    def at(self, station: SurveyedStation) -> Iterator[tuple[int, int, int]]:
         """The lowest and highest face of a die, and one that is worth rolling."""
-        for need in needs_of(self._survey, site):
+        for need in needs_of(self._survey, station):
             for expression in expressions_of(need.node):
                 for written in nodes.walk(expression):
                     if sides := turning_sides(written):
                         difference = put_in(need.values, Binary("-", *sides))
-                        yield from self._faces(site, difference if dice_in(difference) else self._stored(difference))
+                        yield from self._faces(station, difference if dice_in(difference) else self._stored(difference))
 
     def _stored(self, expression: Expression) -> Expression:
         return put_in(self._rolled, expression)
 
-    def _faces(self, site: SurveyedStation, difference: Expression) -> Iterator[tuple[int, int, int]]:
+    def _faces(self, station: SurveyedStation, difference: Expression) -> Iterator[tuple[int, int, int]]:
         match [die.arguments for die in dice_in(difference)]:
             case [(Literal(float(low)), Literal(float(high)))]:
-                evaluate = Compiler(site.chapter.name).compile(difference).value
-                run = partial(Run, Program.of(self._quest), Position(site.place, site.place, {}, {}))
+                evaluate = Compiler(station.chapter.name).compile(difference).value
+                run = partial(Run, Program.of(self._quest), Position(station.place, station.place, {}, {}))
                 with suppress(Fault, ZeroDivisionError):
                     face = round(root_of(lambda face: as_number(evaluate(run(_AnyFace(round(face)), stopped_clock)))))
                     if low <= face <= high:

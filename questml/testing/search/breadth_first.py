@@ -24,23 +24,23 @@ class BreadthFirst:
 
     def __iter__(self) -> Iterator[SearchNode]:
         while self._waiting:
-            spot = self._waiting.popleft()
-            for move in self._moves(spot):
-                for reached in self._outcomes(spot, move):
+            node = self._waiting.popleft()
+            for move in self._moves(node):
+                for reached in self._outcomes(node, move):
                     if reached.offers and (key := self._player.key(reached)) not in self._seen:
                         self._seen.add(key)
                         self._waiting.append(reached)
                     yield reached
 
-    def _moves(self, spot: SearchNode) -> Iterator[Move | None]:
-        if spot is ROOT:
+    def _moves(self, node: SearchNode) -> Iterator[Move | None]:
+        if node is ROOT:
             yield None
-        for number, offer in enumerate(spot.offers, 1):
+        for number, offer in enumerate(node.offers, 1):
             self.left_out |= offer.input
-            for typed in self._player.answers(spot, number) if offer.input else [""]:
+            for typed in self._player.answers(node, number) if offer.input else [""]:
                 yield Move(number, typed)
 
-    def _outcomes(self, spot: SearchNode, move: Move | None) -> Iterator[SearchNode]:
+    def _outcomes(self, node: SearchNode, move: Move | None) -> Iterator[SearchNode]:
         # The faces worth trying of each die, by its place in the turn. They stay the same for all outcomes.
         faces: dict[tuple[int, int, int], Sequence[int]] = {}
 
@@ -51,7 +51,7 @@ class BreadthFirst:
                     self.left_out |= len(worth) <= high - low
                 return worth[picker.roll(0, len(worth) - 1)]
 
-            return self._player.turn(spot, move, dice := FittingDice((), face))
+            return self._player.turn(node, move, dice := FittingDice((), face))
 
         for count, (reached, _) in enumerate(every_outcome(play)):
             yield reached
@@ -60,6 +60,6 @@ class BreadthFirst:
         else:
             return
         self.left_out = True
-        yield self._player.turn(spot, move, FittingDice((), max))
+        yield self._player.turn(node, move, FittingDice((), max))
         for _ in range(_DRAWN_OUTCOMES):
-            yield self._player.turn(spot, move, FittingDice((), self._player.faces.loaded))
+            yield self._player.turn(node, move, FittingDice((), self._player.faces.loaded))

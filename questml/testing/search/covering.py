@@ -23,12 +23,16 @@ _MOST_SHORTENING = 6000
 def counts_of(player: SearchPlayer) -> list[Count]:
     """One for each of the quest's items."""
 
-    def times(node: steps.Node, ran: bool) -> int:
-        return player.hits[id(player.events.get((id(node), ran)))]
+    def times(authored: steps.Node, ran: bool) -> int:
+        return player.hits[id(player.events.get((id(authored), ran)))]
 
     return [
-        Count(player.hits[id(node)] if kind == "choice" else times(node, True), times(node, True), times(node, False))
-        for kind, node, _ in items_of(player.quest)
+        Count(
+            player.hits[id(authored)] if kind == "choice" else times(authored, True),
+            times(authored, True),
+            times(authored, False),
+        )
+        for kind, authored, _ in items_of(player.quest)
     ]
 
 
@@ -36,59 +40,61 @@ def first_way(player: SearchPlayer, item: Item) -> SearchNode | None:
     return player.first.get(id(item.node if item.kind == "choice" else player.events.get((id(item.node), True))))
 
 
-def covered_by(spot: SearchNode) -> set[int]:
-    """The `id()` of each node that a turn has covered."""
-    ran = (node for node, runs in spot.scene.trace if runs) if spot.scene else ()
-    return {id(node) for node in ran if not isinstance(node, steps.Choice)} | {spot.last.choice if spot.last else 0}
+def covered_by(node: SearchNode) -> set[int]:
+    """The `id()` of each authored that a turn has covered."""
+    ran = (authored for authored, runs in node.scene.trace if runs) if node.scene else ()
+    return {id(authored) for authored in ran if not isinstance(authored, steps.Choice)} | {
+        node.last.choice if node.last else 0
+    }
 
 
 def tours(player: SearchPlayer, ways: Mapping[int, Witness], walks: Iterable[Witness]) -> list[Witness]:
     """What these walks lack. `ways` leads to each item that can be covered, by its index among the quest's items."""
-    nodes = [id(item.node) for item in items_of(player.quest)]
-    wanted = set(nodes).difference(*(_covered(player, walk) for walk in walks))
+    ids = [id(item.node) for item in items_of(player.quest)]
+    wanted = set(ids).difference(*(_covered(player, walk) for walk in walks))
     left, found = set(wanted), []
     for index, way in sorted(ways.items(), key=lambda pair: -len(pair[1].moves)):
-        while nodes[index] in left and (tour := _tour(player, way, nodes[index], left)):
+        while ids[index] in left and (tour := _tour(player, way, ids[index], left)):
             found.append((tour, _covered(player, tour) & wanted))
-    times = Counter(node for _, covered in found for node in covered)
+    times = Counter(authored for _, covered in found for authored in covered)
     needed = []
     for tour, covered in sorted(found, key=lambda pair: len(pair[1])):
-        if all(times[node] > 1 for node in covered):
+        if all(times[authored] > 1 for authored in covered):
             times.subtract(covered)
         else:
             needed.append(tour)
     return needed[::-1]
 
 
-def _tour(player: SearchPlayer, way: Witness, node: int, left: set[int]) -> Witness | None:
-    """A walk that covers some of what is left, and takes that out. None if the node's way ends in a failed turn."""
+def _tour(player: SearchPlayer, way: Witness, authored: int, left: set[int]) -> Witness | None:
+    """A walk that covers some of what is left, and takes that out. None if the authored's way ends in a failed turn."""
     # To what is near, no way need be given, and a walk that is free to wander picks up more.
-    spot = _wander(player, ROOT, left) if len(way.moves) <= _NEAR else ROOT
-    if spot is not ROOT:
-        return spot.witness
-    *_, spot = player.replay(way)
-    if spot.scene is None or node not in covered_by(spot):
+    node = _wander(player, ROOT, left) if len(way.moves) <= _NEAR else ROOT
+    if node is not ROOT:
+        return node.witness
+    *_, node = player.replay(way)
+    if node.scene is None or authored not in covered_by(node):
         return None
-    effort = min(_SHORTENING_PER_MOVE * spot.depth, _MOST_SHORTENING)
-    spot = shorten(player, spot, lambda each: bool(each.scene) and node in covered_by(each), effort, until=math.inf)
-    left -= _covered(player, spot.witness)
-    return _wander(player, spot, left).witness
+    effort = min(_SHORTENING_PER_MOVE * node.depth, _MOST_SHORTENING)
+    node = shorten(player, node, lambda each: bool(each.scene) and authored in covered_by(each), effort, until=math.inf)
+    left -= _covered(player, node.witness)
+    return _wander(player, node, left).witness
 
 
-def _wander(player: SearchPlayer, spot: SearchNode, left: set[int]) -> SearchNode:
-    while spot.depth < _LONGEST_WALK and (onward := _nearest_news(player, spot, left)):
-        left -= covered_by(spot := onward)
-    return spot
+def _wander(player: SearchPlayer, node: SearchNode, left: set[int]) -> SearchNode:
+    while node.depth < _LONGEST_WALK and (onward := _nearest_news(player, node, left)):
+        left -= covered_by(node := onward)
+    return node
 
 
 def _nearest_news(player: SearchPlayer, origin: SearchNode, left: set[int]) -> SearchNode | None:
     """An ending only if there is nothing else, as the walk stops there."""
     ending = None
-    for spot in islice(BreadthFirst(player, origin), _REACH if left else 0):
-        if spot.scene and not left.isdisjoint(covered_by(spot)):
-            if spot.offers:
-                return spot
-            ending = ending or spot
+    for node in islice(BreadthFirst(player, origin), _REACH if left else 0):
+        if node.scene and not left.isdisjoint(covered_by(node)):
+            if node.offers:
+                return node
+            ending = ending or node
     return ending
 
 

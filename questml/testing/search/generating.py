@@ -29,15 +29,15 @@ class _Enough(KeyboardInterrupt):
 
 def generate(player: SearchPlayer) -> None:
     """Play from the start, and from the first way to each input. What is found is in the player, as ever."""
-    inputs = {id(offer.step): spot for spot in player.first.values() for offer in spot.offers if offer.input}
+    inputs = {id(offer.step): node for node in player.first.values() for offer in node.offers if offer.input}
     origins = [ROOT, *list(inputs.values())[:_MOST_ORIGINS]]
     known, moves_before = set(player.best), player.moves
     last_move = player.budget.spent + _MOST_MOVES
 
-    def judge(spot: SearchNode) -> None:
-        for mark in spot.marks:
-            if mark not in known and mark.kind != "ending":
-                player.best[mark] = min(player.best[mark], spot, key=lambda each: each.witness.cost)
+    def judge(node: SearchNode) -> None:
+        for finding in node.findings:
+            if finding not in known and finding.kind != "ending":
+                player.best[finding] = min(player.best[finding], node, key=lambda each: each.witness.cost)
                 raise _FailedError
 
     @hypothesis.seed(player.random.getrandbits(64))
@@ -60,14 +60,14 @@ def generate(player: SearchPlayer) -> None:
                 raise _Enough
             return data.draw(strategy)
 
-        spot = origins[draw(st.integers(0, len(origins) - 1))]
-        if spot is ROOT:
-            judge(spot := player.turn(spot, None, drawn_dice(draw)))
+        node = origins[draw(st.integers(0, len(origins) - 1))]
+        if node is ROOT:
+            judge(node := player.turn(node, None, drawn_dice(draw)))
         for _ in range(_MOVES_IN_A_GAME):
-            if not (spot.scene and spot.offers and goes_on(draw)):
+            if not (node.scene and node.offers and goes_on(draw)):
                 break
-            move = draw_move(draw, spot.scene, partial(player.answers, spot))
-            judge(spot := player.turn(spot, move, drawn_dice(draw)))
+            move = draw_move(draw, node.scene, partial(player.answers, node))
+            judge(node := player.turn(node, move, drawn_dice(draw)))
 
     with _scratch_home(), suppress(_FailedError, _Enough):
         game()

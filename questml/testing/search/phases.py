@@ -7,7 +7,7 @@ from functools import partial
 
 from questml.model.quest import Quest
 from questml.testing.search.breadth_first import BreadthFirst
-from questml.testing.search.player import Budget, Mark, SearchNode, SearchPlayer
+from questml.testing.search.player import Budget, SearchNode, SearchPlayer, TurnFinding
 from questml.testing.search.shortening import shorten
 from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
@@ -48,16 +48,16 @@ class Search:
     def go_along(self, witnesses: Iterable[Witness]) -> None:
         """Ways that are known, such as saved walks, count as played and are gone on from. They cost no budget."""
         for witness in witnesses:
-            for spot in self.player.replay(witness):
-                self._walker.archive.note(spot)
+            for node in self.player.replay(witness):
+                self._walker.archive.note(node)
             self.player.budget.refill()
 
     def explore(self, stop_at: str | None = None) -> None:
-        """Use up the budget, or stop at the first mark of a kind. It stops early, too, when all has been played."""
+        """Use up the budget, or stop at the first finding of a kind. It stops early, too, when all has been played."""
         player, budget = self.player, self.player.budget
 
         def before(share: float) -> bool:
-            return budget.used < share and not (stop_at and any(mark.kind == stop_at for mark in player.best))
+            return budget.used < share and not (stop_at and any(finding.kind == stop_at for finding in player.best))
 
         moves_before = player.moves
         self._go_breadth_first(lambda: before(_BREADTH))
@@ -75,25 +75,25 @@ class Search:
             generate(player)
 
     def shorten(self, kinds: Iterable[str] = FAILURES, moves: int = _SHORTENING_MOVES) -> None:
-        """Spend about so many moves on the ways to all marks of these kinds."""
-        player, done = self.player, set[Mark]()
+        """Spend about so many moves on the ways to all findings of these kinds."""
+        player, done = self.player, set[TurnFinding]()
         until = math.inf if player.budget.moves < math.inf else max(1, player.budget.used + 0.1)
         last_move = player.budget.spent + moves
         # Shortening one way may come upon another failure.
-        while waiting := [mark for mark in player.best if mark.kind in kinds and mark not in done]:
-            mark = min(waiting, key=lambda each: player.best[each].depth)
-            done.add(mark)
+        while waiting := [finding for finding in player.best if finding.kind in kinds and finding not in done]:
+            finding = min(waiting, key=lambda each: player.best[each].depth)
+            done.add(finding)
             share = (last_move - player.budget.spent) // min(len(waiting), 4)
-            if player.best[mark].depth > self._searched_depth and share > 0:
-                found = shorten(player, player.best[mark], partial(_has_mark, mark), share, until=until)
-                player.best[mark] = min(found, player.best[mark], key=lambda spot: spot.depth)
+            if player.best[finding].depth > self._searched_depth and share > 0:
+                found = shorten(player, player.best[finding], partial(_has_finding, finding), share, until=until)
+                player.best[finding] = min(found, player.best[finding], key=lambda node: node.depth)
 
     def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
         breadth = BreadthFirst(self.player, self.player.origin)
-        for count, spot in enumerate(breadth):
-            self._walker.archive.note(spot)
+        for count, node in enumerate(breadth):
+            self._walker.archive.note(node)
             if not breadth.left_out:
-                self._searched_depth = spot.depth
+                self._searched_depth = node.depth
             if count == _WIDEST or not may_go_on():
                 return
         if not breadth.left_out:
@@ -105,7 +105,7 @@ def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None =
     search = Search(quest, Rules([goal]), None, seed, budget_for(10 * DEFAULT_RUNS, seconds))
     search.explore(stop_at="goal")
     search.shorten(["goal"])
-    found = search.player.best.get(Mark("goal", 0))
+    found = search.player.best.get(TurnFinding("goal", 0))
     return found.witness if found else None
 
 
@@ -115,8 +115,8 @@ def finds_ending(quest: Quest, witness: Witness, seed: int, budget: Budget) -> b
     *_, search.player.origin = search.player.replay(witness)
     budget.refill()
     search.explore(stop_at="ending")
-    return any(mark.kind == "ending" for mark in search.player.best)
+    return any(finding.kind == "ending" for finding in search.player.best)
 
 
-def _has_mark(mark: Mark, spot: SearchNode) -> bool:
-    return mark in spot.marks
+def _has_finding(finding: TurnFinding, node: SearchNode) -> bool:
+    return finding in node.findings

@@ -34,7 +34,7 @@ _COST_OF_A_LIMIT = 300
 _MOVES_BETWEEN_TICKS = 256
 
 
-class Mark(NamedTuple):
+class TurnFinding(NamedTuple):
     """Something that a turn came to: a kind of failure, a `goal`, an `ending`, or a rule `applied`; and which one."""
 
     kind: str
@@ -57,32 +57,32 @@ class SearchNode(NamedTuple):
     old: Position | None
     last: SearchEdge | None
     depth: int
-    marks: list[Mark]
+    findings: list[TurnFinding]
 
     @property
     def offers(self) -> tuple[Offer, ...]:
         return self.scene.choices if self.scene else ()
 
-    def move_like(self, stride: SearchEdge) -> Move | None:
+    def move_like(self, edge: SearchEdge) -> Move | None:
         """The same choice as was taken in another place of the search, if it is on offer here."""
         for number, offer in enumerate(self.offers, 1):
-            if id(offer.step) == stride.choice and stride.move:
-                return Move(number, stride.move.typed)
+            if id(offer.step) == edge.choice and edge.move:
+                return Move(number, edge.move.typed)
         return None
 
     @property
-    def strides(self) -> list[SearchEdge]:
-        strides, stride = [], self.last
-        while stride:
-            strides.append(stride)
-            stride = stride.before
-        return strides[::-1]
+    def edges(self) -> list[SearchEdge]:
+        edges, edge = [], self.last
+        while edge:
+            edges.append(edge)
+            edge = edge.before
+        return edges[::-1]
 
     @property
     def witness(self) -> Witness:
-        strides = self.strides
-        moves = tuple(stride.move for stride in strides if stride.move)
-        return Witness(moves, tuple(roll for stride in strides for roll in stride.rolls))
+        edges = self.edges
+        moves = tuple(edge.move for edge in edges if edge.move)
+        return Witness(moves, tuple(roll for edge in edges for roll in edge.rolls))
 
 
 # Before the first turn, whose move is None.
@@ -124,7 +124,7 @@ class Budget:
 class SearchPlayer:
     """Plays a quest, and its old version beside it, for all the parts of one search.
 
-    `best` has the shortest way to each mark. `hits` counts events and taken choices, both by `id()`, and `first` has
+    `best` has the shortest way to each finding. `hits` counts events and taken choices, both by `id()`, and `first` has
     the first way to each of them.
     """
 
@@ -142,7 +142,7 @@ class SearchPlayer:
         self.old_relevance = Relevance(against.old, shown=shown) if against else None
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
-        self.best: dict[Mark, SearchNode] = {}
+        self.best: dict[TurnFinding, SearchNode] = {}
         self.hits: Counter[int] = Counter()
         self.first: dict[int, SearchNode] = {}
         self.events: dict[tuple[int, bool], Event] = {}
@@ -151,94 +151,102 @@ class SearchPlayer:
         self._extra_work: dict[int, int] = {}
         self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
 
-    def turn(self, spot: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
-        outcome = take_turn(self.engine, spot.scene.position if spot.scene else None, move, dice)
-        return self._note(spot, move, tuple(dice.shown), outcome)
+    def turn(self, node: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
+        outcome = take_turn(self.engine, node.scene.position if node.scene else None, move, dice)
+        return self._note(node, move, tuple(dice.shown), outcome)
 
     def play_at_random(self, most_moves: int) -> SearchNode:
         """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
-        spot = self.origin
+        node = self.origin
 
         def choose(scene: Scene) -> Move:
-            return any_move(self.random, scene.choices, partial(self.answers, spot))
+            return any_move(self.random, scene.choices, partial(self.answers, node))
 
-        for turn in random_game(self.engine, self.random, choose, most_moves, spot.scene):
-            spot = self._note(spot, *turn)
-        return spot
+        for turn in random_game(self.engine, self.random, choose, most_moves, node.scene):
+            node = self._note(node, *turn)
+        return node
 
     def begin(self, dice: FittingDice) -> SearchNode:
         """The first scene of a new game."""
         return self.turn(ROOT, None, dice) if self.origin is ROOT else self.origin
 
-    def key(self, spot: SearchNode) -> Hashable:
-        """The same for two spots from which the game goes on alike."""
-        old = spot.old and self.old_relevance and self.old_relevance.key(spot.old)
-        return spot.scene and self.relevance.key(spot.scene.position), old
+    def key(self, node: SearchNode) -> Hashable:
+        """The same for two nodes from which the game goes on alike."""
+        old = node.old and self.old_relevance and self.old_relevance.key(node.old)
+        return node.scene and self.relevance.key(node.scene.position), old
 
-    def answers(self, spot: SearchNode, number: int) -> list[str]:
-        """What is worth typing into an input of this spot, in either version."""
-        assert spot.scene
-        answers = self._answers.at(spot.scene.position, spot.offers[number - 1])
-        if self.against and spot.old:
-            answers += Answers.of(self.against.old).at(spot.old, spot.old.offers[number - 1])
+    def answers(self, node: SearchNode, number: int) -> list[str]:
+        """What is worth typing into an input of this node, in either version."""
+        assert node.scene
+        answers = self._answers.at(node.scene.position, node.offers[number - 1])
+        if self.against and node.old:
+            answers += Answers.of(self.against.old).at(node.old, node.old.offers[number - 1])
         return list(dict.fromkeys(answers))
 
     def replay(self, witness: Witness) -> Iterable[SearchNode]:
-        spot, used = ROOT, 0
+        node, used = ROOT, 0
         for move in (None, *witness.moves):
-            spot = self.turn(spot, move, dice := FittingDice(witness.rolls[used:]))
+            node = self.turn(node, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
-            yield spot
+            yield node
 
-    def _note(self, spot: SearchNode, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> SearchNode:
-        offer = spot.scene.choices[move.number - 1] if spot.scene and move else None
+    def _note(self, node: SearchNode, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> SearchNode:
+        offer = node.scene.choices[move.number - 1] if node.scene and move else None
         scene = outcome if isinstance(outcome, Scene) else None
-        stride = SearchEdge(spot.last, move, id(offer.step) if offer else 0, rolls)
-        marks = self._judge(outcome)
-        reached = SearchNode(scene, self._follow_old(spot, stride, outcome, marks), stride, spot.depth + 1, marks)
-        for mark in marks:
-            if mark not in self.best or reached.depth < self.best[mark].depth:
-                self.best[mark] = reached
-        self._count(reached, stride.choice)
+        edge = SearchEdge(node.last, move, id(offer.step) if offer else 0, rolls)
+        findings = self._judge(outcome)
+        reached = SearchNode(scene, self._follow_old(node, edge, outcome, findings), edge, node.depth + 1, findings)
+        for finding in findings:
+            if finding not in self.best or reached.depth < self.best[finding].depth:
+                self.best[finding] = reached
+        self._count(reached, edge.choice)
         self.budget.spend(self._cost(outcome))
         return reached
 
-    def _judge(self, outcome: Outcome) -> list[Mark]:
+    def _judge(self, outcome: Outcome) -> list[TurnFinding]:
         if isinstance(outcome, TurnError):
-            return [Mark("error", (str(outcome.location), gist(outcome.message)))]
-        marks = []
+            return [TurnFinding("error", (str(outcome.location), gist(outcome.message)))]
+        findings = []
         if rules := self.rules:
-            marks += [Mark("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)]
-            marks += [Mark("goal", number) for number, goal in enumerate(rules.goals) if goal.is_reached(outcome)]
-            marks += [Mark("applied", outcome.station)] if outcome.position.place in self._watched_places else []
+            findings += [
+                TurnFinding("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)
+            ]
+            findings += [
+                TurnFinding("goal", number) for number, goal in enumerate(rules.goals) if goal.is_reached(outcome)
+            ]
+            findings += (
+                [TurnFinding("applied", outcome.station)] if outcome.position.place in self._watched_places else []
+            )
         if not outcome.choices:
-            marks.append(Mark("ending", outcome.station))
+            findings.append(TurnFinding("ending", outcome.station))
             if not rules.endings and hidden_choice(self.quest, outcome):
-                marks.append(Mark("hidden-choices", outcome.station))
-        return marks
+                findings.append(TurnFinding("hidden-choices", outcome.station))
+        return findings
 
-    def _follow_old(self, spot: SearchNode, stride: SearchEdge, outcome: Outcome, marks: list[Mark]) -> Position | None:
-        if self.against is None or (spot.old is None and spot is not ROOT):
+    def _follow_old(
+        self, node: SearchNode, edge: SearchEdge, outcome: Outcome, findings: list[TurnFinding]
+    ) -> Position | None:
+        if self.against is None or (node.old is None and node is not ROOT):
             return None
-        old = self.against.follow(spot.old, stride.move, stride.rolls)
+        old = self.against.follow(node.old, edge.move, edge.rolls)
         self.budget.spend(self._cost(old) - 1)
         if message := self.against.difference(outcome, old):
             where = outcome.station if isinstance(outcome, Scene) else str(outcome.location)
-            marks.append(Mark("difference", (where, message)))
+            findings.append(TurnFinding("difference", (where, message)))
         return old.position if isinstance(old, Scene) and not message else None
 
-    def _count(self, spot: SearchNode, choice: int) -> None:
-        hits, trace = self.hits, spot.scene.trace if spot.scene else ()
+    def _count(self, node: SearchNode, choice: int) -> None:
+        hits, trace = self.hits, node.scene.trace if node.scene else ()
         self.moves += 1
         known = len(hits)
         hits.update(map(id, trace))
         hits[choice] += 1
         if len(hits) > known:
-            self.first.setdefault(choice, spot)
+            self.first.setdefault(choice, node)
             for event in trace:
-                self.first.setdefault(id(event), spot)
+                self.first.setdefault(id(event), node)
                 self.events[id(event.node), event.ran] = event
-                if self.first[id(event)] is spot and event.ran and (work := _work_in(event.node)) > _WORK_IN_A_MOVE:
+                if self.first[id(event)] is node and event.ran and (work := _work_in(event.node)) > _WORK_IN_A_MOVE:
                     self._extra_work[id(event)] = work
 
     def _cost(self, outcome: Outcome) -> int:

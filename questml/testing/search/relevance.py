@@ -34,11 +34,11 @@ class Relevance:
         for chapter in survey(quest).chapters.values() if shown else ():
             wanted.update(key for each in chapter.classes for key in self._read_by(each.css, quest.main))
         feeds: dict[str, set[str]] = defaultdict(set)
-        for site in survey(quest).stations:
-            wanted.update(_LAST for link in site.links if link.returns or link.unknown)
-            for node in site.nodes:
+        for station in survey(quest).stations:
+            wanted.update(_LAST for link in station.links if link.returns or link.unknown)
+            for node in station.nodes:
                 for expression in expressions_of(node):
-                    if read := set(self._read_by(expression, site.chapter)):
+                    if read := set(self._read_by(expression, station.chapter)):
                         fed = key_set_by(node)
                         if shown or _may_fail(expression) or (fed is None and _steers(node, expression)):
                             wanted |= read

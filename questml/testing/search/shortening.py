@@ -18,13 +18,13 @@ _MOST_OPPOSITE = 8
 
 
 def shorten(
-    player: SearchPlayer, spot: SearchNode, arrives: Callable[[SearchNode], bool], moves: int, *, until: float
+    player: SearchPlayer, node: SearchNode, arrives: Callable[[SearchNode], bool], moves: int, *, until: float
 ) -> SearchNode:
     """The best way that so many moves can find, or as many as leave the budget used to less than `until`."""
     last_move = player.budget.spent + moves
-    if spot.depth == 0:
-        return spot
-    way = _Way(player, spot, arrives, lambda: player.budget.spent < last_move and player.budget.used < until)
+    if node.depth == 0:
+        return node
+    way = _Way(player, node, arrives, lambda: player.budget.spent < last_move and player.budget.used < until)
     way.cut_circles()
     way.drop_idle_choices()
     way.cut_circles()
@@ -34,11 +34,11 @@ def shorten(
         while way.take_shortcuts(reach):
             way.cut_loops()
     way.simplify_answers()
-    return way.spots[-1]
+    return way.nodes[-1]
 
 
 class _Way:
-    """`spots` has the outcome of each turn of the best way so far."""
+    """`nodes` has the outcome of each turn of the best way so far."""
 
     def __init__(
         self,
@@ -50,20 +50,20 @@ class _Way:
         self._player = player
         self._arrives = arrives
         self._may_go_on = may_go_on
-        self.spots: list[SearchNode] = []
-        self._strides: list[SearchEdge] = []
+        self.nodes: list[SearchNode] = []
+        self._edges: list[SearchEdge] = []
         self._visits: dict[Place | None, list[int]] = {}
         self._adopt(end)
 
     def cut_circles(self) -> None:
         """Leave out all that lies between two equal positions, in one go."""
-        keys = [self._player.key(spot) for spot in self.spots[:-1]]
+        keys = [self._player.key(node) for node in self.nodes[:-1]]
         last_time = {key: index for index, key in enumerate(keys)}
         kept, index = [], 0
         while index < len(keys):
             index = last_time[keys[index]] + 1
-            kept.append(self._strides[index])
-        self._try_strides(self.spots[0], kept)
+            kept.append(self._edges[index])
+        self._try_edges(self.nodes[0], kept)
 
     def drop_idle_choices(self) -> None:
         for choice, times in self._takings().most_common(_MOST_IDLE):
@@ -77,23 +77,23 @@ class _Way:
 
     def cut_loops(self) -> None:
         """Leave out what lies between two visits to one station, the longest stretches first."""
-        span = len(self.spots)
+        span = len(self.nodes)
         while span:
             index = 0
-            while index < len(self.spots) - 1 and self._may_go_on():
-                visits = self._visits[_place(self.spots[index])]
+            while index < len(self.nodes) - 1 and self._may_go_on():
+                visits = self._visits[_place(self.nodes[index])]
                 later = [each for each in visits if index + span // 2 < each <= index + span]
-                if not any(self._try(self.spots[index], each) for each in later[::-1][: 1 if span > 16 else None]):
+                if not any(self._try(self.nodes[index], each) for each in later[::-1][: 1 if span > 16 else None]):
                     index += max(1, span // 4)
             span //= 2
 
     def take_shortcuts(self, reach: int) -> bool:
         """Search around each point for the end itself, or for a way to a later point that is no longer."""
-        before, index = len(self.spots), -1
-        while index < len(self.spots) - 2 and self._may_go_on():
+        before, index = len(self.nodes), -1
+        while index < len(self.nodes) - 2 and self._may_go_on():
             tried = set()
-            for found in islice(BreadthFirst(self._player, self.spots[index] if index >= 0 else ROOT), reach):
-                if found.depth >= len(self.spots) - 1 or not self._may_go_on():
+            for found in islice(BreadthFirst(self._player, self.nodes[index] if index >= 0 else ROOT), reach):
+                if found.depth >= len(self.nodes) - 1 or not self._may_go_on():
                     break
                 if (key := self._player.key(found)) in tried and not self._arrives(found):
                     continue
@@ -102,76 +102,76 @@ class _Way:
                     self._adopt(found)
                     break
                 later = [each for each in self._visits.get(_place(found), ()) if each >= found.depth]
-                if key != self._player.key(self.spots[found.depth]) and any(
+                if key != self._player.key(self.nodes[found.depth]) and any(
                     self._try(found, each) for each in dict.fromkeys(later[-1:] + later[:2])
                 ):
                     break
             index += 1
-        return len(self.spots) < before
+        return len(self.nodes) < before
 
     def simplify_answers(self) -> None:
-        for index in range(1, len(self.spots)):
-            if index < len(self.spots) and (move := self._strides[index].move) and move.typed:
-                spot, stride = self.spots[index - 1], self._strides[index]
-                plainer = [each for each in self._player.answers(spot, move.number) if len(each) < len(move.typed)]
+        for index in range(1, len(self.nodes)):
+            if index < len(self.nodes) and (move := self._edges[index].move) and move.typed:
+                node, edge = self.nodes[index - 1], self._edges[index]
+                plainer = [each for each in self._player.answers(node, move.number) if len(each) < len(move.typed)]
                 for typed in sorted(plainer, key=len)[:20]:
-                    strides = [stride._replace(move=Move(move.number, typed)), *self._strides[index + 1 :]]
-                    if end := self._follow(spot, strides, len(self.spots) - 1):
+                    edges = [edge._replace(move=Move(move.number, typed)), *self._edges[index + 1 :]]
+                    if end := self._follow(node, edges, len(self.nodes) - 1):
                         self._adopt(end)
                         break
 
     def _drop(self, choices: Sequence[int]) -> None:
         """Leave out as many takings of each of these choices as can be spared."""
-        times = len(self.spots)
+        times = len(self.nodes)
         while (times := min(times, *(self._takings()[choice] for choice in choices))) and self._may_go_on():
             left, kept = dict.fromkeys(choices, times), []
-            for stride in self._strides[1:]:
-                if left.get(stride.choice):
-                    left[stride.choice] -= 1
+            for edge in self._edges[1:]:
+                if left.get(edge.choice):
+                    left[edge.choice] -= 1
                 else:
-                    kept.append(stride)
-            if not self._try_strides(self.spots[0], kept):
+                    kept.append(edge)
+            if not self._try_edges(self.nodes[0], kept):
                 times = times // 4 if times > 3 else times - 1
 
     def _takings(self) -> Counter[int]:
-        return Counter(stride.choice for stride in self._strides[1:])
+        return Counter(edge.choice for edge in self._edges[1:])
 
-    def _try(self, spot: SearchNode, index: int) -> bool:
-        """Go on from a spot as the way does from its point `index`, and keep that if it arrives sooner."""
-        return self._try_strides(spot, self._strides[index + 1 :])
+    def _try(self, node: SearchNode, index: int) -> bool:
+        """Go on from a node as the way does from its point `index`, and keep that if it arrives sooner."""
+        return self._try_edges(node, self._edges[index + 1 :])
 
-    def _try_strides(self, spot: SearchNode, strides: Sequence[SearchEdge]) -> bool:
-        end = self._follow(spot, strides, len(self.spots) - 2)
+    def _try_edges(self, node: SearchNode, edges: Sequence[SearchEdge]) -> bool:
+        end = self._follow(node, edges, len(self.nodes) - 2)
         if end:
             self._adopt(end)
         return end is not None
 
-    def _follow(self, spot: SearchNode, strides: Sequence[SearchEdge], deepest: int) -> SearchNode | None:
+    def _follow(self, node: SearchNode, edges: Sequence[SearchEdge], deepest: int) -> SearchNode | None:
         """A choice that is no longer on offer is skipped."""
         skipped = 0
-        for stride in strides:
-            if self._arrives(spot) or spot.depth >= deepest or skipped > _MOST_SKIPPED:
+        for edge in edges:
+            if self._arrives(node) or node.depth >= deepest or skipped > _MOST_SKIPPED:
                 break
-            if move := spot.move_like(stride):
-                spot, skipped = self._player.turn(spot, move, FittingDice(stride.rolls)), 0
+            if move := node.move_like(edge):
+                node, skipped = self._player.turn(node, move, FittingDice(edge.rolls)), 0
             else:
                 skipped += 1
-        return spot if self._arrives(spot) and spot.depth <= deepest else None
+        return node if self._arrives(node) and node.depth <= deepest else None
 
     def _adopt(self, end: SearchNode) -> None:
-        self._strides = end.strides
+        self._edges = end.edges
         # The start of the way is mostly the same, and need not be played again.
         kept = 0
-        while kept < min(len(self.spots), len(self._strides)) and self.spots[kept].last is self._strides[kept]:
+        while kept < min(len(self.nodes), len(self._edges)) and self.nodes[kept].last is self._edges[kept]:
             kept += 1
-        del self.spots[kept:]
-        for stride in self._strides[kept:]:
-            spot = self._player.turn(self.spots[-1] if self.spots else ROOT, stride.move, FittingDice(stride.rolls))
-            self.spots.append(spot._replace(last=stride))
+        del self.nodes[kept:]
+        for edge in self._edges[kept:]:
+            node = self._player.turn(self.nodes[-1] if self.nodes else ROOT, edge.move, FittingDice(edge.rolls))
+            self.nodes.append(node._replace(last=edge))
         self._visits = defaultdict(list)
-        for index, spot in enumerate(self.spots):
-            self._visits[_place(spot)].append(index)
+        for index, node in enumerate(self.nodes):
+            self._visits[_place(node)].append(index)
 
 
-def _place(spot: SearchNode) -> Place | None:
-    return spot.scene.position.place if spot.scene and spot.offers else None
+def _place(node: SearchNode) -> Place | None:
+    return node.scene.position.place if node.scene and node.offers else None

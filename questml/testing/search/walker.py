@@ -4,9 +4,15 @@ from itertools import islice
 
 from questml.analysis import SurveyedStation, survey
 from questml.model.quest import Place
-from questml.testing.search.archive import Archive, Ladder
+from questml.testing.search.archive import Archive, RankedPool
 from questml.testing.search.boundary_faces import BoundaryFaces
-from questml.testing.search.objectives import DistanceMeasure, Objective, aims_of_checks, aims_of_edits, aims_of_rules
+from questml.testing.search.objectives import (
+    DistanceMeasure,
+    Objective,
+    objectives_of_checks,
+    objectives_of_edits,
+    objectives_of_rules,
+)
 from questml.testing.search.player import SearchEdge, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
@@ -21,30 +27,30 @@ _RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
 
 
 class _Route:
-    """A way that has led somewhere, to follow from another spot. It may lead there again with more in hand."""
+    """A way that has led somewhere, to follow from another node. It may lead there again with more in hand."""
 
     def __init__(self, end: SearchNode, *, direct: bool) -> None:
-        self._strides = end.strides[-_LONGEST_RUN:]
+        self._edges = end.edges[-_LONGEST_RUN:]
         self._direct = direct
-        self._moves_left = len(self._strides)
+        self._moves_left = len(self._edges)
 
-    def next_from(self, spot: SearchNode) -> SearchEdge | None:
+    def next_from(self, node: SearchNode) -> SearchEdge | None:
         """The first move still to come that is on offer; or, to go direct, the last one."""
-        offered = {id(offer.step) for offer in spot.offers}
-        indexes = [index for index, stride in enumerate(self._strides) if stride.choice in offered]
+        offered = {id(offer.step) for offer in node.offers}
+        indexes = [index for index, edge in enumerate(self._edges) if edge.choice in offered]
         if not indexes or not self._moves_left:
             return None
         self._moves_left -= 1
-        stride = self._strides[indexes[-1 if self._direct else 0]]
-        if stride is self._strides[-1]:
+        edge = self._edges[indexes[-1 if self._direct else 0]]
+        if edge is self._edges[-1]:
             self._moves_left = 0
         elif not self._direct:
-            del self._strides[: indexes[0] + 1]
-        return stride
+            del self._edges[: indexes[0] + 1]
+        return edge
 
 
 class Walker:
-    """Each `run` goes on from a spot of the archive, or from one that is near to an aim."""
+    """Each `run` goes on from a node of the archive, or from one that is near to an objective."""
 
     def __init__(self, player: SearchPlayer) -> None:
         self.archive = Archive(player)
@@ -52,95 +58,97 @@ class Walker:
         self._random = player.random
         self._measure = DistanceMeasure(player.quest)
         self._boundary_faces = BoundaryFaces(player.quest)
-        self._ladders: dict[Objective, Ladder] = {}
+        self._ranked: dict[Objective, RankedPool] = {}
         # What the writer has asked about gets as much effort as all the checks together.
-        self._asked = list(aims_of_rules(player))
-        self._asked += aims_of_edits(survey(player.quest), survey(player.against.old)) if player.against else ()
+        self._asked = list(objectives_of_rules(player))
+        self._asked += objectives_of_edits(survey(player.quest), survey(player.against.old)) if player.against else ()
         self._checks: list[Objective] = []
-        self._sites = {id(site.authored): site for site in survey(player.quest).stations}
-        self._sites_run: list[SurveyedStation] = []
+        self._stations = {id(station.authored): station for station in survey(player.quest).stations}
+        self._stations_run: list[SurveyedStation] = []
         self._events_known = 0
         self._restarts = 1.0
 
     def run(self) -> None:
         random = self._random
         self._take_in_new_stations()
-        aim = self._pick_aim() if random.random() < 0.6 else None
-        if aim and (aim not in self._ladders or self._ladders[aim].is_stuck):
-            self._ladders[aim] = Ladder(random)
-        ladder = aim and self._ladders[aim]
-        route = self._route(aim) if random.random() < 0.4 else None
-        spot = ladder.pick(evenly=bool(route)) if ladder and random.random() < 0.7 else self.archive.pick()
-        if spot is None or spot.depth > _DEEPEST or random.random() < self._restarts:
-            spot = self._player.begin(FittingDice((), self._player.faces.some_way()))
-            self.archive.note(spot)
+        objective = self._pick_objective() if random.random() < 0.6 else None
+        if objective and (objective not in self._ranked or self._ranked[objective].is_stuck):
+            self._ranked[objective] = RankedPool(random)
+        ranked = objective and self._ranked[objective]
+        route = self._route(objective) if random.random() < 0.4 else None
+        node = ranked.pick(evenly=bool(route)) if ranked and random.random() < 0.7 else self.archive.pick()
+        if node is None or node.depth > _DEEPEST or random.random() < self._restarts:
+            node = self._player.begin(FittingDice((), self._player.faces.some_way()))
+            self.archive.note(node)
             # What the opening turn rolls can be rolled otherwise only in a new game.
-            self._restarts = _RESTARTS_TO_ROLL if spot.last and spot.last.rolls else _RESTARTS
-        self._walk(spot, aim, route)
+            self._restarts = _RESTARTS_TO_ROLL if node.last and node.last.rolls else _RESTARTS
+        self._walk(node, objective, route)
 
-    def _route(self, aim: Objective | None) -> _Route | None:
-        """To the aim's station, or else to any that has run."""
-        site = aim.site if aim else self._random.choice(self._sites_run) if self._sites_run else None
-        event = site and self._player.events.get((id(site.authored), True))
+    def _route(self, objective: Objective | None) -> _Route | None:
+        """To the objective's station, or else to any that has run."""
+        station = (
+            objective.station if objective else self._random.choice(self._stations_run) if self._stations_run else None
+        )
+        event = station and self._player.events.get((id(station.authored), True))
         return _Route(self._player.first[id(event)], direct=self._random.random() < 0.6) if event else None
 
-    def _walk(self, spot: SearchNode, aim: Objective | None, route: _Route | None) -> None:
+    def _walk(self, node: SearchNode, objective: Objective | None, route: _Route | None) -> None:
         player, random = self._player, self._random
         # A run with habits does at each station what it did there before, which is how loops get ground out.
         habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, SearchEdge]()
         pick_face = player.faces.some_way()
-        distance = self._measure.distance(aim, spot.scene.position) if aim and spot.scene else (0.0, 0)
+        distance = self._measure.distance(objective, node.scene.position) if objective and node.scene else (0.0, 0)
         patience = _PATIENCE
         for _ in range(_LONGEST_RUN):
-            if not (patience and spot.scene and spot.offers):
+            if not (patience and node.scene and node.offers):
                 return
-            place = spot.scene.position.place
-            model = route.next_from(spot) if route else None
+            place = node.scene.position.place
+            model = route.next_from(node) if route else None
             if model is None:
                 patience -= 1
                 model = habits.pop(place, None) if random.random() < habit_strength else None
-            move, rolls = self._move(spot, model)
-            reached = player.turn(spot, move, FittingDice(rolls, pick_face))
+            move, rolls = self._move(node, model)
+            reached = player.turn(node, move, FittingDice(rolls, pick_face))
             if self.archive.note(reached):
                 patience = _PATIENCE
-            if not (reached.scene and reached.offers and reached.last) or (spot.old and not reached.old):
-                continue  # A dead end: try something else from the same spot.
-            if aim:
-                after = self._measure.distance(aim, reached.scene.position)
-                if self._ladders[aim].offer(after, reached):
+            if not (reached.scene and reached.offers and reached.last) or (node.old and not reached.old):
+                continue  # A dead end: try something else from the same node.
+            if objective:
+                after = self._measure.distance(objective, reached.scene.position)
+                if self._ranked[objective].offer(after, reached):
                     patience = _PATIENCE
                 if after[0] > distance[0] and random.random() < 0.7:
                     continue
                 distance = after
-            spot, habits[place] = reached, reached.last
+            node, habits[place] = reached, reached.last
 
-    def _move(self, spot: SearchNode, model: SearchEdge | None) -> tuple[Move, tuple[int, ...]]:
-        if model and (move := spot.move_like(model)):
+    def _move(self, node: SearchNode, model: SearchEdge | None) -> tuple[Move, tuple[int, ...]]:
+        if model and (move := node.move_like(model)):
             return move, model.rolls
-        hits = [self._player.hits[id(offer.step)] for offer in spot.offers]
+        hits = [self._player.hits[id(offer.step)] for offer in node.offers]
         fewest = min(hits)
         index = hits.index(fewest) if not fewest or self._random.random() < 0.2 else self._random.randrange(len(hits))
-        typed = self._random.choice(self._player.answers(spot, index + 1)) if spot.offers[index].input else ""
+        typed = self._random.choice(self._player.answers(node, index + 1)) if node.offers[index].input else ""
         return Move(index + 1, typed), ()
 
-    def _pick_aim(self) -> Objective | None:
-        aims = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks
-        while aims:
-            index = self._random.randrange(len(aims))
-            if aims[index].is_open():
-                return aims[index]
-            self._ladders.pop(aims[index], None)
-            aims[index] = aims[-1]
-            aims.pop()
+    def _pick_objective(self) -> Objective | None:
+        objectives = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks
+        while objectives:
+            index = self._random.randrange(len(objectives))
+            if objectives[index].is_open():
+                return objectives[index]
+            self._ranked.pop(objectives[index], None)
+            objectives[index] = objectives[-1]
+            objectives.pop()
         return None
 
     def _take_in_new_stations(self) -> None:
-        """A station's checks become aims once it has run."""
+        """A station's checks become objectives once it has run."""
         events = self._player.events
         for node, _ in islice(reversed(events), len(events) - self._events_known):
-            if site := self._sites.pop(node, None):
-                self._sites_run.append(site)
-                self._checks += aims_of_checks(self._player, site)
-                for low, high, face in self._boundary_faces.at(site):
+            if station := self._stations.pop(node, None):
+                self._stations_run.append(station)
+                self._checks += objectives_of_checks(self._player, station)
+                for low, high, face in self._boundary_faces.at(station):
                     self._player.faces.note_boundary(low, high, face)
         self._events_known = len(events)

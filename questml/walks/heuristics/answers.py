@@ -18,14 +18,14 @@ from questml.expressions.nodes import Expression
 from questml.expressions.values import Fault
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Jump, Node, Setter, expressions_of
-from questml.walks.heuristics.compared_values import Clue, Clues, fitting, reads
+from questml.walks.heuristics.compared_values import AnswerSource, ComparedValues, fitting, reads
 from questml.walks.heuristics.path_conditions import key_set_by, needs_of, put_in, with_value
 
 # A wrong answer comes first, as the simplest. The rest are what players type to see what happens.
 PLAIN = ("x", "", "0", "1", "-1")
 AWKWARD = ("0.5", "1000000", "99999999999999999999", "false", "back", "two words", "[x] {y} <b>&'\"\\", "Ünï 語 🙂")
 _LONGEST = 200
-_MOST_CLUES = 60
+_MOST_SOURCES = 60
 
 
 class Answers:
@@ -35,9 +35,9 @@ class Answers:
         self._quest = quest
         self._also = list(also)
         self._survey = survey(quest)
-        self._clues = Clues(quest)
-        self._by_input: dict[tuple[str, str, str], list[Clue]] = {}
-        self._by_key: dict[str, dict[SurveyedStation | None, list[Clue]]] = {}
+        self._compared = ComparedValues(quest)
+        self._by_input: dict[tuple[str, str, str], list[AnswerSource]] = {}
+        self._by_key: dict[str, dict[SurveyedStation | None, list[AnswerSource]]] = {}
 
     @classmethod
     def of(cls, quest: Quest) -> Answers:
@@ -49,61 +49,61 @@ class Answers:
         """Each once, the plainest and likeliest first."""
         key = offer.input_key or ""
         if (key, offer.chapter, offer.target) not in self._by_input:
-            self._by_input[key, offer.chapter, offer.target] = self._nearest_clues(key, offer)
+            self._by_input[key, offer.chapter, offer.target] = self._nearest_sources(key, offer)
         found = [PLAIN[0]]
-        for clue in self._by_input[key, offer.chapter, offer.target]:
+        for source in self._by_input[key, offer.chapter, offer.target]:
             with suppress(Fault):
-                found += clue(position, key)
+                found += source(position, key)
         answers = (answer.strip() for answer in (*found, *PLAIN, *AWKWARD))
         return list(dict.fromkeys(answer for answer in answers if answer.isprintable() and len(answer) <= _LONGEST))
 
-    def _nearest_clues(self, key: str, offer: Offer) -> list[Clue]:
+    def _nearest_sources(self, key: str, offer: Offer) -> list[AnswerSource]:
         """All the riddles of a quest may share one name, so those of the stations that follow come first."""
         if key not in self._by_key:
-            self._by_key[key] = self._clues_by_site(key)
-        by_site = self._by_key[key]
+            self._by_key[key] = self._sources_by_station(key)
+        by_station = self._by_key[key]
         chapter = self._survey.chapters.get(offer.chapter)
         station = chapter and chapter.find(offer.target)
         near = [self._survey.station(station)] if station else []
-        near += [target for site in near for link in site.links for target in link.targets[:_MOST_CLUES]]
-        clues: list[Clue] = []
-        for site in dict.fromkeys([None, *near, *by_site]):
-            clues += by_site.get(site, ()) if len(clues) < _MOST_CLUES else ()
-        return list(dict.fromkeys(clues))
+        near += [target for station in near for link in station.links for target in link.targets[:_MOST_SOURCES]]
+        sources: list[AnswerSource] = []
+        for station in dict.fromkeys([None, *near, *by_station]):
+            sources += by_station.get(station, ()) if len(sources) < _MOST_SOURCES else ()
+        return list(dict.fromkeys(sources))
 
-    def _clues_by_site(self, key: str) -> dict[SurveyedStation | None, list[Clue]]:
+    def _sources_by_station(self, key: str) -> dict[SurveyedStation | None, list[AnswerSource]]:
         readers = self._readers(key)
         # The setters through which the answer passes, on its way to where it is compared.
-        carriers = [(site, node, name) for site, node in readers if (name := key_set_by(node))]
+        carriers = [(station, node, name) for station, node in readers if (name := key_set_by(node))]
         keys = {key, *(name for *_, name in carriers)}
-        by_site: dict[SurveyedStation | None, list[Clue]] = {None: []}
-        elsewhere = cache(lambda site: _carried(key, [each for each in carriers if each[0] is not site]))
-        earlier = cache(lambda site: {id(need.node): need.values for need in needs_of(self._survey, site)})
-        of_form = cache(partial(self._clues.of_form, key, keys))
+        by_station: dict[SurveyedStation | None, list[AnswerSource]] = {None: []}
+        elsewhere = cache(lambda station: _carried(key, [each for each in carriers if each[0] is not station]))
+        earlier = cache(lambda station: {id(need.node): need.values for need in needs_of(self._survey, station)})
+        of_form = cache(partial(self._compared.of_form, key, keys))
 
-        def clues_of(*forms: Expression) -> list[Clue]:
-            return [clue for form in dict.fromkeys(forms) for clue in of_form(form)]
+        def sources_of(*forms: Expression) -> list[AnswerSource]:
+            return [source for form in dict.fromkeys(forms) for source in of_form(form)]
 
         for expression in self._also:
-            by_site[None] += clues_of(expression, put_in(elsewhere(None), expression))
-        for site, node in readers:
-            clues = by_site.setdefault(site, [])
+            by_station[None] += sources_of(expression, put_in(elsewhere(None), expression))
+        for station, node in readers:
+            sources = by_station.setdefault(station, [])
             for expression in expressions_of(node):
-                own = put_in(earlier(site).get(id(node), {}), expression) if site else expression
-                carried = put_in(elsewhere(site), own) if len(carriers) <= _MOST_CLUES else own
-                clues += clues_of(expression, own, carried)
-            if site and isinstance(node, Choice | Jump) and reads(node.target, keys):
-                ids = [target.authored.id for link in site.links if link.node is node for target in link.targets]
-                clues.append(fitting(node.target, ids))
-        return by_site
+                own = put_in(earlier(station).get(id(node), {}), expression) if station else expression
+                carried = put_in(elsewhere(station), own) if len(carriers) <= _MOST_SOURCES else own
+                sources += sources_of(expression, own, carried)
+            if station and isinstance(node, Choice | Jump) and reads(node.target, keys):
+                ids = [target.authored.id for link in station.links if link.node is node for target in link.targets]
+                sources.append(fitting(node.target, ids))
+        return by_station
 
     def _readers(self, key: str) -> list[tuple[SurveyedStation | None, Node]]:
         """Each step that reads the answer, or a variable that was set from it."""
         holders, found = [key], {}
         for holder in holders:
-            for site, node, *_ in self._survey.names[holder].readers if holder in self._survey.names else ():
+            for station, node, *_ in self._survey.names[holder].readers if holder in self._survey.names else ():
                 if isinstance(node, Node):
-                    found[id(node)] = site, node
+                    found[id(node)] = station, node
                     holders += [name] if (name := key_set_by(node)) and name not in holders else []
         return list(found.values())
 

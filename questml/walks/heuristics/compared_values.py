@@ -21,17 +21,17 @@ _COUNTED = [*(half / 2 for half in range(200)), *map(float, range(100, 10_000))]
 _MOST_COUNTED = 100_000
 
 # What an answer might be at a position, given the key under which it will be stored.
-Clue = Callable[[Position, str], list[str]]
+AnswerSource = Callable[[Position, str], list[str]]
 
 
-class Clues:
+class ComparedValues:
     """Reads the expressions of one quest."""
 
     def __init__(self, quest: Quest) -> None:
         self._quest = quest
         self._counts_left = _MOST_COUNTED
 
-    def of_form(self, key: str, holders: set[str], form: Expression) -> list[Clue]:
+    def of_form(self, key: str, holders: set[str], form: Expression) -> list[AnswerSource]:
         """A form is an expression as it is written, or with what its variables were set to put in.
 
         The answer is stored under `key`, and `holders` has that and the keys to which setters pass it on.
@@ -41,7 +41,7 @@ class Clues:
             *([self._turning_points(form)] if _is_arithmetic_riddle(form, key) else ()),
         ]
 
-    def _compared(self, expression: Expression, holders: set[str]) -> Iterator[Clue]:
+    def _compared(self, expression: Expression, holders: set[str]) -> Iterator[AnswerSource]:
         words = []
         for node in nodes.walk(expression):
             match node:
@@ -56,15 +56,15 @@ class Clues:
             pairs = [f"{one} {other}" for one, other in combinations(words[:6], 2)]
             yield _fixed([" ".join(words), *pairs])
 
-    def _either_way(self, one: Expression, other: Expression, holders: set[str]) -> Iterator[Clue]:
+    def _either_way(self, one: Expression, other: Expression, holders: set[str]) -> Iterator[AnswerSource]:
         for typed, wanted in ((one, other), (other, one)):
             if reads(typed, holders):
                 yield self._equal_to(typed, wanted)
 
-    def _equal_to(self, typed: Expression, wanted: Expression) -> Clue:
+    def _equal_to(self, typed: Expression, wanted: Expression) -> AnswerSource:
         evaluate, aim = evaluator(self._quest, typed), evaluator(self._quest, wanted)
 
-        def clue(position: Position, key: str) -> list[str]:
+        def source(position: Position, key: str) -> list[str]:
             text = as_text(aim(position))
             number = spelt_number(text) if len(text) < 20 else None
             if number is None:
@@ -79,9 +79,9 @@ class Clues:
                 numbers.insert(0, root_of(gap))
             return [*(as_text(each + step) for each in numbers for step in (0, -1, 1)), text]
 
-        return clue
+        return source
 
-    def _turning_points(self, check: Expression) -> Clue:
+    def _turning_points(self, check: Expression) -> AnswerSource:
         """The first numbers that change the outcome of a check. They are found once, by counting up."""
         evaluate, found = evaluator(self._quest, check), dict[str, list[str]]()
 
@@ -91,13 +91,13 @@ class Clues:
                 with suppress(Fault):
                     yield number, is_true(evaluate(_answered(position, key, number)))
 
-        def clue(position: Position, key: str) -> list[str]:
+        def source(position: Position, key: str) -> list[str]:
             if key not in found:
                 turns = (now for before, now in pairwise(outcomes(position, key)) if before[1] != now[1])
                 found[key] = [as_text(number) for number, _ in islice(turns, 2)]
             return found[key]
 
-        return clue
+        return source
 
 
 def _answered(position: Position, key: str, number: float) -> Position:
@@ -113,12 +113,12 @@ def _is_arithmetic_riddle(expression: Expression, key: str) -> bool:
     return has_range or bool({"mod", "\\"} & {*operators} and {*COMPARISONS} & {*operators})
 
 
-def fitting(template: Expression, results: list[str]) -> Clue:
+def fitting(template: Expression, results: list[str]) -> AnswerSource:
     """The answers that make a template, such as a target, give one of these results."""
     return _fixed(_fillings(template, results))
 
 
-def _fixed(answers: list[str]) -> Clue:
+def _fixed(answers: list[str]) -> AnswerSource:
     return lambda position, key: answers
 
 

@@ -41,18 +41,18 @@ class Need(NamedTuple):
         return [*self.conditions, (put_in(self.values, expression), wanted)] if expression else self.conditions
 
 
-def needs_of(found: Survey, site: SurveyedStation) -> Iterator[Need]:
+def needs_of(found: Survey, station: SurveyedStation) -> Iterator[Need]:
     """Of each node of a station. One that is included has them for a few of the stations that it joins."""
     entries: list[tuple[SurveyedStation, list[Condition]]] = []
-    for include in site.authored.includes:
+    for include in station.authored.includes:
         gate = [(include.check, True)] if include.check else []
         for pattern in include.patterns:
-            for host in found.inclusions.matching(pattern, site)[:_MOST_HOSTS]:
+            for host in found.inclusions.matching(pattern, station)[:_MOST_HOSTS]:
                 yield (need := Need(pattern, host, gate, {}))
                 entries.append((host, need.and_that(pattern.check)))
-        yield Need(include, entries[-1][0] if entries else site, [], {})
-    for where, conditions in entries[: 3 * _MOST_HOSTS] or [(site, [])]:
-        yield from _needs(site.authored.steps, where, conditions, {})
+        yield Need(include, entries[-1][0] if entries else station, [], {})
+    for where, conditions in entries[: 3 * _MOST_HOSTS] or [(station, [])]:
+        yield from _needs(station.authored.steps, where, conditions, {})
 
 
 def _needs(

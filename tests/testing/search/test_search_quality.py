@@ -5,7 +5,7 @@ import pytest
 import questml
 from questml.files.folders import bundled
 from questml.testing.search.phases import Search, budget_for, find_way
-from questml.testing.search.player import Mark
+from questml.testing.search.player import TurnFinding
 from questml.walks.heuristics.answers import Answers
 from questml.walks.rules import parse_rule
 from questml.walks.witness import Move, Witness, play_witness
@@ -187,7 +187,7 @@ def last_scene_on_way_to(path, goal):
     quest = questml.load(path)
     search = Search(quest, rules_of(quest, f"reach {goal}"), None, 1, budget_for(None, None))
     search.explore(stop_at="goal")
-    return play_witness(quest, search.player.best[Mark("goal", 0)].witness)[-1].outcome
+    return play_witness(quest, search.player.best[TurnFinding("goal", 0)].witness)[-1].outcome
 
 
 def test_the_bundled_game_is_won_at_the_default_effort():
