@@ -36,6 +36,7 @@ class Verdict:
     `shortage` is the field of the budget that ran out, or `patience`. `unreachable` has the ids of the stations that
     never run, and `unseen` a warning for each of those and for each branch and choice that no player can see.
     `same`: whether no player can tell the quest from its old version; None if that was not asked or not settled.
+    `titles` has those with which the game may end, by the station.
     """
 
     complete: bool = False
@@ -45,10 +46,15 @@ class Verdict:
     same: bool | None = None
     failures: list[Failure] = field(default_factory=list)
     endings: dict[str, ReachedEnding] = field(default_factory=dict)
+    titles: dict[str, list[str]] = field(default_factory=dict)
     unreachable: list[str] = field(default_factory=list)
     unseen: list[Diagnostic] = field(default_factory=list)
     ranges: dict[str, ObservedRange] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
+
+    def _ending_as_json(self, station: str) -> dict[str, object]:
+        titles = {"titles": self.titles.get(station, [])} if self.titles else {}
+        return {**self.endings[station].as_json(), **titles}
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -56,7 +62,7 @@ class Verdict:
             "states": self.states,
             "depth": self.depth,
             "failures": [failure.as_json() for failure in self.failures],
-            "endings": {station: ending.as_json() for station, ending in self.endings.items()},
+            "endings": {station: self._ending_as_json(station) for station in self.endings},
             "unreachable": self.unreachable,
             "unseen": [_as_json(each) for each in self.unseen],
             "ranges": {name: each._asdict() for name, each in self.ranges.items()},
