@@ -19,5 +19,10 @@ def own_key(place: Place, name: str) -> str:
     return f"{OWN}{place.chapter}:{place.station}\n{name}"
 
 
+def own_parts(key: str) -> tuple[Place, str]:
+    place, _, name = key.removeprefix(OWN).rpartition("\n")
+    return Place(*place.split(":", 1)), name
+
+
 def visits_key(place: Place) -> str:
     return f"{VISITS}{place.chapter}:{place.station}"

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from questml.core import operations as ops
 from questml.core.routine import Routine
-from questml.core.stable_names import mark_name, written_words
+from questml.core.stable_names import Renames, former_labels, mark_name, renames_in, spellings_of
 from questml.core.text_lowering import TextLowering
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter
@@ -31,8 +31,8 @@ from questml.model.steps import (
 )
 
 
-def lower_station(chapter: Chapter, station: Station, declarations: Iterable[Declaration]) -> Routine:
-    lowering = _StepLowering(routine := Routine(chapter, station))
+def lower_station(chapter: Chapter, station: Station, declarations: Sequence[Declaration]) -> Routine:
+    lowering = _StepLowering(routine := Routine(chapter, station), renames_in(declarations))
     if station.resets:
         lowering.add(ops.ForgetOp(station))
         routine.code += [_set(each.setter, traced=False) for each in declarations]
@@ -50,7 +50,7 @@ def lower_declarations(chapter: Chapter, no_station: Station) -> Routine:
 
 def lower_include(chapter: Chapter, holder: Station, include: Include, patterns: Sequence[Pattern]) -> Routine:
     """It runs the holder if the check of one of these patterns holds, and then the include's own."""
-    lowering = _StepLowering(routine := Routine(chapter, holder))
+    lowering = _StepLowering(routine := Routine(chapter, holder), {})
     fired = []
     for pattern in patterns:
         gate = lowering.gate(pattern, pattern.check)
@@ -70,9 +70,9 @@ def _set(setter: Setter, *, traced: bool) -> ops.SetOp:
 
 
 class _StepLowering(TextLowering):
-    def __init__(self, routine: Routine) -> None:
-        super().__init__(routine)
-        self._options: list[tuple[int, Option, str]] = []  # Of the menu that is open: index, option and stable name.
+    def __init__(self, routine: Routine, renames: Renames) -> None:
+        super().__init__(routine, renames)
+        self._options: list[tuple[int, Option, list[str]]] = []  # Of the open menu: index, option and stable names.
 
     def finish(self) -> None:
         self.add(ops.WaitOp(self.routine.station))
@@ -110,6 +110,8 @@ class _StepLowering(TextLowering):
     def _leave(self, step: Jump | CallStep | ReturnStep | SharedMenu | EndStep) -> None:
         if not isinstance(step, EndStep | Jump) or (isinstance(step, Jump) and step.keeps_scene):
             self.empty_box(step, "paragraph")
+        if isinstance(step, CallStep | SharedMenu):
+            self.routine.around[self.here] = self.around
         match step:
             case Jump():
                 self.add(ops.GoOp(step, step.target, step.keeps_scene))
@@ -135,32 +137,48 @@ class _StepLowering(TextLowering):
         self.land(*ends)
 
     def _mark(self, mark: Mark | Option) -> None:
+        if isinstance(mark, Mark) and mark.id:
+            self._set_apart(mark)
+            self.routine.named[self.here] = self.known_as([mark_name(mark.id), *self._former_marks(mark)])
         if mark.id:
             self.routine.marks.setdefault(name_key(mark.id), self.here)
             self.count(mark, self.own(mark_name(mark.id)))
         if isinstance(mark, Mark):
             self.gate(mark, None)
 
+    def _set_apart(self, node: Mark | Menu) -> None:
+        """Give it an index of its own, by which alone a save tells where a turn has entered."""
+        if not self.here or self.here in self.routine.named:
+            self.land(self.skip(node))
+
+    def _former_marks(self, mark: Mark | Option) -> list[str]:
+        marks = self.routine.chapter.marks_in(self.routine.station) if mark.was else {}
+        return [mark_name(each) for each in mark.was if name_key(each) not in marks]
+
     def _option(self, option: Option) -> None:
         """The count of its mark, if it has one, also tells whether it was taken."""
-        name = self.names.name("option", written_words(option.label), self.around)
-        name = mark_name(option.id) if option.id else name
-        self._options.append((self.offer(option, self.own(name) if option.once else None), option, name))
+        spellings = spellings_of(option.label, self.renames) + former_labels(option.was)
+        names = [mark_name(option.id)] if option.id else []
+        names += self.names.names("option", spellings, self.around) + self._former_marks(option)
+        name = self.known_as(names)
+        self._options.append((self.offer(option, self.own(name) if option.once else None), option, names))
 
     def _menu(self, menu: Menu) -> None:
         """The steps of its options come after the wait, and each ends by skipping the others."""
+        self._set_apart(menu)
         self.add(ops.MenuOp(menu, traced=True))
         self.steps(menu.steps)
         self.add(ops.WaitOp(menu, ends_menu=True))
         options, self._options, around = self._options, [], self.around
         ends = []
-        for at, option, name in options:
-            self.around = name
+        for at, option, names in options:
+            self.around = names
             ends.append(self.skip(menu))
             self.lead_here(at)
+            self.routine.named[self.here] = names[0]
             self._mark(option)
             if option.once and not option.id:
-                self.store(option, self.own(name), 1)
+                self.store(option, self.own(names[0]), 1)
             self.steps(option.steps)
         self.around = around
         self.land(*ends)

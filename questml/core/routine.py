@@ -1,6 +1,7 @@
 """A station in the core, a point in one, and a call in progress."""
 
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from questml.core.keys import visits_key
@@ -15,9 +16,12 @@ class Routine:
 
     A visit starts at 0. A guest starts at `body`, which is after the reset. `marks` has where each mark is,
     by its `name_key`.
+
+    For saves, `named` has the stable name of the option or the mark that starts at an index, `renamed` leads from
+    former names to today's, and `around` has the names of the option in which a call or a `+>` stands.
     """
 
-    __slots__ = ("body", "chapter", "code", "marks", "place", "station", "visits_key")
+    __slots__ = ("around", "body", "chapter", "code", "marks", "named", "place", "renamed", "station", "visits_key")
 
     def __init__(self, chapter: Chapter, station: Station) -> None:
         self.chapter = chapter
@@ -27,6 +31,9 @@ class Routine:
         self.code: list[Operation] = []
         self.body = 0
         self.marks: dict[str, int] = {}
+        self.named: dict[int, str] = {}
+        self.renamed: dict[str, str] = {}
+        self.around: dict[int, Sequence[str]] = {}
 
     def after_menu(self, at: int) -> int:
         """Where play goes on after the menu in which this operation stands."""

@@ -8,7 +8,7 @@ from questml.core import operations as ops
 from questml.core.assembling import Assembler, number
 from questml.core.keys import PICKED
 from questml.core.routine import Routine
-from questml.core.stable_names import written_words
+from questml.core.stable_names import OUTERMOST, Renames, former_labels, former_targets, spellings_of, written_target
 from questml.expressions.nodes import Binary, Call, Expression, HiddenName, Literal, Unary, Variable
 from questml.model.steps import Alternative, Choice, Content, Markup, Media, Node, Option, Variation
 
@@ -17,15 +17,16 @@ _PICKED = Variable(HiddenName(PICKED))
 
 
 class TextLowering(Assembler):
-    """`around` is the stable name of the option whose steps are being lowered.
+    """`around` has the stable names of the option whose steps are being lowered.
 
     `choices` are those with code to run when taken, which comes after the station's end: the OfferOp's index, the
     choice, and what remembers that a once-only one was taken.
     """
 
-    def __init__(self, routine: Routine) -> None:
+    def __init__(self, routine: Routine, renames: Renames) -> None:
         super().__init__(routine)
-        self.around = ""
+        self.renames = renames
+        self.around: Sequence[str] = OUTERMOST
         self.choices: list[tuple[int, Choice, Variable | None]] = []
         self._in_poem = False
 
@@ -52,10 +53,20 @@ class TextLowering(Assembler):
         self.add(ops.ShowOp(media, media.kind, *looks, traced=gate is None))
         self.land(gate)
 
+    def known_as(self, names: Sequence[str]) -> str:
+        """Gives today's name, and notes the former ones."""
+        for former in names[1:]:
+            self.routine.renamed.setdefault(former, names[0])
+        return names[0]
+
     def choice(self, choice: Choice, *, inline: bool) -> None:
         taken = None
         if choice.once:
-            taken = self.own(self.names.name("choice", written_words(choice.label or [choice.target]), self.around))
+            spellings = spellings_of(choice.label or [choice.target], self.renames) + former_labels(choice.was)
+            if not choice.label:
+                target = written_target(choice.target)
+                spellings += former_targets(target, self.routine.chapter.destination(target))
+            taken = self.own(self.known_as(self.names.names("choice", spellings, self.around)))
         at = self.offer(choice, taken, inline=inline)
         if choice.setters or taken:
             self.choices.append((at, choice, taken))
@@ -129,7 +140,8 @@ class TextLowering(Assembler):
             self.land(otherwise)
             self.land(end, *map(self._part, parts[1:]))
             return
-        name = self.names.name("text", written_words(parts[0].content)) if kind != "any" else ""
+        spellings = spellings_of(parts[0].content, self.renames)
+        name = self.known_as(self.names.names("text", spellings)) if kind != "any" else ""
         if kind == "shuffle":
             self._shuffle(variation, [self.own(f"{name} part {index}") for index in range(1, len(parts) + 1)])
             return

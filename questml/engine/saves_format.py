@@ -3,15 +3,19 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Any, Literal, NamedTuple, Required, TypedDict, get_args, get_type_hints
+from typing import Annotated, Any, NamedTuple, Required, TypedDict, get_args, get_type_hints
 
+from questml import limits
+from questml.core.keys import MAXIMUM, MINIMUM
 from questml.diagnostics import ReadError
 from questml.expressions.values import LARGEST
 
 FORMAT = "questml save"
-VERSION = 1
+VERSION = 2
+_KEYS_OF_VERSION_2 = frozenset(("stop", "own", "calls", "was", "shown"))
 
 Turn = dict[str, Any]
+BOUNDS = {"min": MINIMUM, "max": MAXIMUM}
 MEDIUM_KEYS = {"kind": str, "source": str, "text": str, "classes": str, "chapter": str, "loop": bool, "merge": bool}
 
 
@@ -28,9 +32,15 @@ class Save(NamedTuple):
     cut_off: bool = False
 
 
+def version_for(turns: Sequence[Turn]) -> int:
+    """The lowest that can hold them, so that the saves of an old quest still open in an old questml."""
+    return 1 if all(map(_KEYS_OF_VERSION_2.isdisjoint, turns)) else 2
+
+
 def save_text(save: Save) -> str:
     """A turn a line. It is ASCII, so it is the same in any encoding."""
-    head = json.dumps({"format": FORMAT, "version": VERSION, "title": save.title, "seconds": save.seconds})
+    version = version_for(save.turns)
+    head = json.dumps({"format": FORMAT, "version": version, "title": save.title, "seconds": save.seconds})
     return f'{head[:-1]}, "turns": [\n' + ",\n".join(map(json.dumps, save.turns)) + "\n]}\n"
 
 
@@ -112,24 +122,35 @@ def _schemas() -> tuple[Any, Any, Any]:
         seconds: Required[Number]
         turns: Required[list[Any]]
 
+    def schema(name: str, keys: dict[str, Any]) -> Any:
+        return TypedDict(name, keys, total=False)  # type: ignore[operator]
+
     SavedMedium = TypedDict("SavedMedium", MEDIUM_KEYS)  # type: ignore[misc]
-    SavedTurn = TypedDict(
-        "SavedTurn",
-        {
-            "to": Required[tuple[str, str]],
-            "dice": Required[Annotated[str, Meta(pattern=r"\A[0-9]{1,20}\Z")]],
-            "from": tuple[str, str],
-            "choice": str,
-            "typed": str,
-            "set": list[tuple[str, Literal[True] | str | Number | None]],
-            "min": list[tuple[str, Number | None]],
-            "max": list[tuple[str, Number | None]],
-            "visits": list[tuple[str, str, Count]],
-            "media": list[SavedMedium],
-            "rolls": list[tuple[int, int, int]],
-            "clock": tuple[Count, str, Annotated[int, Meta(ge=0, le=6)]],
-            "hold": list[str],
-        },
-        total=False,
-    )
-    return SavedGame, JournalEntry, SavedTurn
+    place = {
+        "to": Required[tuple[str, str]],
+        "from": tuple[str, str],
+        "at": str,
+        "menu": list[str],
+        "shown": bool,
+        "set": list[tuple[str, bool | str | Number | None]],
+    }
+    call = schema("SavedCall", place | {"within": bool})
+    position = place | {
+        "min": list[tuple[str, Number | None]],
+        "max": list[tuple[str, Number | None]],
+        "visits": list[tuple[str, str, Count]],
+        "own": list[tuple[str, str, str, Count]],
+        "media": list[SavedMedium],
+        "calls": Annotated[list[call], Meta(max_length=limits.CALLS.most)],  # type: ignore[valid-type]
+    }
+    turn = position | {
+        "dice": Required[Annotated[str, Meta(pattern=r"\A[0-9]{1,20}\Z")]],
+        "choice": str,
+        "typed": str,
+        "rolls": list[tuple[int, int, int]],
+        "clock": tuple[Count, str, Annotated[int, Meta(ge=0, le=6)]],
+        "hold": list[str],
+        "was": list[str],
+        "stop": schema("SavedStop", position),
+    }
+    return SavedGame, JournalEntry, schema("SavedTurn", turn)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from questml.engine.saves import Recorder
-from questml.engine.saves_format import Save, journal_line, save_text
+from questml.engine.saves_format import Save, journal_line, save_text, version_for
 from questml.files.source import write_atomically
 from questml.terminal.files import Stamp, append, stamp
 from questml.terminal.playthrough import Playthrough
@@ -18,7 +18,7 @@ class Autosave:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._recorder: Recorder | None = None
-        self._lines = 0
+        self._lines = self._version = 0
         self._left_as: Stamp = None  # None while it may not be appended to.
 
     def update(self, game: Playthrough, *, whole: bool = False) -> None:
@@ -28,10 +28,11 @@ class Autosave:
         kept, turns = self._recorder.catch_up(game.snapshot()), self._recorder.turns
         is_ours = self._left_as is not None and self._left_as == stamp(self.path)
         self._left_as = None  # Until the write is done: nothing may follow a line that was cut off.
-        if is_ours and not whole and self._lines < len(turns) + _SPARE_LINES:
+        fits = version_for(turns[kept:]) <= self._version
+        if is_ours and fits and not whole and self._lines < len(turns) + _SPARE_LINES:
             append(self.path, journal_line(kept, turns[kept:], game.seconds))
             self._lines += 1
         else:
             write_atomically(self.path, save_text(Save(game.quest.title, game.seconds, turns)), replace=True)
-            self._lines = 0
+            self._lines, self._version = 0, version_for(turns)
         self._left_as = stamp(self.path)

@@ -117,7 +117,7 @@ def test_a_damaged_save_loads_or_is_refused_and_changes_nothing(key, value):
         (SAMPLE[:200], "not complete JSON"),
         ("[" * 100_000, "not complete JSON"),
         ("[]", "not a saved game"),
-        (SAMPLE.replace('"version": 1', '"version": 2'), "update questml"),
+        (SAMPLE.replace('"version": 1', '"version": 3'), "update questml"),
         (SAMPLE + '{"keep": 9, "turns": [], "seconds": 1}\n', "journal is missing"),
         (SAMPLE + '{"keep": 1, "turns": []}\n', '"seconds" in a line of its journal is missing'),
         (SAMPLE + '{"keep": 1, "turns": [3], "seconds": 1}\n', "turn 2 is not an object"),
