@@ -110,8 +110,8 @@ def _stop(snapshot: Snapshot) -> Entry:
 
 
 def _differ(one: Calls, other: Calls) -> bool:
-    """By identity, as a saved `true` equals a saved 1."""
-    return len(one) != len(other) or any(mine is not theirs for mine, theirs in zip(one, other, strict=True))
+    """To Python, a saved `true` equals a saved 1."""
+    return one is not other and (one != other or repr(one) != repr(other))
 
 
 def _plain(value: Value) -> object:
