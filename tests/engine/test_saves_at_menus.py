@@ -85,7 +85,8 @@ def test_a_menu_or_a_call_that_is_gone_goes_back_and_says_so(pairs, cause):
     assert cause in loaded(edited(INN, *pairs))[1]
 
 
-HOURS = "start\n = top\n + Dig\n  % gold += 5\n + Rest\n -> top\nclock\n <include><in station='start'/></include>\n % hour += 1\n"
+HOURS = "start\n = top\n + Dig\n  % gold += 5\n + Rest\n -> top\n"
+HOURS += "clock\n <include><in station='start'/></include>\n % hour += 1\n"
 
 
 def test_without_the_option_just_taken_the_menu_comes_back_and_nothing_is_counted_twice():
@@ -172,7 +173,7 @@ def lines_of(body, chance, indent=" "):
             yield from (indent + line for line in step.split("\n"))
             continue
         if chance:
-            step = chance.sample([*step, ("+ New", ["_ new"])], len(step) + 1)  # noqa: PLW2901
+            step = chance.sample([*step, ("+ New", ["_ new"])], len(step) + 1)
             yield f"{indent}New words."
         for head, inner in step:
             yield indent + head
