@@ -11,7 +11,7 @@ from questml.analysis.values.shapes import ANYTHING
 from questml.expressions.nodes import Expression
 from questml.formats import format_of
 from questml.model.quest import START
-from questml.model.steps import Branch, Choice, EndStep, Jump, Markup, Menu, Node, Option, Station, Variation
+from questml.model.steps import Branch, Choice, EndStep, Jump, Markup, Menu, Node, Option, Station, Variation, walk
 
 # Chinese and Japanese are written without spaces, and counted by the character.
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
@@ -32,7 +32,7 @@ class Counts(NamedTuple):
 def count(stations: Iterable[SurveyedStation]) -> Counts:
     own = [station for station in stations if not is_added(station)]
     kinds = Counter(_kind(node) for station in own for node in station.nodes)
-    words = sum(map(_words, own))
+    words = sum(word_count(station.authored) for station in own)
     includes = sum(len(station.authored.includes) for station in own)
     return Counts(len(own), kinds["choice"], kinds["option"], kinds["input"], kinds["jump"], includes, words)
 
@@ -55,15 +55,15 @@ def is_added(station: SurveyedStation) -> bool:
     return only_jumps and format_of(station.chapter.source) in ("plot", "gamebook")
 
 
-def _words(station: SurveyedStation) -> int:
+def word_count(station: Station) -> int:
     """Those of its texts, labels and hints, with every part of a variation. A placeholder is one word."""
-    steps = (
-        step
-        for holder in (station.authored, *station.nodes)
-        if isinstance(holder, Station | Branch | Menu | Option)
-        for step in holder.steps
-    )
-    return len(_WORD.findall(" ".join(map(_text, steps)).replace(ANYTHING, "0")))
+    return len(_WORD.findall(wording(station).replace(ANYTHING, "0")))
+
+
+def wording(station: Station) -> str:
+    """With ANYTHING for each placeholder."""
+    holders = (each for each in walk([station]) if isinstance(each, Station | Branch | Menu | Option))
+    return " ".join(_text(step) for holder in holders for step in holder.steps)
 
 
 def _joined(parts: Iterable[Node | Expression]) -> str:

@@ -23,6 +23,7 @@ from questml.model import Chapter, Quest, build_leniently
 from questml.model.quest import START, About, Place
 
 Result = TypeVar("Result")
+LenientReader = Callable[[Source, str | None, str], tuple[Chapter, list[Diagnostic]]]
 
 # In a chapter that several quests share, these are true only if they are true for each.
 _UNUSED = ("unreachable-station", "never-read", "unused-silence")
@@ -36,7 +37,7 @@ class Report(NamedTuple):
     files: set[Path]
 
 
-class _Opened(NamedTuple):
+class Opened(NamedTuple):
     """A quest with the faults that were passed over, which grow as its chapters are opened."""
 
     path: Path
@@ -58,7 +59,7 @@ def check_files(paths: Iterable[Path], ignore: Collection[str] = ()) -> Report:
     """Check each quest among these files and folders with its chapters, and no chapter as a quest of its own."""
     named = list(paths)
 
-    def report_on_quest(opened: _Opened) -> Report:
+    def report_on_quest(opened: Opened) -> Report:
         own = opened.report(ignore)
         # A chapter may have a start too, and alone it seems to read names that nothing sets.
         is_in_doubt = own.findings and opened.path in named
@@ -72,19 +73,28 @@ def quests_among(paths: Iterable[Path]) -> list[Path]:
     return _for_each_quest(paths, lambda opened: opened.path, lambda path: path)
 
 
+def first_file_of(path: Path) -> Path:
+    """That of the quest which has this file as a chapter; or else the file itself."""
+    others = list(files_leading_to(path))
+    for quest in quests_among([path, *others]) if others else ():
+        if (opened := _open_if_playable(quest)) and path.resolve() in opened.files:
+            return quest
+    return path
+
+
 def parts_of(paths: Iterable[Path]) -> Iterator[Path]:
     """The quests among these files and folders, with as many of their chapters and media as can be found."""
     for file in (file for path in paths for file in quest_files(path)):
         yield file
         with suppress(ReadError):
-            opened = _open(file)
+            opened = open_leniently(file)
             yield from opened.files
             media = named_media(CheckContext(opened.quest))
             yield from filter(None, (opened.quest.find_medium(source, chapter) for chapter, source, _ in media))
 
 
 def _for_each_quest(
-    paths: Iterable[Path], playable: Callable[[_Opened], Result], stray: Callable[[Path], Result]
+    paths: Iterable[Path], playable: Callable[[Opened], Result], stray: Callable[[Path], Result]
 ) -> list[Result]:
     """In the order of the files. Only the results are kept, so one quest at a time is in memory."""
     files = {Path(os.path.realpath(file)): file for path in paths for file in quest_files(path)}
@@ -102,29 +112,32 @@ def _for_each_quest(
     return [results[real] for real in files if real in results]
 
 
-def _open(path: Path) -> _Opened:
+def read_chapter_leniently(source: Source, format: str | None, name: str) -> tuple[Chapter, list[Diagnostic]]:
+    document, structural = read_leniently(source, format)
+    chapter, found = build_leniently(document, name)
+    broken_lines = {fault.location.line for fault in structural if fault.location}
+    return chapter, structural + [each for each in found if not (each.location and each.location.line in broken_lines)]
+
+
+def open_leniently(path: Path, read_chapter: LenientReader = read_chapter_leniently) -> Opened:
     faults: list[Diagnostic] = []
 
     def read(source: Source, format: str | None, name: str) -> Chapter:
-        document, structural = read_leniently(source, format)
-        chapter, found = build_leniently(document, name)
-        broken_lines = {fault.location.line for fault in structural if fault.location}
-        faults.extend(
-            structural + [each for each in found if not (each.location and each.location.line in broken_lines)]
-        )
+        chapter, found = read_chapter(source, format, name)
+        faults.extend(found)
         return chapter
 
-    return _Opened(path, open_quest(read_source(path), None, read), faults)
+    return Opened(path, open_quest(read_source(path), None, read), faults)
 
 
-def _open_if_playable(path: Path) -> _Opened | None:
+def _open_if_playable(path: Path) -> Opened | None:
     with suppress(ReadError):
-        if (opened := _open(path)).quest.main.find(START):
+        if (opened := open_leniently(path)).quest.main.find(START):
             return opened
     return None
 
 
-def _first_chapter(opened: _Opened, files: dict[Path, Path]) -> _Opened:
+def _first_chapter(opened: Opened, files: dict[Path, Path]) -> Opened:
     """Where chapters lead to each other and several have a start, the one that play most likely begins with."""
     found = survey(opened.quest)
     if len(found.chapters) == 1:
@@ -170,16 +183,16 @@ def _report_on_stray(path: Path, ignore: Collection[str]) -> Report:
     if path.exists() and (share := _share_of_outer_quest(path, {real}, ignore)):
         return share
     try:
-        opened = _open(path)
+        opened = open_leniently(path)
     except ReadError as error:
         return Report(list(error.diagnostics), {real})
     # Until a file that may lead here can be read, nothing but this one's syntax can be judged.
-    return Report(opened.faults, {real}) if any(map(_is_faulty, _files_leading_to(path))) else opened.report(ignore)
+    return Report(opened.faults, {real}) if any(map(_is_faulty, files_leading_to(path))) else opened.report(ignore)
 
 
 def _share_of_outer_quest(path: Path, files: set[Path], ignore: Collection[str]) -> Report | None:
     """If another quest near this file has these files as chapters, its findings in them."""
-    for other in _files_leading_to(path):
+    for other in files_leading_to(path):
         if other.resolve() not in files and (outer := _open_if_playable(other)) and files <= outer.files:
             return Report([each for each in outer.report(ignore).findings if _file_of(each) in files], files)
     return None
@@ -187,12 +200,12 @@ def _share_of_outer_quest(path: Path, files: set[Path], ignore: Collection[str])
 
 def _is_faulty(path: Path) -> bool:
     try:
-        return bool(_open(path).faults)
+        return bool(open_leniently(path).faults)
     except ReadError:
         return True
 
 
-def _files_leading_to(path: Path) -> Iterator[Path]:
+def files_leading_to(path: Path) -> Iterator[Path]:
     seen, waiting = {path.resolve()}, [path]
     while waiting:
         for other in _files_naming(waiting.pop(), path):

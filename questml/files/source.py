@@ -5,13 +5,13 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 from charset_normalizer.utils import iana_name
 
 from questml import limits
@@ -26,6 +26,7 @@ READ_AS = {"\v": "\n", "\u2028": "\n", "\u2029": "\n", "\ufeff": ""}
 _SECONDS_BETWEEN_TRIES = (0.02, 0.05, 0.1, 0.3, 0.5, 1, 1)
 
 _listener: ContextVar[Callable[[Diagnostic], object] | None] = ContextVar("listener", default=None)
+_unsaved: ContextVar[Mapping[Path, str] | None] = ContextVar("unsaved", default=None)
 
 
 @contextmanager
@@ -38,6 +39,16 @@ def warnings_to(listener: Callable[[Diagnostic], object] | None) -> Iterator[Non
         _listener.reset(token)
 
 
+@contextmanager
+def unsaved_texts(texts: Mapping[Path, str]) -> Iterator[None]:
+    """These are read in place of the files, which are given by their real paths."""
+    token = _unsaved.set({**(_unsaved.get() or {}), **texts})
+    try:
+        yield
+    finally:
+        _unsaved.reset(token)
+
+
 def warn(*warnings: Diagnostic) -> None:
     if listener := _listener.get():
         for warning in warnings:
@@ -45,6 +56,22 @@ def warn(*warnings: Diagnostic) -> None:
 
 
 def decode(data: bytes) -> tuple[str, bool]:
+    reading, is_assumed = _reading_of(data)
+    return str(reading), is_assumed
+
+
+def encode_like(data: bytes, text: str) -> bytes:
+    """The text in the encoding of `data`, after its byte order mark. Raises UnicodeError if that cannot be done."""
+    reading = _reading_of(data)[0]
+    # The plain UTF-16 and UTF-32 would write a mark, and this machine's order of bytes.
+    is_wide = reading.encoding in ("utf_16", "utf_32")
+    for encoding in [f"{reading.encoding}_le", f"{reading.encoding}_be"] if is_wide else [reading.encoding]:
+        if data.endswith(old := str(reading).encode(encoding)):
+            return data.removesuffix(old) + text.encode(encoding)
+    raise UnicodeError(reading.encoding)
+
+
+def _reading_of(data: bytes) -> tuple[CharsetMatch, bool]:
     """The text in the first of a few encodings that fits, and whether Windows-1252 had to be assumed.
 
     Unicode ranks above an XML declaration, because editors save a file anew and leave that as it was. Windows-1252
@@ -58,7 +85,7 @@ def decode(data: bytes) -> tuple[str, bool]:
         data, steps=1, cp_isolation=[*ranks], threshold=inf, language_threshold=inf, preemptive_behaviour=False
     )
     best = min(readings, key=lambda reading: min(ranks[name] for name in reading.could_be_from_charset))
-    return str(best), declared != ["latin_1"] and {unicode, *declared}.isdisjoint(best.could_be_from_charset)
+    return best, declared != ["latin_1"] and {unicode, *declared}.isdisjoint(best.could_be_from_charset)
 
 
 def source_from_text(text: str, name: str = "<string>", path: Path | None = None, *, verbatim: bool = False) -> Source:
@@ -91,9 +118,14 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def _decoded(path: Path) -> tuple[str, bool]:
+    text = unsaved.get(Path(os.path.realpath(path))) if (unsaved := _unsaved.get()) else None
+    return decode(read_bytes(path)) if text is None else (text, False)
+
+
 def read_text(path: Path) -> str:
     """Every character as it is, for a file that a program wrote."""
-    return decode(read_bytes(path))[0]
+    return _decoded(path)[0]
 
 
 def peek(path: Path) -> str:
@@ -104,7 +136,7 @@ def peek(path: Path) -> str:
 def read_source(path: str | os.PathLike[str], name: str | None = None, *, verbatim: bool = False) -> Source:
     """`name` is what messages call it, if not its path. Raises ReadError."""
     name = name or os.fspath(path)
-    text, is_assumed = decode(read_bytes(Path(path)))
+    text, is_assumed = _decoded(Path(path))
     source = source_from_text(text, name, Path(path), verbatim=verbatim)
     if text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
         kind = "rich text (RTF), not" if text.startswith("{") else "not"
