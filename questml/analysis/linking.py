@@ -7,11 +7,11 @@ from typing import NamedTuple
 from questml.analysis.neighbours import Neighbours
 from questml.analysis.stations import StationLink, SurveyedStation, written_text
 from questml.analysis.values.possible_strings import PossibleStrings, Shapes
-from questml.analysis.values.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, is_open
+from questml.analysis.values.shapes import ANYTHING, UNSET, VISITED, ShapeIndex, fits, is_open
 from questml.diagnostics import Location, ReadError
 from questml.expressions.values import name_key
-from questml.model.quest import Chapter, Quest
-from questml.model.steps import Include, Setter
+from questml.model.quest import BACK, Chapter, Quest
+from questml.model.steps import Mark, Option, Setter
 
 
 class _Ends(NamedTuple):
@@ -19,6 +19,7 @@ class _Ends(NamedTuple):
     missing: tuple[str, ...] = ()
     returns: bool = False
     unknown: bool = False
+    marks: tuple[tuple[SurveyedStation, Mark | Option], ...] = ()
 
 
 class Linker:
@@ -42,7 +43,7 @@ class Linker:
             while done < len(self.stations):
                 self._link_written(self.stations[done])
                 done += 1
-            self.strings = PossibleStrings(self.stations, self._guests())
+            self.strings = PossibleStrings(self.stations, self._guests(), quest.main.declarations)
             self.neighbours = Neighbours(quest.root, self.chapters.values())
             self._link_computed()
             if done == len(self.stations):
@@ -71,9 +72,9 @@ class Linker:
 
     def _link_written(self, station: SurveyedStation) -> None:
         for link in station.links:
-            assert not isinstance(link.node, Include)
-            if (target := written_text(link.node.target)) is not None:
-                link.targets, link.missing, link.returns, link.unknown = self._follow(target, station.chapter)
+            if (target := written_text(link.target)) is not None:
+                ends = _own_mark(target, station) or self._follow(target, station.chapter)
+                link.targets, link.missing, link.returns, link.unknown, link.marks = ends
                 link.how = "back" if link.returns else "written"
 
     def _follow(self, target: str, asker: Chapter) -> _Ends:
@@ -84,18 +85,26 @@ class Linker:
     def _find_ends(self, target: str, asker: Chapter) -> _Ends:
         if asker.means_back(target):
             return _Ends(returns=True)
-        if not asker.find(target):
+        if not asker.destination(target):
             self._open(reference := _file_in(target), asker)
             if _from_folder(reference, asker) in self._failed:
                 return _Ends(unknown=True)
         found = self.quest.resolve(target, asker)
-        return _Ends((self.by_station[id(found[1])],)) if found else _Ends(missing=(target,))
+        if found is None:
+            return _Ends(missing=(target,))
+        station = self.by_station[id(found.station)]
+        return _Ends((station,), marks=((station, found.mark),) if found.mark else ())
 
     def _guests(self) -> set[SurveyedStation]:
-        guests = set(waiting := [station for station in self.stations if station.authored.includes])
+        shared = [link for station in self.stations for link in station.links if link.kind == "shared"]
+        if any(link.how != "written" for link in shared):
+            return set(self.stations)
+        waiting = [station for station in self.stations if station.authored.includes or station.authored.screen]
+        waiting += [target for link in shared for target in link.targets]
+        guests = set(waiting)
         while waiting:
             for link in waiting.pop().links:
-                if link.kind == "jump":
+                if not link.is_offer:
                     if link.how != "written":
                         return set(self.stations)
                     waiting += set(link.targets) - guests
@@ -106,11 +115,15 @@ class Linker:
         by_chapter: dict[str, dict[int, tuple[Shapes, list[StationLink]]]] = defaultdict(dict)
         for station in self.stations:
             for link in station.links:
-                if link.how == "computed" and not isinstance(link.node, Include):
-                    shapes = self.strings.printed(link.node.target, station)
+                if link.how == "computed":
+                    shapes = self.strings.printed(link.target, station)
                     by_chapter[station.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
         for name, groups in by_chapter.items():
             self._link_groups(list(groups.values()), self.chapters[name])
+        for station in filter(_marks_of, self.stations):
+            for link in station.links:
+                if link.how == "computed":
+                    _add_own_marks(link, station, self.strings.printed(link.target, station))
 
     def _link_groups(self, groups: list[tuple[Shapes, list[StationLink]]], asker: Chapter) -> None:
         """A group is the links of one chapter whose targets can come to the same shapes."""
@@ -122,13 +135,13 @@ class Linker:
         for shapes, links in groups:
             ends = _merged([self._follow_shape(shape, asker, fitting) for shape in sorted(shapes)], ANYTHING in shapes)
             for link in links:
-                link.targets, link.missing, link.returns, link.unknown = ends
+                link.targets, link.missing, link.returns, link.unknown, link.marks = ends
 
-    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, tuple[SurveyedStation, ...]]) -> _Ends:
+    def _follow_shape(self, shape: str, asker: Chapter, fitting: dict[str, _Ends]) -> _Ends:
         if shape == VISITED:
             return _Ends(returns=True)
         if is_open(shape):
-            return _Ends(fitting.get(name_key(shape), ()), unknown=True)
+            return fitting.get(name_key(shape), _Ends(unknown=True))
         ends = self._follow(shape.replace(UNSET, "0"), asker)
         return ends._replace(missing=()) if UNSET in shape else ends
 
@@ -158,8 +171,8 @@ class Linker:
         files = {_file_in(text).replace(UNSET, "0") for text in chain.from_iterable(values)}
         return sorted(file for file in files if not is_open(file))
 
-    def _fitting(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, tuple[SurveyedStation, ...]]:
-        """The stations that each open shape may lead to, by its key. The location is that of a link that has it."""
+    def _fitting(self, shapes: dict[str, Location], asker: Chapter) -> dict[str, _Ends]:
+        """Where each open shape may lead, by its key. The location is that of a link that has it."""
         # A file has more spellings than the one that `target_for` gives, so in these chapters the id alone is matched.
         keys_by_id: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for shape, chapters in self._open_all(shapes, asker).items():
@@ -167,16 +180,39 @@ class Linker:
                 keys_by_id[chapter.name][name_key(shape.partition(":")[2])].append(name_key(shape))
         ids = {name: ShapeIndex(id_shapes) for name, id_shapes in keys_by_id.items()}
         targets = ShapeIndex(map(name_key, shapes))
-        fitting: dict[str, list[SurveyedStation]] = defaultdict(list)
+        stations: dict[str, dict[SurveyedStation, None]] = defaultdict(dict)
+        marks: dict[str, list[tuple[SurveyedStation, Mark | Option]]] = defaultdict(list)
         for station in self.stations:
-            if station.chapter.find(station.authored.id) is station.authored:
-                keys = set(targets.fitting(name_key(self.quest.target_for(station.place, asker.name))))
+            if station.chapter.find(station.authored.id) is not station.authored:
+                continue
+            for mark in (None, *_marks_of(station).values()):
+                ending = f".{mark.id}" if mark else ""
+                keys = set(targets.fitting(name_key(self.quest.target_for(station.place, asker.name) + ending)))
                 if index := ids.get(station.chapter.name):
-                    for id_shape in index.fitting(name_key(station.authored.id)):
+                    for id_shape in index.fitting(name_key(station.authored.id + ending)):
                         keys.update(keys_by_id[station.chapter.name][id_shape])
                 for key in keys:
-                    fitting[key].append(station)
-        return {key: tuple(stations) for key, stations in fitting.items()}
+                    stations[key][station] = None
+                    marks[key] += [(station, mark)] if mark else []
+        return {key: _Ends(tuple(each), unknown=True, marks=tuple(marks[key])) for key, each in stations.items()}
+
+
+def _marks_of(station: SurveyedStation) -> dict[str, Mark | Option]:
+    return station.chapter.marks_in(station.authored) if station.has_marks else {}
+
+
+def _own_mark(target: str, station: SurveyedStation) -> _Ends | None:
+    mark = _marks_of(station).get(name_key(target)) if target.strip() != BACK else None
+    return _Ends((station,), marks=((station, mark),)) if mark else None
+
+
+def _add_own_marks(link: StationLink, station: SurveyedStation, shapes: Shapes) -> None:
+    keys = [name_key(shape.replace(UNSET, "0")) for shape in shapes - {VISITED}]
+    marks = _marks_of(station)
+    if own := [(station, mark) for key, mark in marks.items() if any(fits(each, key) for each in keys)]:
+        link.marks += tuple(own)
+        link.targets += () if station in link.targets else (station,)
+        link.missing = tuple(target for target in link.missing if name_key(target) not in marks)
 
 
 def _file_in(target: str) -> str:
@@ -198,4 +234,5 @@ def _merged(ends: list[_Ends], one_has_all: bool) -> _Ends:
         tuple(target for each in ends for target in each.missing),
         any(each.returns for each in ends),
         any(each.unknown for each in ends),
+        tuple(mark for each in ends for mark in each.marks),
     )

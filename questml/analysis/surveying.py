@@ -14,7 +14,7 @@ from questml.analysis.variables import Name, Variables
 from questml.expressions.values import name_key
 from questml.loading import collector_paused
 from questml.model.quest import START, Place, Quest
-from questml.model.steps import Include, Station
+from questml.model.steps import EndStep, Include, Option, Station
 
 
 def survey(quest: Quest) -> "Survey":
@@ -80,8 +80,17 @@ class Survey:
         return None if any(map(is_open, shapes)) else frozenset(shape.replace(UNSET, "0") for shape in shapes)
 
     @cached_property
+    def has_end_steps(self) -> bool:
+        """Whether there is a `===` anywhere, which makes a dead end of every other scene that offers nothing."""
+        return any(isinstance(node, EndStep) for station in self.stations for node in station.nodes)
+
+    @cached_property
+    def screens(self) -> list[SurveyedStation]:
+        return [station for station in self.stations if station.authored.screen]
+
+    @cached_property
     def reachable(self) -> frozenset[SurveyedStation]:
-        """The stations that may run, if only as an include."""
+        """The stations that may run, if only as an include or a screen."""
         return frozenset(station for station, _ in self._runs)
 
     @cached_property
@@ -109,7 +118,7 @@ class Survey:
     @cached_property
     def inclusions(self) -> Inclusions:
         with collector_paused():
-            return Inclusions(self.stations)
+            return Inclusions(self.quest, self.stations)
 
     @cached_property
     def variables(self) -> Variables:
@@ -122,14 +131,15 @@ class Survey:
 
     def runs_from(self, stations: Iterable[SurveyedStation]) -> set[tuple[SurveyedStation, bool]]:
         """Each station that may run from these on, and whether as a guest: an include, or where an include jumps."""
-        waiting = [(station, False) for station in stations]
+        waiting = [(station, False) for station in stations] + [(screen, True) for screen in self.screens]
         runs = set(waiting)
         followed: set[tuple[int, bool]] = set()
         while waiting:
             station, is_guest = waiting.pop()
             found = []
+            has_options = is_guest and any(isinstance(node, Option) for node in station.nodes)
             for link in station.links:
-                stays_guest = is_guest and link.kind == "jump"
+                stays_guest = is_guest and not link.is_offer and not has_options
                 if (id(link.targets), stays_guest) not in followed:
                     followed.add((id(link.targets), stays_guest))
                     found += [(target, stays_guest) for target in link.targets]

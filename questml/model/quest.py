@@ -208,12 +208,15 @@ class Quest:
         """Each include that may fire at a station, in order, after its holder and before its patterns that match."""
         for home in [self.main, chapter] if chapter.name else [chapter]:
             for holder, include in home.includes:
-                if holder is station or not (home is chapter or include.everywhere):
-                    continue
-                fits = partial(self._fits, chapter=chapter, key=name_key(station.id), by_chapter=include.everywhere)
-                patterns = [each for each in include.patterns if fits(each.pattern)]
-                if patterns and not any(map(fits, include.exceptions)):
+                may_fire = holder is not station and (home is chapter or include.everywhere)
+                if may_fire and (patterns := self.patterns_at(include, chapter, station)):
                     yield Destination(home, holder), include, patterns
+
+    def patterns_at(self, include: Include, chapter: Chapter, station: Station) -> list[Pattern]:
+        """Those of an include's patterns that match a station. None do where it makes an exception."""
+        fits = partial(self._fits, chapter=chapter, key=name_key(station.id), by_chapter=include.everywhere)
+        patterns = [each for each in include.patterns if fits(each.pattern)]
+        return [] if patterns and any(map(fits, include.exceptions)) else patterns
 
     def _fits(self, pattern: str, chapter: Chapter, key: str, *, by_chapter: bool) -> bool:
         file, colon, rest = pattern.partition(":")

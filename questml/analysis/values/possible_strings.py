@@ -1,7 +1,7 @@
 """What each variable can hold and each template can print, in any order of play. It errs on the side of more."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import product
 from math import prod
 from typing import assert_never
@@ -24,7 +24,7 @@ from questml.expressions.nodes import (
 )
 from questml.expressions.operators import ARITHMETIC
 from questml.expressions.values import Fault, as_number, as_text, checked, name_key, whole
-from questml.model.steps import Setter
+from questml.model.steps import Declaration, Node, Setter
 
 Shapes = frozenset[str]
 
@@ -39,11 +39,14 @@ _DEEPEST = 60
 class PossibleStrings:
     """Answers on demand, and remembers. `guests` are the stations that may run as an include of another."""
 
-    def __init__(self, stations: Iterable[SurveyedStation], guests: Collection[SurveyedStation]) -> None:
+    def __init__(
+        self, stations: Iterable[SurveyedStation], guests: Collection[SurveyedStation], declared: Iterable[Declaration]
+    ) -> None:
         self.written_setters: dict[str, list[Use]] = defaultdict(list)
         self.computed_setters: dict[str, list[Use]] = defaultdict(list)
-        for station in stations:
-            for node in station.nodes:
+        holders: list[tuple[SurveyedStation | None, Sequence[Node]]] = [(None, [each.setter for each in declared])]
+        for station, nodes in holders + [(each, each.nodes) for each in stations]:
+            for node in nodes:
                 if (name := name_set_by(node)) is None:
                     continue
                 if (text := written_text(name)) is not None:

@@ -128,7 +128,7 @@ def _missing_in_host(
     for include in station.authored.includes:
         for pattern in include.patterns:
             is_checked = link.conditional or include.check or pattern.check
-            for host in survey.inclusions.matching(pattern, station):
+            for host in survey.inclusions.matching(pattern):
                 if host is station or host not in survey.visitable or outcomes(host.authored.steps) is Outcome.JUMP:
                     continue
                 name = "".join(written_text(part) or host.authored.id for part in parts)
@@ -232,7 +232,7 @@ def _why_unreachable(station: SurveyedStation, comes_from: SurveyedStation | Non
 def unmatched_include(context: CheckContext) -> Iterator[Finding]:
     stations = _Stations(context)
     for station, pattern in context.all(Pattern):
-        hosts, core = context.survey.inclusions.matching(pattern, station), pattern.pattern.strip("*")
+        hosts, core = context.survey.inclusions.matching(pattern), pattern.pattern.strip("*")
         if any(host is not station for host in hosts) or context.may_be_left_out(core):
             continue
         if hosts:

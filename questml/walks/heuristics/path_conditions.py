@@ -47,7 +47,7 @@ def needs_of(found: Survey, station: SurveyedStation) -> Iterator[Need]:
     for include in station.authored.includes:
         gate = [(include.check, True)] if include.check else []
         for pattern in include.patterns:
-            for host in found.inclusions.matching(pattern, station)[:_MOST_HOSTS]:
+            for host in found.inclusions.matching(pattern)[:_MOST_HOSTS]:
                 yield (need := Need(pattern, host, gate, {}))
                 entries.append((host, need.and_that(pattern.check)))
         yield Need(include, entries[-1][0] if entries else station, [], {})

@@ -183,7 +183,7 @@ class Chart:
 
     def _add_include(self, site: SurveyedStation, station: MapStation, include: Include) -> None:
         for pattern in include.patterns:
-            hosts = self._targets_of(site, self.survey.inclusions.matching(pattern, site), (), pattern.location)
+            hosts = self._targets_of(site, self.survey.inclusions.matching(pattern), (), pattern.location)
             condition = under(under("", pattern.check), include.check)
             line = pattern.location.line
             link = MapLink(
