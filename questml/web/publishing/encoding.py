@@ -39,11 +39,16 @@ def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
         routine = program.routine(chapter, station)
         own = tuple([includes.setdefault(each, len(includes)) for each in program.includes_at(routine)])
         number = lists.setdefault(own, len(lists))
-        stations.append(_trimmed([station.id, _code(routine), number or None, routine.body or None]))
-    numbers = {id(station): number for number, station in enumerate(chapter.stations)}
+        rare = [number or None, routine.body or None, list(routine.marks.items()), station.screen or None]
+        stations.append(_trimmed([station.id, encode_code(routine), *rare]))
+    homes = {each.chapter.name: each.chapter for each in includes}.values()
+    numbers = {id(station): number for home in homes for number, station in enumerate(home.stations)}
     return {
         "stations": stations,
-        "includes": [[numbers[id(each.station)], _code(each)] for each in includes],
+        "includes": [
+            _trimmed([numbers[id(each.station)], encode_code(each), each.chapter is not chapter or None])
+            for each in includes
+        ],
         "includeLists": [list(each) for each in lists],
     }
 
@@ -68,7 +73,7 @@ def encode_expression(node: Expression | None, at: Location) -> object:
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
 
 
-def _code(routine: Routine) -> list[object]:
+def encode_code(routine: Routine) -> list[object]:
     return [_operation(op) for op in routine.code]
 
 

@@ -16,7 +16,7 @@ from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.css import keywords_in
-from questml.web.publishing.encoding import encode_expression, encode_routines
+from questml.web.publishing.encoding import encode_code, encode_expression, encode_routines
 from questml.web.publishing.media import MediaFiles
 
 # No letter with a case lies beyond the second plane.
@@ -24,7 +24,7 @@ _LAST_CASED = 0x1FFFF
 
 
 def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
-    quest = surveyed.quest
+    quest, program = surveyed.quest, Program.of(surveyed.quest)
     about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
@@ -38,7 +38,13 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
-        "labels": [(key, each.label) for key, each in Program.of(quest).declared.items() if each.label],
+        "declarations": encode_code(program.declarations),
+        "achievements": [
+            ([key, *map(name_key, each.was)], each.achievement)
+            for key, each in program.declared.items()
+            if each.achievement
+        ],
+        "labels": [(key, each.label) for key, each in program.declared.items() if each.label],
         "languages": {
             tag: {"defaultLabel": label, "weekdays": weekdays, "words": words | {"code": tag}}
             for tag, label, weekdays, words in languages

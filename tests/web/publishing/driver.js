@@ -11,7 +11,7 @@ import {
   TurnError,
 } from "../../../questml/web/publishing/engine/faults.js";
 import { Game } from "../../../questml/web/publishing/engine/game.js";
-import { mediaIn, plainText, shownParts } from "../../../questml/web/publishing/engine/layout.js";
+import { layOut, mediaIn, plainText, shownParts } from "../../../questml/web/publishing/engine/layout.js";
 import { Quest } from "../../../questml/web/publishing/engine/quest.js";
 import { SaveError } from "../../../questml/web/publishing/engine/saves.js";
 import { caseless, lower, nameKey, strip, upper } from "../../../questml/web/publishing/engine/text.js";
@@ -29,9 +29,24 @@ function supplied(results) {
   return { state: 0n, roll };
 }
 
+/** Each line of words: its text, and the letters in each style. */
+function linesOf(parts) {
+  const lines = layOut(parts).filter(({ text, spans }) => text && !spans.some(({ item }) => item.kind === "table"));
+  const words = (spans) => spans.map(({ item }) => (typeof item === "string" ? item : "")).join("");
+  const inStyle = (spans, style) => spans.filter(({ boxes }) => boxes.some(({ kind }) => kind === style));
+  return lines.map(({ spans }) => [
+    words(spans),
+    ...["emphasis", "strong", "display", "poem"].map((style) => words(inStyle(spans, style)).replaceAll(" ", "")),
+  ]);
+}
+
 function shown(next) {
   game = next;
-  const { place, parts, offers, choices, ending, rolls, memory } = game.scene;
+  return described(game.scene);
+}
+
+function described(scene) {
+  const { place, parts, offers, choices, ending, rolls, memory } = scene;
   const variables = [...memory].filter(([name]) => !name.startsWith(" "));
   return {
     station: `${place}`,
@@ -39,12 +54,15 @@ function shown(next) {
     choices: choices.map((offer) => ({ label: offer.label, input: offer.inputKey !== undefined })),
     ended: !choices.length,
     ending: ending ?? null,
-    greyed: offers.filter((offer) => offer.kind === "greyed").map((offer) => offer.label),
+    disabled: offers.filter((offer) => offer.kind === "greyed").map(({ label, hint }) => ({ label, hint })),
+    order: offers.map((offer) => offer.kind),
+    blocks: linesOf(shownParts(scene)),
+    hidden: Object.fromEntries([...memory].filter(([name, value]) => name.startsWith(" own ") && value)),
     rolls,
     numbers: Object.fromEntries(variables.filter(([, value]) => typeof value === "number")),
     strings: Object.fromEntries(variables.filter(([, value]) => typeof value === "string")),
     states: variables.filter(([, value]) => value === true).map(([name]) => name),
-    media: mediaIn(shownParts(game.scene)),
+    media: mediaIn(shownParts(scene)),
   };
 }
 
@@ -62,6 +80,11 @@ const ACTIONS = {
     return shown(game.move(offer, typed, suppliedDice));
   },
   undo: () => shown(game.undo()),
+  screen(name) {
+    const station = quest.screensIn(game.scene.place.chapter).find((each) => nameKey(each.screen) === nameKey(name));
+    if (!station) throw new RangeError("there is no such screen");
+    return described(game.screen(station));
+  },
   save: () => game.save(),
   load: (text) => shown(Game.load(quest, text, () => stoppedClock).game),
   limits: () => [CALLS, JUMPS, NESTING, SCENE_LENGTH, STRING_LENGTH, TURN_TEXT].map((each) => each.exceededBy("it")),

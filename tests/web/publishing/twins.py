@@ -8,7 +8,9 @@ from pathlib import Path
 
 from questml import Game, TurnError
 from questml.analysis import survey
+from questml.core.keys import OWN
 from questml.engine.clock import stopped_clock
+from questml.engine.layout import Line
 from questml.engine.parts import media_in
 from questml.web.page import assemble_page
 from questml.web.publishing.media import MediaFiles
@@ -52,15 +54,24 @@ class Runtime:
         self.process.communicate(timeout=10)
 
 
-def described(game):
-    scene, variables = game.scene, game.variables.items()
+def line_of(spans):
+    styles = ("emphasis", "strong", "display", "poem")
+    styled = ("".join(span.text for span in spans if style in span.styles).replace(" ", "") for style in styles)
+    return ["".join(span.text for span in spans), *styled]
+
+
+def described(scene):
+    variables = scene.position.variables().items()
     return {
         "station": scene.station,
         "text": scene.text,
         "choices": [{"label": offer.label, "input": offer.input} for offer in scene.choices],
         "ended": scene.ended,
         "ending": scene.ending,
-        "greyed": [offer.label for offer in scene.offers if offer.op.kind == "greyed"],
+        "disabled": [{"label": offer.label, "hint": offer.hint} for offer in scene.disabled],
+        "order": [offer.op.kind for offer in scene.offers],
+        "blocks": [line_of(block.spans) for block in scene.blocks if isinstance(block, Line) and block.spans],
+        "hidden": {key: value for key, value in scene.position.memory().items() if key.startswith(OWN)},
         "rolls": [list(roll) for roll in scene.rolls],
         "numbers": {name: value for name, value in variables if type(value) is float},
         "strings": {name: value for name, value in variables if type(value) is str},
@@ -94,6 +105,9 @@ class Twins:
     def undo(self):
         return self.both(self.game.undo, "undo")
 
+    def screen(self, name):
+        return self.both(lambda: self.game.screen(name), "screen", name)
+
     def swap_saves(self):
         """Each goes on from the other's save."""
         from_page, from_python = self.runtime.ask("save"), self.game.save()
@@ -103,14 +117,14 @@ class Twins:
         """Whether the turn was played."""
         got = self.runtime.ask(*request)
         try:
-            in_python()
+            scene = in_python()
         except TurnError as error:
             assert "error" in got, (error, got)
             # Only the terminal can suggest a cure for a computed target.
             assert error.message.startswith(got["error"]["message"]) or "no station" in got["error"]["message"]
             assert (Path(got["error"]["file"]).name, got["error"]["line"]) == (Path(error.file).name, error.line)
             return False
-        wanted = described(self.game)
+        wanted = described(scene if request[0] == "screen" else self.game.scene)
         if request == ("undo",):
             # The page shows the station again, without the dice that fell on the way there.
             wanted["rolls"] = wanted["rolls"][len(wanted["rolls"]) - len(got["rolls"]) :]
@@ -125,6 +139,9 @@ class Twins:
             return
         for _ in range(moves):
             offers, luck = self.game.scene.choices, chance.random()
+            if luck > 0.9:
+                for name in self.game.screens:
+                    self.screen(name)
             if luck < 0.04:
                 self.swap_saves()
             elif self.game.can_undo and (luck < 0.1 or not offers):

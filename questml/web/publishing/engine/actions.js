@@ -39,7 +39,7 @@ export function located(origin, action) {
  * @type {(run: Run, routine: Routine, start: number) => Control}
  */
 export function perform(run, routine, start) {
-  run.chapter = routine.station.chapter;
+  run.routine = routine;
   for (let at = start; ; ) {
     const origin = { routine, line: routine.code[at][1] };
     const next = located(origin, () => act(run, routine, at));
@@ -146,8 +146,7 @@ function beginOffer(run, routine, [, line, template, label, then, inputName, cla
     const offer = { ...fields, ...labelled(routine, content), kind, calls: run.calls, inline: Boolean(inline) };
     run.offers.push(offer);
     if (!inline) return;
-    const box = { kind: "text", classes, children: offer.content };
-    run.parts.push(special ? box : { ...box, kind: "choice", offer });
+    run.parts.push({ kind: special ? "text" : "choice", classes, children: offer.content, offer });
   };
   if (!isGiven(label)) return open(run, finish);
   const words = textOf(run, label, collapse);

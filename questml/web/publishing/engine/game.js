@@ -1,8 +1,9 @@
 /** @import { Clock } from "./clock.js" */
-/** @import { Quest } from "./quest.js" */
+/** @import { Quest, Station } from "./quest.js" */
 /** @import { Offer } from "./offer.js" */
 /** @import { SavedTurn } from "./story.js" */
 /** @import { Checkpoint } from "./checkpoints.js" */
+import { perform } from "./actions.js";
 import { checkpointAfter, turnBetween } from "./checkpoints.js";
 import { runningClock } from "./clock.js";
 import { Dice } from "./dice.js";
@@ -10,7 +11,7 @@ import { TurnError } from "./faults.js";
 import { Run } from "./run.js";
 import { readSave, SaveError, saveText } from "./saves.js";
 import { nameKey } from "./text.js";
-import { playOn, resume, take } from "./turn.js";
+import { playOn, resume, showScreen, take } from "./turn.js";
 
 /**
  * One player's way through a quest. It is kept as the turns of its save, from which undo shows an earlier one again.
@@ -60,6 +61,16 @@ export class Game {
     return resumed(this.scene.quest, this.turns.slice(0, -1), this.clock);
   }
 
+  /**
+   * What a screen shows. It runs on a copy of the position and of the dice.
+   * @param {Station} station
+   */
+  screen(station) {
+    const run = new Run(this.scene.quest, this.scene, new Dice(this.scene.dice.state), this.clock);
+    showScreen(run, station);
+    return run;
+  }
+
   save() {
     return saveText({ title: this.scene.quest.story.about.title, seconds: this.clock()[0], turns: this.turns });
   }
@@ -69,7 +80,9 @@ export class Game {
 export function beforeStart(quest, dice, clock) {
   const place = quest.main.find("start");
   if (!place) throw new TurnError(quest.main.whyMissing("start"), quest.main.data.path, 1);
-  return new Run(quest, { place, memory: new Map(), carried: [] }, dice, clock);
+  const run = new Run(quest, { place, memory: new Map(), carried: [] }, dice, clock);
+  perform(run, quest.declarations, 0);
+  return run;
 }
 
 /**

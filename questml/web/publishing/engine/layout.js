@@ -75,12 +75,22 @@ class Page {
   endsInSpace = false;
   /** A break that comes next serves for it. */
   owesLineEnd = false;
+  owesParagraph = false;
   afterTable = false;
+  /** The last space is that between two steps, which glue takes out again. */
+  endsInGap = false;
+  isGlued = false;
+  /** How many lines glue cannot reach, as a table or a medium stands after them. */
+  closedLines = 0;
+  hasMedium = false;
 
   /** @type {(parts: Part[], boxes: Box[]) => void} */
   addSteps(parts, boxes) {
     for (const part of parts) {
-      this.addWords(" ", boxes);
+      if (this.text && !this.isGlued && !this.endsInSpace) {
+        this.addWords(" ", boxes);
+        this.endsInGap = true;
+      }
       this.add(part, boxes);
     }
   }
@@ -94,15 +104,22 @@ class Page {
       }
     } else if (isBox(part)) {
       this.addBox(part, boxes);
-    } else if (part.source !== NO_SOURCE && part.kind !== "music") {
-      this.spans.push({ item: part, boxes });
+    } else if (part.source !== NO_SOURCE) {
+      if (this.text) this.hasMedium = true;
+      else this.closedLines = this.lines.length;
+      if (part.kind !== "music") this.spans.push({ item: part, boxes });
     }
   }
 
   /** @type {(box: Box, around: Box[]) => void} */
   addBox(box, around) {
     const { kind, children } = box;
-    if (kind.endsWith("break")) {
+    if (kind === "glue") {
+      this.glue();
+    } else if (kind === "paragraph") {
+      this.owesParagraph = true;
+    } else if (kind.endsWith("break")) {
+      if (this.isGlued) return;
       this.endLine();
       if (kind === "strong break") this.endLine();
     } else if (kind === "table") {
@@ -119,10 +136,32 @@ class Page {
     }
   }
 
+  glue() {
+    if (this.endsInGap) this.dropSpace();
+    while (!this.text && this.lines.length > this.closedLines) {
+      const [{ text = "", spans }] = this.lines.splice(-1);
+      [this.text, this.spans] = [text, [...spans, ...this.spans]];
+      this.endsInSpace = false;
+    }
+    [this.isGlued, this.endsInGap] = [true, false];
+  }
+
+  dropSpace() {
+    const last = this.spans.findLast(({ item }) => item && typeof item === "string");
+    if (!last || !this.endsInSpace) return;
+    last.item = `${last.item}`.slice(0, -1);
+    if (!last.item) this.spans.splice(this.spans.indexOf(last), 1);
+    [this.text, this.endsInSpace] = [this.text.slice(0, -1), false];
+  }
+
   /** @type {(words: string, boxes: Box[]) => void} */
   addWords(words, boxes) {
     let item = collapse(words);
-    if (this.owesLineEnd && /[^ ]/.test(item)) this.startLine();
+    this.endsInGap &&= !item;
+    if (/[^ ]/.test(item)) {
+      if ((this.owesLineEnd || this.owesParagraph) && !this.isGlued) this.startLine();
+      this.owesLineEnd = this.owesParagraph = this.isGlued = false;
+    }
     if (!this.text || this.endsInSpace) item = item.replace(/^ /, "");
     if (!item) return;
     this.spans.push({ item, boxes });
@@ -137,18 +176,24 @@ class Page {
     const text = tableText(table) || undefined;
     this.lines.push({ text, spans: [...this.spans.splice(0), { item: table, boxes }] });
     this.afterTable ||= Boolean(text);
+    if (text) this.closedLines = this.lines.length;
+    this.hasMedium ||= mediaIn([table]).some(({ source }) => source !== NO_SOURCE);
   }
 
   startLine() {
     if (this.text) this.endLine();
-    this.owesLineEnd = false;
+    const above = this.lines.findLast(({ text }) => text !== undefined);
+    if (this.owesParagraph && above?.text) this.lines.push({ text: "", spans: [] });
+    this.owesLineEnd = this.owesParagraph = this.isGlued = false;
   }
 
   endLine() {
+    this.dropSpace();
     const spans = this.spans.splice(0);
-    const text = this.afterTable ? undefined : this.text.replace(/ $/, "");
+    const text = this.afterTable ? undefined : this.text;
     if (text !== undefined || spans.length) this.lines.push({ text, spans });
+    if (this.hasMedium) this.closedLines = this.lines.length;
     this.text = "";
-    this.owesLineEnd = this.afterTable = false;
+    this.owesLineEnd = this.afterTable = this.endsInGap = this.hasMedium = false;
   }
 }

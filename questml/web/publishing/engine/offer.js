@@ -3,7 +3,7 @@
 /** @import { Part } from "./layout.js" */
 /** @import { Routine } from "./quest.js" */
 /** @import { Frame } from "./run.js" */
-import { plainText } from "./layout.js";
+import { isBox, plainText } from "./layout.js";
 
 /**
  * @typedef {object} Offer
@@ -15,18 +15,24 @@ import { plainText } from "./layout.js";
  * @property {string | undefined} inputKey
  * @property {readonly Frame[]} calls those in progress where it was offered
  * @property {string} label
+ * @property {string} hint only a greyed one has any
  * @property {Part[]} content
  * @property {string} classes
  * @property {number[]} area
  * @property {boolean} inline
  */
 
+/** @param {Part[]} children */
+const wordsOf = (children) => plainText([{ kind: "text", classes: "", children }]);
+
 /**
  * The language's default label stands in for an empty one.
- * @type {(routine: Routine, content: Part[]) => Pick<Offer, "label" | "content">}
+ * @type {(routine: Routine, parts: Part[]) => Pick<Offer, "label" | "hint" | "content">}
  */
-export function labelled(routine, content) {
-  const label = plainText([{ kind: "text", classes: "", children: content }]);
+export function labelled(routine, parts) {
+  const hints = parts.filter((part) => isBox(part) && part.kind === "hint");
+  const content = parts.filter((part) => part !== hints[0]);
+  const [label, hint] = [wordsOf(content), wordsOf(hints)];
   const { defaultLabel } = routine.station.chapter.language;
-  return label ? { label, content } : { label: defaultLabel, content: [...content, defaultLabel] };
+  return label ? { label, hint, content } : { label: defaultLabel, hint, content: [...content, defaultLabel] };
 }

@@ -7,8 +7,8 @@ import { limitCaseTo, nameKey, strip } from "./text.js";
  * @typedef {{station: Station, code: Operation[], body: number}} Routine
  */
 /**
- * An index in a routine. Where a target leads is the start of a station, or a mark in it.
- * @typedef {{routine: Routine, at: number, isMark?: boolean}} Point
+ * An index in a routine. Where a target leads is the start of a station, or a mark in it, with its key.
+ * @typedef {{routine: Routine, at: number, mark?: string}} Point
  */
 
 export class Station {
@@ -16,12 +16,14 @@ export class Station {
    * @param {Chapter} chapter
    * @param {StationData} data
    */
-  constructor(chapter, [id, code, includeList, body = 0]) {
+  constructor(chapter, [id, code, includeList, body, marks, screen]) {
     this.chapter = chapter;
     this.id = id;
     this.includeList = includeList ?? 0;
+    this.marks = new Map(marks);
+    this.screen = screen;
     /** @type {Routine} */
-    this.routine = { station: this, code, body };
+    this.routine = { station: this, code, body: body ?? 0 };
   }
 
   /** @returns {Routine[]} */
@@ -29,9 +31,20 @@ export class Station {
     return this.chapter.data.includeLists[this.includeList].map((number) => this.chapter.includes[number]);
   }
 
+  /** @type {(name: string) => Point | undefined} */
+  mark(name) {
+    const at = this.marks.get(nameKey(name));
+    return at === undefined ? at : { routine: this.routine, at, mark: nameKey(name) };
+  }
+
   /** @returns {[string, string]} */
   get place() {
     return [this.chapter.name, this.id];
+  }
+
+  /** @param {string} target */
+  meansBack(target) {
+    return strip(target) === "back" || (nameKey(target) === "back" && !this.chapter.find(target) && !this.mark(target));
   }
 
   toString() {
@@ -43,16 +56,21 @@ export class Chapter {
   /**
    * @param {ChapterData} data
    * @param {Language} language
+   * @param {Chapter} [main] the first chapter, if this is another
    */
-  constructor(data, language) {
+  constructor(data, language, main) {
     this.data = data;
     this.language = language;
     this.name = data.name;
     this.chapters = new Map(data.chapters);
     this.media = new Map(data.media);
     const stations = data.stations.map((each) => new Station(this, each));
+    /** @type {Station[]} */
+    this.stations = [...stations];
     /** @type {Routine[]} */
-    this.includes = data.includes.map(([holder, code]) => ({ station: stations[holder], code, body: 0 }));
+    this.includes = data.includes.map(([holder, code, inMain]) => {
+      return { station: ((inMain && main) || this).stations[holder], code, body: 0 };
+    });
     stations.reverse();
     this.byId = new Map(stations.map((station) => [station.id, station]));
     this.byKey = new Map(stations.map((station) => [nameKey(station.id), station]));
@@ -63,9 +81,14 @@ export class Chapter {
     return this.byId.get(id) ?? this.byKey.get(nameKey(id));
   }
 
-  /** @param {string} target */
-  meansBack(target) {
-    return strip(target) === "back" || (nameKey(target) === "back" && !this.find(target));
+  /**
+   * The station with this id, or else the mark that `station.mark` means.
+   * @type {(target: string) => Point | undefined}
+   */
+  point(target) {
+    const [station, dot] = [this.find(target), target.lastIndexOf(".")];
+    if (station) return { routine: station.routine, at: 0 };
+    return dot > 0 ? this.find(strip(target.slice(0, dot)))?.mark(target.slice(dot + 1)) : undefined;
   }
 
   /** @param {string} target */
@@ -79,8 +102,14 @@ export class Quest {
   constructor(story) {
     limitCaseTo(story.cased);
     this.story = story;
-    this.chapters = story.chapters.map((data) => new Chapter(data, story.languages[data.language]));
+    /** @type {Chapter[]} */
+    this.chapters = [];
+    for (const data of story.chapters) {
+      this.chapters.push(new Chapter(data, story.languages[data.language], this.chapters[0]));
+    }
     this.main = this.chapters[0];
+    /** It also stands for all else that is written outside the stations. */
+    this.declarations = new Station(this.main, ["", story.declarations]).routine;
     this.folder = new Folder(this.chapters.map((chapter) => [chapter.data.path, chapter]));
     this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.((ql|qml|xml|plot|gamebook)\.txt|[^./]+)$/gi, "");
   }
@@ -106,23 +135,23 @@ export class Quest {
   }
 
   /**
-   * Where an id or a `file:id` leads.
-   * @type {(target: string, asker: Chapter) => Station | undefined}
-   */
-  resolve(target, asker) {
-    const colon = target.indexOf(":");
-    const reference = colon > 0 ? strip(target.slice(0, colon)) : "";
-    const chapter = () => (reference ? this.findChapter(reference, asker) : undefined);
-    return asker.find(target) ?? chapter()?.find(target.slice(colon + 1));
-  }
-
-  /**
    * Where a target other than `back` leads.
    * @type {(target: string, asker: Routine) => Point | undefined}
    */
-  point(target, asker) {
-    const station = this.resolve(target, asker.station.chapter);
-    return station && { routine: station.routine, at: 0 };
+  point(target, { station }) {
+    const colon = target.indexOf(":");
+    const reference = colon > 0 ? strip(target.slice(0, colon)) : "";
+    const chapter = () => (reference ? this.findChapter(reference, station.chapter) : undefined);
+    return station.mark(target) ?? station.chapter.point(target) ?? chapter()?.point(target.slice(colon + 1));
+  }
+
+  /**
+   * The screens that a scene of this chapter has.
+   * @param {Chapter} chapter
+   */
+  screensIn(chapter) {
+    const stations = [...new Set([this.main, chapter])].flatMap((each) => each.stations);
+    return [...new Map(stations.flatMap((each) => (each.screen ? [[nameKey(each.screen), each]] : []))).values()];
   }
 
   /**

@@ -29,6 +29,10 @@ export const MINIMUM = " min ";
 export const MAXIMUM = " max ";
 export const VISITS = " visits ";
 export const ALL_VISITS = " all visits";
+export const OWN = " own ";
+
+/** @type {(place: [string, string], name: string) => string} */
+export const ownKey = (place, name) => `${OWN}${place.join(":")}\n${name}`;
 
 /** @param {[string, string]} place */
 export const visitsKey = (place) => VISITS + place.join(":");
@@ -74,8 +78,12 @@ export class Run {
     this.last = last;
     this.memory = new Map(memory);
     this.carried = carried;
-    /** The chapter whose code runs, which may be a guest's. */
-    this.chapter = quest.main;
+    /** The one whose code runs, which may be a guest. */
+    this.routine = quest.declarations;
+  }
+
+  get chapter() {
+    return this.routine.station.chapter;
   }
 
   /** The offers that can be taken. */
@@ -150,8 +158,10 @@ export class Run {
   /** @param {string} target */
   visits(target) {
     if (strip(target) === "*") return asNumber(this.memory.get(ALL_VISITS));
-    const station = this.quest.resolve(target, this.chapter);
-    return asNumber(station && this.memory.get(visitsKey(station.place)));
+    const point = this.quest.point(target, this.routine);
+    if (!point) return 0;
+    const { place } = point.routine.station;
+    return asNumber(this.memory.get(point.mark ? ownKey(place, `mark ${point.mark}`) : visitsKey(place)));
   }
 
   /** @param {string} name */

@@ -50,7 +50,14 @@ export type Operation =
   | ControlOp;
 
 /** `includeList` is an index of `ChapterData.includeLists`. A guest starts at `body`. */
-export type StationData = [id: string, code: Operation[], includeList?: number | null, body?: number];
+export type StationData = [
+  id: string,
+  code: Operation[],
+  includeList?: number | null,
+  body?: number | null,
+  marks?: [key: string, at: number][],
+  screen?: string,
+];
 
 /** A file of questml/languages. `code` is its tag. */
 export type Language = typeof import("../../../languages/en.json") & { words: { code: string } };
@@ -69,8 +76,8 @@ export interface ChapterData {
   hasColours: boolean;
   classes: [key: string, inherits: string[], css: Expression][];
   stations: StationData[];
-  /** The routines that decide whether an include fires. `holder` is an index of `stations`. */
-  includes: [holder: number, code: Operation[]][];
+  /** The routines that decide whether an include fires. `holder` is an index of `stations`, or of the first chapter's. */
+  includes: [holder: number, code: Operation[], inMain?: true][];
   /** Those that may fire at a station, as indices of `includes`. The first list is empty. */
   includeLists: number[][];
   /** The path that each known reference to a chapter, or to a medium, leads to. */
@@ -101,6 +108,10 @@ export interface Story {
   hasMusic: boolean;
   /** The characters whose case Python changes, as the inside of a character class. */
   cased: string;
+  /** The code that gives declared names their values. */
+  declarations: Operation[];
+  /** `keys` are the state's name and its former ones. */
+  achievements: [keys: string[], text: string][];
   /** What declarations call their names for players. */
   labels: [key: string, label: string][];
   /** Those that its chapters are in, by BCP 47 tag. */

@@ -2,7 +2,7 @@
 
 /** @import { Control, Origin } from "./actions.js" */
 /** @import { Offer } from "./offer.js" */
-/** @import { Point } from "./quest.js" */
+/** @import { Point, Station } from "./quest.js" */
 /** @import { Frame, Run } from "./run.js" */
 /** @import { CallOp, Expression, IncludeOp } from "./story.js" */
 import { failedAt, located, passArguments, perform } from "./actions.js";
@@ -69,6 +69,16 @@ export function resume(run) {
 }
 
 /**
+ * Leaves the run as what a screen shows. Play does not go on from it.
+ * @type {(run: Run, screen: Station) => void}
+ */
+export function showScreen(run, screen) {
+  const guest = guestIn(run, true);
+  play(run, { routine: screen.routine, at: screen.routine.body }, guest);
+  [run.place, run.offers, run.carried, run.ending] = [screen, [], [], undefined];
+}
+
+/**
  * Up to the scene or, in a guest, up to its menu or its end.
  * @type {(run: Run, start: Point, guest?: Guest) => void}
  */
@@ -103,13 +113,13 @@ function follow(run, control, guest) {
 
 /** @type {(run: Run, target: string, origin: Origin) => Point} */
 function find(run, target, origin) {
-  const { chapter } = origin.routine.station;
-  if (chapter.meansBack(target)) {
+  const { station } = origin.routine;
+  if (station.meansBack(target)) {
     if (!run.last) throw failedAt(origin, "there is no station to go back to yet; name a station here instead");
     return { routine: run.last.routine, at: 0 };
   }
   const point = run.quest.point(target, origin.routine);
-  if (!point) throw failedAt(origin, chapter.whyMissing(target));
+  if (!point) throw failedAt(origin, station.chapter.whyMissing(target));
   return point;
 }
 
@@ -124,7 +134,7 @@ function move(run, point) {
       const host = pop(run).routine;
       if (host !== here) run.countVisit(host.station);
     }
-  } else if (point.isMark) {
+  } else if (point.mark) {
     return;
   }
   run.countVisit(run.place);
@@ -132,7 +142,7 @@ function move(run, point) {
 }
 
 /** @type {(point: Point, guest?: Guest) => Point} */
-const enter = (point, guest) => (guest && !point.isMark ? { routine: point.routine, at: point.routine.body } : point);
+const enter = (point, guest) => (guest && !point.mark ? { routine: point.routine, at: point.routine.body } : point);
 
 /** @type {(run: Run, control: Control, target: string, keepsScene: boolean, guest?: Guest) => Point} */
 function go(run, control, target, keepsScene, guest) {
@@ -147,7 +157,7 @@ function go(run, control, target, keepsScene, guest) {
 function call(run, control, [, , target, setters = []], guest) {
   const point = find(run, targetOf(run, control, target), control);
   countJump(run, point, control);
-  const within = Boolean(point.isMark) && point.routine === control.routine;
+  const within = Boolean(point.mark) && point.routine === control.routine;
   const saved = passArguments(run, control.routine, setters);
   push(run, { ...onward(control), last: run.last, shown: run.wasShown, within, saved, shared: false }, control);
   if (!within && !guest) run.beginVisit(point.routine);
@@ -207,7 +217,7 @@ function include(run, control, [, , process, target]) {
   if (isShared) {
     point = find(run, targetOf(run, control, target), control);
     countJump(run, point, control);
-    share(run, control, Boolean(point.isMark) && point.routine === host);
+    share(run, control, Boolean(point.mark) && point.routine === host);
   }
   const { parts, offers, menuStart } = run;
   [run.parts, run.offers] = [[], []];

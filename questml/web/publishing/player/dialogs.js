@@ -6,7 +6,7 @@ import { button, field, make } from "./dom.js";
 import { NAMED } from "./saved-games.js";
 
 /** @type {(title: string, close: string, ...content: Node[]) => HTMLDialogElement} */
-function openDialog(title, close, ...content) {
+export function openDialog(title, close, ...content) {
   const dialog = make("dialog", { "aria-label": title }, make("h2", {}, title), ...content);
   dialog.append(button(close, () => dialog.close(), { class: "plain close" }));
   dialog.addEventListener("close", () => dialog.remove());
@@ -20,7 +20,12 @@ export function showVariables({ words }, scene) {
   const rows = set.map(([name, value]) =>
     make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, asText(value))),
   );
-  openDialog(words.variables, words.close, rows.length ? make("table", {}, ...rows) : make("p", {}, words.nothingSet));
+  const content = [rows.length ? make("table", {}, ...rows) : make("p", {}, words.nothingSet)];
+  const calls = scene.calls.flatMap(({ routine: { station, code }, at, shared }) =>
+    shared ? [] : make("li", {}, `${station}`, make("small", {}, `${station.chapter.data.path}:${code[at - 1][1]}`)),
+  );
+  if (calls.length) content.push(make("h3", {}, words.calls), make("ol", {}, ...calls));
+  openDialog(words.variables, words.close, ...content);
 }
 
 /** @type {(name: string, text: string) => void} */

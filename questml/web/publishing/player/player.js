@@ -1,4 +1,4 @@
-/** @import { Quest } from "../engine/quest.js" */
+/** @import { Quest, Station } from "../engine/quest.js" */
 /** @import { Offer } from "../engine/offer.js" */
 import { runningClock } from "../engine/clock.js";
 import { Dice, freshSeed } from "../engine/dice.js";
@@ -6,8 +6,9 @@ import { TurnError } from "../engine/faults.js";
 import { beforeStart, Game } from "../engine/game.js";
 import { mediaIn, shownParts } from "../engine/layout.js";
 import { SaveError } from "../engine/saves.js";
+import { Achievements } from "./achievements.js";
 import { Classes } from "./classes.js";
-import { SavesDialog, showVariables } from "./dialogs.js";
+import { openDialog, SavesDialog, showVariables } from "./dialogs.js";
 import { button, make } from "./dom.js";
 import { Library } from "./library.js";
 import { applyLook, fitPlaced, scrollToTop } from "./look.js";
@@ -27,6 +28,8 @@ export class Player {
   main = make("main");
   notice = make("p", { class: "notice", role: "alert" });
   storageNotice = make("p", { class: "notice", role: "status" });
+  achievementNotice = make("p", { class: "notice", role: "status" });
+  screenButtons = make("span", { class: "screens" });
 
   /** @param {Quest} quest */
   constructor(quest) {
@@ -36,9 +39,11 @@ export class Player {
     this.music = new Music(this.library);
     this.storage = new QuestStorage(quest.story);
     this.saves = new SavedGames(this.storage);
+    this.achievements = new Achievements(quest.story, this.storage);
     this.undoButton = button(this.words.undo, () => this.undo());
     this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.heading), this.controls());
-    document.body.prepend(make("header", {}, this.bar, this.storageNotice, this.notice), this.main, this.music.holder);
+    const header = make("header", {}, this.bar, this.storageNotice, this.achievementNotice, this.notice);
+    document.body.prepend(header, this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
     this.main.addEventListener("load", () => fitPlaced(this.main), true);
   }
@@ -64,7 +69,7 @@ export class Player {
     const controls = [this.undoButton, saves, button(words.restart, () => this.start())];
     if (hasMusic) controls.push(this.soundButton());
     if (debug) controls.push(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
-    return make("div", { class: "controls" }, ...controls);
+    return make("div", { class: "controls" }, this.screenButtons, ...controls);
   }
 
   showTitle() {
@@ -77,7 +82,7 @@ export class Player {
     buttons.push(button(words.saves, () => new SavesDialog(this), { class: "plain" }));
     applyLook(quest.main, this.library);
     const classes = new Classes(beforeStart(quest, new Dice(0n), runningClock(0)), this.library);
-    this.main.replaceChildren(titlePage(classes, words, buttons));
+    this.main.replaceChildren(titlePage(classes, words, buttons, this.achievements.earned()));
   }
 
   start() {
@@ -122,6 +127,19 @@ export class Player {
     else this.undoButton.disabled = true;
   }
 
+  /** @type {(game: Game, station: Station) => void} */
+  showScreen(game, station) {
+    this.attempt(() => {
+      const { words } = station.chapter.language;
+      const text = new SceneView(new Classes(game.screen(station), this.library), words, () => {}).text();
+      // With the focus on the text, a screen reader reads it, and a long one opens at its top.
+      const content = make("div", { tabindex: "0", autofocus: "", lang: words.code }, text);
+      const dialog = openDialog(station.screen ?? "", this.words.close, content);
+      dialog.classList.add("screen");
+      dialog.style.backgroundColor = getComputedStyle(document.documentElement).backgroundColor;
+    });
+  }
+
   /** @param {() => void} turn */
   attempt(turn) {
     try {
@@ -151,6 +169,14 @@ export class Player {
     this.bar.hidden = false;
     this.undoButton.disabled = game.turns.length < 2;
     this.notice.replaceChildren();
+    const screens = this.quest.screensIn(chapter);
+    this.screenButtons.replaceChildren(
+      ...screens.map((each) => button(each.screen ?? "", () => this.showScreen(game, each))),
+    );
+    const earned = this.achievements.earn(scene.memory);
+    this.achievementNotice.replaceChildren(
+      ...earned.map((text) => make("span", { class: "block" }, `${words.achievement}: ${text}`)),
+    );
     applyLook(chapter, this.library);
     this.main.replaceChildren(article);
     fitPlaced(this.main);

@@ -30,29 +30,47 @@ export class SceneView {
 
   /** A new element each time, so that a screen reader notices that the focus has moved. */
   article() {
-    const article = make("article", { tabindex: "-1", lang: this.words.code }, ...this.elements());
+    const article = make("article", { tabindex: "-1", lang: this.words.code }, this.text(), ...this.choices());
     // A button cannot break across lines with its sentence. So the words take clicks, and a button before them the rest.
     for (const [words, offer] of this.inlineChoices) {
-      words.addEventListener("click", () => this.take(offer));
-      words.before(button("", () => this.take(offer), { class: "unseen", "aria-label": offer.label }));
+      const control = this.button(offer, "unseen");
+      control.setAttribute("aria-label", offer.hint ? `${offer.label} (${offer.hint})` : offer.label);
+      words.addEventListener("click", () => control.click());
+      words.before(control);
+    }
+    for (const [offer, words] of new Map([...this.inlineChoices].map(([words, offer]) => [offer, words]))) {
+      if (offer.hint) words.append(make("small", {}, ` (${offer.hint})`));
     }
     for (const link of article.querySelectorAll(".choice a")) link.removeAttribute("href");
     return article;
   }
 
-  elements() {
+  text() {
+    return fill(make("div", { class: "scene" }), layOut(shownParts(this.classes.scene)), this, true);
+  }
+
+  /** The list of choices, and after the last scene its ending. */
+  choices() {
     const { scene } = this.classes;
-    const text = fill(make("div", { class: "scene" }), layOut(shownParts(scene)), this, true);
     const image = this.images.find((each) => each.matches(".block")) ?? this.images[0];
     const mapped = scene.choices.filter((offer) => offer.area.length);
     if (image && mapped.length) addImageMap(image, mapped, this.take);
-    if (!scene.choices.length) return [text, make("p", { class: "end" }, this.words.end)];
     // There is no room in a sentence to type in.
-    const listed = scene.choices.filter((offer) => !offer.inline || offer.inputKey !== undefined);
+    const listed = scene.offers.filter((offer) => !offer.inline || offer.inputKey !== undefined);
     const list = make("ul", { class: "choices" });
     for (const offer of listed)
       list.append(this.classes.apply(make("li", {}, this.control(offer)), offer.classes, "qmlChoice"));
-    return listed.length ? [text, list] : [text];
+    const end = make("p", { class: "end" }, this.words.end, scene.ending ? make("strong", {}, scene.ending) : "");
+    return [...(listed.length ? [list] : []), ...(scene.choices.length ? [] : [end])];
+  }
+
+  /**
+   * A greyed one still takes the focus, so that a screen reader comes to it and to its hint.
+   * @type {(offer: Offer, look: string) => HTMLElement}
+   */
+  button(offer, look) {
+    if (offer.kind === "plain") return button("", () => this.take(offer), { class: look });
+    return make("button", { type: "button", class: `${look} greyed`, "aria-disabled": "true" });
   }
 
   /** @param {Offer} offer */
@@ -60,13 +78,14 @@ export class SceneView {
     if (offer.inputKey !== undefined) {
       return field(this.filled(make("span"), offer.content), this.words.ok, (typed) => this.take(offer, typed));
     }
-    const element = button("", () => this.take(offer), { class: "choice" });
-    return this.classes.apply(this.filled(element, offer.content), "qmlLink");
+    const element = this.filled(this.button(offer, "choice"), offer.content);
+    if (offer.hint) element.append(" ", make("small", {}, offer.hint));
+    return this.classes.apply(element, "qmlLink");
   }
 
   /** @param {Offer} offer */
   inlineChoice(offer) {
-    const words = make("span", { class: "choice", "aria-hidden": "true" });
+    const words = make("span", { class: offer.kind === "plain" ? "choice" : "choice greyed", "aria-hidden": "true" });
     this.inlineChoices.set(words, offer);
     return this.classes.apply(words, offer.classes, "qmlInlineChoice");
   }
@@ -78,8 +97,10 @@ export class SceneView {
 
   /** @param {Box} box */
   around({ kind, classes, attributes, offer }) {
+    // An ending and a screen keep the words of a choice, but do not offer it.
+    const isOffered = offer && this.classes.scene.offers.includes(offer);
+    if (isOffered && offer.inputKey === undefined) return this.inlineChoice(offer);
     if (kind === "text" && !classes) return undefined;
-    if (offer && offer.inputKey === undefined) return this.inlineChoice(offer);
     if (attributes?.to) return this.classes.apply(linkTo(attributes.to, attributes.target), classes);
     const element = make(TAGS[kind] ?? "span", { class: kind === "poem" ? "poem block" : offer ? "" : kind });
     return this.classes.apply(element, classes, ["emphasis", "strong", "display"].includes(kind) ? `qml${kind}` : "");

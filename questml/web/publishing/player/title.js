@@ -12,8 +12,8 @@ function contact(address, text) {
   return link;
 }
 
-/** @type {(classes: Classes, words: Words, buttons: HTMLElement[]) => HTMLElement} */
-export function titlePage(classes, words, buttons) {
+/** @type {(classes: Classes, words: Words, buttons: HTMLElement[], earned: string[]) => HTMLElement} */
+export function titlePage(classes, words, buttons, earned) {
   const { heading, about } = classes.scene.quest.story;
   const { author, intro, date, email, homepage, cover } = about;
   const page = make("div", { class: "title-page" }, make("h1", {}, heading));
@@ -23,6 +23,11 @@ export function titlePage(classes, words, buttons) {
   const kind = intro.length > LONGEST_MOTTO ? "intro long" : "intro";
   for (const paragraph of intro.split(/\n{2,}/).filter(Boolean)) page.append(make("p", { class: kind }, paragraph));
   page.append(make("p", { class: "actions" }, ...buttons));
+  if (earned.length) {
+    const count = `${words.achievements} (${earned.length}/${classes.scene.quest.story.achievements.length})`;
+    const list = make("ul", {}, ...earned.map((text) => make("li", {}, text)));
+    page.append(make("section", { class: "achievements" }, make("h2", {}, count), list));
+  }
   const notes = [date, homepage && contact(homepage, homepage), email && contact(`mailto:${email}`, email)];
   page.append(make("p", { class: "imprint" }, ...notes.filter(Boolean).map((note) => make("span", {}, note))));
   return page;
