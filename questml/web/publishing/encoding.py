@@ -4,6 +4,7 @@ import re
 from typing import assert_never
 
 from questml.core import operations as ops
+from questml.core.point_names import PointNames
 from questml.core.program import Program
 from questml.core.routine import Routine
 from questml.diagnostics import Location
@@ -21,6 +22,7 @@ from questml.expressions.nodes import (
     operands,
     written_key,
 )
+from questml.expressions.values import name_key
 from questml.model.mentions import locate_call
 from questml.model.quest import Chapter
 from questml.model.steps import Choice
@@ -39,14 +41,14 @@ def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
         routine = program.routine(chapter, station)
         own = tuple([includes.setdefault(each, len(includes)) for each in program.includes_at(routine)])
         number = lists.setdefault(own, len(lists))
-        rare = [number or None, routine.body or None, list(routine.marks.items()), station.screen or None]
-        stations.append(_trimmed([station.id, encode_code(routine), *rare]))
+        rare = [number or None, routine.body or None, _names_in(program, routine) or None]
+        stations.append(_trimmed([station.id, _code(routine), *rare]))
     homes = {each.chapter.name: each.chapter for each in includes}.values()
     numbers = {id(station): number for home in homes for number, station in enumerate(home.stations)}
     return {
         "stations": stations,
         "includes": [
-            _trimmed([numbers[id(each.station)], encode_code(each), each.chapter is not chapter or None])
+            _trimmed([numbers[id(each.station)], _code(each), each.chapter is not chapter or None])
             for each in includes
         ],
         "includeLists": [list(each) for each in lists],
@@ -73,7 +75,20 @@ def encode_expression(node: Expression | None, at: Location) -> object:
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
 
 
-def encode_code(routine: Routine) -> list[object]:
+def _names_in(program: Program, routine: Routine) -> dict[str, object]:
+    names = PointNames.of(program.quest, routine)
+    found = {
+        "marks": list(routine.marks.items()),
+        "screen": routine.station.screen,
+        "was": [*map(name_key, routine.station.was)],
+        "points": sorted([*routine.named.items(), *names.calls.items()]),
+        "menus": list(names.menus.values()),
+        "renamed": list(names.renamed.items()),
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def _code(routine: Routine) -> list[object]:
     return [_operation(op) for op in routine.code]
 
 

@@ -8,7 +8,9 @@ from pathlib import Path, PurePosixPath
 from questml.analysis import Survey
 from questml.analysis.values.possible_strings import outline
 from questml.core.program import Program
+from questml.core.stable_names import renames_in
 from questml.engine.run import language_of
+from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.files.folders import Root
 from questml.languages import language_named
@@ -16,7 +18,7 @@ from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.css import keywords_in
-from questml.web.publishing.encoding import encode_code, encode_expression, encode_routines
+from questml.web.publishing.encoding import encode_expression, encode_routines
 from questml.web.publishing.media import MediaFiles
 
 # No letter with a case lies beyond the second plane.
@@ -28,6 +30,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
+    declarations = quest.main.declarations
     missing = _missing_targets(surveyed)
     languages = [language_named(language_of(chapter, quest)) for chapter in surveyed.chapters.values()]
     return {
@@ -38,7 +41,9 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
-        "declarations": encode_code(program.declarations),
+        "declared": list(Engine.of(quest).beginning.memory().items()),
+        "renames": [(name_key(old), key) for key, olds in renames_in(declarations).items() for old in olds],
+        "was": [name_key(old) for each in declarations for old in each.was] if declarations else None,
         "achievements": [
             ([key, *map(name_key, each.was)], each.achievement)
             for key, each in program.declared.items()

@@ -1,17 +1,19 @@
 /** @import { Clock } from "./clock.js" */
 /** @import { Quest, Station } from "./quest.js" */
 /** @import { Offer } from "./offer.js" */
+/** @import { Checkpoint } from "./recording.js" */
+/** @import { Entry } from "./run.js" */
 /** @import { SavedTurn } from "./story.js" */
-/** @import { Checkpoint } from "./checkpoints.js" */
-import { perform } from "./actions.js";
-import { checkpointAfter, turnBetween } from "./checkpoints.js";
 import { runningClock } from "./clock.js";
 import { Dice } from "./dice.js";
 import { TurnError } from "./faults.js";
+import { recorded } from "./recording.js";
+import { Restorer } from "./restoring.js";
 import { Run } from "./run.js";
 import { readSave, SaveError, saveText } from "./saves.js";
-import { nameKey } from "./text.js";
 import { playOn, resume, showScreen, take } from "./turn.js";
+
+/** @typedef {{turns: SavedTurn[], checkpoint: Checkpoint, clock: Clock}} History */
 
 /**
  * One player's way through a quest. It is kept as the turns of its save, from which undo shows an earlier one again.
@@ -19,14 +21,18 @@ import { playOn, resume, showScreen, take } from "./turn.js";
  */
 export class Game {
   /**
-   * @param {SavedTurn[]} turns
-   * @param {Checkpoint} checkpoint that of the last turn
+   * The game after one more turn, which ran from `entry` to `scene`.
+   * @param {History} before
+   * @param {Entry} entry
    * @param {Run} scene
-   * @param {Clock} clock
+   * @param {Partial<SavedTurn>} move
    */
-  constructor(turns, checkpoint, scene, clock) {
-    this.turns = turns;
-    this.checkpoint = checkpoint;
+  constructor({ turns, checkpoint, clock }, entry, scene, move) {
+    const turn = recorded(checkpoint, entry, scene, move);
+    const { was } = scene.quest.story;
+    this.turns = [...turns, turns.length || !was ? turn : { ...turn, was }];
+    /** @type {Checkpoint} */
+    this.checkpoint = turn.stop ? scene : entry;
     this.scene = scene;
     this.clock = clock;
   }
@@ -34,31 +40,39 @@ export class Game {
   /** @type {(quest: Quest, dice: Dice, clock?: Clock) => Game} */
   static start(quest, dice, clock = runningClock(0)) {
     const run = beforeStart(quest, dice, clock);
-    return finished([], checkpointAfter([], quest), run, {}, () => resume(run));
+    const entry = { ...run.entry(0), wasShown: false };
+    resume(run, entry);
+    return new Game({ turns: [], checkpoint: entry, clock }, entry, run, { rolls: run.rolls });
   }
 
   /**
-   * `lost` counts the last turns of the save that no longer play.
+   * Each turn is recorded anew, so that the game's save has today's names throughout. `lost` counts the last turns of
+   * the save that no longer play.
    * @type {(quest: Quest, text: string, clockAt?: (seconds: number) => Clock) => {game: Game, lost: number, title: string}}
    */
   static load(quest, text, clockAt = runningClock) {
     const { title, turns, seconds } = readSave(text);
-    const game = resumed(quest, turns, clockAt(seconds));
+    const clock = clockAt(seconds);
+    let { game, lost } = resumed(quest, turns, 0, clock);
+    // If even the first menu is gone, the quest's start is all that is left to go back to.
+    game ??= resumed(quest, [{ ...turns[0], stop: undefined }], 0, clock).game;
     if (!game) throw new SaveError("unplayable");
-    return { game, lost: turns.length - game.turns.length, title };
+    return { game, lost, title };
   }
 
   /** @type {(offer: Offer, typed?: string, dice?: Dice) => Game} */
   move(offer, typed = "", dice = new Dice(this.scene.dice.state)) {
     const run = new Run(this.scene.quest, this.scene, dice, this.clock);
     const point = take(run, offer, typed);
-    const move = { choice: offer.label, typed: typed || undefined };
-    return finished(this.turns, this.checkpoint, run, move, () => playOn(run, point));
+    const [entry, thrown] = [run.entry(point.at), run.rolls.length];
+    playOn(run, point);
+    return new Game(this, entry, run, { choice: offer.label, typed, rolls: run.rolls.slice(thrown) });
   }
 
   /** The game a move earlier, if there is one. The same move will roll the same again. */
   undo() {
-    return resumed(this.scene.quest, this.turns.slice(0, -1), this.clock);
+    const { turns, scene, clock } = this;
+    return turns.length > 1 ? resumed(scene.quest, turns.slice(0, -1), turns.length - 2, clock).game : undefined;
   }
 
   /**
@@ -80,56 +94,27 @@ export class Game {
 export function beforeStart(quest, dice, clock) {
   const place = quest.main.find("start");
   if (!place) throw new TurnError(quest.main.whyMissing("start"), quest.main.data.path, 1);
-  const run = new Run(quest, { place, memory: new Map(), carried: [] }, dice, clock);
-  perform(run, quest.declarations, 0);
-  return run;
+  return new Run(quest, { place, memory: quest.declared, carried: [] }, dice, clock);
 }
 
 /**
- * Finish a turn whose run stands at its checkpoint, and note it for the save.
- * @type {(turns: SavedTurn[], before: Checkpoint, run: Run, move: Partial<SavedTurn>, play: () => void) => Game}
+ * The game at the latest of these turns that still plays. So many of them are `kept` as they are, and not played.
+ * @type {(quest: Quest, turns: SavedTurn[], kept: number, clock: Clock) => {game?: Game, lost: number}}
  */
-function finished(turns, before, run, move, play) {
-  const checkpoint = { memory: new Map(run.memory), carried: run.carried };
-  const turn = { ...turnBetween(before, run), ...move };
-  const thrown = run.rolls.length;
-  play();
-  if (run.rolls.length > thrown) turn.rolls = run.rolls.slice(thrown);
-  return new Game([...turns, { ...turn, clock: run.moment, dice: `${run.dice.state}` }], checkpoint, run, run.clock);
-}
-
-/**
- * A held variable ends the turn as it began it, even in a station that resets.
- * @type {(run: Run, keys: string[]) => void}
- */
-function resumeHolding(run, keys) {
-  const values = keys.map((key) => run.memory.get(key));
-  run.held = keys;
-  resume(run);
-  run.held = [];
-  for (const [at, key] of keys.entries()) run.set(key, values[at]);
-}
-
-/**
- * The game at the latest of these turns that still plays.
- * @type {(quest: Quest, turns: SavedTurn[], clock: Clock, mendsBack?: boolean) => Game | undefined}
- */
-function resumed(quest, turns, clock, mendsBack = true) {
-  for (let count = turns.length; count > 0; count--) {
-    const turn = turns[count - 1];
-    const place = quest.at(turn.to);
-    if (!place) continue;
-    const kept = turns.slice(0, count);
-    const latestPlace = () => (mendsBack ? resumed(quest, kept.slice(0, -1), clock, false)?.scene.place : place);
-    const last = turn.from && (quest.at(turn.from) ?? latestPlace());
-    const checkpoint = checkpointAfter(kept, quest);
-    const dice = new Dice(BigInt(turn.dice), turn.rolls);
-    const run = new Run(quest, { place, last, ...checkpoint }, dice, () => turn.clock ?? clock());
-    try {
-      resumeHolding(run, (turn.hold ?? []).map(nameKey));
-      return new Game(kept, checkpoint, run, clock);
-    } catch (error) {
-      if (!(error instanceof TurnError)) throw error;
-    }
+function resumed(quest, turns, kept, clock) {
+  const restorer = new Restorer(quest, turns[0].was ?? [], clock);
+  for (const keys of turns.slice(0, kept).flatMap((turn) => [turn, turn.stop ?? []].flat())) restorer.apply(keys);
+  const checkpoint = { ...restorer.reached, memory: new Map(restorer.reached.memory) };
+  /** @type {Game | undefined} */
+  let game;
+  let lost = 0;
+  for (const turn of turns.slice(kept)) {
+    const arrival = restorer.play(turn);
+    lost = arrival ? 0 : lost + 1;
+    if (!arrival) continue;
+    const { entry, scene, hold } = arrival;
+    const move = { choice: turn.choice, typed: turn.typed, rolls: scene.rolls, hold };
+    game = new Game(game ?? { turns: turns.slice(0, kept), checkpoint, clock }, entry, scene, move);
   }
+  return { game, lost };
 }

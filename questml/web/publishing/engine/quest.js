@@ -16,12 +16,16 @@ export class Station {
    * @param {Chapter} chapter
    * @param {StationData} data
    */
-  constructor(chapter, [id, code, includeList, body, marks, screen]) {
+  constructor(chapter, [id, code, includeList, body, more = {}]) {
     this.chapter = chapter;
     this.id = id;
     this.includeList = includeList ?? 0;
-    this.marks = new Map(marks);
-    this.screen = screen;
+    this.marks = new Map(more.marks);
+    this.screen = more.screen ?? "";
+    this.was = more.was ?? [];
+    this.points = new Map(more.points);
+    this.menus = more.menus ?? [];
+    this.renamed = new Map(more.renamed);
     /** @type {Routine} */
     this.routine = { station: this, code, body: body ?? 0 };
   }
@@ -29,6 +33,14 @@ export class Station {
   /** @returns {Routine[]} */
   get includes() {
     return this.chapter.data.includeLists[this.includeList].map((number) => this.chapter.includes[number]);
+  }
+
+  /**
+   * The menu that starts or ends at this index.
+   * @param {number} [at]
+   */
+  menuAt(at) {
+    return this.menus.find(([start, wait]) => at === start || at === wait);
   }
 
   /** @type {(name: string) => Point | undefined} */
@@ -71,9 +83,11 @@ export class Chapter {
     this.includes = data.includes.map(([holder, code, inMain]) => {
       return { station: ((inMain && main) || this).stations[holder], code, body: 0 };
     });
+    this.screens = stations.filter(({ screen }) => screen);
     stations.reverse();
     this.byId = new Map(stations.map((station) => [station.id, station]));
     this.byKey = new Map(stations.map((station) => [nameKey(station.id), station]));
+    this.byFormerKey = new Map(stations.flatMap((station) => station.was.map((key) => [key, station])));
   }
 
   /** @param {string} id */
@@ -108,8 +122,9 @@ export class Quest {
       this.chapters.push(new Chapter(data, story.languages[data.language], this.chapters[0]));
     }
     this.main = this.chapters[0];
-    /** It also stands for all else that is written outside the stations. */
-    this.declarations = new Station(this.main, ["", story.declarations]).routine;
+    /** The asker of what is written outside all stations, such as a style. */
+    this.outside = new Station(this.main, ["", []]).routine;
+    this.declared = new Map(story.declared);
     this.folder = new Folder(this.chapters.map((chapter) => [chapter.data.path, chapter]));
     this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.((ql|qml|xml|plot|gamebook)\.txt|[^./]+)$/gi, "");
   }
@@ -122,9 +137,13 @@ export class Quest {
     return this.chapters.find((chapter) => chapter.name === name) ?? this.findChapter(name, this.main);
   }
 
-  /** @param {[string, string]} place */
-  at([chapter, id]) {
-    return this.chapter(chapter)?.find(id);
+  /**
+   * The station that a save means.
+   * @param {[string, string]} place
+   */
+  at([name, id]) {
+    const chapter = this.chapter(name);
+    return chapter?.find(id) ?? chapter?.byFormerKey.get(nameKey(id));
   }
 
   /** @type {(reference: string, asker: Chapter) => Chapter | undefined} */
@@ -146,12 +165,12 @@ export class Quest {
   }
 
   /**
-   * The screens that a scene of this chapter has.
+   * All screens. Of two with one name, the first chapter's counts, and then this one's.
    * @param {Chapter} chapter
    */
   screensIn(chapter) {
-    const stations = [...new Set([this.main, chapter])].flatMap((each) => each.stations);
-    return [...new Map(stations.flatMap((each) => (each.screen ? [[nameKey(each.screen), each]] : []))).values()];
+    const all = [this.main, chapter, ...this.chapters].flatMap((each) => each.screens);
+    return all.filter(({ screen }, at) => at === all.findIndex((each) => nameKey(each.screen) === nameKey(screen)));
   }
 
   /**

@@ -14,6 +14,10 @@ import { asNumber } from "./values.js";
  */
 /** @typedef {{place: Station, last?: Station, memory: Memory, carried: Medium[]}} Position */
 /**
+ * A position in mid-turn: the code of its place is about to run from `at`.
+ * @typedef {Position & {at: number, calls: readonly Frame[], wasShown: boolean}} Entry
+ */
+/**
  * A call in progress, as in core/routine.py.
  * @typedef {object} Frame
  * @property {Routine} routine
@@ -51,6 +55,8 @@ export class Run {
   wasShown = true;
   guests = 0;
   menuStart = 0;
+  /** @type {number | undefined} The index of the wait, if the visit waits at a menu. */
+  menu;
   /** @type {string | undefined} */
   ending;
   /** @type {Roll[]} */
@@ -59,7 +65,7 @@ export class Run {
   moment;
   /** @type {Station[]} */
   jumps = [];
-  /** @type {string[]} The variables that setters leave alone, as a save from the terminal's debug panel may ask. */
+  /** @type {string[]} The variables that setters leave alone, as a save may ask. */
   held = [];
   shownLength = 0;
   madeLength = 0;
@@ -79,7 +85,7 @@ export class Run {
     this.memory = new Map(memory);
     this.carried = carried;
     /** The one whose code runs, which may be a guest. */
-    this.routine = quest.declarations;
+    this.routine = quest.outside;
   }
 
   get chapter() {
@@ -89,6 +95,12 @@ export class Run {
   /** The offers that can be taken. */
   get choices() {
     return this.offers.filter((offer) => offer.kind === "plain");
+  }
+
+  /** @type {(at: number) => Entry} */
+  entry(at) {
+    const { place, last, memory, carried, calls, wasShown } = this;
+    return { place, last, memory: new Map(memory), carried, at, calls, wasShown };
   }
 
   /** @param {Routine} routine */

@@ -1,22 +1,32 @@
 // A save's JSON, as docs/saves.md describes it.
 
 /** @import { SavedTurn } from "./story.js" */
+import { CALLS } from "./faults.js";
 import { LARGEST } from "./values.js";
 
 /** @typedef {{title: string, seconds: number, turns: SavedTurn[]}} Save */
 /** @typedef {(value: any) => boolean} Shape */
 
 const FORMAT = "questml save";
-const VERSION = 1;
+const VERSION = 2;
+const KEYS_OF_VERSION_2 = ["stop", "own", "calls", "was", "shown"];
 
 /** Its message is `damaged`, `newer` or `unplayable`, for the player to put into words. */
 export class SaveError extends Error {}
 
-/** @param {Save} save */
-export const saveText = (save) => `${JSON.stringify({ format: FORMAT, version: VERSION, ...save })}\n`;
+/**
+ * In the lowest version that can hold it.
+ * @param {Save} save
+ */
+export function saveText(save) {
+  const version = save.turns.some((turn) => KEYS_OF_VERSION_2.some((key) => key in turn)) ? 2 : 1;
+  return `${JSON.stringify({ format: FORMAT, version, ...save })}\n`;
+}
 
 /** @type {Shape} */
 const isText = (value) => typeof value === "string";
+/** @type {Shape} */
+const isFlag = (value) => typeof value === "boolean";
 /** @type {Shape} */
 const isNumber = (value) => typeof value === "number" && Math.abs(value) <= LARGEST;
 /** @type {Shape} */
@@ -32,11 +42,11 @@ const listOf = (fits) => (list) => Array.isArray(list) && list.every(fits);
 const isBounds = listOf(rowOf(isText, (bound) => bound === null || isNumber(bound)));
 const isThreeWholes = rowOf(Number.isInteger, Number.isInteger, Number.isInteger);
 
-/** @type {Record<string, Shape>} */
-const TURN_SHAPES = {
+/** @type {Record<string, Shape>} A turn's keys, of which a stop and a call have some. */
+const SHAPES = {
   to: rowOf(isText, isText),
   from: rowOf(isText, isText),
-  set: listOf(rowOf(isText, (value) => value === null || value === true || isText(value) || isNumber(value))),
+  set: listOf(rowOf(isText, (value) => value === null || isFlag(value) || isText(value) || isNumber(value))),
   min: isBounds,
   max: isBounds,
   visits: listOf(rowOf(isText, isText, isCount)),
@@ -45,11 +55,21 @@ const TURN_SHAPES = {
   dice: (state) => isText(state) && /^\d{1,20}$/.test(state),
   clock: rowOf(isCount, isText, (weekday) => isCount(weekday) && weekday < 7),
   hold: listOf(isText),
+  at: isText,
+  menu: listOf(isText),
+  shown: isFlag,
+  within: isFlag,
+  own: listOf(rowOf(isText, isText, isText, isCount)),
+  was: listOf(isText),
+  calls: (calls) => listOf(isPosition)(calls) && calls.length <= CALLS.most,
+  stop: (stop) => isPosition(stop),
 };
 
 /** @type {Shape} */
-const isTurn = (turn) =>
-  turn?.to && turn.dice && Object.entries(TURN_SHAPES).every(([key, fits]) => !(key in turn) || fits(turn[key]));
+const isPosition = (keys) =>
+  keys?.to && Object.entries(SHAPES).every(([key, fits]) => !Object.hasOwn(keys, key) || fits(keys[key]));
+/** @type {Shape} */
+const isTurn = (turn) => isPosition(turn) && turn.dice;
 
 /** @param {boolean} sound */
 function damagedUnless(sound) {

@@ -55,9 +55,18 @@ export type StationData = [
   code: Operation[],
   includeList?: number | null,
   body?: number | null,
-  marks?: [key: string, at: number][],
-  screen?: string,
+  more?: {
+    marks?: [key: string, at: number][];
+    screen?: string;
+    /** The keys of its former ids. */
+    was?: string[];
+    /** The rest is what saves call things: see core/point_names.py. These are options, marks and calls. */
+    points?: [at: number, name: string][];
+    menus?: MenuData[];
+    renamed?: [former: string, today: string][];
+  },
 ];
+export type MenuData = [start: number, wait: number, names: string[]];
 
 /** A file of questml/languages. `code` is its tag. */
 export type Language = typeof import("../../../languages/en.json") & { words: { code: string } };
@@ -108,8 +117,12 @@ export interface Story {
   hasMusic: boolean;
   /** The characters whose case Python changes, as the inside of a character class. */
   cased: string;
-  /** The code that gives declared names their values. */
-  declarations: Operation[];
+  /** The memory with which a game begins. */
+  declared: [key: string, value: Value][];
+  /** The keys of renamed variables. */
+  renames: [former: string, today: string][];
+  /** What a save's first turn has under this name. */
+  was: string[] | null;
   /** `keys` are the state's name and its former ones. */
   achievements: [keys: string[], text: string][];
   /** What declarations call their names for players. */
@@ -122,17 +135,28 @@ export interface Story {
   urls: [start: string, whole: boolean][];
 }
 
-/** One turn of a save, as docs/saves.md describes it. */
-export interface SavedTurn {
+/** Where a turn starts or stops, or a call in progress, as docs/saves.md describes them. */
+export interface SavedPosition {
   to: [string, string];
   from?: [string, string];
-  choice?: string;
-  typed?: string;
+  at?: string;
+  menu?: string[];
+  shown?: boolean;
+  within?: boolean;
   set?: [string, Value | null][];
   min?: [string, Value | null][];
   max?: [string, Value | null][];
   visits?: [string, string, number][];
   media?: import("./layout.js").Medium[];
+  own?: [string, string, string, number][];
+  calls?: SavedPosition[];
+}
+
+export interface SavedTurn extends SavedPosition {
+  choice?: string;
+  typed?: string;
+  stop?: SavedPosition;
+  was?: string[];
   rolls?: import("./dice.js").Roll[];
   clock?: import("./clock.js").Moment;
   hold?: string[];

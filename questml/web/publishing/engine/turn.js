@@ -3,7 +3,7 @@
 /** @import { Control, Origin } from "./actions.js" */
 /** @import { Offer } from "./offer.js" */
 /** @import { Point, Station } from "./quest.js" */
-/** @import { Frame, Run } from "./run.js" */
+/** @import { Entry, Frame, Run } from "./run.js" */
 /** @import { CallOp, Expression, IncludeOp } from "./story.js" */
 import { failedAt, located, passArguments, perform } from "./actions.js";
 import { textOf } from "./evaluating.js";
@@ -60,12 +60,12 @@ export function playOn(run, point) {
 }
 
 /**
- * The second half from an entry at the start of the run's place.
- * @param {Run} run
+ * The second half, for a run that was made from an entry.
+ * @type {(run: Run, entry: Entry) => void}
  */
-export function resume(run) {
-  run.wasShown = false;
-  playOn(run, { routine: run.place.routine, at: 0 });
+export function resume(run, { at, calls, wasShown }) {
+  [run.calls, run.wasShown] = [calls, wasShown];
+  playOn(run, { routine: run.place.routine, at });
 }
 
 /**
@@ -193,6 +193,7 @@ function wait(run, control, endsMenu) {
     return fallback ? take(run, fallback, "") : onward(control);
   }
   if (!endsMenu && run.calls.at(-1)?.shared && !canTakeOne(run.offers)) return comeBack(run);
+  if (endsMenu) run.menu = control.at;
   for (const routine of control.routine.station.includes) {
     if (run.ending === undefined) play(run, { routine, at: 0 }, guestIn(run, false));
   }

@@ -1,6 +1,7 @@
 /** @import { Memory } from "../engine/run.js" */
 /** @import { Story } from "../engine/story.js" */
 /** @import { QuestStorage } from "./storage.js" */
+import { isTrue } from "../engine/values.js";
 
 const SLOT = "achievement:";
 
@@ -29,7 +30,7 @@ export class Achievements {
    * @param {Memory} memory
    */
   earn(memory) {
-    const fresh = this.all.filter(([keys]) => memory.get(keys[0]) === true && !this.isEarned(keys));
+    const fresh = this.all.filter(([keys]) => isTrue(memory.get(keys[0])) && !this.isEarned(keys));
     for (const [[key]] of fresh) this.storage.put(SLOT + key, JSON.stringify({ version: 1, date: Date.now() }));
     return fresh.map(([, text]) => text);
   }

@@ -134,7 +134,7 @@ export class Player {
       const text = new SceneView(new Classes(game.screen(station), this.library), words, () => {}).text();
       // With the focus on the text, a screen reader reads it, and a long one opens at its top.
       const content = make("div", { tabindex: "0", autofocus: "", lang: words.code }, text);
-      const dialog = openDialog(station.screen ?? "", this.words.close, content);
+      const dialog = openDialog(station.screen, this.words.close, content);
       dialog.classList.add("screen");
       dialog.style.backgroundColor = getComputedStyle(document.documentElement).backgroundColor;
     });
@@ -171,7 +171,7 @@ export class Player {
     this.notice.replaceChildren();
     const screens = this.quest.screensIn(chapter);
     this.screenButtons.replaceChildren(
-      ...screens.map((each) => button(each.screen ?? "", () => this.showScreen(game, each))),
+      ...screens.map((each) => button(each.screen, () => this.showScreen(game, each))),
     );
     const earned = this.achievements.earn(scene.memory);
     this.achievementNotice.replaceChildren(
