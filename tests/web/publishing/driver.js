@@ -79,6 +79,7 @@ const ACTIONS = {
     if (!offer) throw new RangeError("there is no such choice");
     return shown(game.move(offer, typed, suppliedDice));
   },
+  canMove: () => game.scene.choices.length > 0,
   undo: () => shown(game.undo()),
   screen(name) {
     const station = quest.screensIn(game.scene.place.chapter).find((each) => nameKey(each.screen) === nameKey(name));

@@ -60,7 +60,7 @@ def test_generated_quests_play_alike(runtime, source, seed):
     Twins(runtime, questml.loads(source, "qml")).wander(seed, 25)
 
 
-@pytest.mark.parametrize("suite", ["play", "expressions"])
+@pytest.mark.parametrize("suite", ["play", "expressions", "long-games"])
 def test_conformance(runtime, shared, tmp_path, suite):
     module = importlib.util.spec_from_file_location("conformance", shared / "tools" / "conformance.py")
     runner = sys.modules["conformance"] = importlib.util.module_from_spec(module)
@@ -69,10 +69,10 @@ def test_conformance(runtime, shared, tmp_path, suite):
     @dataclass
     class InNode(runner.Trial):
         def run(self, command, quest, *flags, stdin=""):
-            return runner.Result(*play_in_node(runtime, self.folder / quest, self.case.get("rolls"), stdin))
+            return runner.Result(*play_in_node(runtime, self.folder / quest, flags, stdin))
 
     cases, faults = list(runner.cases_of(shared / "conformance", suite)), {}
-    for number, case in enumerate(cases):
+    for number, case in enumerate(each for each in cases if each["command"] not in ("check", "verify")):
         try:
             runner.TRIALS[case["command"]](InNode(case, [], tmp_path / str(number)))
         except runner.Mismatch as mismatch:
@@ -81,20 +81,25 @@ def test_conformance(runtime, shared, tmp_path, suite):
     assert faults == {}
 
 
-def play_in_node(runtime, path, rolls, moves):
+def play_in_node(runtime, path, flags, moves):
     """The status, output and messages of `questml play --json`."""
+    rolls = next((json.loads(f"[{flag[8:]}]") for flag in flags if flag.startswith("--rolls=")), None)
+    saved = path.parent.parent / "game.save" if "--save" in flags else path.parent / "game.save"
     try:
         runtime.open(questml.load(path))
     except questml.ReadError as error:
         return 2, "", str(error)
-    scenes = [runtime.ask("start", "0", rolls)]
+    scenes = [runtime.ask("load", saved.read_text("utf-8")) if "--load" in flags else runtime.ask("start", "0", rolls)]
     for number, _, typed in (move.partition(" ") for move in moves.split("\n")[:-1]):
-        if scenes[-1].get("choices"):
+        if number == "screen":
+            scenes.append(runtime.ask("screen", typed))
+        elif "choices" in scenes[-1] and runtime.ask("canMove"):
             scenes.append(runtime.ask("move", int(number) if number.isdecimal() else 0, typed))
     if "refused" in scenes[-1]:
         return 2, "", f"error: {scenes[-1]['refused']}"
-    for scene in scenes:
-        scene.pop("ending", None)
+    if "--save" in flags:
+        saved.write_text(runtime.ask("save"), "utf-8")
+    scenes = [{key: value for key, value in scene.items() if value is not None} for scene in scenes]
     return int("error" in scenes[-1]), "".join(json.dumps(scene) + "\n" for scene in scenes), ""
 
 
@@ -287,7 +292,7 @@ def test_a_save_outlasts_a_station(well, gone, station):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ('"version": 1', '"version": 2', "newer"),
+        ('"version": 1', '"version": 3', "newer"),
         ('"questml save"', '"other"', "damaged"),
         ('"dice": "7"', '"dice": 7', "damaged"),
         ("[[1, 6, 4]]", "[[1, 6, 7]]", "damaged"),

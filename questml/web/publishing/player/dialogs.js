@@ -20,6 +20,7 @@ export function showVariables({ words }, scene) {
   const rows = set.map(([name, value]) =>
     make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, asText(value))),
   );
+  /** @type {Node[]} */
   const content = [rows.length ? make("table", {}, ...rows) : make("p", {}, words.nothingSet)];
   const calls = scene.calls.flatMap(({ routine: { station, code }, at, shared }) =>
     shared ? [] : make("li", {}, `${station}`, make("small", {}, `${station.chapter.data.path}:${code[at - 1][1]}`)),
