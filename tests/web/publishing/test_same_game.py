@@ -307,3 +307,26 @@ def test_a_bad_save_is_refused_by_both(well, old, new, reason):
     assert well.runtime.ask("load", text) == {"refused": reason}
     with pytest.raises(questml.QuestError):
         well.game.load(text)
+
+
+def test_a_long_game_in_three_chapters_plays_alike(runtime):
+    twins = Twins(runtime, questml.load(Path(__file__).with_name("long") / "ferry.ql"))
+    for seed in range(8):
+        twins.wander(seed, 25)
+        assert twins.swap_saves()
+    assert twins.scenes > 200
+
+
+@pytest.mark.parametrize(("step", "limit"), [("<-> start", "limit: calls"), ("+> start", "limit: nesting")])
+def test_endless_nesting_fails_alike(runtime, step, limit):
+    assert not Twins(runtime, questml.loads(f"start\n    {step}\n", "ql")).start()
+    assert limit in runtime.ask("start", "0")["error"]["message"]
+
+
+def test_declared_names_and_calls_bring_their_chapters_in(runtime, write):
+    first = write("main.ql", '"T", Nobody\n    $ way = far:start.in\nstart\n    <-> [way]\n')
+    write("far.ql", "start\n    = in\n    <- last:start\n")
+    write("last.ql", "start\n    === Done\n")
+    twins = Twins(runtime, questml.load(first))
+    assert twins.start()
+    assert twins.game.scene.ending == "Done"
