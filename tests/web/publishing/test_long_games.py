@@ -92,17 +92,16 @@ def test_a_game_goes_on_inside_a_call_to_a_titled_ending(ferry):
 
 
 def test_the_variables_show_calls_and_nothing_hidden(publish, visitor, write):
-    source = '"Trial", Nobody\nstart\n    <-> shop\n        % n = 2\n    ===\nshop\n    {first a|b}\n    * Buy\n    <-\n'
-    path = write("story.qml", questml.convert(write("story.ql", source), "qml").replace("<quest", "<quest debug='true'"))
-    page = visitor.open(publish(path))
+    source = "start\n    <-> shop\n        % n = 2\n    ===\nshop\n    {first a|b}\n    * Buy\n    <-\n"
+    page = visitor.open(publish(write("story.ql", f'"Trial", Nobody\n    @ debug = true\n{source}')))
     press(page, "Start")
     press(page, "Variables")
     assert page.inner_text("dialog table").split() == ["n", "2"]
-    assert page.inner_text("dialog ol").startswith("start\nstory.qml:")
+    assert page.inner_text("dialog ol") == "start\nstory.ql:4"
 
 
 def test_a_choice_in_a_sentence_is_greyed_there_and_is_plain_at_an_ending(publish, visitor, axe):
-    door = "<choice station='start' needs='[key]'>door<hint>Locked.</hint></choice>"
+    door = "<choice station='start' needs='[key]' hint='Locked.'>door</choice>"
     stations = f"<station id='start'><text>A {door} and a <choice station='out'>gate</choice>.</text></station>"
     stations += "<station id='out'><text>A <choice station='start'>way</choice>.</text><end/></station>"
     page = visitor.open(publish(stations))

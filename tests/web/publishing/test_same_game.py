@@ -72,7 +72,8 @@ def test_conformance(runtime, shared, tmp_path, suite):
             return runner.Result(*play_in_node(runtime, self.folder / quest, flags, stdin))
 
     cases, faults = list(runner.cases_of(shared / "conformance", suite)), {}
-    for number, case in enumerate(each for each in cases if each["command"] not in ("check", "verify")):
+    cases = [case for case in cases if case["command"] in ("play", "table", "upgrade")]
+    for number, case in enumerate(cases):
         try:
             runner.TRIALS[case["command"]](InNode(case, [], tmp_path / str(number)))
         except runner.Mismatch as mismatch:
