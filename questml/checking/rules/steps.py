@@ -9,7 +9,7 @@ from questml.analysis.values.conditions import Conditions, all_of, negated
 from questml.checking.context import CheckContext, Finding
 from questml.diagnostics import brief
 from questml.expressions.nodes import Expression
-from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Setter, Step
+from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Step
 
 _MOST_JUMPS = 8
 
@@ -65,7 +65,7 @@ def _dropped(
         if isinstance(step, Chain):
             for branch in step.branches:
                 yield from _dropped(branch.steps, jump, context)
-        elif jump and not isinstance(step, Setter | Jump) and _only_shows(step):
+        elif jump and isinstance(step, Markup | Choice | Media) and _only_shows(step):
             yield step, jump
 
 
