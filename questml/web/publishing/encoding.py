@@ -48,8 +48,7 @@ def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
     return {
         "stations": stations,
         "includes": [
-            _trimmed([numbers[id(each.station)], _code(each), each.chapter is not chapter or None])
-            for each in includes
+            _trimmed([numbers[id(each.station)], _code(each), each.chapter is not chapter or None]) for each in includes
         ],
         "includeLists": [list(each) for each in lists],
     }

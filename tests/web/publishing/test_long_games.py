@@ -106,7 +106,7 @@ def test_a_choice_in_a_sentence_is_greyed_there_and_is_plain_at_an_ending(publis
     stations += "<station id='out'><text>A <choice station='start'>way</choice>.</text><end/></station>"
     page = visitor.open(publish(stations))
     press(page, "Start")
-    assert text_of(page).split() == "A door (Locked.) and a gate.".split()
+    assert text_of(page).split() == ["A", "door", "(Locked.)", "and", "a", "gate."]
     assert page.get_by_role("button", name="door (Locked.)", disabled=True).count() == 1
     assert axe(page) == []
     page.get_by_text("gate").click()

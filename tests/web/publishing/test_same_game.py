@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import random
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,16 +20,11 @@ from questml.expressions.functions import CALLABLE, FUNCTIONS
 from questml.expressions.operators import PRECEDENCE, PREFIXES
 from questml.expressions.values import caseless, name_key
 from questml.files.folders import bundled
-from tests.generated import quests
-from tests.playing import ABOUT, printed
-from tests.web.publishing.twins import TYPED, Twins
+from tests.generated import long_quests, quests
+from tests.playing import printed
+from tests.web.publishing.twins import TYPED, Twins, quest_of
 
 EXTENSIONS = {".ql", ".qml", ".xml", ".plot", ".gamebook"}
-SAMPLES = Path(__file__).parents[2] / "engine" / "samples"
-
-
-def quest_of(steps, more=""):
-    return questml.loads(f"<quest>{ABOUT}<station id='start'>{steps}</station>{more}</quest>", "qml")
 
 
 def wander_through(runtime, folder):
@@ -58,6 +54,32 @@ def test_the_corpus_plays_alike(runtime, shared):
 @given(quests(), st.integers(0, 2**64))
 def test_generated_quests_play_alike(runtime, source, seed):
     Twins(runtime, questml.loads(source, "qml")).wander(seed, 25)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(long_quests(), st.integers(0, 2**64))
+def test_generated_long_games_play_alike(runtime, source, seed):
+    Twins(runtime, questml.loads(source, "qml")).wander(seed, 20)
+
+
+PIECES = ["a", " b ", " ", "<glue/>", "<glue/>", "<break/>", "<break type='strong'/>", "<emphasis>c </emphasis>"]
+PIECES += ["<poem>d\ne</poem>", "<image source='a.png'/>", "[s]"]
+STEPS = ["<paragraph/>", "<paragraph/>", "<music source='a.mp3'/>", "<image source='a.png'/>"]
+STEPS += [f"<table><tr><td>{cell}</td></tr></table>" for cell in ("", "f", "<image source='a.png'/>")]
+
+
+def test_glue_and_paragraphs_are_laid_out_alike(runtime):
+    chance = random.Random(1)
+
+    def step():
+        words = "".join(chance.choices(PIECES, k=chance.randint(0, 3)))
+        return chance.choice(STEPS) if chance.random() < 0.3 else f"<text>{words}</text>"
+
+    scenes = [f"<station id='{number}'>{''.join(step() for _ in range(5))}</station>" for number in range(400)]
+    steps = "<string name='s' value=' '/><input station='[to]' name='to'/>"
+    twins = Twins(runtime, quest_of(steps, "".join(scenes)))
+    for number in range(len(scenes)):
+        assert twins.start() and twins.move(1, str(number))
 
 
 @pytest.mark.parametrize("suite", ["play", "expressions", "long-games"])
@@ -248,66 +270,6 @@ def test_chapters_are_found_alike(runtime, write):
         twins.wander(seed, seed % 8)
         seen.add(twins.game.scene.station)
     assert seen == {"start", "part1:start", "part2:start", "deep/cellar:hall", "../top:start"}
-
-
-@pytest.mark.parametrize(("states", "text"), [("persist", "9 Jo 0 true 10"), ("reset", "1 Al true 0 2")])
-def test_setters_leave_alone_what_a_save_holds(runtime, states, text):
-    steps = "<number name='n' value='1'/><string name='s' value='Al'/><state name='a'/><state name='b' value='false'/>"
-    steps += "<number name='m' value='[n] + 1'/><text>[n] [s] [a] [b] [m]</text><choice station='room'/>"
-    twins = Twins(runtime, quest_of("", f"<station id='room' states='{states}'>{steps}</station>"))
-    twins.start()
-    turn = {"to": ["", "room"], "set": [["n", 9], ["s", "Jo"], ["b", True]], "hold": ["N", "s", "a", "b"], "dice": "0"}
-    loads_alike(twins, json.dumps({"format": "questml save", "version": 1, "turns": [turn]}))
-    assert (twins.game.scene.text, twins.game.variables["n"]) == (text, 9)
-    assert twins.move(1) and twins.swap_saves() and twins.undo()
-
-
-@pytest.fixture
-def well(runtime):
-    twins = Twins(runtime, questml.load(SAMPLES / "well.ql"))
-    twins.start()
-    return twins
-
-
-def loads_alike(twins, text):
-    assert twins.both(lambda: twins.game.load(text), "load", text)
-    return twins.game.scene.station
-
-
-def test_a_save_of_version_1_loads(well):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8")
-    assert loads_alike(well, text) == "echo"
-    assert loads_alike(well, "\ufeff\r\n" + json.dumps(json.loads(text), indent=2).replace("\n", "\r\n")) == "echo"
-    journal = '{"keep": 2, "turns": [], "seconds": 50}\n'
-    assert loads_alike(well, text + journal) == loads_alike(well, text + journal + '{"keep": 1, "tur') == "well"
-    assert loads_alike(well, text + '{"ke') == loads_alike(well, text + '{"keep": 1, "turns": [{}') == "echo"
-
-
-@pytest.mark.parametrize(("gone", "station"), [("echo", "well"), ("well", "echo")])
-def test_a_save_outlasts_a_station(well, gone, station):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(f'"{gone}"', '"gone"')
-    assert loads_alike(well, text) == station
-    assert well.move(1) and well.undo() and well.undo()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "reason"),
-    [
-        ('"version": 1', '"version": 3', "newer"),
-        ('"questml save"', '"other"', "damaged"),
-        ('"dice": "7"', '"dice": 7', "damaged"),
-        ("[[1, 6, 4]]", "[[1, 6, 7]]", "damaged"),
-        ('["rope", true]', '["rope", {}]', "damaged"),
-        ('"turns": [', '"turns": [null,', "damaged"),
-        ("\n]}", "", "damaged"),
-        ('"to": [""', '"to": ["elsewhere"', "unplayable"),
-    ],
-)
-def test_a_bad_save_is_refused_by_both(well, old, new, reason):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(old, new)
-    assert well.runtime.ask("load", text) == {"refused": reason}
-    with pytest.raises(questml.QuestError):
-        well.game.load(text)
 
 
 def test_a_long_game_in_three_chapters_plays_alike(runtime):

@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from questml import Game, TurnError
+from questml import Game, TurnError, loads
 from questml.analysis import survey
 from questml.core.keys import OWN
 from questml.engine.clock import stopped_clock
@@ -15,6 +15,7 @@ from questml.engine.parts import media_in
 from questml.web.page import assemble_page
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
+from tests.playing import ABOUT
 
 TYPED = [
     "",
@@ -30,6 +31,10 @@ TYPED = [
     "\uff5e",
     "start",
 ]
+
+
+def quest_of(steps, more=""):
+    return loads(f"<quest>{ABOUT}<station id='start'>{steps}</station>{more}</quest>", "qml")
 
 
 class Runtime:
