@@ -13,6 +13,12 @@ const EARLIER_GAMES = 10;
 const newGameId = () => `:${Math.random().toString(36).slice(2)}`;
 
 /**
+ * Whatever the order of their keys, which loading may change.
+ * @param {SavedTurn[]} [turns]
+ */
+const movesIn = (turns) => JSON.stringify([turns].flat().map((turn) => Object.entries(turn ?? {}).sort()));
+
+/**
  * A save that cannot be read has no `turns`.
  * @type {(slot: string, text: string) => SavedGame}
  */
@@ -93,9 +99,9 @@ export class SavedGames {
    */
   keep(text) {
     const { game, turns } = savedGame("", text);
-    const moves = JSON.stringify(turns);
+    const moves = movesIn(turns);
     /** @param {SavedGame} other */
-    const isSame = (other) => other.text === text || (turns && JSON.stringify(other.turns) === moves);
+    const isSame = (other) => other.text === text || (turns && movesIn(other.turns) === moves);
     if (turns?.length === 1 || this.named().some(isSame)) return false;
     for (const { slot } of this.earlier().filter(isSame)) this.storage.remove(slot);
     const kept = EARLIER + (game || newGameId());
