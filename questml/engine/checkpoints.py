@@ -75,7 +75,7 @@ def changes(before: Position, after: Position) -> Memory:
         old, new = before.recent, after.recent
     else:
         old, new = before.memory(), after.memory()
-    found = {key: after.get(key) for key in old if key not in new}
+    found = {key: after.get(key) for key in old if key not in new and _differ(old[key], after.get(key))}
     # States keep their order, so from the first that is out of its old order, each is put in anew.
     old_states = (key for key, value in old.items() if value is True)
     for key, value in new.items():
