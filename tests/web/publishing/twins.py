@@ -86,13 +86,12 @@ def described(scene):
 
 
 def in_any_order(save):
-    """A save without what each engine may write in its own way: the order of rows, and calls that have not changed."""
-    whole, calls = json.loads(save), []
+    """A save's head and turns, without the order of its rows. That of the states is compared after loading."""
+    whole = json.loads(save)
     for keys in (keys for turn in whole["turns"] for keys in (turn, turn.get("stop")) if keys):
-        keys["calls"] = calls = keys.get("calls", calls)
         for section in keys.keys() & {"set", "min", "max", "visits", "own"}:
             keys[section] = {tuple(row[:-1]): row[-1] for row in keys[section]}
-    return whole
+    return [whole | {"turns": None}, *whole["turns"]]
 
 
 class Twins:
@@ -126,7 +125,8 @@ class Twins:
     def swap_saves(self):
         """Each goes on from the other's save."""
         from_page, from_python = self.runtime.ask("save"), self.game.save()
-        assert in_any_order(from_page) == in_any_order(from_python)
+        for got, wanted in zip(in_any_order(from_page), in_any_order(from_python), strict=True):
+            assert got == wanted, (got, wanted)
         return self.both(lambda: self.game.load(from_page), "load", from_python)
 
     def both(self, in_python, *request):

@@ -11,6 +11,7 @@ import { recorded } from "./recording.js";
 import { Restorer } from "./restoring.js";
 import { Run } from "./run.js";
 import { readSave, SaveError, saveText } from "./saves.js";
+import { nameKey } from "./text.js";
 import { playOn, resume, showScreen, take } from "./turn.js";
 
 /** @typedef {{turns: SavedTurn[], checkpoint: Checkpoint, clock: Clock}} History */
@@ -102,7 +103,7 @@ export function beforeStart(quest, dice, clock) {
  * @type {(quest: Quest, turns: SavedTurn[], kept: number, clock: Clock) => {game?: Game, lost: number}}
  */
 function resumed(quest, turns, kept, clock) {
-  const restorer = new Restorer(quest, turns[0].was ?? [], clock);
+  const restorer = new Restorer(quest, turns[0].was?.map(nameKey) ?? [], clock);
   for (const keys of turns.slice(0, kept).flatMap((turn) => [turn, turn.stop ?? []].flat())) restorer.apply(keys);
   const checkpoint = { ...restorer.reached, memory: new Map(restorer.reached.memory) };
   /** @type {Game | undefined} */

@@ -7,7 +7,7 @@ import { ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS } from "./run.js";
 
 /**
  * What the differences of a save have come to.
- * @typedef {Pick<Entry, "memory" | "carried"> & {calls: readonly unknown[]}} Checkpoint
+ * @typedef {Pick<Entry, "memory" | "carried"> & {calls: readonly (Frame | SavedPosition)[]}} Checkpoint
  */
 
 /** @type {["min" | "max" | "set", string][]} */
@@ -79,9 +79,10 @@ function difference(quest, before, { memory, carried, calls }) {
     found[section].push(row);
   }
   if (JSON.stringify(carried) !== JSON.stringify(before.carried)) found.media = carried;
-  if (calls.length !== before.calls.length || calls.some((frame, at) => frame !== before.calls[at])) {
-    found.calls = calls.map((frame) => savedCall(quest, frame));
-  }
+  const [old, now] = [before.calls, calls].map((all) =>
+    all.map((each) => ("to" in each ? each : savedCall(quest, each))),
+  );
+  if (JSON.stringify(now) !== JSON.stringify(old)) found.calls = now;
   return found;
 }
 
