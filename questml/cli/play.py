@@ -59,6 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="set a variable first; may be repeated")
     add("--moves", type=_choices, action="extend", default=[], metavar="2,1,3", help="make these choices first")
     add("--move", type=_move, action="append", dest="moves", metavar="MOVE", help='the same for one, as "1 unicorn"')
+    add("--screen", metavar="NAME", help="print the game up to those moves, then this screen, and stop")
     add("--walk", metavar="FILE", help="replay a walk first")
     add("--record", type=Path, metavar="FILE", help="write the game as a walk, for questml test")
 
@@ -82,11 +83,11 @@ def _move(text: str) -> tuple[int, str]:
 
 
 def run(options: argparse.Namespace) -> Status:
-    on_terminal = not options.json and sys.stdin.isatty() and sys.stdout.isatty()
+    on_terminal = not (options.json or options.screen) and sys.stdin.isatty() and sys.stdout.isatty()
     full_screen = on_terminal and not options.plain and os.environ.get("TERM") not in ("dumb", "unknown")
     if not (path := _quest_file(options, full_screen)):
         return Status.OK
-    if on_terminal or options.plain:
+    if on_terminal or (options.plain and not options.screen):
         from questml.cli.play_session import play_interactively
 
         play_interactively(path, options, full_screen=full_screen, on_terminal=on_terminal)
@@ -128,23 +129,29 @@ def _play_piped(path: str, options: argparse.Namespace) -> None:
         from questml.cli.play_session import piped_session
 
         with piped_session(quest, options, show) as (session, first_moves):
-            for move in _moves(session.game, first_moves, show_screen, lambda: report(*session.take_notices())):
+            for move in _moves(
+                session.game, first_moves, options.screen, show_screen, lambda: report(*session.take_notices())
+            ):
                 session.move(*move)
         return
     game = Game(quest, seed=options.seed, rolls=options.rolls)
     show(game.scene, "")
-    for number, typed in _moves(game, options.moves, show_screen, lambda: None):
+    for number, typed in _moves(game, options.moves, options.screen, show_screen, lambda: None):
         show(make_move(game, number, typed), move_text(game.snapshot().label, typed))
 
 
 def _moves(
     game: Game,
     first: Iterable[tuple[int, str]],
+    last_screen: str | None,
     show_screen: Callable[[Scene, str], None],
     before_reading: Callable[[], None],
 ) -> Iterator[tuple[int, str]]:
     yield from first
     before_reading()
+    if last_screen:
+        show_screen(game.screen(last_screen), last_screen)
+        return
     while not game.scene.ended and (line := sys.stdin.readline()):
         if (name := screen_asked_for(line)) is None:
             yield parse_move(line)

@@ -1,12 +1,13 @@
 """What `questml test` prints for a quest: its failures, then what was played, as text or as JSON."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from questml.cli.failures import print_failure
 from questml.cli.output import paint, say
 from questml.diagnostics import counted
-from questml.testing.trial import Trial, TrialReport
+from questml.testing.trial import Ending, Trial, TrialReport
 from questml.walks.coverage import KINDS
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
@@ -28,9 +29,23 @@ def as_json(trial: Trial, report: TrialReport) -> dict[str, object]:
         "written": [str(path) for path in report.written],
         "moves": report.moves,
         "games": report.games,
-        "endings": {each.station: {"games": each.games, **each.witness.as_json()} for each in report.endings},
+        "endings": _endings_as_json(report),
         "coverage": report.coverage.as_json(),
         "interrupted": report.interrupted,
+    }
+
+
+def _endings_as_json(report: TrialReport) -> dict[str, object]:
+    by_station: dict[str, list[Ending]] = {}
+    for ending in report.endings:
+        by_station.setdefault(ending.station, []).append(ending)
+    return {
+        station: {
+            "games": sum(each.games for each in endings),
+            **min((each.witness for each in endings), key=lambda witness: witness.cost).as_json(),
+            "titles": sorted(each.title for each in endings if each.title),
+        }
+        for station, endings in by_station.items()
     }
 
 
@@ -106,12 +121,15 @@ def _walk_rows(trial: Trial) -> Iterator[str]:
 
 
 def _ending_rows(report: TrialReport) -> Iterator[str]:
+    by_name: Counter[str] = Counter()
+    for ending in report.endings:
+        by_name[ending.title or ending.station] += ending.games
     if not report.games:
-        yield from (ending.station for ending in report.endings)
+        yield from by_name
         return
     yield f"in {counted(report.games, 'game')} played at random{'' if report.endings else ', none'}"
-    for station, games, _ in report.endings:
-        yield f"{_share(games, report.games):>5}  {station}{'' if games else ' (reached only by the search)'}"
+    for name, games in by_name.most_common():
+        yield f"{_share(games, report.games):>5}  {name}{'' if games else ' (reached only by the search)'}"
     if report.endings and (others := report.games - sum(ending.games for ending in report.endings)):
         yield f"{_share(others, report.games):>5}  (failed, or went on and on)"
 

@@ -145,6 +145,9 @@ class _StepLowering(TextLowering):
             self.count(mark, self.own(mark_name(mark.id)))
         if isinstance(mark, Mark):
             self.gate(mark, None)
+        elif mark.id or not mark.label:
+            # Its steps can run without a move, and the option's own event only tells that it was offered.
+            self.gate(Mark(mark.location, mark.id), None)
 
     def _set_apart(self, node: Mark | Menu) -> None:
         """Give it an index of its own, by which alone a save tells where a turn has entered."""

@@ -8,7 +8,7 @@ from questml.core.keys import visits_key
 from questml.core.operations import Operation, WaitOp
 from questml.expressions.values import Value
 from questml.model.quest import Chapter, Place
-from questml.model.steps import Station
+from questml.model.steps import Mark, Station
 
 
 class Routine:
@@ -38,6 +38,10 @@ class Routine:
     def after_menu(self, at: int) -> int:
         """Where play goes on after the menu in which this operation stands."""
         return next(end for end in range(at, len(self.code)) if isinstance(self.code[end], WaitOp)) + 1
+
+    def mark_from(self, at: int) -> Mark:
+        """The node that a traced turn notes at the mark, or at the start of an option's steps, with this index."""
+        return next(op.origin for op in self.code[at:] if op.traced and isinstance(op.origin, Mark))
 
     def __repr__(self) -> str:
         return f"<Routine {self.place}>"

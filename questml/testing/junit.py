@@ -11,7 +11,12 @@ from questml.walks.describing import describe
 from questml.walks.witness import Failure
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_SEARCHES = {"error": "no turn fails", "difference": "plays as the old version does", "coverage": "enough is covered"}
+_SEARCHES = {
+    "error": "no turn fails",
+    "dead-end": "no dead end",
+    "difference": "plays as the old version does",
+    "coverage": "enough is covered",
+}
 
 
 def junit_xml(reports: Iterable[tuple[Trial, TrialReport]], unreadable: Iterable[tuple[str, QuestError]]) -> bytes:

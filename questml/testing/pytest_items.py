@@ -53,7 +53,10 @@ class QuestItem(pytest.Item):
 
     def _failures(self, trial: Trial) -> list[Failure]:
         if is_walk(self.path):
-            return trial.replay(self.path).failures
+            failures = trial.replay(self.path).failures
+            for stale in (each for each in failures if each.kind == "stale-walk"):
+                self.warn(pytest.PytestWarning(describe(trial.quest, stale)))
+            return failures
         trial.replay_walks()
         report = trial.report([trial.search(trial.known)])
         if report.interrupted:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from questml.engine.scene import Scene
 from questml.files.belonging import walk_files, walks_folder
@@ -54,7 +54,7 @@ class Findings(NamedTuple):
     ways: dict[TurnFinding, Witness]
     counts: list[Count]
     covering: dict[int, Witness]
-    endings: Counter[str | None]
+    endings: Counter[tuple[str, str] | None]
     moves: int
     interrupted: bool
 
@@ -70,9 +70,10 @@ class Replayed(NamedTuple):
 
 
 class Ending(NamedTuple):
-    """How many of the games that were played at random ended at a station, and the shortest way found to it."""
+    """How many of the games that were played at random ended so, and the shortest way found. `title` may be empty."""
 
     station: str
+    title: str
     games: int
     witness: Witness
 
@@ -145,20 +146,19 @@ class Trial:
     def report(self, searches: Sequence[Findings]) -> TrialReport:
         ways = _shortest([findings.ways for findings in searches])
         interrupted = any(findings.interrupted for findings in searches)
-        failures = [failure for walk in self.walks for failure in walk.failures if failure.kind == "walk"]
+        failures = [
+            failure for walk in self.walks for failure in walk.failures if failure.kind in ("walk", "stale-walk")
+        ]
         failures += self._diagnosed([way for finding, way in ways.items() if finding.kind in FAILURES])
         if self.plan.runs != 0 and not interrupted:
             failures += self._never_met(ways)
         games = sum((findings.endings for findings in searches), Counter())
-        endings = [
-            Ending(str(finding.which), games[str(finding.which)], way)
-            for finding, way in ways.items()
-            if finding.kind == "ending"
-        ]
+        ends = {cast(tuple[str, str], found.which): way for found, way in ways.items() if found.kind == "ending"}
+        endings = [Ending(*end, games[end], way) for end, way in ends.items()]
         return TrialReport(
             sorted(failures, key=lambda failure: failure.is_warning),
             Coverage(self.quest, [findings.counts for findings in searches]),
-            sorted(endings, key=lambda ending: (-ending.games, ending.station)),
+            sorted(endings, key=lambda ending: (-ending.games, ending.station, ending.title)),
             games.total(),
             sum(findings.moves for findings in searches),
             interrupted,
@@ -214,10 +214,10 @@ class Trial:
             start = self.quest.main.find(START)
             yield Failure("no-ending", message, None, start.location if start else None)
         for rule in self.rules.checks:
-            for place in rule.places if rule.kind == "at" else ():
-                if TurnFinding("applied", str(place)) not in ways:
-                    message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
-                    yield Failure("idle-rule", message, None, rule.location, rule.location)
+            if rule.kind == "at" and TurnFinding("applied", str(rule.location)) not in ways:
+                place = min(rule.places, default=rule.target)
+                message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
+                yield Failure("idle-rule", message, None, rule.location, rule.location)
 
 
 def _shortest(tables: list[dict[Key, Witness]]) -> dict[Key, Witness]:

@@ -5,8 +5,9 @@ Words in a style read `[words](emphasis, link to ADDRESS)`. What has no words st
 
 import posixpath
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import count, groupby
 
+from questml.diagnostics import TurnError
 from questml.engine.inspection import class_styles
 from questml.engine.layout import DEFAULT_CLASSES, Block, Cell, Line, Span, Table, label_line
 from questml.engine.offer import Offer
@@ -16,6 +17,7 @@ from questml.expressions.values import name_key
 from questml.files.folders import is_url
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About
+from questml.walks.screens import screens_at, show_screen
 
 _TABLE_KINDS = ("table", "caption", "tr", "th", "td")
 
@@ -24,7 +26,11 @@ def appearance(scene: Scene) -> list[str]:
     """Two scenes look alike if these are equal, however their parts are nested. A file is known by its name."""
     used: set[str] = set()
     lines = [line for block in scene.blocks for line in _block(block, used)]
-    lines += [_offer(number, offer, used) for number, offer in enumerate(scene.choices, 1)] or ["(the end)"]
+    numbers = count(1)
+    lines += [_offer(0 if offer.op.kind == "greyed" else next(numbers), offer, used) for offer in scene.offers]
+    if scene.ended:
+        lines.append(f"(the end: {scene.ending})" if scene.ending else "(the end)")
+    lines += screen_lines(scene, used)
     # An embedded file may use any class, and the page itself those that start with "qml".
     has_embed = any(medium.kind == "embed" for medium in media_in(scene.parts))
     styles = [
@@ -35,12 +41,26 @@ def appearance(scene: Scene) -> list[str]:
     return [*_page(scene), *styles, *lines]
 
 
+def screen_lines(scene: Scene, used: set[str]) -> list[str]:
+    """What each screen shows there, with its dice at their lowest."""
+    lines = []
+    for _, screen in sorted(screens_at(scene).items()):
+        name, _, shown = show_screen(scene, screen)
+        if isinstance(shown, TurnError):
+            lines.append(f"(screen {name} fails)")
+        else:
+            dice = [f"rolls a die from {roll.low} to {roll.high}" for roll in shown.rolls]
+            lines.append(f"({', '.join([f'screen {name}', *dice])})")
+            lines += [line for block in shown.blocks for line in _block(block, used)]
+    return lines
+
+
 def look_alike(one: Scene, other: Scene) -> bool:
     """Scenes that are made of the same parts need no layout."""
 
     def ingredients(scene: Scene) -> object:
-        offers = [(offer.content, offer.classes, offer.input) for offer in scene.choices]
-        return scene.parts, offers, _page(scene), _class_styles(scene)
+        offers = [(offer.content, offer.classes, offer.input, offer.op.kind, offer.hint) for offer in scene.offers]
+        return scene.parts, offers, scene.ending or "", screen_lines(scene, set()), _page(scene), _class_styles(scene)
 
     return ingredients(one) == ingredients(other) or appearance(one) == appearance(other)
 
@@ -100,8 +120,16 @@ def _medium(medium: Medium, used: set[str]) -> str:
 
 def _offer(number: int, offer: Offer, used: set[str]) -> str:
     words = _line(label_line([Box("text", "", offer.content)]), used)
-    label = " ".join([f"{number}. {words}", *(_medium(medium, used) for medium in media_in(offer.content))])
-    return _noted(label, ["typed"] * offer.input + _classes(offer.classes.split(), used))
+    label = " ".join(
+        [
+            f"{number}. {words}" if number else f"(greyed) {words}",
+            *(_medium(medium, used) for medium in media_in(offer.content)),
+        ]
+    )
+    return _noted(
+        label,
+        ["typed"] * offer.input + [f"hint: {offer.hint}"] * bool(offer.hint) + _classes(offer.classes.split(), used),
+    )
 
 
 def _classes(names: Iterable[str], used: set[str]) -> list[str]:

@@ -8,7 +8,7 @@ from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
-from questml.walks.appearance import appearance, look_alike
+from questml.walks.appearance import appearance, look_alike, screen_lines
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Outcome, Turn, take_turn
 
@@ -48,15 +48,19 @@ class Against:
             return "the text differs from the old version's"
         if self._choices(new) != self._choices(old):
             return "the choices differ from the old version's"
-        if not self.ignore_text and not look_alike(new, old):
-            return "the styles, links or media differ from the old version's"
-        return None
+        if self.ignore_text or look_alike(new, old):
+            return None
+        if (new.ending or "") != (old.ending or ""):
+            return "the ending's title differs from the old version's"
+        if screen_lines(new, set()) != screen_lines(old, set()):
+            return "the screens differ from the old version's"
+        return "the styles, links or media differ from the old version's"
 
     def diff(self, new: Outcome, old: Outcome) -> tuple[str, ...]:
         return diff_lines(self._lines(old), self._lines(new))
 
     def _choices(self, scene: Scene) -> list[object]:
-        return [(offer.input, self.ignore_text or offer.label) for offer in scene.choices]
+        return [(offer.input, offer.op.kind, self.ignore_text or (offer.label, offer.hint)) for offer in scene.offers]
 
     def _lines(self, outcome: Outcome) -> list[str]:
         if isinstance(outcome, TurnError):
@@ -65,10 +69,10 @@ class Against:
         if not self.ignore_text:
             return [*dice, *appearance(outcome)]
         choices = [
-            f"{number}. (to {offer.target}){' (typed)' * offer.input}"
+            f"{number}. ({f'to {offer.target}' if offer.target else 'an option'}){' (typed)' * offer.input}"
             for number, offer in enumerate(outcome.choices, 1)
         ]
-        return [*dice, f"(at {outcome.station})", *(choices or ["(the end)"])]
+        return [*dice, f"(at {outcome.station})", *["(greyed)"] * len(outcome.disabled), *(choices or ["(the end)"])]
 
 
 def failed_line(error: TurnError) -> str:

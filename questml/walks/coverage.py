@@ -1,4 +1,4 @@
-"""Coverage: how often each station, branch and text ran, and each choice was taken."""
+"""How often each station, branch, text and part of a variation ran, and each choice and option was taken."""
 
 from __future__ import annotations
 
@@ -9,21 +9,31 @@ from typing import NamedTuple
 from questml.analysis import SurveyedStation, survey
 from questml.analysis.values.possible_strings import outline
 from questml.analysis.values.shapes import shown
+from questml.core.operations import OfferOp
+from questml.core.program import Program
 from questml.diagnostics import brief
 from questml.expressions.nodes import Literal, Template
 from questml.model import steps
 from questml.model.quest import START, Quest
 
-KINDS = {"station": "stations", "branch": "branches", "text": "texts", "choice": "choices"}
+KINDS = {
+    "station": "stations",
+    "branch": "branches",
+    "text": "texts",
+    "choice": "choices",
+    "option": "options",
+    "part": "parts",
+}
 _WORDS_SHOWN = 40
 
 
 class Item(NamedTuple):
-    """One thing to cover. `kind` is a key of KINDS."""
+    """`kind` is a key of KINDS. It is covered when `trigger` runs or, without one, when it is taken."""
 
     kind: str
     node: steps.Node
     station: SurveyedStation
+    trigger: steps.Node | None
 
     def __str__(self) -> str:
         if self.kind == "station":
@@ -43,12 +53,20 @@ class Count(NamedTuple):
 def items_of(quest: Quest) -> list[Item]:
     """In the order of the files."""
     return [
-        Item(kind, node, station)
+        Item(kind, node, station, _trigger(quest, station, node))
         for station in survey(quest).stations
         if not is_for_playing_alone(quest, station)
-        for node in (station.authored, *station.nodes)
+        for node in steps.walk([station.authored])
         if (kind := _kind(node))
     ]
+
+
+def _trigger(quest: Quest, station: SurveyedStation, node: steps.Node) -> steps.Node | None:
+    if isinstance(node, steps.Option) and (node.id or not node.label):
+        routine = Program.of(quest).routine(station.chapter, station.authored)
+        starts = (op.then for op in routine.code if isinstance(op, OfferOp) and op.origin is node and op.then)
+        return routine.mark_from(next(starts))
+    return None if isinstance(node, steps.Choice | steps.Option) else node
 
 
 def is_for_playing_alone(quest: Quest, station: SurveyedStation) -> bool:
@@ -131,6 +149,10 @@ def _kind(node: steps.Node) -> str | None:
             return "branch"
         case steps.Choice():
             return "choice"
+        case steps.Option():
+            return "option"
+        case steps.Alternative():
+            return "part"
         case steps.Markup(kind="text" | "table"):
             return "text"
     return None
@@ -138,8 +160,15 @@ def _kind(node: steps.Node) -> str | None:
 
 def _words(node: object) -> str:
     match node:
-        case steps.Markup(content=content) | steps.Choice(label=content):
+        case (
+            steps.Markup(content=content)
+            | steps.Choice(label=content)
+            | steps.Option(label=content)
+            | steps.Alternative(content=content)
+        ):
             return " ".join(map(_words, content))
+        case steps.Variation():
+            return "…"
         case Literal() | Template():
             return shown(outline(node))
     return ""

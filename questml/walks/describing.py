@@ -8,7 +8,7 @@ from questml.engine.scene import Scene
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.files.shell import command_line, file_argument
 from questml.model.quest import Quest
-from questml.walks.witness import Failure, Witness, play_witness
+from questml.walks.witness import Failure, Witness, play_witness, rolls_note, screen_rolls
 
 _LABEL_WIDTH = 70
 _STATION_WIDTH = 24
@@ -45,7 +45,7 @@ def way_to(quest: Quest, witness: Witness) -> list[str]:
     if len(moves) > _MOST_LINES:
         moves[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["…"]
     return [
-        f"  After {' and '.join(things)}:" if things else "  At the very start.",
+        f"  After {' and '.join(things)}:" if things else "  At the very start" + (":" if moves else "."),
         *(f"    {line}" for line in moves),
         f"  See it: {play_command(quest, witness)}",
     ]
@@ -54,8 +54,8 @@ def way_to(quest: Quest, witness: Witness) -> list[str]:
 def way_lines(quest: Quest, witness: Witness) -> list[str]:
     """Where each move is made, what is chosen, typed and rolled. Moves that repeat share a line."""
     rows, before = [], None
-    for move, rolls, outcome in play_witness(quest, witness):
-        rolled = f"(rolls {', '.join(map(str, rolls))})" if rolls else ""
+    for move, rolls, outcome in (turns := play_witness(quest, witness)):
+        rolled = rolls_note(rolls)
         if move and isinstance(before, Scene):
             offer = before.choices[move.number - 1]
             typed = f'and type "{brief(move.typed, _LABEL_WIDTH)}"' if move.typed else "and type nothing" * offer.input
@@ -64,6 +64,9 @@ def way_lines(quest: Quest, witness: Witness) -> list[str]:
         elif rolls:
             rows.append(("", f"the game begins {rolled}"))
         before = outcome
+    if witness.screen and isinstance(before, Scene):
+        opened = f'open the screen "{witness.screen}" {rolls_note(screen_rolls(witness, turns))}'
+        rows.append((brief(before.station, _STATION_WIDTH), opened.rstrip()))
     width = max((len(station) for station, _ in rows), default=0)
     repeats = [(*row, len(list(same))) for row, same in groupby(rows)]
     return [f"{station:{width}}  {words}{f', {times} times' * (times > 1)}" for station, words, times in repeats]
@@ -80,4 +83,4 @@ def play_command(quest: Quest, witness: Witness) -> str:
     # Even with no rolls, the flag stops the clock, as it stood in the search.
     if witness.rolls or not survey(quest).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
         words.append(f"--rolls={','.join(map(str, witness.rolls))}")
-    return command_line(words)
+    return command_line([*words, "--screen", witness.screen] if witness.screen else words)

@@ -1,4 +1,4 @@
-"""What is wrong with a turn: it fails, breaks a rule, differs from the old version, or ends the game by accident."""
+"""What is wrong with a turn: it or a screen fails, or it breaks a rule, differs from before or is a dead end."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,23 +6,28 @@ from dataclasses import replace
 from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
-from questml.expressions.values import as_text
+from questml.expressions.nodes import written_key
+from questml.expressions.values import as_text, name_key
 from questml.model import steps
 from questml.model.quest import Quest
 from questml.walks.comparing import Against
-from questml.walks.heuristics.path_conditions import key_set_by
+from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.rules import Rule, Rules
-from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness, witness_of
+from questml.walks.screens import ShownScreen, sample_screens, screens_at, show_screen
+from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness, screen_rolls, witness_of
 
 
 def diagnose(quest: Quest, witness: Witness, rules: Rules, against: Against | None = None) -> list[Failure]:
     """All that is wrong with the last turn of a witness, in full. One of kind `hidden-choices` is only a warning."""
     turns = play_witness(quest, witness)
-    return [*failures_at(quest, turns, rules), *(_difference(quest, turns, against) if against else ())]
+    screens = [(witness.screen, screen_rolls(witness, turns))] if witness.screen else []
+    return [*failures_at(quest, turns, rules, screens), *(_difference(quest, turns, against) if against else ())]
 
 
-def failures_at(quest: Quest, turns: Sequence[Turn], rules: Rules) -> Iterator[Failure]:
-    """What is wrong with the last of these traced turns, in itself."""
+def failures_at(
+    quest: Quest, turns: Sequence[Turn], rules: Rules, screens: Sequence[tuple[str, tuple[int, ...]]] = ()
+) -> Iterator[Failure]:
+    """What is wrong with the last of these traced turns, in itself. `screens` are names, with rolls to try on them."""
     last = turns[-1].outcome
     if isinstance(last, TurnError):
         yield Failure("error", last.message, witness_of(turns), last.location)
@@ -30,7 +35,12 @@ def failures_at(quest: Quest, turns: Sequence[Turn], rules: Rules) -> Iterator[F
     for rule, message in rules.broken_at(last):
         location = _blame(quest, rule, last)
         yield Failure("rule", message, witness_of(turns), location, rule.location, values_in(rule, last))
-    if not rules.endings and (hidden := hidden_choice(quest, last)):
+    known = screens_at(last)
+    asked = [show_screen(last, known[name_key(name)], rolls) for name, rolls in screens if name_key(name) in known]
+    yield from _failed_screens(turns, [*asked, *sample_screens(last)])
+    if why := dead_end(last):
+        yield Failure("dead-end", why, witness_of(turns), where_play_stopped(last))
+    elif not rules.endings and (hidden := hidden_choice(last)):
         message = (
             f'the game ends at "{last.station}" only because checks hide all its choices; '
             f'add one without a check or, if that is meant, list your endings with rules like "ending {last.station}"'
@@ -38,22 +48,15 @@ def failures_at(quest: Quest, turns: Sequence[Turn], rules: Rules) -> Iterator[F
         yield Failure("hidden-choices", message, witness_of(turns), hidden)
 
 
-def hidden_choice(quest: Quest, scene: Scene) -> Location | None:
-    """Where a check hid a choice of the station's own, if the traced scene is an ending for that reason.
-
-    A choice in a branch counts only if no branch of its chain ran: an `else` without choices is an ending by design.
-    """
-    if scene.choices:
-        return None
-    ran = {id(event.node): event.ran for event in scene.trace}
-    for node in steps.walk(_station(quest, scene).steps):
-        if isinstance(node, steps.Chain):
-            is_hidden = all(ran.get(id(branch)) is False for branch in node.branches)
-        else:
-            is_hidden = ran.get(id(node)) is False and not isinstance(node, steps.Branch)
-        if is_hidden and any(isinstance(inner, steps.Choice) for inner in steps.walk([node])):
-            return node.location
-    return None
+def _failed_screens(turns: Sequence[Turn], screens: list[ShownScreen]) -> Iterator[Failure]:
+    seen = set()
+    for name, rolls, error in screens:
+        if isinstance(error, TurnError):
+            way = witness_of(turns)
+            failure = Failure("error", error.message, Witness(way.moves, (*way.rolls, *rolls), name), error.location)
+            if failure.cause not in seen:
+                seen.add(failure.cause)
+                yield failure
 
 
 def values_in(rule: Rule, scene: Scene) -> tuple[str, ...]:
@@ -73,9 +76,9 @@ def _station(quest: Quest, scene: Scene) -> steps.Station:
 def _blame(quest: Quest, rule: Rule, scene: Scene) -> Location:
     """The last step of the turn that set a variable of the rule, or else the station."""
     for node, _ in reversed(scene.trace):
-        if key_set_by(node) in rule.variables:
+        if isinstance(node, steps.Setter) and written_key(node.name) in rule.variables:
             return node.location
-    return (rule.station or _station(quest, scene)).location
+    return (rule.mark or rule.station or _station(quest, scene)).location
 
 
 def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterator[Failure]:
@@ -89,17 +92,12 @@ def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterat
 
 
 def _first_change(quest: Quest, new: Scene, old: Outcome, against: Against) -> Location:
-    """The first text, choice or medium that looks new, or that only one version hid; or else the station."""
+    """The first step that looks new, or that only one version hid; or else the station."""
 
     def looks(scene: Scene) -> dict[object, Location]:
-        return {
-            (
-                (node.label, node.classes) if isinstance(node, steps.Choice) else replace(node, check=None),
-                ran,
-            ): node.location
-            for node, ran in scene.trace
-            if isinstance(node, steps.Choice | steps.Markup | steps.Media)
-        }
+        screens = (show_screen(scene, screen).outcome for screen in screens_at(scene).values())
+        events = (event for each in (scene, *screens) if isinstance(each, Scene) for event in each.trace)
+        return {(look, ran): node.location for node, ran in events if (look := _look(node)) is not None}
 
     if isinstance(old, Scene) and not against.ignore_text and new.rolls == old.rolls:
         before = looks(old)
@@ -107,3 +105,9 @@ def _first_change(quest: Quest, new: Scene, old: Outcome, against: Against) -> L
             if look not in before:
                 return location
     return _station(quest, new).location
+
+
+def _look(node: steps.Node) -> object:
+    if isinstance(node, steps.Choice | steps.Option):
+        return node.label, node.classes, node.needs, node.hint
+    return replace(node, check=None) if isinstance(node, steps.Markup | steps.Media | steps.EndStep) else None

@@ -1,18 +1,28 @@
 """Playing a walk: into moves and rolls, against what it recorded, and anew when the story has changed."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from questml.analysis import survey
+from questml.analysis.values.shapes import ANYTHING, fits
+from questml.core.operations import OfferOp
+from questml.core.program import Program
+from questml.core.stable_names import written_words
 from questml.diagnostics import MoveError, TurnError, nearest
+from questml.engine.run import language_of
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
+from questml.languages import language_named
 from questml.model.quest import Quest
+from questml.model.steps import Choice, Option
 from questml.walks.comparing import diff_lines
 from questml.walks.dice import FittingDice
 from questml.walks.judging import failures_at, values_in
 from questml.walks.rules import Rules, condition_rule, rule_of
+from questml.walks.screens import screens_at
 from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, choice_name, choice_names, labels, text_lines
 from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
@@ -28,22 +38,26 @@ class Misfit(NamedTuple):
 
 
 class Followed(NamedTuple):
-    """The traced turns of a walk, as far as it leads. Past a misfit they are the best guess at what it means."""
+    """The traced turns of a walk, as far as it leads. Past a misfit they are the best guess at what it means.
+
+    `stale` are the `try` lines whose label the quest does not have, where a check that hides it would be no misfit.
+    """
 
     turns: list[Turn]
     misfits: list[Misfit]
+    stale: list[Misfit]
 
 
 def replay(quest: Quest, walk: Walk) -> Witness:
     """The moves and rolls of a walk, up to a turn that fails. Raises MoveError at a line that no longer fits."""
-    turns, misfits = follow(quest, walk)
+    turns, misfits, _ = follow(quest, walk)
     if misfits:
         raise MoveError(misfits[0].message, walk[misfits[0].entry].location)
     return witness_of(turns)
 
 
 def follow(quest: Quest, walk: Walk) -> Followed:
-    engine, followed = Engine.of(quest, traced=True), Followed([], [])
+    engine, followed = Engine.of(quest, traced=True), Followed([], [], [])
     scene: Outcome | None = None
     for index, entry in enumerate(walk):
         move, dice = None, FittingDice(entry.rolls)
@@ -51,10 +65,10 @@ def follow(quest: Quest, walk: Walk) -> Followed:
             break
         if scene:
             move, misfit = _move(quest, scene, entry)
-            if misfit and entry.optional:
+            if misfit and entry.optional and _is_withheld(scene, entry.choice or ""):
                 break
             if misfit:
-                followed.misfits.append(Misfit(index, misfit))
+                (followed.stale if entry.optional else followed.misfits).append(Misfit(index, misfit))
             if move is None:
                 break
         scene = take_turn(engine, scene.position if scene else None, move, dice)
@@ -63,6 +77,23 @@ def follow(quest: Quest, walk: Walk) -> Followed:
         if isinstance(scene, Scene) and not _is_loose(walk) and tuple(dice.shown) != entry.rolls[: len(dice.shown)]:
             followed.misfits.append(Misfit(index, _other_dice(scene, entry)))
     return followed
+
+
+def _is_withheld(scene: Scene, name: str) -> bool:
+    """Whether a choice that is not on offer is still written in the quest. Placeholders in a label fit anything."""
+    quest, label = scene.quest, name_key(name.partition(" -->")[0])
+    if label in (name_key(offer.label) for offer in scene.choices):
+        return False
+    for station in survey(quest).stations:
+        routine = Program.of(quest).routine(station.chapter, station.authored)
+        default = language_named(language_of(station.chapter, quest)).default_label
+        for op in routine.code:
+            if isinstance(op, OfferOp) and isinstance(op.origin, Choice | Option):
+                pieces = re.split(r"\{.*\}|\[.*?\]", name_key(written_words(op.origin.label) or default))
+                # A label of nothing but placeholders says too little, unless it stands here.
+                if (any(pieces) or routine.place == scene.place) and fits(ANYTHING.join(pieces), label):
+                    return True
+    return False
 
 
 def _is_loose(walk: Walk) -> bool:
@@ -119,19 +150,29 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
     own = [rule_of(quest, kind.text, words) for entry in walk for kind, words in entry.rules]
     rules, own_lines = Rules([*own, *rules]), {rule.location for rule in own}
     expectations = [[condition_rule(quest, "always", words) for words in entry.expectations] for entry in walk]
-    turns, misfits = followed
+    turns, misfits, stale = followed
     seen = set()
     for index, (_, _, scene) in enumerate(turns[: misfits[0].entry if misfits else None]):
         so_far, entry = turns[: index + 1], walk[index]
         failures = [
             failure._replace(kind="walk") if failure.rule in own_lines else failure
-            for failure in failures_at(quest, so_far, rules)
+            for failure in failures_at(quest, so_far, rules, [(name.text, rolls) for name, rolls in entry.screens])
         ]
         if isinstance(scene, Scene):
             failures += [
                 Failure("walk", complaint, witness_of(so_far), rule.location, rule.location, values_in(rule, scene))
                 for rule in expectations[index]
                 if (complaint := rule.complaint(scene))
+            ]
+            failures += [
+                Failure(
+                    "walk",
+                    f'there is no screen "{name.text}"; correct or delete this line',
+                    witness_of(so_far),
+                    name.location,
+                )
+                for name, _ in entry.screens
+                if name_key(name.text) not in screens_at(scene)
             ]
             now = _as_now(entry, scene)
             if diff := diff_lines(entry.scene_lines(), now.scene_lines()):
@@ -141,6 +182,13 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
             if (cause := failure.details if failure.message == _CHANGED else failure.cause) not in seen:
                 seen.add(cause)
                 yield failure
+    for index, message in stale:
+        cure = (
+            "let --update follow it"
+            if index < len(turns)
+            else "the walk stops here, so correct the label or delete the walk"
+        )
+        yield Failure("stale-walk", f"{message}; {cure}", None, walk[index].location)
     if misfits:
         index, message = misfits[0]
         cure = "edit the walk, or let --update fit it to the story"
@@ -149,7 +197,7 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
 
 def updated(walk: Walk, followed: Followed) -> Walk:
     """The walk as the quest plays now, as far as it leads, with its own comments and expectations."""
-    entries, misfits = list[WalkEntry](), {misfit.entry for misfit in followed.misfits}
+    entries, misfits = list[WalkEntry](), {misfit.entry for misfit in (*followed.misfits, *followed.stale)}
     before: Outcome | None = None
     for index, (entry, (move, rolls, scene)) in enumerate(zip(walk, followed.turns, strict=False)):
         if isinstance(scene, TurnError):
@@ -163,15 +211,18 @@ def updated(walk: Walk, followed: Followed) -> Walk:
 
 
 def _as_now(entry: WalkEntry, scene: Scene) -> WalkEntry:
-    """The entry, saying of this scene as much as it says of its own. Offers keep the order that it gives them."""
+    """The entry, saying of this scene as much as it says of its own. Choices keep the order that it gives them."""
     offers = None
     if entry.offers is not None:
         offers = entry.offers if sorted(entry.offers) == sorted(labels(scene)) else labels(scene)
+    aspects = {keyword: ASPECTS[keyword](scene) for keyword in (*entry.aspects, *["greyed"] * (offers is not None))}
+    if "greyed" in entry.aspects and sorted(entry.aspects["greyed"]) == sorted(aspects["greyed"]):
+        aspects["greyed"] = entry.aspects["greyed"]
     station = as_line(scene.station)
     return replace(
         entry,
         station=entry.station and (entry.station if name_key(entry.station) == name_key(station) else station),
         text=None if entry.text is None else text_lines(scene),
         offers=offers,
-        aspects={keyword: ASPECTS[keyword](scene) for keyword in entry.aspects},
+        aspects={keyword: lines for keyword, lines in aspects.items() if lines},
     )

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from questml.analysis import survey
+from questml.analysis.values.possible_strings import outline
+from questml.analysis.values.shapes import fits, is_exact
+from questml.core.program import Program
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean
 from questml.engine.inspection import evaluator
 from questml.engine.position import Position
@@ -18,8 +21,9 @@ from questml.expressions.values import Fault, Value, is_true, name_key
 from questml.files.belonging import rules_file
 from questml.files.source import read_source
 from questml.model.quest import Place, Quest
-from questml.model.steps import Pattern, Station
+from questml.model.steps import Mark, Station, fits_pattern
 from questml.walks.conditions import find_station, read_condition
+from questml.walks.endings import end_operations
 from questml.walks.keyword_lines import COMMENT, Words, keyword_lines
 
 VERSION = 1
@@ -38,7 +42,9 @@ _NOTE = re.compile(r"""\s(//)[^'"‘’“”]*$""")
 class Rule:
     """One rule. `kind` is a key of EXAMPLES, and `text` is its expression or station as written.
 
-    `always` has an `expression`; `at` has that and one place; `never` and `reach` have either; `ending` has places.
+    `always` has an `expression`; `at` has that and a `target`; `never` and `reach` have either; `ending` has a target.
+    A target, as written, stands for `places`, of which `station` is the only one, for a `mark`, or for the endings
+    whose titles fit the pattern `title`.
     """
 
     kind: str
@@ -48,7 +54,16 @@ class Rule:
     evaluate: Callable[[Position], Value] | None = None
     places: frozenset[Place] = frozenset()
     station: Station | None = None
+    mark: Mark | None = None
+    title: str = ""
+    target: str = ""
     in_named_file: bool = False
+
+    def is_at(self, scene: Scene) -> bool:
+        """Whether the scene is shown at its station or its ending, or after a traced turn that came by its mark."""
+        if scene.place in self.places or (self.mark and any(event.node is self.mark for event in scene.trace)):
+            return True
+        return bool(self.title and scene.ending and fits_pattern(self.title, name_key(scene.ending)))
 
     def is_met(self, scene: Scene) -> bool:
         """Whether its expression is true or, if it has none, its station ran. May raise Fault.
@@ -57,7 +72,7 @@ class Rule:
         """
         if self.evaluate:
             return is_true(self.evaluate(scene.position))
-        return scene.position.place in self.places or any(event.node is self.station for event in scene.trace)
+        return self.is_at(scene) or any(event.node is self.station for event in scene.trace)
 
     def is_reached(self, scene: Scene) -> bool:
         """Whether this `reach` is met at a scene. One that cannot be worked out there is not."""
@@ -68,7 +83,7 @@ class Rule:
 
     def complaint(self, scene: Scene) -> str | None:
         """Why this `always`, `never` or `at` is broken at a scene, if it is."""
-        if self.kind == "at" and scene.position.place not in self.places:
+        if self.kind == "at" and not self.is_at(scene):
             return None
         try:
             if self.is_met(scene) != (self.kind == "never"):
@@ -104,8 +119,7 @@ class Rules(Sequence[Rule]):
         self._rules = tuple(rules)
         self.checks = [rule for rule in self._rules if rule.kind in ("always", "never", "at")]
         self.goals = [rule for rule in self._rules if rule.kind == "reach"]
-        self._endings = [rule for rule in self._rules if rule.kind == "ending"]
-        self.endings = frozenset(place for rule in self._endings for place in rule.places)
+        self.endings = [rule for rule in self._rules if rule.kind == "ending"]
 
     def __len__(self) -> int:
         return len(self._rules)
@@ -116,9 +130,13 @@ class Rules(Sequence[Rule]):
     def broken_at(self, scene: Scene) -> list[tuple[Rule, str]]:
         """Each rule that the scene breaks, with the message. Two breaches with one message are the same failure."""
         broken = [(rule, complaint) for rule in self.checks if (complaint := rule.complaint(scene))]
-        if self.endings and not scene.choices and scene.position.place not in self.endings:
-            cure = "give it a choice, or add it to the endings"
-            broken.append((self._endings[0], f'the game ends at "{scene.station}", which is no ending; {cure}'))
+        if self.endings and not scene.choices and not any(rule.is_at(scene) for rule in self.endings):
+            if scene.ending:
+                message = f'the game ends with "{scene.ending}", which no rule lists; add it to the endings'
+            else:
+                cure = "give it a choice, or add it to the endings"
+                message = f'the game ends at "{scene.station}", which is no ending; {cure}'
+            broken.append((self.endings[0], message))
         return broken
 
 
@@ -164,17 +182,49 @@ def condition_rule(quest: Quest, kind: str, words: Words) -> Rule:
 def rule_of(quest: Quest, kind: str, words: Words) -> Rule:
     if not words.text:
         raise ReadError(f'this rule is not finished; write it as in "{EXAMPLES[kind]}"', words.location)
-    if (note := _NOTE.search(words.text)) and not quest.resolve(words.text, quest.main):
+    if (note := _NOTE.search(words.text)) and not _is_target(quest, words.text):
         raise ReadError("a note takes a line of its own; move it above the rule", words.after(note.start(1)).location)
     if kind == "at":
         return _at_rule(quest, words)
     if kind == "ending":
-        return Rule(kind, words.text, words.location, places=frozenset(_ending_places(quest, words)))
-    is_expression = any(mark in words.text for mark in "[{<>=") and not quest.resolve(words.text, quest.main)
+        return _ending_rule(quest, words)
+    is_expression = any(sign in words.text for sign in "[{<>=") and not _is_target(quest, words.text)
     if kind == "always" or is_expression:
         return condition_rule(quest, kind, words)
+    return _target_rule(quest, kind, words)
+
+
+def _titles(quest: Quest) -> list[str]:
+    """The shape of each ending's title."""
+    return [shape for op in end_operations(quest) if (shape := outline(op.title).strip())]
+
+
+def _is_target(quest: Quest, text: str) -> bool:
+    """A title with placeholders does not count, as it might fit an expression too."""
+    return bool(quest.resolve(text, quest.main)) or name_key(text) in map(name_key, filter(is_exact, _titles(quest)))
+
+
+def _target_rule(quest: Quest, kind: str, words: Words) -> Rule:
+    """Words that name both a station and a title match either."""
+    key, found = name_key(words.text), quest.resolve(words.text, quest.main)
+    is_title = any(fits(name_key(shape), key) for shape in _titles(quest))
+    rule = Rule(kind, words.text, words.location, title=key if is_title else "", target=words.text)
+    if found and found.mark:
+        routine = Program.of(quest).routine(found.chapter, found.station)
+        return replace(rule, mark=routine.mark_from(routine.marks[name_key(found.mark.id)]))
+    if not found and is_title:
+        return rule
+    if not found and (cure := _mark_or_title_meant(quest, words.text)):
+        raise ReadError(f'there is no station, mark or ending "{words.text}"{cure}', words.location)
     place, station = find_station(quest, words)
-    return Rule(kind, words.text, words.location, places=frozenset([place]), station=station)
+    return replace(rule, places=frozenset([place]), station=station)
+
+
+def _mark_or_title_meant(quest: Quest, text: str) -> str:
+    for each in survey(quest).stations:
+        if name_key(text) in each.chapter.marks_in(each.authored):
+            return f'; name a mark with its station, as in "{each.place}.{text}"'
+    return did_you_mean(text, list(filter(is_exact, _titles(quest))))
 
 
 def _at_rule(quest: Quest, words: Words) -> Rule:
@@ -183,22 +233,21 @@ def _at_rule(quest: Quest, words: Words) -> Rule:
     colons = [at for at, character in enumerate(text) if character == ":"]
     if not colons:
         raise ReadError(f'a colon belongs after the station, as in "{EXAMPLES["at"]}"', words.location)
-    fitting = [at for at in colons if quest.resolve(text[:at].strip(), quest.main)]
+    fitting = [at for at in colons if _is_target(quest, text[:at].strip())]
     colon = fitting[-1] if fitting else next((at for at in colons if text[at + 1 : at + 2] == " "), colons[0])
-    place, station = find_station(quest, Words(text[:colon].strip(), words.location))
-    rule = condition_rule(quest, "at", words.after(colon + 1))
-    return Rule("at", rule.text, words.location, rule.expression, rule.evaluate, frozenset([place]), station)
+    rule = _target_rule(quest, "at", Words(text[:colon].strip(), words.location))
+    check = condition_rule(quest, "at", words.after(colon + 1))
+    return replace(rule, text=check.text, expression=check.expression, evaluate=check.evaluate)
 
 
-def _ending_places(quest: Quest, words: Words) -> Iterator[Place]:
-    is_station = quest.resolve(words.text, quest.main)
-    if not is_station and "," in words.text and quest.resolve(first := words.text.split(",")[0].strip(), quest.main):
+def _ending_rule(quest: Quest, words: Words) -> Rule:
+    is_target = _is_target(quest, words.text)
+    if not is_target and "," in words.text and _is_target(quest, first := words.text.split(",")[0].strip()):
         raise ReadError(f'each ending takes a rule of its own, as in "ending {first}"', words.location)
-    if is_station or "*" not in words.text:
-        yield find_station(quest, words)[0]
-        return
-    pattern = Pattern(words.location, None, name_key(words.text))
-    matching = [station.place for station in survey(quest).stations if pattern.matches(name_key(str(station.place)))]
-    if not matching:
+    if is_target or "*" not in words.text:
+        return replace(_target_rule(quest, "ending", words), station=None)
+    pattern = name_key(words.text)
+    places = [each.place for each in survey(quest).stations if fits_pattern(pattern, name_key(str(each.place)))]
+    if not places and not any(fits_pattern(pattern, name_key(shape)) for shape in _titles(quest)):
         raise ReadError(f'no station fits "{words.text}"; a * may stand at either end of an id', words.location)
-    yield from matching
+    return Rule("ending", words.text, words.location, places=frozenset(places), title=pattern, target=words.text)

@@ -15,7 +15,7 @@ from questml.walks.comparing import Against, failed_line
 from questml.walks.keyword_lines import Words
 from questml.walks.rules import Rule
 from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, walk_of_turns, write_walk
-from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness
+from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness, screen_rolls
 
 _NAME_LENGTH = 40
 
@@ -38,6 +38,8 @@ def save_failures(
             # Mending the fault may well close the way to it.
             for entry in walk[1:]:
                 entry.optional = True
+        if screen := failure.witness.screen:
+            walk[-1].screens.append((Words(screen, Location(quest.main.source)), screen_rolls(failure.witness, turns)))
         if failure.kind == "trap":
             walk[-1].can_end = failure.location or Location(quest.main.source)
         for rule in passing:
@@ -56,6 +58,8 @@ def _keep_rule(walk: Walk, rule: Rule, others: list[Rule], last: Outcome) -> Non
     """As an `expect` where one can say the same, since that still reads when the rule's station is gone."""
     station = last.station if isinstance(last, Scene) else ""
     elsewhere = f"[qmlStation] <> '{station}'" if re.fullmatch(r"[\w :./-]+", station) else None
+    if rule.mark or rule.title:
+        elsewhere = None
     if rule.expression and rule.kind != "at":
         check = f"not ({rule.text})" if rule.kind == "never" else rule.text
     elif rule.expression and elsewhere:
@@ -64,7 +68,7 @@ def _keep_rule(walk: Walk, rule: Rule, others: list[Rule], last: Outcome) -> Non
         check = elsewhere
     else:
         for each in [other for other in others if other.kind == "ending"] if rule.kind == "ending" else [rule]:
-            text = f"{min(each.places)}: {each.text}" if each.kind == "at" else each.text
+            text = f"{each.target}: {each.text}" if each.kind == "at" else each.text
             walk[0].rules.append((Words(each.kind, each.location), Words(text, each.location)))
         return
     walk[-1].expectations.append(Words(check, rule.location))

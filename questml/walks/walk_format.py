@@ -15,14 +15,16 @@ from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.files.source import read_source
 from questml.model.quest import Quest
+from questml.model.steps import Option
 from questml.walks.appearance import appearance
 from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
-from questml.walks.witness import Move, Turn, Witness, play_witness
+from questml.walks.witness import Move, Turn, Witness, play_witness, rolls_note
 
 VERSION = 2
-_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect", "dice", "choices", "shows", "can", "rule")
+_NEWER_KEYWORDS = ("dice", "choices", "shows", "greyed", "ending", "screen", "can", "rule")
+_KEYWORDS = ("choose", "try", "type", "roll", "at", "offer", "end", "expect", *_NEWER_KEYWORDS)
 _ROLLS = re.compile(r"[+-]?[0-9]{1,16}(?:[\s,]+[+-]?[0-9]{1,16})*")
-
+_SCREEN = re.compile(rf"(.*?)(?: \(rolls ({_ROLLS.pattern})\))?")
 _DICE = re.compile(r"none|-?[0-9]+ to -?[0-9]+(?:, -?[0-9]+ to -?[0-9]+)*")
 _CHOICES = re.compile(r"none|(?:plain|typed)(?:, (?:plain|typed))*")
 
@@ -31,6 +33,10 @@ ASPECTS: dict[str, Callable[[Scene], list[str]]] = {
     "dice": lambda scene: [", ".join(f"{roll.low} to {roll.high}" for roll in scene.rolls) or "none"],
     "choices": lambda scene: [", ".join("typed" if offer.input else "plain" for offer in scene.choices) or "none"],
     "shows": lambda scene: [as_line(line) for line in appearance(scene)],
+    "greyed": lambda scene: [
+        as_line(f"{each.label} ({each.hint})" if each.hint else each.label) for each in scene.disabled
+    ],
+    "ending": lambda scene: [as_line(scene.ending)] if scene.ending else [],
 }
 
 
@@ -40,7 +46,8 @@ class WalkEntry:
 
     `text` and `offers` are None where it does not say. No offers mean that the game ends. Where an `optional`
     move is not on offer, the walk stops and has not failed. `aspects` go by the keys of ASPECTS. `rules` hold for the
-    whole walk, and `can_end` is where it says that an ending can still be reached from this scene.
+    whole walk, and `can_end` is where it says that an ending can still be reached from this scene. `screens` are
+    opened there, each with its rolls.
     """
 
     choice: str | None = None
@@ -53,6 +60,7 @@ class WalkEntry:
     expectations: list[Words] = field(default_factory=list)
     aspects: dict[str, list[str]] = field(default_factory=dict)
     rules: list[tuple[Words, Words]] = field(default_factory=list)
+    screens: list[tuple[Words, tuple[int, ...]]] = field(default_factory=list)
     can_end: Location | None = None
     comments: list[str] = field(default_factory=list)
     location: Location | None = field(default=None, compare=False)
@@ -99,7 +107,7 @@ def read_walk(source: Source) -> Walk:
 
 def _read_line(entry: WalkEntry, keyword: Words, rest: Words) -> None:
     match keyword.text:
-        case "choose" | "try" | "at" | "offer" | "expect" | "rule" if not rest.text:
+        case "choose" | "try" | "at" | "offer" | "expect" | "rule" | "greyed" | "ending" | "screen" if not rest.text:
             raise ReadError(f'something is missing after "{keyword.text}"', rest.location)
         case "choose" | "try":
             pass
@@ -115,7 +123,7 @@ def _read_line(entry: WalkEntry, keyword: Words, rest: Words) -> None:
             _read_scene_line(entry, keyword, rest)
         case "expect":
             entry.expectations.append(rest)
-        case "dice" | "choices" | "shows" | "can" | "rule":
+        case word if word in _NEWER_KEYWORDS:
             _read_line_of_version_2(entry, keyword, rest)
         case _:
             cure = did_you_mean(keyword.text, _KEYWORDS)
@@ -154,6 +162,9 @@ def _read_line_of_version_2(entry: WalkEntry, keyword: Words, rest: Words) -> No
             raise ReadError('the only line that starts with "can" is "can end"', keyword.location)
         case "can":
             entry.can_end = keyword.location
+        case "screen" if found := _SCREEN.fullmatch(rest.text):
+            rolls = tuple(map(int, (found[2] or "").replace(",", " ").split()))
+            entry.screens.append((Words(found[1], rest.location), rolls))
         case "rule":
             kind = rest.text.split()[0]
             if kind.lower() not in ("always", "never", "at", "ending"):
@@ -165,7 +176,11 @@ def _read_line_of_version_2(entry: WalkEntry, keyword: Words, rest: Words) -> No
 
 def write_walk(walk: Walk) -> str:
     """In the oldest version that can hold it."""
-    lines = [heading("walk", 2 if any(entry.aspects or entry.rules or entry.can_end for entry in walk) else 1)]
+    lines = [
+        heading(
+            "walk", 2 if any(entry.aspects or entry.rules or entry.screens or entry.can_end for entry in walk) else 1
+        )
+    ]
     for entry in walk:
         move = [f"{COMMENT} {comment}".rstrip() for comment in entry.comments]
         move += [] if entry.choice is None else [f"{'try' if entry.optional else 'choose'} {entry.choice}"]
@@ -173,6 +188,7 @@ def write_walk(walk: Walk) -> str:
         below += [f"roll {', '.join(map(str, entry.rolls))}"] if entry.rolls else []
         below += [*entry.scene_lines(), *(f"expect {words.text}" for words in entry.expectations)]
         below += [f"rule {kind.text} {words.text}" for kind, words in entry.rules]
+        below += [f"screen {name.text} {rolls_note(rolls)}".rstrip() for name, rolls in entry.screens]
         below += ["can end"] if entry.can_end else []
         if move or below:
             lines += ["", *move, *(line if entry.choice is None else f"    {line}" for line in below)]
@@ -216,6 +232,7 @@ def walk_of_turns(turns: Sequence[Turn], *, text: bool = True) -> Walk:
             # What a running clock showed will not come again.
             if text and scene.moment in (None, Moment()):
                 entry.station, entry.text, entry.offers = as_line(scene.station), text_lines(scene), labels(scene)
+                entry.aspects = {key: lines for key in ("greyed", "ending") if (lines := ASPECTS[key](scene))}
         walk.append(entry)
     return walk
 
@@ -234,11 +251,12 @@ def labels(scene: Scene) -> list[str]:
 
 
 def choice_names(offers: Sequence[Offer]) -> list[tuple[str, str, str]]:
-    """Three names for each offer: its label; that with its target; and that with its count among its like."""
+    """Three names for each offer: its label; that with its target or id; and that with its count among its like."""
     counts: dict[str, int] = {}
     names = []
     for offer in offers:
-        aimed = as_line(f"{as_line(offer.label)} --> {offer.target}")
+        target = offer.step.id if isinstance(offer.step, Option) else offer.target
+        aimed = as_line(f"{as_line(offer.label)} --> {target}")
         counts[aimed] = counts.get(aimed, 0) + 1
         names.append((as_line(offer.label), aimed, f"{aimed} ({counts[aimed]})"))
     return names

@@ -16,7 +16,7 @@ from questml.model.quest import Quest
 
 # What a turn comes to.
 Outcome = Scene | TurnError
-WarningKind = Literal["hidden-choices", "idle-rule", "no-ending"]
+WarningKind = Literal["hidden-choices", "idle-rule", "no-ending", "stale-walk"]
 
 
 class Move(NamedTuple):
@@ -30,13 +30,18 @@ class Move(NamedTuple):
 
 
 class Witness(NamedTuple):
-    """A game from its start: every move, and the result of every die in the order in which they fell."""
+    """A game from its start: every move, and the result of every die in the order in which they fell.
+
+    It may end by showing a `screen`, whose rolls then come last.
+    """
 
     moves: tuple[Move, ...] = ()
     rolls: tuple[int, ...] = ()
+    screen: str = ""
 
     def as_json(self) -> dict[str, object]:
-        return {"moves": [str(move) for move in self.moves], "rolls": list(self.rolls)}
+        screen = {"screen": self.screen} if self.screen else {}
+        return {"moves": [str(move) for move in self.moves], "rolls": list(self.rolls), **screen}
 
     @property
     def cost(self) -> tuple[int, int, int]:
@@ -51,7 +56,7 @@ class Failure(NamedTuple):
     to show below the message, such as a diff. There is no witness for what is wrong because it never happens.
     """
 
-    kind: Literal["error", "rule", "difference", "trap", "walk", "unreached", "coverage"] | WarningKind
+    kind: Literal["error", "dead-end", "rule", "difference", "trap", "walk", "unreached", "coverage"] | WarningKind
     message: str
     witness: Witness | None
     location: Location | None = None
@@ -67,7 +72,9 @@ class Failure(NamedTuple):
         """The same for two failures that one edit would mend."""
         if self.kind == "error":
             return self.kind, self.location, gist(self.message)
-        return self.kind, self.message, None if self.kind == "hidden-choices" else self.rule or self.location
+        if self.kind in ("hidden-choices", "dead-end"):
+            return self.kind, self.message, self.location if self.kind == "dead-end" else None
+        return self.kind, self.message, self.rule or self.location
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -98,6 +105,15 @@ def witness_of(turns: Iterable[Turn]) -> Witness:
     return Witness(
         tuple(turn.move for turn in turns if turn.move), tuple(roll for turn in turns for roll in turn.rolls)
     )
+
+
+def screen_rolls(witness: Witness, turns: Iterable[Turn]) -> tuple[int, ...]:
+    """The rolls of a witness that its turns leave over."""
+    return witness.rolls[sum(len(turn.rolls) for turn in turns) :]
+
+
+def rolls_note(rolls: tuple[int, ...]) -> str:
+    return f"(rolls {', '.join(map(str, rolls))})" if rolls else ""
 
 
 def take_turn(engine: Engine, position: Position | None, move: Move | None, dice: Dice) -> Outcome:

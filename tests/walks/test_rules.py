@@ -109,4 +109,4 @@ def test_a_broken_rule_is_found_by_the_shortest_way_and_blamed_on_a_line(rule, m
 
 def test_an_ending_may_be_a_pattern():
     rules = Rules(read("ending *o*"))
-    assert {place.station for place in rules.endings} == {"fountain", "echo", "home"}
+    assert {place.station for place in rules.endings[0].places} == {"fountain", "echo", "home"}

@@ -27,30 +27,31 @@ def counts_of(player: SearchPlayer) -> list[Count]:
         return player.hits[id(player.events.get((id(authored), ran)))]
 
     return [
-        Count(
-            player.hits[id(authored)] if kind == "choice" else times(authored, True),
-            times(authored, True),
-            times(authored, False),
-        )
-        for kind, authored, _ in items_of(player.quest)
+        Count(player.hits[_hit(player, item)], times(item.node, True), times(item.node, False))
+        for item in items_of(player.quest)
     ]
 
 
 def first_way(player: SearchPlayer, item: Item) -> SearchNode | None:
-    return player.first.get(id(item.node if item.kind == "choice" else player.events.get((id(item.node), True))))
+    return player.first.get(_hit(player, item))
+
+
+def _hit(player: SearchPlayer, item: Item) -> int:
+    """The key under which the player counts an item."""
+    return id(player.events.get((id(item.trigger), True)) if item.trigger else item.node)
 
 
 def covered_by(node: SearchNode) -> set[int]:
     """The `id()` of each authored that a turn has covered."""
     ran = (authored for authored, runs in node.scene.trace if runs) if node.scene else ()
-    return {id(authored) for authored in ran if not isinstance(authored, steps.Choice)} | {
+    return {id(authored) for authored in ran if not isinstance(authored, steps.Choice | steps.Option)} | {
         node.last.choice if node.last else 0
     }
 
 
 def tours(player: SearchPlayer, ways: Mapping[int, Witness], walks: Iterable[Witness]) -> list[Witness]:
     """What these walks lack. `ways` leads to each item that can be covered, by its index among the quest's items."""
-    ids = [id(item.node) for item in items_of(player.quest)]
+    ids = [id(item.trigger or item.node) for item in items_of(player.quest)]
     wanted = set(ids).difference(*(_covered(player, walk) for walk in walks))
     left, found = set(wanted), []
     for index, way in sorted(ways.items(), key=lambda pair: -len(pair[1].moves)):

@@ -16,7 +16,7 @@ from questml.walks.witness import Witness
 
 MOVES_IN_A_RUN = 50
 DEFAULT_RUNS = 1000
-FAILURES = ("error", "rule", "difference", "hidden-choices")
+FAILURES = ("error", "dead-end", "rule", "difference", "hidden-choices")
 
 # Where each part stops, as a share of the budget. Shortening has the rest, and a count may be overdrawn for it.
 _BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
@@ -35,12 +35,13 @@ def budget_for(runs: int | None, seconds: float | None, tick: Callable[[float], 
 class Search:
     """Its findings are in `player`, also after it has been interrupted.
 
-    `endings` counts how the games that were played at random came out: at a station, or under None if they did not end.
+    `endings` counts how the games that were played at random came out: by station and title, or under None if they
+    did not end.
     """
 
     def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
         self.player = SearchPlayer(quest, rules, against, seed, budget)
-        self.endings: Counter[str | None] = Counter()
+        self.endings: Counter[tuple[str, str] | None] = Counter()
         self._walker = Walker(self.player)
         # No way of fewer moves than this leads to anything that has not been found.
         self._searched_depth = 0.0
@@ -64,7 +65,7 @@ class Search:
         is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
         while self.endings.total() < (1 if is_one_turn else _MOST_RANDOM_GAMES) and before(_AT_RANDOM):
             end = player.play_at_random(_LONGEST_RANDOM_GAME)
-            self.endings[end.scene.station if end.scene and not end.offers else None] += 1
+            self.endings[(end.scene.station, end.scene.ending or "") if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
         last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self._searched_depth == math.inf else math.inf
         while not is_one_turn and budget.spent < last_move and before(_GUIDED):

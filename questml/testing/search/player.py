@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -22,16 +22,18 @@ from questml.model.quest import Quest
 from questml.testing.search.relevance import Relevance
 from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
+from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.heuristics.answers import Answers
-from questml.walks.judging import hidden_choice
 from questml.walks.random_play import any_move, random_game
 from questml.walks.rules import Rules
+from questml.walks.screens import sample_screens, screens_at
 from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
 
 # A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
 _COST_OF_A_LIMIT = 300
 _MOVES_BETWEEN_TICKS = 256
+_MOST_SCREEN_POSITIONS = 200_000
 
 
 class TurnFinding(NamedTuple):
@@ -149,7 +151,8 @@ class SearchPlayer:
         self.moves = 0
         self.origin = ROOT  # Where games begin.
         self._extra_work: dict[int, int] = {}
-        self._watched_places = {place for rule in rules if rule.kind == "at" for place in rule.places}
+        self._at_rules = [rule for rule in rules if rule.kind == "at"]
+        self._screen_findings: dict[int, list[TurnFinding]] = {}
 
     def turn(self, node: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
         outcome = take_turn(self.engine, node.scene.position if node.scene else None, move, dice)
@@ -196,32 +199,45 @@ class SearchPlayer:
         edge = SearchEdge(node.last, move, id(offer.step) if offer else 0, rolls)
         findings = self._judge(outcome)
         reached = SearchNode(scene, self._follow_old(node, edge, outcome, findings), edge, node.depth + 1, findings)
+        if scene and screens_at(scene):
+            findings += self._open_screens(reached, scene)
         for finding in findings:
             if finding not in self.best or reached.depth < self.best[finding].depth:
                 self.best[finding] = reached
-        self._count(reached, edge.choice)
+        self.moves += 1
+        self._count(reached, scene.trace if scene else (), edge.choice)
         self.budget.spend(self._cost(outcome))
         return reached
 
     def _judge(self, outcome: Outcome) -> list[TurnFinding]:
         if isinstance(outcome, TurnError):
-            return [TurnFinding("error", (str(outcome.location), gist(outcome.message)))]
+            return [_error_finding(outcome)]
         findings = []
         if rules := self.rules:
-            findings += [
-                TurnFinding("rule", (str(rule.location), message)) for rule, message in rules.broken_at(outcome)
-            ]
-            findings += [
-                TurnFinding("goal", number) for number, goal in enumerate(rules.goals) if goal.is_reached(outcome)
-            ]
-            findings += (
-                [TurnFinding("applied", outcome.station)] if outcome.position.place in self._watched_places else []
-            )
+            findings += [TurnFinding("rule", (str(rule.location), why)) for rule, why in rules.broken_at(outcome)]
+            findings += [TurnFinding("goal", at) for at, goal in enumerate(rules.goals) if goal.is_reached(outcome)]
+            findings += [TurnFinding("applied", str(rule.location)) for rule in self._at_rules if rule.is_at(outcome)]
         if not outcome.choices:
-            findings.append(TurnFinding("ending", outcome.station))
-            if not rules.endings and hidden_choice(self.quest, outcome):
+            findings.append(TurnFinding("ending", (outcome.station, outcome.ending or "")))
+            if dead_end(outcome):
+                findings.append(TurnFinding("dead-end", (str(where_play_stopped(outcome)), dead_end(outcome))))
+            elif not rules.endings and hidden_choice(outcome):
                 findings.append(TurnFinding("hidden-choices", outcome.station))
         return findings
+
+    def _open_screens(self, node: SearchNode, scene: Scene) -> list[TurnFinding]:
+        """Once for all positions that play alike."""
+        if (key := hash(self.relevance.key(scene.position))) not in self._screen_findings:
+            if len(self._screen_findings) > _MOST_SCREEN_POSITIONS:
+                self._screen_findings.clear()
+            found = self._screen_findings[key] = []
+            for _, _, outcome in sample_screens(scene):
+                self.budget.spend(self._cost(outcome))
+                if isinstance(outcome, TurnError):
+                    found.append(_error_finding(outcome))
+                else:
+                    self._count(node, outcome.trace, 0)
+        return self._screen_findings[key]
 
     def _follow_old(
         self, node: SearchNode, edge: SearchEdge, outcome: Outcome, findings: list[TurnFinding]
@@ -235,9 +251,8 @@ class SearchPlayer:
             findings.append(TurnFinding("difference", (where, message)))
         return old.position if isinstance(old, Scene) and not message else None
 
-    def _count(self, node: SearchNode, choice: int) -> None:
-        hits, trace = self.hits, node.scene.trace if node.scene else ()
-        self.moves += 1
+    def _count(self, node: SearchNode, trace: Sequence[Event], choice: int) -> None:
+        hits = self.hits
         known = len(hits)
         hits.update(map(id, trace))
         hits[choice] += 1
@@ -256,6 +271,10 @@ class SearchPlayer:
         if extra := self._extra_work:
             work += sum([extra.get(id(event), 0) for event in outcome.trace])
         return 1 + work // _WORK_IN_A_MOVE
+
+
+def _error_finding(error: TurnError) -> TurnFinding:
+    return TurnFinding("error", (str(error.location), gist(error.message)))
 
 
 def _work_in(node: steps.Node) -> int:

@@ -92,6 +92,8 @@ class Liveness:
         """Whether a search must know if it runs."""
         if id(op) in self.kept or id(op.origin) in self.focus.branches:
             return True
+        if any(op.origin is rule.mark for rule in self.focus.rules):
+            return True
         if isinstance(op, ops.SayOp | ops.ShowOp | ops.OpenOp):
             return self.focus.text or any(map(self.reader.acts, expressions_in(op)))
         return not isinstance(op, ops.CloseOp | SetOp | ops.BranchOp)
@@ -123,7 +125,7 @@ class Liveness:
         outside = self.graph.program.outside
         for rule in self.focus.rules:
             facts = self.reader.read(rule.expression, TRUTH, outside, rule.location)
-            self._at_scenes[min(rule.places) if rule.station else None] |= facts & ~self._clock
+            self._at_scenes[min(rule.places) if rule.station and not rule.title else None] |= facts & ~self._clock
             self.timed_rules += [rule] if facts & self._clock else []
         for chapter in self.survey.chapters.values() if self.focus.text else ():
             for style in chapter.classes:

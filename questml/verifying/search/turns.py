@@ -100,7 +100,9 @@ class Turns:
         self.meter = meter
         self.falls = 0
         self._version = version
-        self._watched = {id(rule.station): Event(rule.station, True) for rule in version.rules if rule.station}
+        self._watched = {
+            id(node): Event(node, True) for rule in version.rules for node in (rule.station, rule.mark) if node
+        }
         self._checkpoints: dict[_Pause, Entry] = {}
         self._last: Place | None = None
         self._is_doubtful = False
