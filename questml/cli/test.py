@@ -21,7 +21,7 @@ from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
 from questml.testing.trial import Findings, Plan, Trial, TrialReport
-from questml.walks.old_versions import GIT, NoOldVersion, old_file
+from questml.walks.old_versions import GIT, NoOldVersion, OldFile, old_file
 from questml.walks.witness import Failure
 
 _MOST_JOBS = 60  # Windows cannot wait for many more processes.
@@ -41,6 +41,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("quests", nargs="+", type=Path, metavar="QUEST", help="a file, or a folder of them")
     parser.add_argument("--endless", action="store_true", help="do not warn if no game comes to an ending")
     add_rule_flags(parser)
+    upgrade = "carry saves over from an older version, and play on: a file, a folder, or git:REV"
+    parser.add_argument("--upgrade-from", metavar="OLD", help=upgrade)
 
     effort = parser.add_argument_group("effort")
     add = effort.add_mutually_exclusive_group().add_argument
@@ -124,19 +126,24 @@ def _prepare(
     """Each quest that can be read, with its walks replayed. The others are reported, and noted in `unreadable`."""
     seed = random.randrange(1, 100_000) if options.seed is None else options.seed
     flags = rule_flags(options)
-    if len(quests) > 1 and options.against and not (options.against.startswith(GIT) or Path(options.against).is_dir()):
-        raise QuestError("one file cannot be the old version of several quests; give --against a folder or git:REV")
-    for path, folder in quests.items():
+    for flag, reference in (("--against", options.against), ("--upgrade-from", options.upgrade_from)):
+        if len(quests) > 1 and reference and not (reference.startswith(GIT) or Path(reference).is_dir()):
+            raise QuestError(f"one file cannot be the old version of several quests; give {flag} a folder or git:REV")
+
+    def find_old(reference: str | None, path: Path) -> OldFile | None:
         try:
-            try:
-                old = scratch.enter_context(old_file(options.against, path, folder)) if options.against else None
-            except NoOldVersion as error:
-                if len(quests) == 1:
-                    raise
-                report(Diagnostic(f"{path} is tested alone: {error.message}", None, "note"))
-                old = None
+            return scratch.enter_context(old_file(reference, path, quests[path])) if reference else None
+        except NoOldVersion as error:
+            if len(quests) == 1:
+                raise
+            report(Diagnostic(f"{path} is tested alone: {error.message}", None, "note"))
+            return None
+
+    for path in quests:
+        try:
+            old, upgrade_from = find_old(options.against, path), find_old(options.upgrade_from, path)
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
-            trial = Trial(plan._replace(cover=options.cover, endless=options.endless))
+            trial = Trial(plan._replace(cover=options.cover, endless=options.endless, upgrade_from=upgrade_from))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)
@@ -163,6 +170,8 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
 
 def _conclude(options: argparse.Namespace, trial: Trial, searches: list[Findings], progress: Progress) -> TrialReport:
     result = trial.report(searches)
+    if trial.upgrade_from and not result.interrupted:
+        trial.carry_over(trial.upgrade_from, result, lambda _: progress.show(f"{trial.plan.path}: carrying saves over"))
     if result.coverage.percent < options.min_coverage and not result.interrupted:
         message = f"only {result.coverage.percent:g}% is covered, and --min-coverage asks for {options.min_coverage:g}%"
         result.failures.append(Failure("coverage", f"{trial.plan.path}: {message}", None))

@@ -11,7 +11,7 @@ from questml.testing.trial import Ending, Trial, TrialReport
 from questml.walks.coverage import KINDS
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
-_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "hidden-choices": 5}
+_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "upgrade": 10, "hidden-choices": 5}
 _MOST_ROWS = 10
 
 
@@ -32,6 +32,7 @@ def as_json(trial: Trial, report: TrialReport) -> dict[str, object]:
         "endings": _endings_as_json(report),
         "coverage": report.coverage.as_json(),
         "interrupted": report.interrupted,
+        **({"saves": report.saves} if trial.upgrade_from else {}),
     }
 
 
@@ -93,6 +94,8 @@ def _sections(trial: Trial, report: TrialReport) -> Iterator[tuple[str, list[str
     played += [counted(len(trial.rules), "rule"), counted(len(trial.walks), "walk")]
     played += [f"against {trial.plan.old.name}"] if trial.plan.old else []
     yield "Played", [", ".join(played)]
+    if old := trial.plan.upgrade_from:
+        yield "Upgrade", [f"{counted(report.saves, 'save')} carried over from {old.name}"]
     yield "Walks", list(_walk_rows(trial))
     tallies = ((report.coverage.tally(kind), kind, plural) for kind, plural in KINDS.items())
     parts = [

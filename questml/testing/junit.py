@@ -44,6 +44,8 @@ def _cases(trial: Trial, report: TrialReport) -> Iterable[tuple[str, Sequence[Fa
         written = rule.location.source.line(rule.location.line).strip()
         name = f"{rule.kind} {written}" if rule.is_flag else written
         yield name, [failure for failure in report.errors if failure.rule == rule.location]
+    if trial.upgrade_from:
+        yield "old saves play on", [failure for failure in report.errors if failure.kind == "upgrade"]
     for kind, name in _SEARCHES.items():
         failures = [failure for failure in report.errors if failure.kind == kind]
         if failures or kind == "error" or (kind == "difference" and trial.against):

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
@@ -13,10 +14,11 @@ from questml.engine.scene import Scene
 from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import write_atomically
 from questml.loading import load
-from questml.model.quest import START
+from questml.model.quest import START, Quest
 from questml.testing.search.covering import counts_of, first_way, tours
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
 from questml.testing.search.player import Budget, SearchPlayer, TurnFinding
+from questml.testing.upgrading.carrying import Upgrade
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
@@ -46,6 +48,7 @@ class Plan(NamedTuple):
     ignore_text: bool = False
     cover: bool = False
     endless: bool = False
+    upgrade_from: OldFile | None = None
 
 
 class Findings(NamedTuple):
@@ -80,7 +83,7 @@ class Ending(NamedTuple):
 
 @dataclass
 class TrialReport:
-    """`failures` holds the warnings too. `games` were played at random."""
+    """`failures` holds the warnings too. `games` were played at random, and `saves` carried over."""
 
     failures: list[Failure]
     coverage: Coverage
@@ -89,6 +92,7 @@ class TrialReport:
     moves: int
     interrupted: bool
     written: list[Path] = field(default_factory=list)
+    saves: int = 0
 
     @property
     def errors(self) -> list[Failure]:
@@ -103,6 +107,7 @@ class Trial:
         self.quest = load(plan.path)
         self.rules = gather_rules(self.quest, plan.rules_file, plan.rule_flags)
         self.against = plan.old and Against(load_old(plan.old), ignore_text=plan.ignore_text)
+        self.upgrade_from = plan.upgrade_from and load_old(plan.upgrade_from)
         self.folder = walks_folder(plan.path)
         self.walks: list[Replayed] = []
 
@@ -163,6 +168,17 @@ class Trial:
             sum(findings.moves for findings in searches),
             interrupted,
         )
+
+    def carry_over(self, old: Quest, report: TrialReport, tick: Tick | None = None) -> None:
+        """Add what befalls the saves of an old version. After Ctrl-C, that is what has been found so far."""
+        plan, runs = self.plan, self.plan.runs or DEFAULT_RUNS
+        budget = partial(budget_for, math.ceil(runs / 2), plan.seconds and plan.seconds / 2, tick)
+        upgrade = Upgrade(old, self.quest, self.rules, (each.cause for each in report.failures), plan.seed, budget)
+        try:
+            upgrade.run(self.known, runs)
+        except KeyboardInterrupt:
+            report.interrupted = True
+        report.failures[:0], report.saves = upgrade.failures, upgrade.saves
 
     def save(self, report: TrialReport) -> list[Path]:
         """Keep each failure as a walk, unless a walk meets it already."""

@@ -1,5 +1,6 @@
 """A failure and the way to it, in words."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from questml.analysis import survey
@@ -8,7 +9,7 @@ from questml.engine.scene import Scene
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.files.shell import command_line, file_argument
 from questml.model.quest import Quest
-from questml.walks.witness import Failure, Witness, play_witness, rolls_note, screen_rolls
+from questml.walks.witness import Failure, Turn, Witness, play_witness, rolls_note, screen_rolls
 
 _LABEL_WIDTH = 70
 _STATION_WIDTH = 24
@@ -52,9 +53,13 @@ def way_to(quest: Quest, witness: Witness) -> list[str]:
 
 
 def way_lines(quest: Quest, witness: Witness) -> list[str]:
+    return turn_lines(play_witness(quest, witness))
+
+
+def turn_lines(turns: Sequence[Turn]) -> list[str]:
     """Where each move is made, what is chosen, typed and rolled. Moves that repeat share a line."""
     rows, before = [], None
-    for move, rolls, outcome in (turns := play_witness(quest, witness)):
+    for move, rolls, outcome in turns:
         rolled = rolls_note(rolls)
         if move and isinstance(before, Scene):
             offer = before.choices[move.number - 1]

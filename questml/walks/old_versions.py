@@ -78,7 +78,7 @@ def _git(folder: Path, revision: str, *arguments: str, given: bytes = b"") -> by
     try:
         done = subprocess.run(["git", *arguments], cwd=folder, input=given, capture_output=True, check=False)
     except FileNotFoundError:
-        raise ReadError("git is not installed; give --against a copy of the old file instead") from None
+        raise ReadError("git is not installed; name a copy of the old file instead") from None
     if done.returncode:
         reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").partition("\n")[0]
         raise ReadError(f'git cannot give the revision "{revision}": {reason}')

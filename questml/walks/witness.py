@@ -49,6 +49,17 @@ class Witness(NamedTuple):
         return len(self.moves), len(self.rolls), sum(len(move.typed) for move in self.moves)
 
 
+class Carried(NamedTuple):
+    """What befalls a save that is made after the `old` way, if the new version goes on from it by the `new` one."""
+
+    problem: str
+    old: Witness
+    new: Witness
+
+    def as_json(self) -> dict[str, object]:
+        return {"problem": self.problem, "old": self.old.as_json(), **self.new.as_json()}
+
+
 class Failure(NamedTuple):
     """Something wrong, and the way to see it.
 
@@ -56,12 +67,16 @@ class Failure(NamedTuple):
     to show below the message, such as a diff. There is no witness for what is wrong because it never happens.
     """
 
-    kind: Literal["error", "dead-end", "rule", "difference", "trap", "walk", "unreached", "coverage"] | WarningKind
+    kind: (
+        Literal["error", "dead-end", "rule", "difference", "trap", "walk", "unreached", "coverage", "upgrade"]
+        | WarningKind
+    )
     message: str
     witness: Witness | None
     location: Location | None = None
     rule: Location | None = None
     details: tuple[str, ...] = ()
+    carried: Carried | None = None
 
     @property
     def is_warning(self) -> bool:
@@ -84,6 +99,7 @@ class Failure(NamedTuple):
             "file": self.location.file if self.location else None,
             "line": self.location.line if self.location else None,
             "details": list(self.details),
+            **(self.carried.as_json() if self.carried else {}),
         }
 
 

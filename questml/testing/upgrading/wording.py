@@ -1,0 +1,125 @@
+"""Each kind of harm to a save in words, with its line, its cure and the way to it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from questml.core.point_names import PointNames
+from questml.core.program import Program
+from questml.diagnostics import Location, QuestError, brief, counted, nearest
+from questml.engine.saves.matching import GoneError, Matcher
+from questml.engine.scene import Scene
+from questml.expressions.values import Value, as_text
+from questml.model.steps import Choice, Node, Option
+from questml.testing.upgrading.versions import Version, label_of
+from questml.walks.describing import turn_lines, way_lines
+from questml.walks.witness import Carried, Failure, Turn, Witness, witness_of
+
+_SIGNS = {"state": ("_", "false"), "number": ("%", "0"), "string": ("$", "…")}
+_MOST_LINES = 40
+
+
+class Harm(NamedTuple):
+    """Two with the same `problem` and `subject` have the same cure."""
+
+    problem: str
+    subject: str
+    message: str
+    location: Location | None
+    details: tuple[str, ...] = ()
+
+
+def goes_back(error: QuestError, old: Version, new: Version, matcher: Matcher) -> Harm:
+    if not isinstance(error, GoneError):
+        cure = "mend this line for the values that old saves hold, or declare the name that they lack"
+        message = f"an old save has to go back, as its turn fails: {error.message}"
+        return Harm("goes-back", str(error.location), message, error.location, (f"To keep it, {cure}.",))
+    routine = Program.of(old.quest).at(error.place)
+    assert routine
+    node: Node = routine.station
+    if error.kind == "station":
+        known = {site.authored.id for site in old.survey.stations}
+        others = [each.id for each in new.quest.chapter_or_main(error.place.chapter).stations if each.id not in known]
+        heir = others[0] if len(others) == 1 else nearest(routine.station.id, others)
+        cure = f'write "@ was = {routine.station.id}" under {_quoted(heir, "the station that takes its place")}'
+    else:
+        names = PointNames(old.quest, routine)
+        menu = names.menu(error.names) if error.kind == "menu" else None
+        points = (names.point(name) for name in error.names)
+        at = next((each for each in points if each is not None), menu.start if menu else 0)
+        offers = (op.origin for op in routine.code if getattr(op, "then", None) == at)
+        node = next(offers, routine.code[at].origin)
+        former = getattr(node, "id", "") or (label_of(node) if isinstance(node, Option) else "")
+        kind = "option" if isinstance(node, Option) else "mark"
+        cure = f'write "@ was = {former}" under the {kind} that takes its place'
+        if error.kind == "call" or not former:
+            cure = 'keep that step, and write "@ was" under its target and the options around it if they are renamed'
+    message = f"an old save has to go back, as {error.message}; {cure}"
+    if place := matcher.place(error.place):
+        location = matcher.routine(place).station.location
+        return Harm("goes-back", _line(node), message, location, (f"It stood at {_line(node)}.",))
+    return Harm("goes-back", str(error.place), message, node.location)
+
+
+def value_lost(former: str, value: Value, key: str, new: Version, reader: Node) -> Harm:
+    where = "under its declaration" if key in new.declared else f"under a declaration {_declaration(key, new)}"
+    message = f'an old save loses the value of "{former}" ({spelt(value)}); if "{key}" is its new name, write '
+    message += f'"@ was = {former}" {where}'
+    other = f'If the two have nothing to do with each other, declare "{former}" too.'
+    location = new.location_of(key) if key in new.declared else reader.location
+    return Harm("value-lost", former, message, location, (other,))
+
+
+def value_unset(key: str, new: Version, reader: Node) -> Harm:
+    message = f'"{key}" is read here, and an old save has not set it; add a declaration {_declaration(key, new)}'
+    setter = new.setters.get(key)
+    return Harm("value-unset", key, message, reader.location, (f"It is set at {_line(setter)}.",) if setter else ())
+
+
+def option_returns(before: Choice | Option, now: Choice | Option) -> Harm:
+    label, former = label_of(now), getattr(before, "id", "") or label_of(before)
+    cure = f'write "@ was = {former}" under it'
+    if label == label_of(before) and former == label:
+        cure = 'keep it in its station, and write "@ was" under that and the options around it if they are renamed'
+    message = f'the once-only "{label}" is offered again to a player who has taken "{label_of(before)}"; {cure}'
+    return Harm("option-returns", _line(now), message, now.location)
+
+
+def only_old_saves(failure: Failure, differences: Sequence[str]) -> Harm:
+    cure = 'No new game was seen to meet this. Allow for old saves here, or help them with a declaration or "@ was".'
+    details = (*failure.details, *differences, cure)
+    return Harm("fails", str(failure.cause), f"with an old save, {failure.message}", failure.location, details)
+
+
+def spelt(value: Value) -> str:
+    return "not set" if value is None else f"'{brief(value, 60)}'" if isinstance(value, str) else as_text(value)
+
+
+def as_failure(harm: Harm, old: Version, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:
+    """`way` leads to the saved `scene`, and `turns` go on from loading it."""
+    after = witness_of(turns[1:])
+    saved = f"saved after {counted(len(way.moves), 'choice')}" if way.moves else "saved at the very start"
+    lines = [f'In the old version, {saved}, at "{scene.station}"{":" if way.moves or way.rolls else "."}']
+    lines += _indented(way_lines(old.quest, way))
+    if after.moves:
+        lines += ["Then, in the new version:", *_indented(turn_lines([turns[0]._replace(rolls=()), *turns[1:]]))]
+    carried = Carried(harm.problem, way, after)
+    return Failure("upgrade", harm.message, None, harm.location, None, (*harm.details, *lines), carried=carried)
+
+
+def _indented(lines: list[str]) -> list[str]:
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["…"]
+    return [f"  {line}" for line in lines]
+
+
+def _declaration(key: str, new: Version) -> str:
+    sign, value = _SIGNS[new.kind(key)]
+    return f'such as "{sign} {key} = {value}" below the title line'
+
+
+def _quoted(name: str | None, otherwise: str) -> str:
+    return f'{otherwise}, such as "{name}"' if name else otherwise
+
+
+def _line(node: Node) -> str:
+    return f"{node.location.file}:{node.location.line}"

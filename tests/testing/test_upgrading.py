@@ -1,0 +1,112 @@
+import json
+import subprocess
+
+import pytest
+from lxml import etree
+
+from questml.cli import main
+
+TITLE = '"Town", Anonymous\n'
+OLD = f"""{TITLE}start
+    % pence = 9
+    --> square
+square
+    = top
+    * Ask the way
+        North, she says.
+        -> top
+    * Buy a lamp
+        _ has lamp
+        -> top
+    + Leave
+    --> gate
+gate
+    You have [pence] pence{{if [has lamp]: and a lamp}}.
+    --> square
+"""
+COINS = ("% pence", "% coins", "[pence]", "[coins]")
+
+
+@pytest.fixture
+def upgrade(write, capsys):
+    def run(*pairs, flags=("--json",), old="old.ql"):
+        new = OLD
+        for before, after in zip(pairs[::2], pairs[1::2], strict=True):
+            assert before in new
+            new = new.replace(before, after)
+        write("old.ql", OLD)
+        write("town.ql", new)
+        status = main(["test", "town.ql", "--upgrade-from", old, "--runs", "20", "--seed", "1", "--endless", *flags])
+        printed = capsys.readouterr().out
+        return status, json.loads(printed) if "--json" in flags else printed
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        (),
+        ("North, she says.", "Go north.", "You have", "You own"),
+        (
+            "    * Ask",
+            "    * Sing\n        _ sang\n        -> top\n    * Ask",
+            "You have",
+            "{if [sang]:Hoarse.} You have",
+        ),
+        ("    * Ask the way\n        North, she says.\n", "    * Whistle\n        A dog comes.\n"),
+        (*COINS, TITLE, TITLE + "    % coins = 0\n        @ was = pence\n"),
+        ("square", "market", "\nmarket\n", "\nmarket\n    @ was = square\n"),
+        ("* Ask the way\n", "* Ask her the way\n        @ was = Ask the way\n"),
+        (TITLE, TITLE + "    % days = 7\n", "= 9\n", "= 9\n    % days -= 1\n", "You have", "[days] days. You have"),
+        ("    % pence = 9\n", "", "[pence] pence", "nothing"),
+    ],
+)
+def test_a_harmless_edit_passes(upgrade, pairs):
+    status, report = upgrade(*pairs)
+    assert (status, report["failures"]) == (0, []) and report["saves"] > 5
+
+
+@pytest.mark.parametrize(
+    ("pairs", "problem", "words", "line", "old", "new"),
+    [
+        (
+            ("gate", "door"),
+            "goes-back",
+            '"@ was = gate" under the station that takes its place, such as "door"',
+            15,
+            "131",
+            "",
+        ),
+        (COINS, "value-lost", '"pence" (9); if "coins" is its new name, write "@ was = pence"', 16, "1", "31"),
+        ((*COINS, TITLE, TITLE + "    % coins = 0\n"), "value-lost", "under its declaration", 2, "1", "31"),
+        (("has lamp", "lamp"), "value-lost", '"@ was = has lamp"', 16, "1221", ""),
+        (("= 9\n", "= 9\n    % days = 7\n", "You have", "[days] days."), "value-unset", '"% days = 0"', 17, "1", "31"),
+        (("Ask the way", "Ask her the way"), "option-returns", '"@ was = Ask the way"', 7, "11", ""),
+    ],
+)
+def test_each_harm_has_its_line_its_cure_and_a_short_way(upgrade, pairs, problem, words, line, old, new):
+    status, report = upgrade(*pairs)
+    (failure,) = report["failures"]
+    assert (status, failure["kind"], failure["problem"], failure["line"]) == (1, "upgrade", problem, line)
+    assert words in failure["message"]
+    assert "".join(failure["old"]["moves"] + failure["moves"]) == old + new
+
+
+def test_a_rule_that_only_old_saves_break(upgrade):
+    status, text = upgrade("= 9", "= 5", flags=("--always", "[pence] <= 5", "--junit", "report.xml"))
+    assert status == 1 and "with an old save" in text and "[pence] is 9 in this save, and 5 in a new game." in text
+    assert 'In the old version, saved after 1 choice, at "square":' in text and "saves carried over from old.ql" in text
+    assert [case.get("name") for case in etree.parse("report.xml").iterfind(".//failure/..")] == ["old saves play on"]
+
+
+def test_a_failure_that_new_games_meet_too_is_reported_once(upgrade):
+    _, report = upgrade("= 9", "= 5", flags=("--json", "--never", "[has lamp]"))
+    assert [failure["kind"] for failure in report["failures"]] == ["rule"]
+
+
+def test_the_old_version_may_be_in_git(upgrade, write):
+    write("town.ql", OLD)
+    for command in ("init -q", "add town.ql", "-c user.name=A -c user.email=a@example.org commit -qm Town"):
+        subprocess.run(["git", *command.split()], check=True)
+    assert upgrade(*COINS, old="git:HEAD")[1]["failures"][0]["problem"] == "value-lost"
