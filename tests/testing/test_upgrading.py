@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
 from lxml import etree
@@ -68,29 +69,28 @@ def test_a_harmless_edit_passes(upgrade, pairs):
 
 
 @pytest.mark.parametrize(
-    ("pairs", "problem", "words", "line", "old", "new"),
+    ("pairs", "problem", "words", "line", "moves"),
     [
         (
             ("gate", "door"),
             "goes-back",
             '"@ was = gate" under the station that takes its place, such as "door"',
             15,
-            "131",
-            "",
+            "14",
         ),
-        (COINS, "value-lost", '"pence" (9); if "coins" is its new name, write "@ was = pence"', 16, "1", "31"),
-        ((*COINS, TITLE, TITLE + "    % coins = 0\n"), "value-lost", "under its declaration", 2, "1", "31"),
-        (("has lamp", "lamp"), "value-lost", '"@ was = has lamp"', 16, "1221", ""),
-        (("= 9\n", "= 9\n    % days = 7\n", "You have", "[days] days."), "value-unset", '"% days = 0"', 17, "1", "31"),
-        (("Ask the way", "Ask her the way"), "option-returns", '"@ was = Ask the way"', 7, "11", ""),
+        (COINS, "value-lost", '"pence" (9); if "coins" is its new name, write "@ was = pence"', 16, "14"),
+        ((*COINS, TITLE, TITLE + "    % coins = 0\n"), "value-lost", "under its declaration", 2, "14"),
+        (("has lamp", "lamp"), "value-lost", '"@ was = has lamp"', 16, "123"),
+        (("= 9\n", "= 9\n    % days = 7\n", "You have", "[days] days."), "value-unset", '"% days = 0"', 17, "14"),
+        (("Ask the way", "Ask her the way"), "option-returns", '"@ was = Ask the way"', 7, "11"),
     ],
 )
-def test_each_harm_has_its_line_its_cure_and_a_short_way(upgrade, pairs, problem, words, line, old, new):
+def test_each_harm_has_its_line_its_cure_and_a_short_way(upgrade, pairs, problem, words, line, moves):
     status, report = upgrade(*pairs)
     (failure,) = report["failures"]
     assert (status, failure["kind"], failure["problem"], failure["line"]) == (1, "upgrade", problem, line)
     assert words in failure["message"]
-    assert "".join(failure["old"]["moves"] + failure["moves"]) == old + new
+    assert "".join(failure["old"]["moves"] + failure["moves"]) == moves
 
 
 def test_a_rule_that_only_old_saves_break(upgrade):
@@ -110,3 +110,19 @@ def test_the_old_version_may_be_in_git(upgrade, write):
     for command in ("init -q", "add town.ql", "-c user.name=A -c user.email=a@example.org commit -qm Town"):
         subprocess.run(["git", *command.split()], check=True)
     assert upgrade(*COINS, old="git:HEAD")[1]["failures"][0]["problem"] == "value-lost"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ("+ Listen", "+ Hark", 'the saved menu in "gossip" is gone; write "@ was = Listen" under the option'),
+        ("<-> gossip", "Yes.", 'the saved call in "talk" is gone; keep that step'),
+        ("+ Bye", "+ Farewell", 'the saved option in "talk" is gone; write "@ was = Bye"'),
+    ],
+)
+def test_a_menu_or_a_call_that_is_gone(write, capsys, before, after, words):
+    inn = (Path(__file__).parents[1] / "engine" / "samples" / "inn.ql").read_text(encoding="utf-8")
+    write("old/inn.ql", inn)
+    write("inn.ql", inn.replace(before, after))
+    assert main(["test", "inn.ql", "--upgrade-from", "old", "--runs", "60", "--seed", "1"]) == 1
+    assert words in capsys.readouterr().out

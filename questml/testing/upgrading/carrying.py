@@ -222,4 +222,4 @@ class Upgrade:
     def _note(self, harm: Harm, loaded: _Loaded, turns: Sequence[Turn]) -> None:
         key, length = (harm.problem, harm.subject), len(loaded.way.moves) + len(turns)
         if key not in self._found or length < self._found[key][0]:
-            self._found[key] = length, wording.as_failure(harm, self._old, loaded.way, loaded.scene, turns)
+            self._found[key] = length, wording.as_failure(harm, self._old, self._new, loaded.way, loaded.scene, turns)

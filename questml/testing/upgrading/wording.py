@@ -11,7 +11,8 @@ from questml.engine.scene import Scene
 from questml.expressions.values import Value, as_text
 from questml.model.steps import Choice, Node, Option
 from questml.testing.upgrading.versions import Version, label_of
-from questml.walks.describing import turn_lines, way_lines
+from questml.walks.describing import play_command, turn_lines, way_lines
+from questml.walks.old_versions import GIT
 from questml.walks.witness import Carried, Failure, Turn, Witness, witness_of
 
 _SIGNS = {"state": ("_", "false"), "number": ("%", "0"), "string": ("$", "…")}
@@ -94,7 +95,7 @@ def spelt(value: Value) -> str:
     return "not set" if value is None else f"'{brief(value, 60)}'" if isinstance(value, str) else as_text(value)
 
 
-def as_failure(harm: Harm, old: Version, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:
+def as_failure(harm: Harm, old: Version, new: Version, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:
     """`way` leads to the saved `scene`, and `turns` go on from loading it."""
     after = witness_of(turns[1:])
     saved = f"saved after {counted(len(way.moves), 'choice')}" if way.moves else "saved at the very start"
@@ -102,6 +103,9 @@ def as_failure(harm: Harm, old: Version, way: Witness, scene: Scene, turns: Sequ
     lines += _indented(way_lines(old.quest, way))
     if after.moves:
         lines += ["Then, in the new version:", *_indented(turn_lines([turns[0]._replace(rolls=()), *turns[1:]]))]
+    if not old.quest.main.source.name.startswith(GIT):  # A revision is no file to play.
+        lines += [f"See it: {play_command(old.quest, way)} --save old.save"]
+        lines += [f"  then: {play_command(new.quest, after)} --load old.save"]
     carried = Carried(harm.problem, way, after)
     return Failure("upgrade", harm.message, None, harm.location, None, (*harm.details, *lines), carried=carried)
 
