@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 import questml
 from questml.core.point_names import PointNames
 from questml.core.program import Program
+from questml.engine.dice import SeededDice
 from questml.model.quest import Place
+from questml.terminal.autosave import Autosave
+from questml.terminal.playthrough import Playthrough
 from tests.playing import labels, ql
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -231,3 +234,12 @@ def test_a_late_move_saves_no_more_than_an_early_one():
     source = "start\n = top\n % n += 1\n _ v[n]\n + On\n -> top\n"
     turns = json.loads(ql(source, *[1] * 500).save())["turns"]
     assert len(json.dumps(turns[-1])) < len(json.dumps(turns[10])) + 10
+
+
+def test_an_autosave_is_written_anew_when_its_version_rises(tmp_path):
+    game = Playthrough(ql("start\n --> hall\nhall\n + Wait\n").quest, traced=False, keeps_time=False)
+    game.begin(SeededDice(1), {}, None)
+    (autosave := Autosave(tmp_path / "game.save")).update(game)
+    game.choose(1)
+    autosave.update(game)
+    assert json.loads(autosave.path.read_text(encoding="utf-8"))["version"] == 2

@@ -117,6 +117,8 @@ def test_the_old_version_may_be_in_git(upgrade, write):
     [
         ("+ Listen", "+ Hark", 'the saved menu in "gossip" is gone; write "@ was = Listen" under the option'),
         ("<-> gossip", "Yes.", 'the saved call in "talk" is gone; keep that step'),
+        ("* Eat", "* Eat up", 'the saved menu in "snacks" is gone; write "@ was = Eat"'),
+        ("* Rain", "* Sleet", 'the saved call in "talk" is gone; write "@ was = Rain"'),
         ("+ Bye", "+ Farewell", 'the saved option in "talk" is gone; write "@ was = Bye"'),
     ],
 )

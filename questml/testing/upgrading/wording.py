@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from questml.core.operations import OfferOp
 from questml.core.point_names import PointNames
 from questml.core.program import Program
+from questml.core.routine import Routine
 from questml.diagnostics import Location, QuestError, brief, counted, nearest
 from questml.engine.saves.matching import GoneError, Matcher
 from questml.engine.scene import Scene
 from questml.expressions.values import Value, as_text
-from questml.model.steps import Choice, Node, Option
+from questml.model.steps import Choice, Node, Option, walk
 from questml.testing.upgrading.versions import Version, label_of
 from questml.walks.describing import play_command, turn_lines, way_lines
 from questml.walks.old_versions import GIT
@@ -48,17 +50,28 @@ def goes_back(error: QuestError, old: Version, new: Version, matcher: Matcher) -
         points = (names.point(name) for name in error.names)
         at = next((each for each in points if each is not None), menu.start if menu else 0)
         offers = (op.origin for op in routine.code if getattr(op, "then", None) == at)
-        node = next(offers, routine.code[at].origin)
+        node = _outermost_gone(next(offers, routine.code[at].origin), routine, new, matcher)
         former = getattr(node, "id", "") or (label_of(node) if isinstance(node, Option) else "")
         kind = "option" if isinstance(node, Option) else "mark"
         cure = f'write "@ was = {former}" under the {kind} that takes its place'
-        if error.kind == "call" or not former:
+        if not former:
             cure = 'keep that step, and write "@ was" under its target and the options around it if they are renamed'
     message = f"an old save has to go back, as {error.message}; {cure}"
     if place := matcher.place(error.place):
         location = matcher.routine(place).station.location
         return Harm("goes-back", _line(node), message, location, (f"It stood at {_line(node)}.",))
     return Harm("goes-back", str(error.place), message, node.location)
+
+
+def _outermost_gone(node: Node, routine: Routine, new: Version, matcher: Matcher) -> Node:
+    """A step is known by the options around it, so the one to blame may be one of those."""
+    names = PointNames.of(new.quest, matcher.routine(routine.place))
+    for op in reversed(routine.code):
+        if isinstance(op, OfferOp) and not op.target and op.then and any(each is node for each in walk([op.origin])):
+            if names.point(routine.named[op.then]) is not None:
+                break
+            node = op.origin
+    return node
 
 
 def value_lost(former: str, value: Value, key: str, new: Version, reader: Node) -> Harm:
