@@ -20,7 +20,7 @@ from questml.testing.search.player import Budget
 from questml.testing.upgrading import replaying, wording
 from questml.testing.upgrading.reading import Readings
 from questml.testing.upgrading.sampling import Sampler
-from questml.testing.upgrading.versions import Version, returning_offers
+from questml.testing.upgrading.versions import Edition, returning_offers
 from questml.testing.upgrading.wording import Harm
 from questml.walks.dice import FittingDice
 from questml.walks.heuristics.answers import Answers
@@ -61,7 +61,7 @@ class Upgrade:
         self, old: Quest, new: Quest, rules: Rules, known: Iterable[Hashable], seed: int, budget: Callable[[], Budget]
     ) -> None:
         self.saves = 0
-        self._old, self._new = Version(old), Version(new)
+        self._old, self._new = Edition(old), Edition(new)
         self._rules = rules
         self._known = set(known)
         self._seed = seed

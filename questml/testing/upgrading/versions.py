@@ -19,7 +19,7 @@ from questml.walks.heuristics.path_conditions import key_set_by
 _ALIKE = 0.6  # Of two texts, by difflib's ratio.
 
 
-class Version:
+class Edition:
     """`setters` has the declaration or the first setter of each variable, and `once` the once-only offers by key."""
 
     def __init__(self, quest: Quest) -> None:
@@ -55,7 +55,7 @@ class Version:
         return self.setters[key].location if key in self.setters else None
 
 
-def returning_offers(old: Version, new: Version, matcher: Matcher) -> Iterator[tuple[str, Choice | Option]]:
+def returning_offers(old: Edition, new: Edition, matcher: Matcher) -> Iterator[tuple[str, Choice | Option]]:
     """The key of each once-only offer of the old version that the new one seems to have, but knows by another name."""
     carried = {key: matcher.own_key(*own_parts(key)) for key in old.once}
     fresh = {key: new.once[key] for key in new.once.keys() - carried.values()}

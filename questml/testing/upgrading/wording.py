@@ -12,7 +12,7 @@ from questml.engine.saves.matching import GoneError, Matcher
 from questml.engine.scene import Scene
 from questml.expressions.values import Value, as_text
 from questml.model.steps import Choice, Node, Option, walk
-from questml.testing.upgrading.versions import Version, label_of
+from questml.testing.upgrading.versions import Edition, label_of
 from questml.walks.describing import play_command, turn_lines, way_lines
 from questml.walks.old_versions import GIT
 from questml.walks.witness import Carried, Failure, Turn, Witness, witness_of
@@ -31,7 +31,7 @@ class Harm(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-def goes_back(error: QuestError, old: Version, new: Version, matcher: Matcher) -> Harm:
+def goes_back(error: QuestError, old: Edition, new: Edition, matcher: Matcher) -> Harm:
     if not isinstance(error, GoneError):
         cure = "mend this line for the values that old saves hold, or declare the name that they lack"
         message = f"an old save has to go back, as its turn fails: {error.message}"
@@ -63,7 +63,7 @@ def goes_back(error: QuestError, old: Version, new: Version, matcher: Matcher) -
     return Harm("goes-back", str(error.place), message, node.location)
 
 
-def _outermost_gone(node: Node, routine: Routine, new: Version, matcher: Matcher) -> Node:
+def _outermost_gone(node: Node, routine: Routine, new: Edition, matcher: Matcher) -> Node:
     """A step is known by the options around it, so the one to blame may be one of those."""
     names = PointNames.of(new.quest, matcher.routine(routine.place))
     for op in reversed(routine.code):
@@ -74,7 +74,7 @@ def _outermost_gone(node: Node, routine: Routine, new: Version, matcher: Matcher
     return node
 
 
-def value_lost(former: str, value: Value, key: str, new: Version, reader: Node) -> Harm:
+def value_lost(former: str, value: Value, key: str, new: Edition, reader: Node) -> Harm:
     where = "under its declaration" if key in new.declared else f"under a declaration {_declaration(key, new)}"
     message = f'an old save loses the value of "{former}" ({spelt(value)}); if "{key}" is its new name, write '
     message += f'"@ was = {former}" {where}'
@@ -83,7 +83,7 @@ def value_lost(former: str, value: Value, key: str, new: Version, reader: Node) 
     return Harm("value-lost", former, message, location, (other,))
 
 
-def value_unset(key: str, new: Version, reader: Node) -> Harm:
+def value_unset(key: str, new: Edition, reader: Node) -> Harm:
     message = f'"{key}" is read here, and an old save has not set it; add a declaration {_declaration(key, new)}'
     setter = new.setters.get(key)
     return Harm("value-unset", key, message, reader.location, (f"It is set at {_line(setter)}.",) if setter else ())
@@ -108,7 +108,7 @@ def spelt(value: Value) -> str:
     return "not set" if value is None else f"'{brief(value, 60)}'" if isinstance(value, str) else as_text(value)
 
 
-def as_failure(harm: Harm, old: Version, new: Version, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:
+def as_failure(harm: Harm, old: Edition, new: Edition, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:
     """`way` leads to the saved `scene`, and `turns` go on from loading it."""
     after = witness_of(turns[1:])
     saved = f"saved after {counted(len(way.moves), 'choice')}" if way.moves else "saved at the very start"
@@ -129,7 +129,7 @@ def _indented(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _declaration(key: str, new: Version) -> str:
+def _declaration(key: str, new: Edition) -> str:
     sign, value = _SIGNS[new.kind(key)]
     return f'such as "{sign} {key} = {value}" below the title line'
 
