@@ -53,10 +53,10 @@ def way_to(quest: Quest, witness: Witness) -> list[str]:
 
 
 def way_lines(quest: Quest, witness: Witness) -> list[str]:
-    return turn_lines(play_witness(quest, witness))
+    return turn_lines(play_witness(quest, witness), witness)
 
 
-def turn_lines(turns: Sequence[Turn]) -> list[str]:
+def turn_lines(turns: Sequence[Turn], witness: Witness) -> list[str]:
     """Where each move is made, what is chosen, typed and rolled. Moves that repeat share a line."""
     rows, before = [], None
     for move, rolls, outcome in turns:

@@ -100,7 +100,8 @@ def option_returns(before: Choice | Option, now: Choice | Option) -> Harm:
 
 def only_old_saves(failure: Failure, differences: Sequence[str]) -> Harm:
     cure = 'No new game was seen to meet this. Allow for old saves here, or help them with a declaration or "@ was".'
-    details = (*failure.details, *differences, cure)
+    screen = failure.witness.screen if failure.witness else ""
+    details = (*failure.details, *[f'This is in the screen "{screen}".'] * bool(screen), *differences, cure)
     return Harm("fails", str(failure.cause), f"with an old save, {failure.message}", failure.location, details)
 
 
@@ -115,7 +116,7 @@ def as_failure(harm: Harm, old: Edition, new: Edition, way: Witness, scene: Scen
     lines = [f'In the old version, {saved}, at "{scene.station}"{":" if way.moves or way.rolls else "."}']
     lines += _indented(way_lines(old.quest, way))
     if after.moves:
-        lines += ["Then, in the new version:", *_indented(turn_lines([turns[0]._replace(rolls=()), *turns[1:]]))]
+        lines += ["Then, in the new version:", *_indented(turn_lines([turns[0]._replace(rolls=()), *turns[1:]], after))]
     if not old.quest.main.source.name.startswith(GIT):  # A revision is no file to play.
         lines += [f"See it: {play_command(old.quest, way)} --save old.save"]
         lines += [f"  then: {play_command(new.quest, after)} --load old.save"]
