@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from heapq import heappush, heapreplace
 from random import Random
 
+from questml.core.keys import OWN
 from questml.engine.position import Memory
 from questml.expressions.values import Value
 from questml.model.quest import Place
@@ -111,7 +112,8 @@ class Archive:
         if self._paths.offer((alone, hash(tuple(map(id, scene.trace)))), node):
             for event in scene.trace:
                 is_new |= self._events.offer((alone, id(event)), node)
-        states = [key for key, value in memory.items() if value is True]
+        # A taken option is progress, just as a true state is.
+        states = [key for key, value in memory.items() if value is True or key.startswith(OWN)]
         if self._states.offer((alone, place, hash(frozenset(states))), node):
             # Who has gathered the most at a station is likeliest to open what is still shut further on.
             most = self._most_states.get((alone, place), 0)
@@ -149,6 +151,8 @@ class Archive:
             if (key, value) not in seen:
                 seen.add((key, value))
                 self._seen_count += 1
+                if value == 1 and key.startswith(OWN):
+                    continue
                 self._values[key].offer((place, value, node.old is None), node)
                 if type(value) is float:
                     variant = self._random.randrange(4)

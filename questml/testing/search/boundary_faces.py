@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from questml.analysis import SurveyedStation, survey
+from questml.core.operations import SetOp
 from questml.core.program import Program
 from questml.engine.clock import stopped_clock
 from questml.engine.position import Position
@@ -14,9 +15,8 @@ from questml.expressions.compiling import Compiler
 from questml.expressions.nodes import Binary, Expression, Literal, dice_in
 from questml.expressions.values import Fault, as_number
 from questml.model.quest import Quest
-from questml.model.steps import Setter, expressions_of
 from questml.walks.heuristics.branch_distance import root_of, turning_sides
-from questml.walks.heuristics.path_conditions import key_set_by, needs_of, put_in
+from questml.walks.heuristics.path_conditions import key_set_by, operations_of, own_expressions, path_conditions, put_in
 
 
 class _AnyFace:
@@ -39,17 +39,17 @@ class BoundaryFaces:
         self._survey = survey(quest)
         self._rolled: dict[str, Expression] = {}
         for station in self._survey.stations:
-            for node in station.nodes:
-                if isinstance(node, Setter) and (key := key_set_by(node)) and dice_in(node.value):
-                    self._rolled.setdefault(key, node.value)
+            for op in operations_of(self._survey, station):
+                if isinstance(op, SetOp) and (key := key_set_by(op)) and dice_in(op.value):
+                    self._rolled.setdefault(key, op.value)
 
     def at(self, station: SurveyedStation) -> Iterator[tuple[int, int, int]]:
         """The lowest and highest face of a die, and one that is worth rolling."""
-        for need in needs_of(self._survey, station):
-            for expression in expressions_of(need.node):
+        for op, path in path_conditions(self._survey, station):
+            for expression in own_expressions(op):
                 for written in nodes.walk(expression):
                     if sides := turning_sides(written):
-                        difference = put_in(need.values, Binary("-", *sides))
+                        difference = put_in(path.values, Binary("-", *sides))
                         yield from self._faces(station, difference if dice_in(difference) else self._stored(difference))
 
     def _stored(self, expression: Expression) -> Expression:

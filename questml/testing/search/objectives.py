@@ -1,6 +1,7 @@
 """Things to steer toward, and how far a position is from each.
 
-An objective is a check that has not come out both ways, a divisor that might be zero, a rule, or an edit.
+An objective is a check that has not come out both ways, a choice not taken, a part not shown, a divisor that might be
+zero, a rule, or an edit.
 """
 
 from collections import defaultdict
@@ -8,6 +9,7 @@ from collections.abc import Callable, Container, Iterator
 from functools import cached_property, partial
 
 from questml.analysis import Survey, SurveyedStation, survey
+from questml.core import operations as ops
 from questml.core.program import Program
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
@@ -19,10 +21,15 @@ from questml.expressions.nodes import Binary, Expression, Literal
 from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
-from questml.model.steps import Node, expressions_of
 from questml.testing.search.player import SearchPlayer, TurnFinding
 from questml.walks.heuristics.branch_distance import BranchDistance, branch_distance
-from questml.walks.heuristics.path_conditions import Condition, needs_of
+from questml.walks.heuristics.path_conditions import (
+    Condition,
+    PathCondition,
+    operations_of,
+    own_expressions,
+    path_conditions,
+)
 
 _STATIONS_AROUND = 300
 _FAR = 1000
@@ -37,6 +44,13 @@ class Objective:
         self.station = station
         self.conditions = conditions
         self.is_open = is_open
+        self.sees_marks = False
+
+    @staticmethod
+    def of(path: PathCondition, is_open: Callable[[], bool] = lambda: True) -> "Objective":
+        objective = Objective(path.where, path.conditions, is_open)
+        objective.sees_marks = True
+        return objective
 
     @cached_property
     def gaps(self) -> list[BranchDistance]:
@@ -58,12 +72,19 @@ class DistanceMeasure:
                     self._sources[target].append(station)
 
     def distance(self, objective: Objective, position: Position) -> tuple[float, int]:
-        run = Run(Program.of(self._quest), position, self._dice, stopped_clock)
+        run, goal = Run(Program.of(self._quest), position, self._dice, stopped_clock), objective.station
+        if goal and objective.sees_marks:
+            run.routine = run.program.routine(goal.chapter, goal.authored)
         try:
             gap = sum([gap(run) for gap in objective.gaps])
         except Fault:
             gap = _FAR
-        return gap, self._hops_to(objective.station).get(position.place, _FAR) if objective.station else 0
+        if goal is None or not position.offers:
+            return gap, 0
+        # Taking an offer may go on in its own station, or return to one that has called.
+        hops, offer = self._hops_to(goal), position.offers[0]
+        ahead = [frame.routine.place for frame in offer.calls] + [position.place] * (offer.op.target is None)
+        return gap, 0 if goal.place in ahead else min(hops.get(place, _FAR) for place in (position.place, *ahead))
 
     def _hops_to(self, goal: SurveyedStation) -> dict[Place, int]:
         """The links still to follow from each place nearby. The goal has to be entered, even from itself."""
@@ -85,6 +106,8 @@ def objectives_of_rules(player: SearchPlayer) -> Iterator[Objective]:
         station = found.at(min(rule.places)) if rule.station else None
         if rule.station and station is None:
             continue  # No link names its chapter, so there is nothing to steer by.
+        if not (conditions or station):
+            continue  # The checks on the way to a mark or an ending are objectives anyway.
         if rule.kind == "reach":
             finding = TurnFinding("goal", player.rules.goals.index(rule))
             yield Objective(station, conditions, partial(_lacks, player.best, finding))
@@ -93,13 +116,16 @@ def objectives_of_rules(player: SearchPlayer) -> Iterator[Objective]:
 
 
 def objectives_of_checks(player: SearchPlayer, station: SurveyedStation) -> Iterator[Objective]:
-    for need in needs_of(survey(player.quest), station):
-        for wanted in (True, False) if need.check else ():
-            is_open = partial(_lacks, player.events, (id(need.node), wanted))
-            yield Objective(need.where, need.and_that(need.check, wanted), is_open)
-        for each in _below(need.node):
+    for op, path in path_conditions(survey(player.quest), station):
+        if isinstance(op, ops.BranchOp) and op.traced and (op.check or path.conditions):
+            for wanted in (True, False) if op.check else (True,):
+                is_open = partial(_lacks, player.events, (id(op.origin), wanted))
+                yield Objective.of(path.and_that(op.check, wanted), is_open)
+        elif isinstance(op, ops.OfferOp) and op.kind == "plain" and not op.traced:
+            yield Objective.of(path, partial(_lacks, player.first, id(op.origin)))
+        for each in _below(op):
             if isinstance(each, Binary) and each.operator in DIVISIONS and not isinstance(each.right, Literal):
-                yield Objective(need.where, need.and_that(Binary("=", each.right, Literal(0.0))))
+                yield Objective.of(path.and_that(Binary("=", each.right, Literal(0.0))))
 
 
 def objectives_of_edits(new: Survey, old: Survey) -> Iterator[Objective]:
@@ -109,18 +135,24 @@ def objectives_of_edits(new: Survey, old: Survey) -> Iterator[Objective]:
         if before is None or before.authored == station.authored:
             continue
         for found, one, other in ((new, station, before), (old, before, station)):
-            others = set(other.nodes)
-            for need in needs_of(found, one):
-                if need.node not in others and (where := new.at(need.where.place)):
-                    yield Objective(where, need.and_that(need.check))
-                    for each in _below(need.node):
+            others = {_effect(op) for op in operations_of(new if found is old else old, other)}
+            for op, path in path_conditions(found, one):
+                if _effect(op) not in others and (where := new.at(path.where.place)):
+                    path = path._replace(where=where)
+                    yield Objective.of(path.and_that(op.check if isinstance(op, ops.BranchOp) else None))
+                    for each in _below(op):
                         if isinstance(each, Binary) and each.operator in COMPARISONS:
-                            yield Objective(where, need.and_that(Binary("=", each.left, each.right)))
+                            yield Objective.of(path.and_that(Binary("=", each.left, each.right)))
+
+
+def _effect(op: ops.Operation) -> object:
+    """An operation without its indexes, which any edit above it moves."""
+    return type(op), tuple(own_expressions(op))
 
 
 def _lacks(found: Container[object], wanted: object) -> bool:
     return wanted not in found
 
 
-def _below(node: Node) -> Iterator[Expression]:
-    return (each for expression in expressions_of(node) for each in nodes.walk(expression))
+def _below(op: ops.Operation) -> Iterator[Expression]:
+    return (each for expression in own_expressions(op) for each in nodes.walk(expression))

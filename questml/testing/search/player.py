@@ -10,6 +10,9 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from questml.analysis import survey
+from questml.core.operations import SayOp
+from questml.core.routine import Routine
 from questml.diagnostics import TurnError, TurnLimitError
 from questml.engine.offer import Offer
 from questml.engine.position import Position
@@ -17,7 +20,6 @@ from questml.engine.run import Event
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions import nodes
-from questml.model import steps
 from questml.model.quest import Quest
 from questml.testing.search.relevance import Relevance
 from questml.walks.comparing import Against
@@ -64,6 +66,11 @@ class SearchNode(NamedTuple):
     @property
     def offers(self) -> tuple[Offer, ...]:
         return self.scene.choices if self.scene else ()
+
+    @property
+    def waiting_point(self) -> Hashable:
+        """The station and the menu at which the game waits, or None if it is over."""
+        return (self.scene.place, self.scene.menu) if self.scene and self.scene.choices else None
 
     def move_like(self, edge: SearchEdge) -> Move | None:
         """The same choice as was taken in another place of the search, if it is on offer here."""
@@ -151,6 +158,8 @@ class SearchPlayer:
         self.moves = 0
         self.origin = ROOT  # Where games begin.
         self._extra_work: dict[int, int] = {}
+        stations, lowered = survey(quest).stations, self.engine.program.routine
+        self._routines_not_run = {id(each.authored): lowered(each.chapter, each.authored) for each in stations}
         self._at_rules = [rule for rule in rules if rule.kind == "at"]
         self._screen_findings: dict[int, list[TurnFinding]] = {}
 
@@ -261,15 +270,15 @@ class SearchPlayer:
             for event in trace:
                 self.first.setdefault(id(event), node)
                 self.events[id(event.node), event.ran] = event
-                if self.first[id(event)] is node and event.ran and (work := _work_in(event.node)) > _WORK_IN_A_MOVE:
-                    self._extra_work[id(event)] = work
+                if routine := self._routines_not_run.pop(id(event.node), None):
+                    self._extra_work.update(_long_texts(routine))
 
     def _cost(self, outcome: Outcome) -> int:
         if isinstance(outcome, TurnError):
             return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
         work = len(outcome.trace) + len(outcome.position.recent) + len(outcome.position.older) // 4
         if extra := self._extra_work:
-            work += sum([extra.get(id(event), 0) for event in outcome.trace])
+            work += sum([extra.get(id(event.node), 0) for event in outcome.trace if event.ran])
         return 1 + work // _WORK_IN_A_MOVE
 
 
@@ -277,7 +286,11 @@ def _error_finding(error: TurnError) -> TurnFinding:
     return TurnFinding("error", (str(error.location), gist(error.message)))
 
 
-def _work_in(node: steps.Node) -> int:
-    """The pieces of a text, which are filled in one by one although the trace counts it as one step."""
-    inside = steps.walk([node]) if isinstance(node, steps.Markup) else ()
-    return sum(1 for each in inside for expression in steps.expressions_of(each) for _ in nodes.walk(expression))
+def _long_texts(routine: Routine) -> dict[int, int]:
+    """By the `id()` of a step, the pieces of its text, which are filled in one by one although it is one event."""
+    work, step = Counter[int](), 0
+    for op in routine.code:
+        step = id(op.origin) if op.traced else step
+        if isinstance(op, SayOp):
+            work[step] += sum(1 for _ in nodes.walk(op.text))
+    return {step: pieces for step, pieces in work.items() if pieces > _WORK_IN_A_MOVE}

@@ -5,18 +5,21 @@ This only saves effort. A test makes no claim about what it did not play, so not
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from typing import assert_never
 
 from questml.analysis import survey
 from questml.analysis.stations import written_text
-from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS, visits_key
+from questml.core import operations as ops
+from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS
+from questml.core.program import Program
+from questml.core.routine import Routine
 from questml.engine.position import Memory, Position
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits, is_die, reads_states
 from questml.expressions.operators import DIVISIONS
 from questml.expressions.values import LARGEST, spelt_number
-from questml.model.quest import Chapter, Place, Quest
-from questml.model.steps import Choice, Markup, Media, Node, expressions_of
-from questml.walks.heuristics.path_conditions import key_set_by
+from questml.model.quest import Quest
+from questml.walks.heuristics.path_conditions import key_set_by, operations_of, own_expressions
 
 _ANY_NAME = " any name"
 _ANY_VISITS = " any visits"
@@ -27,20 +30,21 @@ class Relevance:
     """`also` are expressions that are watched from outside. With `shown`, what is only printed counts too."""
 
     def __init__(self, quest: Quest, also: Iterable[Expression] = (), *, shown: bool = False) -> None:
-        self._quest = quest
+        self._program = program = Program.of(quest)
         self._shown = shown
         self.constants: set[float] = set()
-        wanted = {key for expression in also for key in self._read_by(expression, quest.main)}
+        wanted = {key for expression in also for key in self._read_by(expression, program.outside)}
         for chapter in survey(quest).chapters.values() if shown else ():
-            wanted.update(key for each in chapter.classes for key in self._read_by(each.css, quest.main))
+            wanted.update(key for each in chapter.classes for key in self._read_by(each.css, program.outside))
         feeds: dict[str, set[str]] = defaultdict(set)
         for station in survey(quest).stations:
             wanted.update(_LAST for link in station.links if link.returns or link.unknown)
-            for node in station.nodes:
-                for expression in expressions_of(node):
-                    if read := set(self._read_by(expression, station.chapter)):
-                        fed = key_set_by(node)
-                        if shown or _may_fail(expression) or (fed is None and _steers(node, expression)):
+            routine = program.routine(station.chapter, station.authored)
+            for op in operations_of(survey(quest), station):
+                for expression in own_expressions(op):
+                    if read := set(self._read_by(expression, routine)):
+                        fed = key_set_by(op)
+                        if shown or _may_fail(expression) or (fed is None and _steers(op, expression)):
                             wanted |= read
                         elif fed is not None:
                             feeds[fed] |= read
@@ -57,15 +61,15 @@ class Relevance:
             key: value
             for key, value in whole.items()
             if value is not None
-            and (key in keys or (_ANY_VISITS if key.startswith((VISITS, ALL_VISITS)) else _ANY_NAME) in keys)
+            and (key in keys or (_ANY_VISITS if key.startswith((VISITS, ALL_VISITS, OWN)) else _ANY_NAME) in keys)
         }
 
     def key(self, position: Position) -> Hashable:
-        offers = tuple([(id(offer.step), offer.target) for offer in position.offers])
+        offers = tuple([(id(offer.step), offer.target, offer.calls) for offer in position.offers])
         last = position.last if _LAST in self._keys else None
         return position.place, last, offers, self._shown and position.carried, frozenset(self.memory(position).items())
 
-    def _read_by(self, expression: Expression, chapter: Chapter) -> Iterator[str]:
+    def _read_by(self, expression: Expression, asker: Routine) -> Iterator[str]:
         """The keys that an expression reads. It notes the constants that it passes."""
         for node in nodes.walk(expression):
             match node:
@@ -80,12 +84,8 @@ class Relevance:
                 case BuiltIn("qmlLastStation"):
                     yield _LAST
                 case Visits(station):
-                    yield self._visits_key(written_text(station), chapter)
-
-    def _visits_key(self, station: str | None, chapter: Chapter) -> str:
-        if station is None or station == "*":
-            return ALL_VISITS if station else _ANY_VISITS
-        return visits_key(self._quest.place_of(station, chapter) or Place("", station))
+                    written = written_text(station)
+                    yield _ANY_VISITS if written is None else self._program.counter(written, asker) or ""
 
 
 def _with_sources(keys: set[str], feeds: dict[str, set[str]]) -> set[str]:
@@ -99,10 +99,16 @@ def _with_sources(keys: set[str], feeds: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _steers(node: Node, expression: Expression) -> bool:
-    if isinstance(node, Choice):
-        return any(expression is each for each in (node.check, node.target, node.input_name))
-    return expression is node.check if isinstance(node, Markup | Media) else True
+def _steers(op: ops.Operation, expression: Expression) -> bool:
+    match op:
+        case ops.OfferOp():
+            return expression is op.target or expression is op.input_name
+        case ops.SayOp() | ops.ShowOp() | ops.OpenOp() | ops.CloseOp() | ops.ForgetOp() | ops.MenuOp() | ops.WaitOp():
+            return False
+        case ops.SetOp() | ops.BranchOp() | ops.GoOp() | ops.CallOp() | ops.ReturnOp() | ops.IncludeOp() | ops.EndOp():
+            return True
+        case _:
+            assert_never(op)
 
 
 def _may_fail(expression: Expression) -> bool:

@@ -1,10 +1,9 @@
 """Making a way shorter and plainer while it still leads to the same thing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations, islice
 
-from questml.model.quest import Place
 from questml.testing.search.breadth_first import BreadthFirst
 from questml.testing.search.player import ROOT, SearchEdge, SearchNode, SearchPlayer
 from questml.walks.dice import FittingDice
@@ -52,7 +51,7 @@ class _Way:
         self._may_go_on = may_go_on
         self.nodes: list[SearchNode] = []
         self._edges: list[SearchEdge] = []
-        self._visits: dict[Place | None, list[int]] = {}
+        self._visits: dict[Hashable, list[int]] = {}
         self._adopt(end)
 
     def cut_circles(self) -> None:
@@ -76,12 +75,12 @@ class _Way:
             self._drop(pair)
 
     def cut_loops(self) -> None:
-        """Leave out what lies between two visits to one station, the longest stretches first."""
+        """Leave out what lies between two stops at one station or menu, the longest stretches first."""
         span = len(self.nodes)
         while span:
             index = 0
             while index < len(self.nodes) - 1 and self._may_go_on():
-                visits = self._visits[_place(self.nodes[index])]
+                visits = self._visits[self.nodes[index].waiting_point]
                 later = [each for each in visits if index + span // 2 < each <= index + span]
                 if not any(self._try(self.nodes[index], each) for each in later[::-1][: 1 if span > 16 else None]):
                     index += max(1, span // 4)
@@ -101,7 +100,7 @@ class _Way:
                 if self._arrives(found):
                     self._adopt(found)
                     break
-                later = [each for each in self._visits.get(_place(found), ()) if each >= found.depth]
+                later = [each for each in self._visits.get(found.waiting_point, ()) if each >= found.depth]
                 if key != self._player.key(self.nodes[found.depth]) and any(
                     self._try(found, each) for each in dict.fromkeys(later[-1:] + later[:2])
                 ):
@@ -170,8 +169,4 @@ class _Way:
             self.nodes.append(node._replace(last=edge))
         self._visits = defaultdict(list)
         for index, node in enumerate(self.nodes):
-            self._visits[_place(node)].append(index)
-
-
-def _place(node: SearchNode) -> Place | None:
-    return node.scene.position.place if node.scene and node.offers else None
+            self._visits[node.waiting_point].append(index)

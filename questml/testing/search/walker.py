@@ -1,9 +1,9 @@
 """The guided walker: short runs from rare positions, toward what has not been seen."""
 
+from collections.abc import Hashable
 from itertools import islice
 
 from questml.analysis import SurveyedStation, survey
-from questml.model.quest import Place
 from questml.testing.search.archive import Archive, RankedPool
 from questml.testing.search.boundary_faces import BoundaryFaces
 from questml.testing.search.objectives import (
@@ -94,15 +94,15 @@ class Walker:
 
     def _walk(self, node: SearchNode, objective: Objective | None, route: _Route | None) -> None:
         player, random = self._player, self._random
-        # A run with habits does at each station what it did there before, which is how loops get ground out.
-        habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Place, SearchEdge]()
+        # A run with habits does at each station or menu what it did there before, which is how loops get ground out.
+        habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Hashable, SearchEdge]()
         pick_face = player.faces.some_way()
         distance = self._measure.distance(objective, node.scene.position) if objective and node.scene else (0.0, 0)
         patience = _PATIENCE
         for _ in range(_LONGEST_RUN):
             if not (patience and node.scene and node.offers):
                 return
-            place = node.scene.position.place
+            place = node.waiting_point
             model = route.next_from(node) if route else None
             if model is None:
                 patience -= 1
@@ -112,7 +112,7 @@ class Walker:
             if self.archive.note(reached):
                 patience = _PATIENCE
             if not (reached.scene and reached.offers and reached.last) or (node.old and not reached.old):
-                continue  # A dead end: try something else from the same node.
+                continue  # This led nowhere: try something else from the same node.
             if objective:
                 after = self._measure.distance(objective, reached.scene.position)
                 if self._ranked[objective].offer(after, reached):

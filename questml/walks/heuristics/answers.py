@@ -6,20 +6,29 @@ job: it covers every way in which plain comparisons can go, where this guesses a
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import cast
 
 from questml.analysis import SurveyedStation, survey
+from questml.core.operations import Operation, SetOp
 from questml.engine.offer import Offer
 from questml.engine.position import Position
+from questml.expressions import nodes
 from questml.expressions.nodes import Expression
 from questml.expressions.values import Fault
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Jump, Node, Setter, expressions_of
 from questml.walks.heuristics.compared_values import AnswerSource, ComparedValues, fitting, reads
-from questml.walks.heuristics.path_conditions import key_set_by, needs_of, put_in, with_value
+from questml.walks.heuristics.path_conditions import (
+    key_set_by,
+    operations_of,
+    own_expressions,
+    path_conditions,
+    put_in,
+    with_value,
+)
 
 # A wrong answer comes first, as the simplest. The rest are what players type to see what happens.
 PLAIN = ("x", "", "0", "1", "-1")
@@ -63,8 +72,8 @@ class Answers:
             self._by_key[key] = self._sources_by_station(key)
         by_station = self._by_key[key]
         chapter = self._survey.chapters.get(offer.chapter)
-        station = chapter and chapter.find(offer.target)
-        near = [self._survey.station(station)] if station else []
+        found = chapter and chapter.destination(offer.target)
+        near = [self._survey.station(found.station if found else offer.routine.station)] if chapter else []
         near += [target for station in near for link in station.links for target in link.targets[:_MOST_SOURCES]]
         sources: list[AnswerSource] = []
         for station in dict.fromkeys([None, *near, *by_station]):
@@ -72,46 +81,49 @@ class Answers:
         return list(dict.fromkeys(sources))
 
     def _sources_by_station(self, key: str) -> dict[SurveyedStation | None, list[AnswerSource]]:
-        readers = self._readers(key)
+        keys, readers = [key], dict[int, tuple[SurveyedStation, Operation]]()
+        for holder in keys:
+            for station, op in (*self._readers[holder], *self._readers[None]):
+                readers[id(op)] = station, op
+                keys += [name] if (name := key_set_by(op)) and name not in keys else []
         # The setters through which the answer passes, on its way to where it is compared.
-        carriers = [(station, node, name) for station, node in readers if (name := key_set_by(node))]
-        keys = {key, *(name for *_, name in carriers)}
-        by_station: dict[SurveyedStation | None, list[AnswerSource]] = {None: []}
-        elsewhere = cache(lambda station: _carried(key, [each for each in carriers if each[0] is not station]))
-        earlier = cache(lambda station: {id(need.node): need.values for need in needs_of(self._survey, station)})
-        of_form = cache(partial(self._compared.of_form, key, keys))
+        carriers = [(station, op) for station, op in readers.values() if isinstance(op, SetOp)]
+        elsewhere = cache(lambda station: _carried(key, [op for home, op in carriers if home is not station]))
+        earlier = cache(lambda station: {id(op): path.values for op, path in path_conditions(self._survey, station)})
+        of_form = cache(partial(self._compared.of_form, key, set(keys)))
 
         def sources_of(*forms: Expression) -> list[AnswerSource]:
             return [source for form in dict.fromkeys(forms) for source in of_form(form)]
 
+        by_station: dict[SurveyedStation | None, list[AnswerSource]] = defaultdict(list)
         for expression in self._also:
             by_station[None] += sources_of(expression, put_in(elsewhere(None), expression))
-        for station, node in readers:
-            sources = by_station.setdefault(station, [])
-            for expression in expressions_of(node):
-                own = put_in(earlier(station).get(id(node), {}), expression) if station else expression
+        for station, op in readers.values():
+            for expression in own_expressions(op):
+                own = put_in(earlier(station).get(id(op), {}), expression)
                 carried = put_in(elsewhere(station), own) if len(carriers) <= _MOST_SOURCES else own
-                sources += sources_of(expression, own, carried)
-            if station and isinstance(node, Choice | Jump) and reads(node.target, keys):
-                ids = [target.authored.id for link in station.links if link.node is node for target in link.targets]
-                sources.append(fitting(node.target, ids))
+                by_station[station] += sources_of(expression, own, carried)
+            if (target := getattr(op, "target", None)) and reads(target, set(keys)):
+                ids = [each.authored.id for link in station.links if link.node is op.origin for each in link.targets]
+                by_station[station].append(fitting(target, [*ids, *station.chapter.marks_in(station.authored)]))
         return by_station
 
-    def _readers(self, key: str) -> list[tuple[SurveyedStation | None, Node]]:
-        """Each step that reads the answer, or a variable that was set from it."""
-        holders, found = [key], {}
-        for holder in holders:
-            for station, node, *_ in self._survey.names[holder].readers if holder in self._survey.names else ():
-                if isinstance(node, Node):
-                    found[id(node)] = station, node
-                    holders += [name] if (name := key_set_by(node)) and name not in holders else []
-        return list(found.values())
+    @cached_property
+    def _readers(self) -> dict[str | None, list[tuple[SurveyedStation, Operation]]]:
+        """The operations that read each key. Those that read a computed name are under None."""
+        readers = defaultdict(list)
+        for station in self._survey.stations:
+            for op in operations_of(self._survey, station):
+                below = (node for expression in own_expressions(op) for node in nodes.walk(expression))
+                for key in {node.key for node in below if isinstance(node, nodes.Variable)}:
+                    readers[key].append((station, op))
+        return readers
 
 
-def _carried(key: str, carriers: list[tuple[SurveyedStation | None, Node, str]]) -> dict[str, Expression]:
+def _carried(key: str, carriers: list[SetOp]) -> dict[str, Expression]:
     """What each variable holds in terms of the answer, going by the first setter that passes it on."""
     values: dict[str, Expression] = {}
-    for _, node, name in carriers:
-        if isinstance(node, Setter) and name != key and name not in values:
-            values = with_value(values, name, node.value)
+    for op in carriers:
+        if (name := key_set_by(op)) and name != key and name not in values:
+            values = with_value(values, name, op.value)
     return values

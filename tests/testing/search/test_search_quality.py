@@ -183,6 +183,43 @@ def test_an_edit_that_shows_only_at_one_far_value():
     assert len(failure.witness.moves) == 60
 
 
+def test_a_hub_is_left_with_just_the_right_options_taken():
+    topics = "".join(f"    * Topic {n}\n        @ id = t{n}\n        -> hub\n" for n in range(24))
+    check = " and ".join(f"[visits(t{n})] = {int(n % 3 > 0)}" for n in range(24))
+    failure = the_error(f"start\n    = hub\n{topics}    + Leave\n    -> gone ? {check}\n")
+    assert len(failure.witness.moves) == 17
+
+
+def test_a_hub_of_once_only_options_is_used_up():
+    topics = "".join(f"    * Topic {n}\n        -> start\n" for n in range(40))
+    leave = "    * Leave\n        ===\n"
+    text = f"start\n{topics}    +\n        -> gone\nbag\n    +++\n        start\n    --> out\nout\n{leave}"
+    assert len(the_error(text).witness.moves) == 40
+
+
+def test_a_long_conversation_is_followed_to_its_end():
+    exchange = "    + Yes\n        % trust += {}\n    + No\n        % trust += {}\n    + Go\n        ===\n    =\n"
+    talk = "".join(exchange.format(n % 2, 1 - n % 2) for n in range(40))
+    assert len(the_error(f"start\n{talk}    -> gone ? [trust] = 40\n    ===\n").witness.moves) == 40
+
+
+def test_a_greyed_option_is_earned():
+    work = "    + Work\n        % coins += 1\n    + Drink\n        % coins = 0\n"
+    text = f"start\n{work}    + Buy\n        @ needs = [coins] >= 60\n        -> gone\n    -> start\n"
+    assert len(the_error(text).witness.moves) == 61
+
+
+def test_one_menu_is_told_apart_by_who_has_called_it():
+    calls = "    <-> fight\n" * 30
+    text = f"start\n{calls}    -> gone\nfight\n    + Stand\n    + Run\n        ===\n    <-\n"
+    assert len(the_error(text).witness.moves) == 30
+
+
+def test_an_answer_is_followed_through_the_argument_of_a_call():
+    ask = "start\n    ==> door\n        @ name = said\ndoor\n    <-> lock\n        % code = [said] * 2\n    ===\n"
+    assert the_error(f"{ask}lock\n    -> gone ? [code] = 9184\n    <-\n").witness.moves[0].typed == "4592"
+
+
 def last_scene_on_way_to(path, goal):
     quest = questml.load(path)
     search = Search(quest, rules_of(quest, f"reach {goal}"), None, 1, budget_for(None, None))
