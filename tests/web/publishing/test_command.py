@@ -52,7 +52,8 @@ def test_a_page_that_was_edited_by_hand_is_kept(publish, cli):
 @pytest.mark.parametrize(
     ("flags", "says"),
     [
-        (["--to", "story.qml"], "end its name with .html"),
+        (["--to", "story.qml"], "is the quest itself"),
+        (["--to", "page.pdf"], "end its name with .html"),
         (["--to", "notes.html"], "is a part of the quest"),
         (["--to", "page.html", "--media-folder", "../media"], "beside the page"),
     ],
