@@ -120,7 +120,7 @@ class Linker:
                     by_chapter[station.chapter.name].setdefault(id(shapes), (shapes, []))[1].append(link)
         for name, groups in by_chapter.items():
             self._link_groups(list(groups.values()), self.chapters[name])
-        for station in filter(_marks_of, self.stations):
+        for station in (each for each in self.stations if each.has_marks):
             for link in station.links:
                 if link.how == "computed":
                     _add_own_marks(link, station, self.strings.printed(link.target, station))
@@ -185,7 +185,7 @@ class Linker:
         for station in self.stations:
             if station.chapter.find(station.authored.id) is not station.authored:
                 continue
-            for mark in (None, *_marks_of(station).values()):
+            for mark in (None, *station.marks.values()):
                 ending = f".{mark.id}" if mark else ""
                 keys = set(targets.fitting(name_key(self.quest.target_for(station.place, asker.name) + ending)))
                 if index := ids.get(station.chapter.name):
@@ -197,18 +197,14 @@ class Linker:
         return {key: _Ends(tuple(each), unknown=True, marks=tuple(marks[key])) for key, each in stations.items()}
 
 
-def _marks_of(station: SurveyedStation) -> dict[str, Mark | Option]:
-    return station.chapter.marks_in(station.authored) if station.has_marks else {}
-
-
 def _own_mark(target: str, station: SurveyedStation) -> _Ends | None:
-    mark = _marks_of(station).get(name_key(target)) if target.strip() != BACK else None
+    mark = station.marks.get(name_key(target)) if target.strip() != BACK else None
     return _Ends((station,), marks=((station, mark),)) if mark else None
 
 
 def _add_own_marks(link: StationLink, station: SurveyedStation, shapes: Shapes) -> None:
     keys = [name_key(shape.replace(UNSET, "0")) for shape in shapes - {VISITED}]
-    marks = _marks_of(station)
+    marks = station.marks
     if own := [(station, mark) for key, mark in marks.items() if any(fits(each, key) for each in keys)]:
         link.marks += tuple(own)
         link.targets += () if station in link.targets else (station,)

@@ -113,7 +113,7 @@ class SurveyedStation:
     `links` are its steps with a target, and `nodes` all that it holds, both in the order of the file.
     """
 
-    __slots__ = ("authored", "chapter", "has_marks", "links", "nodes", "place")
+    __slots__ = ("authored", "chapter", "has_marks", "has_options", "links", "nodes", "place")
 
     def __init__(self, chapter: Chapter, station: Station) -> None:
         self.chapter = chapter
@@ -121,10 +121,15 @@ class SurveyedStation:
         self.place = Place(chapter.name, station.id)
         self.links: list[StationLink] = []
         self.nodes: list[Node] = []
-        self.has_marks = False
+        self.has_marks = self.has_options = False
         for include in station.includes:
             self.nodes += (include, *include.patterns)
         self._note(station.steps, conditional=False)
+
+    @property
+    def marks(self) -> dict[str, Mark | Option]:
+        """By `name_key`, with the options that have an id."""
+        return self.chapter.marks_in(self.authored) if self.has_marks else {}
 
     def __repr__(self) -> str:
         return f"<SurveyedStation {self.place}>"
@@ -139,6 +144,7 @@ class SurveyedStation:
             if isinstance(node, Setter | Media):
                 continue
             self.has_marks |= isinstance(node, Mark | Option) and bool(node.id)
+            self.has_options |= isinstance(node, Option | SharedMenu)
             is_optional = isinstance(node, Chain | Option | Variation) or getattr(node, "once", False)
             guarded = (
                 conditional

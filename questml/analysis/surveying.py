@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Literal, cast
 
-from questml.analysis.flow import Outcome, may_offer_nothing, outcomes
+from questml.analysis.endings import Courses
 from questml.analysis.inclusions import Inclusions
 from questml.analysis.linking import Linker
 from questml.analysis.stations import StationLink, SurveyedStation, Use
 from questml.analysis.values.conditions import Conditions
 from questml.analysis.values.shapes import UNSET, is_open
 from questml.analysis.variables import Name, Variables
+from questml.core.program import Program
 from questml.expressions.values import name_key
 from questml.loading import collector_paused
 from questml.model.quest import START, Place, Quest
-from questml.model.steps import EndStep, Include, Option, Station
+from questml.model.steps import EndStep, Station
+
+# A guest is an include or a screen, and a shared station is the target of a `+>`. Where they jump, the role stays.
+Role = Literal["visit", "guest", "shared"]
 
 
 def survey(quest: Quest) -> "Survey":
@@ -96,24 +100,33 @@ class Survey:
     @cached_property
     def visitable(self) -> frozenset[SurveyedStation]:
         """The stations that the player may come to, if only to jump on."""
-        return frozenset(station for station, is_guest in self._runs if not is_guest)
+        return frozenset(station for station, role in self._runs if _is_visit(station, role))
 
     @cached_property
     def endings(self) -> dict[SurveyedStation, bool]:
-        """The visitable stations whose scene may offer nothing, in order; True for those where it never offers any."""
-        endings = {}
-        by_group = {id(group): _what_they_add(group) for group in self.inclusions.groups.values()}
-        for station in filter(self.visitable.__contains__, self.stations):
-            own = outcomes(station.authored.steps)
-            if station.authored.includes:  # It is never included in itself, so its groups may say too much.
-                added = [_what_they_add(self.includes_at(station))]
-            else:
-                added = [by_group[id(group)] for group in self.inclusions.groups_at.get(station, ())]
-            lacks_offer = Outcome.NO_OFFER in own and not any(each.must_offer for each in added)
-            may_be_cleared = own is not Outcome.JUMP and any(each.may_clear for each in added)
-            if may_be_cleared or (lacks_offer and may_offer_nothing(station, self.conditions)):
-                endings[station] = Outcome.OFFERS not in own and not any(each.may_offer for each in added)
-        return endings
+        """The stations with a `===`, or whose scene may offer nothing, in order; True where it never offers any."""
+        with collector_paused():
+            ends = (each for each in self.stations if self.may_stop(each) or self._has_end_step(each))
+            return {station: self.courses.never_offers(station) for station in ends}
+
+    def may_stop(self, station: SurveyedStation) -> bool:
+        """Whether a game may end there without a `===`."""
+        # Most stations have a choice that nothing can hide, and those need not be lowered.
+        has_offer = any(link.is_offer and not link.conditional for link in station.links)
+        if has_offer and not (station.has_marks or station.has_options or self.courses.added_at(station).may_clear):
+            return False
+        return self.is_visited_by_itself(station) and self.courses.may_stop(station)
+
+    def is_visited_by_itself(self, station: SurveyedStation) -> bool:
+        """Not only by an option that it shares with another station's menu."""
+        return (station, "visit") in self._runs
+
+    def _has_end_step(self, station: SurveyedStation) -> bool:
+        return station in self.reachable and any(isinstance(node, EndStep) for node in station.nodes)
+
+    @cached_property
+    def courses(self) -> Courses:
+        return Courses(Program.of(self.quest), self.stations, self.conditions, self.inclusions)
 
     @cached_property
     def inclusions(self) -> Inclusions:
@@ -126,46 +139,36 @@ class Survey:
             return Variables(self.chapters.values(), self.stations, self.strings)
 
     @cached_property
-    def _runs(self) -> set[tuple[SurveyedStation, bool]]:
+    def _runs(self) -> set[tuple[SurveyedStation, Role]]:
         return self.runs_from([self.start] if self.start else [])
 
-    def runs_from(self, stations: Iterable[SurveyedStation]) -> set[tuple[SurveyedStation, bool]]:
-        """Each station that may run from these on, and whether as a guest: an include, or where an include jumps."""
-        waiting = [(station, False) for station in stations] + [(screen, True) for screen in self.screens]
+    def runs_from(self, stations: Iterable[SurveyedStation]) -> set[tuple[SurveyedStation, Role]]:
+        """Each station that may run from these on, and in which role."""
+        waiting: list[tuple[SurveyedStation, Role]] = [(station, "visit") for station in stations]
+        waiting += [(screen, "guest") for screen in self.screens]
         runs = set(waiting)
-        followed: set[tuple[int, bool]] = set()
+        followed: set[tuple[int, Role]] = set()
         while waiting:
-            station, is_guest = waiting.pop()
-            found = []
-            has_options = is_guest and any(isinstance(node, Option) for node in station.nodes)
+            station, role = waiting.pop()
+            found: list[tuple[SurveyedStation, Role]] = []
             for link in station.links:
-                stays_guest = is_guest and not link.is_offer and not has_options
-                if (id(link.targets), stays_guest) not in followed:
-                    followed.add((id(link.targets), stays_guest))
-                    found += [(target, stays_guest) for target in link.targets]
-            for group in () if is_guest else self.inclusions.groups_at.get(station, ()):
-                if (id(group), True) not in followed:
-                    followed.add((id(group), True))
-                    found += [(link.targets[0], True) for link in group]
+                if (key := (id(link.targets), _role_after(link, station, role))) not in followed:
+                    followed.add(key)
+                    found += [(target, key[1]) for target in link.targets]
+            for group in self.inclusions.groups_at.get(station, ()) if _is_visit(station, role) else ():
+                if (id(group), "guest") not in followed:
+                    followed.add((id(group), "guest"))
+                    found += [(link.targets[0], "guest") for link in group]
             waiting += (fresh := set(found) - runs)
             runs |= fresh
         return runs
 
 
-class _Added(NamedTuple):
-    """Whether some includes always add an offer, whether they may, and whether they may leave a scene with none."""
-
-    must_offer: bool
-    may_offer: bool
-    may_clear: bool
+def _is_visit(station: SurveyedStation, role: Role) -> bool:
+    return role == "visit" or (role == "shared" and station.has_options)
 
 
-def _what_they_add(includes: list[StationLink]) -> _Added:
-    must_offer = may_offer = may_clear = False
-    for link in includes:
-        assert isinstance(link.node, Include)
-        added = outcomes(link.targets[0].authored.steps)
-        must_offer |= added is Outcome.OFFERS and not link.conditional
-        may_offer |= added is not Outcome.NO_OFFER
-        may_clear |= added is not Outcome.OFFERS and link.node.process == "exclusive"
-    return _Added(must_offer, may_offer, may_clear)
+def _role_after(link: StationLink, station: SurveyedStation, role: Role) -> Role:
+    if link.kind == "shared" or (role == "shared" and link.targets == (station,)):
+        return "shared"
+    return "visit" if link.is_offer or _is_visit(station, role) else role

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
+from questml.analysis.calls import CallGraph
 from questml.analysis.stations import SurveyedStation, written_text
 from questml.analysis.surveying import survey
 from questml.checking.sampling import Sample
@@ -66,6 +67,10 @@ class CheckContext:
     @cached_property
     def sample(self) -> Sample:
         return Sample(self.survey)
+
+    @cached_property
+    def calls(self) -> CallGraph:
+        return CallGraph(self.survey)
 
     def _find_faulty_lines(self) -> set[Location]:
         """The start of each line with a fault, and of each deeper one below it that gave no node."""

@@ -7,7 +7,6 @@ from questml.diagnostics import Location
 from questml.formats import format_of
 from questml.formats.ql.spelling import split_check, split_sign
 from questml.model.quest import Quest
-from questml.model.steps import Include
 
 _SENTENCE_ENDS = (".", "!", "?", "…", ",", '"', "”")
 
@@ -32,9 +31,9 @@ def may_be_unindented_text(station: SurveyedStation) -> bool:
 
 def target_before_check(link: StationLink, station: SurveyedStation) -> str | None:
     """`hall`, of a link that leads nowhere because `hall ?[key]` lacks a space and so is all target."""
-    if link.targets or link.returns or isinstance(link.node, Include):
+    if link.targets or link.returns:
         return None
-    target, _, check = (each.strip() for each in outline(link.node.target).partition("?"))
+    target, _, check = (each.strip() for each in outline(link.target).partition("?"))
     if not (target and check and is_ql(link.node.location)):
         return None
     return target if not is_exact(check) or station.chapter.find(target) or station.chapter.means_back(target) else None
@@ -44,8 +43,8 @@ def meant_targets(station: SurveyedStation, quest: Quest) -> list[str]:
     """Where it would lead but for these mistakes."""
     targets = [target for link in station.links if (target := target_before_check(link, station))]
     for link in station.links:
-        if not (link.targets or link.returns or isinstance(link.node, Include)):
-            overlong = quest.overlong_target(outline(link.node.target), station.chapter)
+        if not (link.targets or link.returns):
+            overlong = quest.overlong_target(outline(link.target), station.chapter)
             targets += overlong[:1] if overlong else ()
     if is_unindented_step(station):
         targets.append(split_check(split_sign(station.authored.id)[1])[0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, cycle
 from random import Random
+from typing import NamedTuple
 
 from questml.analysis.stations import SurveyedStation
 from questml.analysis.surveying import Survey
@@ -22,6 +23,13 @@ _GAME_LENGTHS = (300, *[15] * 10, *[60] * 3)
 # Work is counted in steps run, not in seconds, so that the findings are the same on every machine.
 _WORK_PER_STATION = 2_000
 _MOST_WORK = 150_000
+
+
+class SilentScene(NamedTuple):
+    """A scene that offered nothing, without a `===`. `ran` has the `id()` of each node that its turn ran."""
+
+    in_call: bool
+    ran: frozenset[int]
 
 
 class Sample:
@@ -49,15 +57,37 @@ class Sample:
         """The suspects where a game ended with no words but those that are shown when play goes on."""
         usual = {id(step) for site in suspects for step in site.authored.steps if getattr(step, "check", None) is None}
         endings = set()
-        for scene in self._scenes() if suspects else ():
+        for scene in self._scenes if suspects else ():
             shown = frozenset(id(node) for node, ran in scene.trace if ran and isinstance(node, Markup | Media))
             if scene.choices:
                 usual |= shown
-            elif (site := self.survey.at(scene.position.place)) in suspects:
+            elif scene.ending is None and (site := self.survey.at(scene.position.place)) in suspects:
                 endings.add((site, shown))
         return {site for site, shown in endings if site and shown <= usual}
 
-    def _scenes(self) -> Iterator[Scene]:
+    @cached_property
+    def stops(self) -> dict[SurveyedStation | None, SilentScene]:
+        """By station, all that its games have shown."""
+        found: dict[SurveyedStation | None, SilentScene] = {}
+        for scene in (each for each in self._scenes if not each.choices and each.ending is None):
+            in_call, ran = found.get(station := self.survey.at(scene.position.place), (False, frozenset[int]()))
+            in_call |= any(not frame.shared for frame in scene.calls)
+            found[station] = SilentScene(in_call, ran | {id(node) for node, has_run in scene.trace if has_run})
+        return found
+
+    @cached_property
+    def failures(self) -> dict[Location | None, TurnError]:
+        return {each.location: each for each in self._outcomes if isinstance(each, TurnError)}
+
+    @cached_property
+    def _scenes(self) -> list[Scene]:
+        return [each for each in self._outcomes if isinstance(each, Scene)]
+
+    @cached_property
+    def _outcomes(self) -> list[Scene | TurnError]:
+        return list(self._play()) if self.survey.start else []
+
+    def _play(self) -> Iterator[Scene | TurnError]:
         work = min(_MOST_WORK, _WORK_PER_STATION * len(self.survey.stations))
         random, taken = Random(0), Counter[int]()
 
@@ -73,6 +103,6 @@ class Sample:
                 work -= _MOST_WORK // 4 if isinstance(outcome, TurnLimitError) else 50
             else:
                 work -= len(outcome.trace)
-                yield outcome
+            yield outcome
             if work <= 0:
                 return

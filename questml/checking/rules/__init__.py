@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from questml.checking.context import CheckContext, Finding
-from questml.checking.rules import checks, content, links, names, ql_lines, steps, text
+from questml.checking.rules import checks, content, dead_ends, links, marks, names, prose, ql_lines, steps, text
 from questml.diagnostics import Severity
 
 
@@ -27,6 +27,13 @@ RULES = {
     "unknown-visits": CheckRule(links.unknown_visits),
     "back-from-start": CheckRule(links.back_from_start, needs_whole=True),
     "back-loop": CheckRule(links.back_loop, needs_whole=True),
+    "unused-mark": CheckRule(marks.unused_mark, needs_whole=True),
+    "runs-past-choice": CheckRule(marks.runs_past_choice, needs_whole=True),
+    "dead-end": CheckRule(dead_ends.dead_end, needs_whole=True),
+    "options-run-out": CheckRule(dead_ends.options_run_out, needs_whole=True),
+    "return-without-call": CheckRule(dead_ends.return_without_call, needs_whole=True),
+    "call-without-return": CheckRule(dead_ends.call_without_return, needs_whole=True),
+    "menu-in-include": CheckRule(dead_ends.menu_in_include),
     "never-set": CheckRule(names.never_set),
     "never-read": CheckRule(names.never_read),
     "similar-names": CheckRule(names.similar_names),
@@ -44,8 +51,11 @@ RULES = {
     "unknown-class": CheckRule(content.unknown_class),
     "misspelt-function": CheckRule(text.misspelt_function),
     "braced-name": CheckRule(text.braced_name),
+    "plain-braces": CheckRule(text.plain_call),
     "star-in-word": CheckRule(text.star_in_word),
     "step-in-text": CheckRule(ql_lines.step_in_text),
+    "mistyped-sign": CheckRule(prose.mistyped_sign),
+    "split-menu": CheckRule(prose.split_menu),
     "comment-in-text": CheckRule(ql_lines.comment_in_text),
 }
 

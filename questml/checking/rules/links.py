@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from questml.analysis.flow import Outcome, always_jumps, outcomes
+from questml.analysis.endings import Courses, Spot
 from questml.analysis.stations import StationLink, SurveyedStation, written_text
 from questml.analysis.values.possible_strings import outline
 from questml.analysis.values.shapes import shown
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_unindented_step, may_be_unindented_text, meant_targets, target_before_check
 from questml.checking.spelling import Speller, is_typo
+from questml.core import operations as ops
 from questml.diagnostics import Location, ReadError, brief
 from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Variable, Visits, walk
 from questml.expressions.values import name_key
@@ -17,11 +18,12 @@ from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
 from questml.model.mentions import locate_attribute, locate_name, locate_text, mentions_in
 from questml.model.quest import INK_ENDS, START, Chapter, Place
-from questml.model.steps import Include, Pattern
+from questml.model.steps import EndStep, Option, Pattern, ReturnStep
 
 # What authors put in a string to say that it names no station yet.
 _STAND_INS = {"", "0", "-", "no", "none", "nothing", "nowhere", "false", "unknown"}
 _MOST_SHOWN = 5
+_JUMPS = ("jump", "goto")
 # A station with more is no mere detour, and is not gone through for each link that leads to it.
 _FEW_LINKS = 8
 
@@ -46,6 +48,26 @@ class _Stations:
             return locate_name(node, target, "station")
         has_chapter = self.quest.find_chapter(reference, asker) is not None
         return locate_name(node, station_id, "station") if has_chapter else locate_name(node, reference, "chapter")
+
+    def why_missing_in(self, target: str, station: SurveyedStation) -> str:
+        """It also thinks of marks: the station's own, those of `station.mark`, and one that lacks its station."""
+        holder, dot, name = target.rpartition(".")
+        place = self.quest.place_of(holder.strip(), station.chapter) if dot and holder.strip() else None
+        named = place and self.survey.at(place)
+        marks = Speller(mark.id for mark in (named or station).marks.values())
+        if named:
+            cure = marks.cure(name.strip(), "add it there, or correct the name")
+            return f'there is no mark "{brief(name.strip())}" in "{brief(named.authored.id)}"; {cure}'
+        if close := marks.suggestion(target):
+            return f'there is no station or mark "{brief(target)}"; did you mean "{close}"?'
+        if (other := self._mark_holders.get(name_key(target))) and name_key(target) not in self._places:
+            meant = f"{self.quest.target_for(other.place, station.chapter.name)}.{target}"
+            return f'there is no station "{brief(target)}", nor such a mark in this one; did you mean "{brief(meant)}"?'
+        return self.why_missing(target, station.chapter)
+
+    @cached_property
+    def _mark_holders(self) -> dict[str, SurveyedStation]:
+        return {key: station for station in reversed(self.survey.stations) for key in station.marks}
 
     def why_missing(self, target: str, asker: Chapter) -> str:
         if target in INK_ENDS or self.quest.overlong_target(target, asker):
@@ -87,16 +109,16 @@ def missing_station(context: CheckContext) -> Iterator[Finding]:
                 yield Finding(link.node.location, f'{cause}; put a space on both sides of the "?"', at)
             elif link.how == "written" and link.missing and not context.may_be_left_out(target := link.missing[0]):
                 at = stations.locate(link.node.location, target, station.chapter)
-                yield Finding(link.node.location, stations.why_missing(target, station.chapter), at)
+                yield Finding(link.node.location, stations.why_missing_in(target, station), at)
 
 
 def missing_target(context: CheckContext) -> Iterator[Finding]:
     stations, seen = _Stations(context), set()
     for station in context.survey.stations:
         for link in station.links:
-            if link.how != "computed" or isinstance(link.node, Include) or target_before_check(link, station):
+            if link.how != "computed" or target_before_check(link, station):
                 continue
-            at, template = link.node.location, link.node.target
+            at, template = link.node.location, link.target
             if missing := _missing_in_host(link, template, station, context):
                 host, target = missing
                 cause = f'where this is included in "{brief(host.authored.id)}", its target comes to "{brief(target)}"'
@@ -129,7 +151,7 @@ def _missing_in_host(
         for pattern in include.patterns:
             is_checked = link.conditional or include.check or pattern.check
             for host in survey.inclusions.matching(pattern):
-                if host is station or host not in survey.visitable or outcomes(host.authored.steps) is Outcome.JUMP:
+                if host is station or host not in survey.visitable or _always_jumps(host, survey.courses):
                     continue
                 name = "".join(written_text(part) or host.authored.id for part in parts)
                 if context.quest.place_of(name, station.chapter):
@@ -172,8 +194,8 @@ def unknown_visits(context: CheckContext) -> Iterator[Finding]:
         if target is None or target == "*" or use.station is None or context.may_be_left_out(target):
             continue
         try:
-            if context.quest.resolve(target, use.station.chapter) is None:
-                why = stations.why_missing(target, use.station.chapter)
+            if context.quest.resolve(target, use.station.chapter, use.station.authored) is None:
+                why = stations.why_missing_in(target, use.station)
                 at = stations.locate(use.node.location, target, use.station.chapter)
                 yield Finding(use.node.location, f"these visits are always 0, as {why}", at)
         except ReadError:
@@ -225,7 +247,7 @@ def _why_unreachable(station: SurveyedStation, comes_from: SurveyedStation | Non
     if is_unindented_step(station):
         return "this step is not indented, so it is read as the name of a new station; indent it"
     if may_be_unindented_text(station):
-        return f"nothing leads to {name}, which is read as the name of a station; if it is text, indent it below a ---"
+        return f"nothing leads to {name}, which is read as the name of a station; if it is text, indent it"
     return f"nothing leads to {name}; add a choice that does, or delete the station"
 
 
@@ -239,8 +261,8 @@ def unmatched_include(context: CheckContext) -> Iterator[Finding]:
             cure = "a station is never included in itself, so name the ones that it should be added to"
         elif "*" in core:
             cure = "a * stands for any text only at the start or the end of a pattern"
-        elif ":" in core:
-            cure = "an include works only in its own file, so put a copy in that chapter"
+        elif ":" in core and not any(each.everywhere for each in station.authored.includes):
+            cure = "an include works only in its own file, unless it stands in the first and has @ scope = quest"
         else:
             cure = stations.speller(station.chapter).cure(core, "correct the pattern, or delete it")
         other = "other " if hosts else ""
@@ -249,23 +271,31 @@ def unmatched_include(context: CheckContext) -> Iterator[Finding]:
 
 
 def endless_jumps(context: CheckContext) -> Iterator[Finding]:
-    done: set[SurveyedStation] = set()
+    courses, done = context.survey.courses, set[Spot]()
     for first in context.survey.stations:
-        path: dict[SurveyedStation, StationLink] = {}
-        station: SurveyedStation | None = first
-        while station and station not in done and (jump := _sure_jump(station)):
-            done.add(station)
-            path[station] = jump
-            station = jump.targets[0] if jump.how == "written" and jump.targets else None
-        if station in path:
-            names = [brief(each.authored.id) for each in list(path)[list(path).index(station) :]]
-            loop = " → ".join([*names[:_MOST_SHOWN], names[0] if len(names) <= _MOST_SHOWN else "…"])
-            message = f"these jumps go round for ever: {loop}; give one of them a check, or make it a choice"
-            yield Finding(path[station].node.location, message)
+        marks = courses.of(first).routine.marks.values() if first.has_marks else ()
+        for start in (0, *marks):
+            path: dict[Spot, ops.Operation] = {}
+            spot: Spot | None = (first, start)
+            while spot and spot not in done and (jump := _sure_jump(spot, courses)):
+                done.add(spot)
+                path[spot] = jump
+                spot = courses.written_spot(jump)
+            if spot in path:
+                names = [brief(each.authored.id) for each, _ in list(path)[list(path).index(spot) :]]
+                loop = " → ".join([*names[:_MOST_SHOWN], names[0] if len(names) <= _MOST_SHOWN else "…"])
+                message = f"these jumps go round for ever: {loop}; give one of them a check, or make it a choice"
+                yield Finding(path[spot].origin.location, message)
 
 
-def _sure_jump(station: SurveyedStation) -> StationLink | None:
-    return next((link for link in station.links if link.kind == "jump" and not link.conditional), None)
+def _sure_jump(spot: Spot, courses: Courses) -> ops.GoOp | None:
+    has_jump = any(link.kind in _JUMPS for link in spot[0].links)
+    return op if has_jump and isinstance(op := courses.of(spot[0]).sure_control(spot[1]), ops.GoOp) else None
+
+
+def _always_jumps(station: SurveyedStation, courses: Courses) -> bool:
+    running = (op for _, op in courses.of(station).running())
+    return not any(isinstance(op, ops.ControlOp) and not isinstance(op, ops.GoOp) for op in running)
 
 
 def back_from_start(context: CheckContext) -> Iterator[Finding]:
@@ -280,12 +310,12 @@ def back_from_start(context: CheckContext) -> Iterator[Finding]:
 
 def back_loop(context: CheckContext) -> Iterator[Finding]:
     for station in context.survey.stations:
-        back = next((link for link in station.links if link.how == "back" and link.kind != "jump"), None)
+        back = next((link for link in station.links if link.how == "back" and link.is_offer), None)
         if back is None:
             continue
         name, cure = brief(station.authored.id), "name the station that it should lead to"
         onward = [link for link in station.links if link.how != "back"]
-        if loop := next((link for link in onward if link.kind != "jump" and _stays(link, station)), None):
+        if loop := next((link for link in onward if link.is_offer and _stays(link, station, context)), None):
             line = loop.node.location.line
             message = f'once the choice on line {line} has led from "{name}" to itself, going back stays there too'
             yield Finding(back.node.location, f"{message}; {cure}")
@@ -295,17 +325,19 @@ def back_loop(context: CheckContext) -> Iterator[Finding]:
             yield Finding(back.node.location, f"{message}; {cure}")
 
 
-def _stays(link: StationLink, station: SurveyedStation) -> bool:
+def _stays(link: StationLink, station: SurveyedStation, context: CheckContext) -> bool:
     """Whether the next scene is always at the same station."""
-    if len(link.targets) != 1 or link.unknown:
+    if len(link.targets) != 1 or link.unknown or link.marks:
         return False
     if (target := link.targets[0]) is station:
         return True
-    if len(target.links) > _FEW_LINKS or not any(map(always_jumps, target.authored.steps)):
+    if len(target.links) > _FEW_LINKS or not _always_jumps(target, context.survey.courses):
         return False
-    return all(each.how == "back" or each.targets == (station,) for each in target.links if each.kind == "jump")
+    return all(each.how == "back" or each.targets == (station,) for each in target.links if each.kind in _JUMPS)
 
 
 def _only_comes_back(link: StationLink) -> bool:
-    links = link.targets[0].links if link.how == "written" and link.targets and link.kind != "jump" else []
-    return 0 < len(links) <= _FEW_LINKS and all(each.how == "back" and each.kind != "jump" for each in links)
+    links = link.targets[0].links if link.how == "written" and link.targets and link.is_offer and not link.mark else []
+    if not links or any(isinstance(node, EndStep | ReturnStep | Option) for node in link.targets[0].nodes):
+        return False
+    return len(links) <= _FEW_LINKS and all(each.how == "back" and each.is_offer for each in links)

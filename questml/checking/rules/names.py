@@ -14,7 +14,7 @@ from questml.diagnostics import brief
 from questml.expressions.nodes import BUILT_INS, Binary, Form, Literal, Unary, Variable, walk
 from questml.expressions.values import as_text, name_key
 from questml.model.mentions import locate_attribute
-from questml.model.steps import Choice, Markup, Node, Setter
+from questml.model.steps import Alternative, Choice, Markup, Node, Option, Setter
 
 _BUILT_INS = {name_key(name): name for name in BUILT_INS}
 _NEGATED = re.compile(r"(?:not[ _]|!)\s*(.+)", re.IGNORECASE)
@@ -34,6 +34,16 @@ def never_set(context: CheckContext) -> Iterator[Finding]:
             yield Finding(use.node.location, message, use.location)
     if context.is_whole:
         yield from _computed_never_set(context)
+        yield from _never_gained(context)
+
+
+def _never_gained(context: CheckContext) -> Iterator[Finding]:
+    """A declared state with a label or an achievement is there to be gained. One without may be a switch."""
+    for each in context.quest.main.declarations:
+        name = context.survey.names.get(Variable(each.setter.name).key or "")
+        if name and (each.label or each.achievement) and all(map(_unsets, name.setters)):
+            cause = f'"{brief(name.spelling)}" is declared, but nothing makes it true'
+            yield Finding(each.setter.location, f"{cause}; set it somewhere, or delete it", name.setters[0].location)
 
 
 def _as_written(name: Name, use: Use) -> str:
@@ -44,9 +54,17 @@ def _as_written(name: Name, use: Use) -> str:
 
 def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
     node = use.node
-    words = node.content if isinstance(node, Markup) else node.label if isinstance(node, Choice) else ()
+    words = (
+        node.content
+        if isinstance(node, Markup | Alternative)
+        else node.label
+        if isinstance(node, Choice | Option)
+        else ()
+    )
     is_shown = any(each is use.expression for part in words if not isinstance(part, Node) for each in walk(part))
     escape = "write " + ("\\[" if is_shown and is_ql(node.location) else "[[") + " to show a bracket"
+    if is_shown and isinstance(node, Option) and not speller.suggestion(spelling):
+        return f"square brackets show a variable, so write the label without them, or {escape}"
     if _OPERATOR.search(spelling):
         cure = "brackets hold only a name, so put the operator outside, as in not [a] or [a] + 1"
         return f"{cure}, or {escape}" if is_shown else cure
@@ -56,7 +74,9 @@ def _cure_for_unset(spelling: str, use: Use, speller: Speller) -> str:
             return f"did you mean [{form['name']} {meant}{form['digits'] or ''}]?"
     close = speller.suggestion(spelling)
     if close and (close not in BUILT_INS or spelling.lower().startswith("qml")):
-        return f'did you mean "{close}"?' + (f" If not, {escape}" if is_shown and isinstance(node, Choice) else "")
+        return f'did you mean "{close}"?' + (
+            f" If not, {escape}" if is_shown and isinstance(node, Choice | Option) else ""
+        )
     return f"set it somewhere, or {escape if is_shown else 'correct the name'}"
 
 
@@ -84,7 +104,8 @@ def _parts_are_set(read: Variable, context: CheckContext) -> bool:
 
 def never_read(context: CheckContext) -> Iterator[Finding]:
     names = context.survey.names
-    unread = [name for name in names.values() if name.written_setters and not _is_used(name)]
+    announced = {Variable(each.setter.name).key for each in context.quest.main.declarations if each.achievement}
+    unread = [name for name in names.values() if name.written_setters and not (_is_used(name) or name.key in announced)]
     if not unread:
         return
     unset = Speller(name.spelling for name in names.values() if not name.is_set)

@@ -10,8 +10,17 @@ from questml.diagnostics import Location
 from questml.expressions.values import name_key
 from questml.formats import format_of
 from questml.formats.ql.lines import is_comment, split_lines
-from questml.formats.ql.spelling import SIGNS, TAG, medium, split_check, split_placeholders, split_setter, split_sign
-from questml.model.quest import Chapter
+from questml.formats.ql.spelling import (
+    SIGNS,
+    STEP_SIGNS,
+    TAG,
+    medium,
+    split_check,
+    split_placeholders,
+    split_setter,
+    split_sign,
+)
+from questml.model.quest import INK_ENDS, Chapter
 from questml.model.steps import Choice, Markup, Pattern, Setter
 
 # Not the slashes of an address, of `\//`, or of a drawing.
@@ -43,7 +52,11 @@ def step_in_text(context: CheckContext) -> Iterator[Finding]:
 
 
 def _starts_words_with_a_sign(content: str, in_words: bool) -> bool:
-    return in_words and not content[0].isalnum() and bool(split_sign(content)[0])
+    return (
+        in_words
+        and not content[0].isalnum()
+        and bool(split_sign(content)[0] or content.partition(" ")[0] in STEP_SIGNS)
+    )
 
 
 def _looks_like_step(line: _Line, chapter: Chapter, context: CheckContext) -> bool:
@@ -52,6 +65,8 @@ def _looks_like_step(line: _Line, chapter: Chapter, context: CheckContext) -> bo
     subject, check = split_check(f" {rest}")
     has_check, in_label = bool(_CHECK.match(f" {check}")), isinstance(line.holder, Choice)
     sign = line.content.partition(" ")[0]
+    if sign in STEP_SIGNS and sign not in SIGNS:
+        return _looks_like_short_step(line, sign, chapter, context)
     match kind:
         case "setter":
             name, value = split_setter(rest)
@@ -74,6 +89,20 @@ def _looks_like_step(line: _Line, chapter: Chapter, context: CheckContext) -> bo
         case "medium":
             return subject.endswith(")") and medium(subject[:-1].strip())[0] != "embed"
     return kind == "note"
+
+
+def _looks_like_short_step(line: _Line, sign: str, chapter: Chapter, context: CheckContext) -> bool:
+    """Stars, pluses and arrows also start the items of a list, and `===` underlines a heading."""
+    target, check = split_check(line.content.removeprefix(sign))
+    if _CHECK.match(f" {check}"):
+        return True
+    if sign in ("->", "<->", "+>") or (sign == "<-" and target):
+        above = (each for each in reversed(chapter.stations) if each.location.line < line.location.line)
+        is_mark = (station := next(above, None)) and name_key(target) in chapter.marks_in(station)
+        return bool(is_mark) or target in INK_ENDS or context.quest.place_of(target, chapter) is not None
+    if sign in ("+", "*"):
+        return line.below.partition(" ")[0] in ("->", "<->", "<-", "===", "%", "_", "$")
+    return sign == "<-" or (sign == "===" and bool(target) and not target.endswith("="))
 
 
 def _holds_a_step(line: _Line) -> bool:

@@ -2,86 +2,90 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 
-from questml.analysis.flow import always_jumps
 from questml.analysis.stations import SurveyedStation, written_text
-from questml.analysis.values.conditions import Conditions, all_of, negated
 from questml.checking.context import CheckContext, Finding
+from questml.core import operations as ops
 from questml.diagnostics import brief
-from questml.expressions.nodes import Expression
-from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Step
+from questml.model.steps import (
+    Branch,
+    Chain,
+    Choice,
+    Content,
+    EndStep,
+    Jump,
+    Mark,
+    Markup,
+    Media,
+    Menu,
+    Node,
+    Option,
+    ReturnStep,
+    Station,
+    Step,
+)
 
-_MOST_JUMPS = 8
-
-
-def _first_sure_jump(steps: Sequence[Step]) -> int | None:
-    return next((at for at, step in enumerate(steps) if always_jumps(step)), None)
+_LEAVING: dict[type[Node], str] = {Jump: "jump", ReturnStep: "return", EndStep: "ending"}
 
 
 def dead_step(context: CheckContext) -> Iterator[Finding]:
-    for station in dict.fromkeys(station for station, jump in context.all(Jump) if jump.check is None):
-        yield from _dead_steps(station.authored.steps)
+    leaving = (pair for kind in _LEAVING for pair in context.all(kind))
+    for station in dict.fromkeys(station for station, step in leaving if getattr(step, "check", None) is None):
+        running = {id(op.origin) for _, op in context.survey.courses.of(station).running() if op.traced}
+        for holder in (station.authored, *station.nodes):
+            steps = holder.steps if isinstance(holder, Station | Branch | Option) else ()
+            for before, step in pairwise(filter(_does_something, steps)):
+                if id(_first_node(before)) in running and id(_first_node(step)) not in running:
+                    yield Finding(step.location, f"this step never runs, as {_why_dead(before)}")
 
 
-def _dead_steps(steps: Sequence[Step]) -> Iterator[Finding]:
-    at = _first_sure_jump(steps)
-    for step in steps if at is None else steps[: at + 1]:
-        for branch in step.branches if isinstance(step, Chain) else ():
-            yield from _dead_steps(branch.steps)
-    if at is not None and steps[at + 1 :]:
-        line = steps[at].location.line
-        cause = (
-            f"the jump on line {line} always fires"
-            if isinstance(steps[at], Jump)
-            else f"every branch from line {line} jumps"
-        )
-        yield Finding(
-            steps[at + 1].location, f"this step never runs, as {cause}; move it before that, or give the jump a check"
-        )
+def _does_something(step: Step) -> bool:
+    return not ((isinstance(step, Markup) and step.kind == "paragraph") or (isinstance(step, Mark) and not step.id))
+
+
+def _first_node(step: Step) -> Node:
+    return step.branches[0] if isinstance(step, Chain) else step
+
+
+def _why_dead(before: Step) -> str:
+    line = before.location.line
+    if isinstance(before, Menu):
+        return f"every option from line {line} leads elsewhere; move it before the menu, or into an option"
+    if isinstance(before, Chain):
+        return f"every branch from line {line} jumps; move it before that, or give the jump a check"
+    what = _LEAVING[type(before)]
+    return f"the {what} on line {line} always fires; move it before that, or give the {what} a check"
 
 
 def dropped_text(context: CheckContext) -> Iterator[Finding]:
-    reported = set()
-    for station in dict.fromkeys(station for station, _ in context.all(Jump)):
-        for step, jump in _dropped(station.authored.steps, None, context):
+    for station in dict.fromkeys(station for station, jump in context.all(Jump) if not jump.keeps_scene):
+        course, reported = context.survey.courses.of(station), set()
+        shown, verdicts = course.conditions_to(_shows_scene), {}
+        for at, op in course.running():
+            step = op.origin
+            if not (op.traced and isinstance(step, Markup | Choice | Media) and _only_shows(step)):
+                continue
+            if id(when := shown[at]) not in verdicts:
+                verdicts[id(when)] = when is None or (context.is_whole and not course.may_hold(when, at))
+            if not verdicts[id(when)]:
+                continue
+            way = list(course.default_way(at))
+            jump = course.code[way[-1]].origin
+            if when is not None:
+                jump = next(each.origin for each in course.code[way[-1] :: -1] if isinstance(each, ops.GoOp))
             if id(jump) not in reported:
                 reported.add(id(jump))
                 what, line = "choice" if isinstance(step, Choice) else step.kind, jump.location.line
-                cause = f"the jump on line {line}" if always_jumps(jump) else f"one of the jumps up to line {line}"
+                cause = f"the jump on line {line}" if when is None else f"one of the jumps up to line {line}"
                 cure = f"make the jump a choice, or move the {what} to its target"
                 message = f"this {what} is never shown, as {cause} always drops the scene so far; {cure}"
                 yield Finding(step.location, message)
 
 
-def _dropped(
-    steps: Sequence[Step], later: Node | None, context: CheckContext
-) -> Iterator[tuple[Markup | Choice | Media, Node]]:
-    """Each step that shows something, with the step by which a jump is sure to have followed it."""
-    at = _first_sure_jump(steps)
-    if at is None and context.is_whole:
-        at = _end_of_covering_jumps(steps, context.survey.conditions)
-    jump = later if at is None else steps[at]
-    for step in steps if at is None else steps[: at + 1]:
-        if isinstance(step, Chain):
-            for branch in step.branches:
-                yield from _dropped(branch.steps, jump, context)
-        elif jump and isinstance(step, Markup | Choice | Media) and _only_shows(step):
-            yield step, jump
-
-
-def _end_of_covering_jumps(steps: Sequence[Step], conditions: Conditions) -> int | None:
-    """Where a row of jumps ends whose checks cover every case between them, as `[key]` and `not [key]` do."""
-    checks: list[Expression] = []
-    for at, step in enumerate(steps):
-        if isinstance(step, Jump) and step.check:
-            checks.append(step.check)
-        elif isinstance(step, Chain) and all(any(map(always_jumps, each.steps)) for each in step.branches):
-            checks += [each.check for each in step.branches if each.check]
-        else:
-            checks = []
-        if 1 < len(checks) <= _MOST_JUMPS and True not in conditions.results(all_of(map(negated, checks)), None):
-            return at
-    return None
+def _shows_scene(op: ops.Operation) -> bool | None:
+    """Whether the scene so far may be shown, here or where this leads."""
+    return (op.keeps_scene if isinstance(op, ops.GoOp) else True) if isinstance(op, ops.ControlOp) else None
 
 
 def _only_shows(step: Markup | Choice | Media) -> bool:
@@ -92,7 +96,12 @@ def _only_shows(step: Markup | Choice | Media) -> bool:
 
 
 def hidden_choices(context: CheckContext) -> Iterator[Finding]:
-    for station in context.sample.silent_endings(set(filter(_should_lead_on, context.survey.endings))):
+    """Where there is a `===`, `dead-end` reports these, and `options-run-out` those with a menu."""
+    survey = context.survey
+    suspects = (each for each in survey.stations if not (survey.has_end_steps or each.has_options))
+    for station in context.sample.silent_endings(
+        {each for each in suspects if survey.may_stop(each) and _should_lead_on(each)}
+    ):
         what = "choice" if _has_choices(station) else "jump"
         cause = f'checks can hide every {what} of "{brief(station.authored.id)}", and the game then just stops'
         yield Finding(station.authored.location, f"{cause}; add a {what} without a check, or a text for that case")
@@ -106,16 +115,18 @@ def _should_lead_on(station: SurveyedStation) -> bool:
 
 
 def _has_choices(station: SurveyedStation) -> bool:
-    return any(link.kind != "jump" for link in station.links)
+    return any(link.is_offer for link in station.links)
 
 
 def duplicate_label(context: CheckContext) -> Iterator[Finding]:
     """Reported only where one choice is sure to be offered whenever the other is."""
-    for station in context.survey.stations:
+    stations = (station.authored.steps for station in context.survey.stations)
+    for steps in chain(stations, (menu.steps for _, menu in context.all(Menu))):
         by_label = defaultdict(list)
-        for choice, guards in _choices(station.authored.steps, ()):
-            if (label := _words(choice.label)) is not None and (label or not (choice.letter or choice.area)):
-                by_label[label.strip().lower(), choice.input_name is None].append((choice, guards))
+        for choice, guards in _choices(steps, ()):
+            is_continue = isinstance(choice, Choice) and not (choice.letter or choice.area)
+            if (label := _words(choice.label)) is not None and (label or is_continue):
+                by_label[label.strip().lower(), getattr(choice, "input_name", None) is None].append((choice, guards))
         for alike in by_label.values():
             first_under = {guards: choice for choice, guards in reversed(alike)}
             for choice, guards in alike if len(alike) > 1 else ():
@@ -125,16 +136,16 @@ def duplicate_label(context: CheckContext) -> Iterator[Finding]:
                     yield Finding(second.location, _same_label(first))
 
 
-def _same_label(first: Choice) -> str:
+def _same_label(first: Choice | Option) -> str:
     if label := brief(_words(first.label) or ""):
         return f'the choice on line {first.location.line} also reads "{label}"; word one of them differently'
     return f"neither this choice nor the one on line {first.location.line} has a label, so they look alike; add labels"
 
 
-def _choices(steps: Sequence[Step], guards: tuple[object, ...]) -> Iterator[tuple[Choice, tuple[object, ...]]]:
+def _choices(steps: Sequence[Step], guards: tuple[object, ...]) -> Iterator[tuple[Choice | Option, tuple[object, ...]]]:
     """The listed choices, each with the branches around it and its check."""
     for step in steps:
-        if isinstance(step, Choice):
+        if isinstance(step, Choice | Option):
             yield step, guards if step.check is None else (*guards, step.check)
         elif isinstance(step, Chain):
             for branch in step.branches:

@@ -12,11 +12,23 @@ from questml.checking.mistyping import is_ql
 from questml.diagnostics import nearest
 from questml.expressions.functions import CALLABLE
 from questml.expressions.values import name_key
+from questml.expressions.variations import plain_braces
 from questml.formats import format_of
 from questml.formats.tracing import group
 from questml.model.mentions import locate_text, mentions_in
 from questml.model.quest import Chapter
-from questml.model.steps import Choice, Content, Markup, Node, Setter, expressions_of
+from questml.model.steps import (
+    Alternative,
+    Choice,
+    Content,
+    Markup,
+    Node,
+    Option,
+    Setter,
+    Variation,
+    children,
+    expressions_of,
+)
 
 _FUNCTIONS = {"visits", *map(str.lower, CALLABLE)}
 # A word in braces, then what can only be an argument.
@@ -29,7 +41,11 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 def misspelt_function(context: CheckContext) -> Iterator[Finding]:
     for node, text in _texts_with_braces(context):
         for call in _CALL.finditer(text):
-            if (word := call[1]).lower() not in _FUNCTIONS and not _is_escaped(call, node):
+            if (
+                (word := call[1]).lower() not in _FUNCTIONS
+                and not any(plain_braces(call[0]))
+                and not _is_escaped(group(call), node)
+            ):
                 close = nearest(word, CALLABLE)
                 cure = f"did you mean {CALLABLE[close].example}?" if close else "if that is meant, write {{ for {"
                 message = f'there is no function "{word}", so this is shown as it stands; {cure}'
@@ -40,31 +56,50 @@ def braced_name(context: CheckContext) -> Iterator[Finding]:
     for node, text in _texts_with_braces(context):
         for braces in _BRACED.finditer(text):
             name = context.survey.names.get(name_key(braces[1]))
-            if name and name.is_set and not _is_escaped(braces, node):
+            if name and name.is_set and not _is_escaped(group(braces), node):
                 message = f"{braces[0]} is shown as it stands; a variable's value is written [{braces[1]}]"
                 yield Finding(node.location, message, locate_text(node.location, group(braces)))
 
 
+def plain_call(context: CheckContext) -> Iterator[Finding]:
+    for node, text in _texts_with_braces(context):
+        for start, end in plain_braces(text):
+            if not _is_escaped(opening := text[start:end], node):
+                word = opening[1:].strip().lower()
+                example = (
+                    CALLABLE[word].example if word in CALLABLE else "{= [a] + 1}" if word == "=" else f"{{{word} a|b}}"
+                )
+                cure = f"complete it, as in {example}, or write {{{{ for {{"
+                message = f"these braces are no whole call, so they are shown as they stand; {cure}"
+                yield Finding(node.location, message, locate_text(node.location, opening))
+
+
 def _texts_with_braces(context: CheckContext) -> Iterator[tuple[Node, str]]:
-    suspects = {name for name, chapter in context.survey.chapters.items() if _has_odd_braces(chapter)}
-    for station, node in chain(context.all(Markup), context.all(Choice), context.all(Setter)) if suspects else ():
-        if station.chapter.name in suspects and any("{" in outline(each) for each in expressions_of(node)):
+    suspects = {name for name, chapter in context.survey.chapters.items() if _may_have_braces(chapter)}
+    for station, node in chain(*map(context.all, (Markup, Choice, Option, Setter))) if suspects else ():
+        if station.chapter.name in suspects and _has_brace(node):
             yield from ((node, text) for text in mentions_in(node.location.source).prose(node.location))
 
 
-def _has_odd_braces(chapter: Chapter) -> bool:
-    words = {word.lower() for word in re.findall(r"\{(\w+)", chapter.source.text)}
-    return bool(words - _FUNCTIONS) and format_of(chapter.source) in ("ql", "qml")
+def _has_brace(node: Node) -> bool:
+    """In its own words, or in a part of one of its variations."""
+    parts = (each for each in children(node) if isinstance(each, Variation | Alternative))
+    return any("{" in outline(each) for each in expressions_of(node)) or any(map(_has_brace, parts))
 
 
-def _is_escaped(braces: re.Match[str], node: Node) -> bool:
+def _may_have_braces(chapter: Chapter) -> bool:
+    return "{" in chapter.source.text and format_of(chapter.source) in ("ql", "qml")
+
+
+def _is_escaped(braces: str, node: Node) -> bool:
     """An escaped brace is written with more than one character."""
-    brace = locate_text(node.location, group(braces)[:1])
+    brace = locate_text(node.location, braces[:1])
     return brace.end.offset - brace.offset != 1
 
 
 def star_in_word(context: CheckContext) -> Iterator[Finding]:
     contents = [each.content for _, each in context.all(Markup)] + [each.label for _, each in context.all(Choice)]
+    contents += [each.label for _, each in context.all(Option)]
     for content in contents:
         for before, style, after in zip(content, content[1:], content[2:], strict=False):
             if isinstance(style, Markup) and style.kind in ("emphasis", "strong") and is_ql(style.location):
