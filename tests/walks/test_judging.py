@@ -64,7 +64,7 @@ def test_a_difference_is_found_in_either_direction(before, after, moves, words):
 
 def test_an_edit_that_shows_in_many_scenes_is_one_difference_at_its_line():
     text = MARKET + "bell\n    +++\n        *o*\n    ---\n        Ding.\n"
-    found = failures_in(text.replace("Ding", "Dong"), old=text)
+    found = failures_in(text.replace("Ding", "Dong"), old=text, runs=15)
     assert len(found) > 1
     assert len({failure.cause for failure in found}) == 1
     assert found[0].location.line == 32

@@ -63,7 +63,9 @@ class Search:
         moves_before = player.moves
         self._go_breadth_first(lambda: before(_BREADTH))
         is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
-        while self.endings.total() < (1 if is_one_turn else _MOST_RANDOM_GAMES) and before(_AT_RANDOM):
+        # Random games give the shares of the endings, which a search for one thing does not need.
+        games = 1 if is_one_turn or (stop_at and self._searched_depth == math.inf) else _MOST_RANDOM_GAMES
+        while self.endings.total() < games and before(_AT_RANDOM):
             end = player.play_at_random(_LONGEST_RANDOM_GAME)
             self.endings[(end.scene.station, end.scene.ending or "") if end.scene and not end.offers else None] += 1
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.

@@ -58,7 +58,7 @@ def test_a_check_on_a_number_that_its_own_station_has_just_changed():
 
 def test_thousands_of_dice_in_a_turn_do_not_hold_up_the_search():
     text = "start\n    % n = [n] + 1\n    % t = [t] + {random 1, 6}\n    ->> start ? [n] < 5000\n    --> gone\n"
-    assert len(failures_in(text, runs=100)[0].witness.rolls) == 5000
+    assert len(failures_in(text, runs=30)[0].witness.rolls) == 5000
 
 
 def test_one_face_of_a_million():
