@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from questml.engine.run import Event
 from questml.expressions import nodes
-from questml.expressions.nodes import Expression
+from questml.expressions.nodes import Expression, written_key
 from questml.model.steps import CallStep, Choice, Markup, Node, Option, Setter, Variation, expressions_of
-from questml.walks.heuristics.path_conditions import key_set_by
 
 
 class Readings:
@@ -30,7 +29,7 @@ class Readings:
 
 def _set_by(node: Node) -> list[str]:
     setters = node.arguments if isinstance(node, CallStep) else [node] if isinstance(node, Setter) else []
-    return [key for key in map(key_set_by, setters) if key]
+    return [key for each in setters if (key := written_key(each.name))]
 
 
 def _read_by(node: Node, *, ran: bool) -> list[str]:

@@ -14,7 +14,6 @@ from questml.engine.saves.matching import Matcher
 from questml.expressions.nodes import HiddenName, Unary, Variable, written_key
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Markup, Option, Setter, walk
-from questml.walks.heuristics.path_conditions import key_set_by
 
 _ALIKE = 0.6  # Of two texts, by difflib's ratio.
 
@@ -25,7 +24,7 @@ class Edition:
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
         self.survey = survey(quest)
-        self.declared = {key_set_by(each.setter) or "": each.setter for each in quest.main.declarations}
+        self.declared = {written_key(each.setter.name) or "": each.setter for each in quest.main.declarations}
         self.setters: dict[str, Setter | Choice] = dict(self.declared)
         self.once: dict[str, Choice | Option] = {}
         for site in self.survey.stations:
@@ -75,7 +74,8 @@ def _body(node: Choice | Option) -> str:
     """What taking it leads to, in words."""
     if isinstance(node, Choice):
         return written_words([node.target])
-    words = (written_words(each.content) if isinstance(each, Markup) else key_set_by(each) for each in walk(node.steps))
+    steps = (each for each in walk(node.steps) if isinstance(each, Markup | Setter))
+    words = (written_words(each.content) if isinstance(each, Markup) else written_key(each.name) for each in steps)
     return " ".join(filter(None, words))[:300] or label_of(node)
 
 
