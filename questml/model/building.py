@@ -244,7 +244,7 @@ class _Builder:
         if not (text := element.get("hint")):
             return ()
         self.searched = 0
-        return self.varied(element, [collapse(text).strip(" ")], [], collapse)
+        return self.varied(element, [_keeping_second_spaces(text, collapse).strip(" ")], [], collapse)
 
     def setters(self, holder: Element) -> tuple[Setter, ...]:
         return tuple([self.setter(child) for child in holder if child.tag in _SETTERS]) if len(holder) else ()
@@ -322,7 +322,7 @@ class _Builder:
         after_edge = trim
         for characters, element in runs(holder):
             before_edge = trim if element is None else element.tag in _BLOCKS
-            text = tidy(characters)
+            text = _keeping_second_spaces(characters, tidy) if "{" in characters else tidy(characters)
             text = text.lstrip(" \n") if after_edge else text
             texts.append(text.rstrip(" \n") if before_edge else text)
             if element is not None:
@@ -343,7 +343,7 @@ class _Builder:
                 if index:
                     content.append(self.inline(next(waiting), tidy))
                 if words:
-                    content.append(self.parse(parse_template, words, holder))
+                    content.append(self.parse(parse_template, tidy(words) if "  " in words else words, holder))
             if sign is None:
                 break
             at = sign.end
@@ -439,6 +439,11 @@ class _Builder:
             if not self.is_variable(name_key(call[1])):
                 message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
                 raise ExpressionError(message, *call.span())
+
+
+def _keeping_second_spaces(text: str, tidy: Callable[[str], str]) -> str:
+    """A variation drops one space after its name or colon, so a second one must last until the parts are cut out."""
+    return " ".join(map(tidy, re.split(r"(?<=\S) (?= )", text))) if VARIATION.search(text) else tidy(text)
 
 
 def _is_constant(expression: Expression) -> bool:

@@ -35,7 +35,7 @@ def play(text, *labels, **settings):
         ("% n = 1\n <-> f\n  % n = 2\n  % m = [n]\n [n]\nf\n [n] [m]\n + x\n <-", "x", "1", ""),
         ("% n = 1\n <-> f\n  % n = 2\n  % m = [n]\nf\n [n] [m]", "", "2 1", ""),
         ("--> b\n  x\nb\n <-> f\n [qmlLastStation]\nf\n --> g\n  y\ng\n <-", "xy", "start", ""),
-        ("a\n --> b\n  x\nb\n + y\n <--\n  z", "xyz", "a", "x"),
+        ("a\n --> b\n  x\nb\n + y\n =\n <--\n  z", "xyz", "a", "x"),
         ("<-> f\n a\nf\n $ to = g\n <- [to]\ng\n b", "", "b", ""),
         ("a\n <-> f\n b\nf\n + x\n c\n ===", "x", "c", ""),
         # Paragraphs and glue
@@ -56,7 +56,7 @@ def play(text, *labels, **settings):
             "x",
         ),
         # Includes
-        ("a\n + x\ni\n +++\n  *\n b\n ===\nj\n +++\n  *\n c", "", "a b", ""),
+        ("a\n + x\ni\n +++\n  *\n b\n ===\nj\n +++\n  *\n c", "", "a\nb", ""),
     ],
 )
 def test_a_rule_of_play(text, moves, shown, labels):
@@ -94,4 +94,4 @@ def test_an_include_for_the_whole_quest_runs_before_a_chapters_own(tmp_path):
     for _ in range(2):
         game.choose(1)
         texts.append(game.scene.text)
-    assert texts == ["", "all own", "own"]
+    assert texts == ["", "all\nown", "own"]

@@ -32,7 +32,7 @@ X = '<state name="x"/>'
         ("<display>a</display> b", "<text><display>a</display> b</text>"),
         ("* *a* ? true", '<option once="true" check="true"><label><emphasis>a</emphasis></label></option>'),
         ("+ Qui\xa0? Moi ?", "<option><label>Qui\xa0? Moi ?</label></option>"),
-        ("+ {any a ? b|c} ? true", '<option check="true"><label>{any a ? b|c}</label></option>'),
+        (r"+ {any a \? b|c} ? true", '<option check="true"><label>{any a ? b|c}</label></option>'),
         ("<-> y ? true\n  _ x", f'<call station="y" check="true">{X}</call>'),
         ("<- ? true\n<- y\n=== ? true", '<return check="true"/><return station="y"/><end check="true"/>'),
         ("% n+=1\n% n -= 2 + 3", '<number name="n" value="[n] + 1"/><number name="n" value="[n] - (2 + 3)"/>'),

@@ -130,7 +130,7 @@ def test_kinds_and_roles():
     ("format", "text"),
     [
         ("ql", "«start»\n ---\n  [«a»] <emphasis>[«b»]\n  1 < 2 & [«c»]\n --> «hall»\n«hall»\n % «d» = 1"),
-        ("ql", "«start»\n -> hall\n   [«a»]\n   _ «b»\n _ «c»\n   ? [«d»]\n     --> «e»\n         [«f»]"),
+        ("ql", "«start»\n ->hall\n   [«a»]\n   _ «b»\n _ «c»\n   ? [«d»]\n     --> «e»\n         [«f»]"),
         ("ql", "«start»\n ---\n  [«a»] {random 1,\n  [«b»] {lower [«c»], 2} \n  [«d»]\n ? [«e»] + + ("),
         ("qml", qml("<text>[«a»]<emphasis>[«b»]</text><text class=x>[«c»]</txt><!-- \n<state name='«d»'><text>[«e»]")),
         ("qml", qml("<text class='«a»' class='«a»'>[«b»]</text>".replace("«a»", "[[]"))),

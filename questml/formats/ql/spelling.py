@@ -86,9 +86,6 @@ def split_check(rest: str) -> tuple[str, str]:
 def split_label(rest: str) -> tuple[str, str]:
     """An option's label and its check, which starts at a `?` between plain spaces."""
     at = rest.find(" ? ")
-    for start, end in protected_spans(rest) if at > 0 else ():
-        if start < at < end - 1:
-            at = rest.find(" ? ", end - 1)
     return (rest.strip(), "") if at < 0 else (rest[:at].strip(), rest[at + 3 :].strip())
 
 

@@ -150,7 +150,8 @@ def _escaped_texts(holder: Element, *, keeps_lines: bool) -> tuple[list[str], li
     for index, run in enumerate(whole.split(ELEMENT)):
         text, *others = _escaped(run).split(_SIGN)
         for after, sign in zip(others, waiting, strict=False):
-            text += _fixed(re.sub(r"[ \t]*\n[ \t]*", " ", original[sign.start : sign.end])) + after
+            text += _fixed(re.sub(r"[ \t]*\n[ \t]*", " ", original[sign.start : sign.end]))
+            text += _FIXED_SPACE + after.lstrip(" ") if sign.depth_change > 0 and after.startswith(" ") else after
             depth += sign.depth_change
         if is_glue[index]:
             text = re.sub(r"\A[ \n]+", lambda found: _beside_glue(found[0], keeps_lines), text)
