@@ -93,7 +93,8 @@ class Courses:
         for group in groups:
             if id(group) not in self._groups:
                 self._groups[id(group)] = self._added_by(group)
-        return Added(*(any(self._groups[id(group)][field] for group in groups) for field in (0, 1, 2)))
+        added = [self._groups[id(group)] for group in groups]
+        return Added(any(a.must_offer for a in added), any(a.may_offer for a in added), any(a.may_clear for a in added))
 
     def as_guest(self, spot: Spot) -> Added:
         """What running from here adds, up to the first menu or the end."""
@@ -176,4 +177,6 @@ class Courses:
 
     def _keeps_scene(self, station: SurveyedStation) -> list[int]:
         running = self.of(station).running()
-        return [at for at, op in running if isinstance(op, ops.CallOp | ops.ReturnOp) or getattr(op, "keeps_scene", 0)]
+        return [
+            at for at, op in running if isinstance(op, ops.CallOp | ops.ReturnOp) or getattr(op, "keeps_scene", False)
+        ]

@@ -15,7 +15,7 @@ from questml.core.program import Program
 from questml.expressions.values import name_key
 from questml.loading import collector_paused
 from questml.model.quest import START, Place, Quest
-from questml.model.steps import EndStep, Station
+from questml.model.steps import Choice, EndStep, Station
 
 # A guest is an include or a screen, and a shared station is the target of a `+>`. Where they jump, the role stays.
 Role = Literal["visit", "guest", "shared"]
@@ -112,7 +112,9 @@ class Survey:
     def may_stop(self, station: SurveyedStation) -> bool:
         """Whether a game may end there without a `===`."""
         # Most stations have a choice that nothing can hide, and those need not be lowered.
-        has_offer = any(link.is_offer and not link.conditional for link in station.links)
+        has_offer = any(
+            isinstance(each, Choice) and not (each.check or each.needs or each.once) for each in station.authored.steps
+        )
         if has_offer and not (station.has_marks or station.has_options or self.courses.added_at(station).may_clear):
             return False
         return self.is_visited_by_itself(station) and self.courses.may_stop(station)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
@@ -16,6 +16,7 @@ from questml.model.quest import Quest
 from questml.model.steps import Node, expressions_of
 
 SomeNode = TypeVar("SomeNode", bound=Node)
+Item = TypeVar("Item")
 
 _WAY = re.compile(r"""\+\+|<in(?:clude)?\b|(?:->+|=>|station=["'])[^?"'|]{0,80}[\[{]""")
 
@@ -43,6 +44,7 @@ class CheckContext:
         self.quest = quest
         self.survey = survey(quest)
         self.faults = list(faults)
+        self._shared: dict[object, object] = {}
         self.unreadable = [each for error in self.survey.unreadable.values() for each in error.diagnostics]
         self.is_whole = not (self.faults or self.unreadable)
         self.faulty_lines = self._find_faulty_lines() if faults else set()
@@ -50,6 +52,12 @@ class CheckContext:
     def all(self, kind: type[SomeNode]) -> list[tuple[SurveyedStation, SomeNode]]:
         """Every node of a kind, with the station that holds it."""
         return cast(list[tuple[SurveyedStation, SomeNode]], self._by_kind[kind])
+
+    def shared(self, find: Callable[["CheckContext"], Iterable[Item]]) -> list[Item]:
+        """What several rules need is worked out once."""
+        if find not in self._shared:
+            self._shared[find] = list(find(self))
+        return cast(list[Item], self._shared[find])
 
     def may_be_unread(self, name: str) -> bool:
         """Whether a name stands in a part that could not be read, so that its absence elsewhere proves nothing."""

@@ -107,7 +107,7 @@ def test_syntax_errors_come_with_other_findings_and_without_their_echoes(found, 
     % gold = 1
     $ name = Ann
     --> shop ? [gold] >
-    -> cellar
+    ->cellar
         _ fell
     ---
         Hello, [name].
@@ -138,7 +138,7 @@ def test_a_misspelt_element_has_no_echoes(found, write):
 
 
 def test_an_unreadable_chapter_has_no_echoes(found, write):
-    write("two.ql", "start\n  -> oops\n  _ seen\n  --> one:home\n")
+    write("two.ql", "start\n  ->oops\n  _ seen\n  --> one:home\n")
     assert found(write("one.ql", "start\n  --> two:start ? [seen]\nhome\n")) == ["two.ql:2 syntax"]
 
 

@@ -14,7 +14,7 @@ def dead_end(context: CheckContext) -> Iterator[Finding]:
     survey, has_calls = context.survey, bool(context.all(CallStep))
     if not (survey.has_end_steps or has_calls):
         return
-    hubs = {station for station, _ in _running_out(context)}
+    hubs = {station for station, _ in context.shared(_running_out)}
     called = {spot[0] for spot in context.calls.holds if spot in context.calls.inside} if has_calls else set()
     for station in survey.stations if survey.has_end_steps else filter(called.__contains__, survey.stations):
         if station in hubs or not survey.may_stop(station):
@@ -46,7 +46,7 @@ def _sure_stop(station: SurveyedStation, context: CheckContext) -> Location | No
 
 
 def options_run_out(context: CheckContext) -> Iterator[Finding]:
-    return (finding for _, finding in _running_out(context))
+    return (finding for _, finding in context.shared(_running_out))
 
 
 def _running_out(context: CheckContext) -> Iterator[tuple[SurveyedStation, Finding]]:

@@ -289,7 +289,7 @@ def endless_jumps(context: CheckContext) -> Iterator[Finding]:
 
 
 def _sure_jump(spot: Spot, courses: Courses) -> ops.GoOp | None:
-    has_jump = any(link.kind in _JUMPS for link in spot[0].links)
+    has_jump = any(link.kind in _JUMPS and (spot[1] or not link.conditional) for link in spot[0].links)
     return op if has_jump and isinstance(op := courses.of(spot[0]).sure_control(spot[1]), ops.GoOp) else None
 
 

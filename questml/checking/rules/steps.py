@@ -1,11 +1,11 @@
 """Rules on the course of a station's steps."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 from questml.analysis.stations import SurveyedStation, written_text
-from questml.checking.context import CheckContext, Finding
+from questml.checking.context import CheckContext, Finding, line_start
 from questml.core import operations as ops
 from questml.diagnostics import brief
 from questml.model.steps import (
@@ -59,7 +59,10 @@ def _why_dead(before: Step) -> str:
 
 
 def dropped_text(context: CheckContext) -> Iterator[Finding]:
-    for station in dict.fromkeys(station for station, jump in context.all(Jump) if not jump.keeps_scene):
+    jumps = [(station, jump) for station, jump in context.all(Jump) if not jump.keeps_scene]
+    counts = Counter(station for station, _ in jumps)
+    # A lone jump with a check drops nothing for sure, so its station need not be lowered.
+    for station in dict.fromkeys(station for station, jump in jumps if jump.check is None or counts[station] > 1):
         course, reported = context.survey.courses.of(station), set()
         shown, verdicts = course.conditions_to(_shows_scene), {}
         for at, op in course.running():
@@ -74,7 +77,7 @@ def dropped_text(context: CheckContext) -> Iterator[Finding]:
             jump = course.code[way[-1]].origin
             if when is not None:
                 jump = next(each.origin for each in course.code[way[-1] :: -1] if isinstance(each, ops.GoOp))
-            if id(jump) not in reported:
+            if id(jump) not in reported and line_start(jump.location) not in context.faulty_lines:
                 reported.add(id(jump))
                 what, line = "choice" if isinstance(step, Choice) else step.kind, jump.location.line
                 cause = f"the jump on line {line}" if when is None else f"one of the jumps up to line {line}"
@@ -98,7 +101,7 @@ def _only_shows(step: Markup | Choice | Media) -> bool:
 def hidden_choices(context: CheckContext) -> Iterator[Finding]:
     """Where there is a `===`, `dead-end` reports these, and `options-run-out` those with a menu."""
     survey = context.survey
-    suspects = (each for each in survey.stations if not (survey.has_end_steps or each.has_options))
+    suspects = (each for each in survey.stations if not (survey.has_end_steps or each.has_options or each.has_marks))
     for station in context.sample.silent_endings(
         {each for each in suspects if survey.may_stop(each) and _should_lead_on(each)}
     ):

@@ -27,7 +27,6 @@ from questml.model.steps import (
     Setter,
     Variation,
     children,
-    expressions_of,
 )
 
 _FUNCTIONS = {"visits", *map(str.lower, CALLABLE)}
@@ -39,7 +38,7 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 
 
 def misspelt_function(context: CheckContext) -> Iterator[Finding]:
-    for node, text in _texts_with_braces(context):
+    for node, text in context.shared(_texts_with_braces):
         for call in _CALL.finditer(text):
             if (
                 (word := call[1]).lower() not in _FUNCTIONS
@@ -53,7 +52,7 @@ def misspelt_function(context: CheckContext) -> Iterator[Finding]:
 
 
 def braced_name(context: CheckContext) -> Iterator[Finding]:
-    for node, text in _texts_with_braces(context):
+    for node, text in context.shared(_texts_with_braces):
         for braces in _BRACED.finditer(text):
             name = context.survey.names.get(name_key(braces[1]))
             if name and name.is_set and not _is_escaped(group(braces), node):
@@ -62,7 +61,7 @@ def braced_name(context: CheckContext) -> Iterator[Finding]:
 
 
 def plain_call(context: CheckContext) -> Iterator[Finding]:
-    for node, text in _texts_with_braces(context):
+    for node, text in context.shared(_texts_with_braces):
         for start, end in plain_braces(text):
             if not _is_escaped(opening := text[start:end], node):
                 word = opening[1:].strip().lower()
@@ -76,15 +75,20 @@ def plain_call(context: CheckContext) -> Iterator[Finding]:
 
 def _texts_with_braces(context: CheckContext) -> Iterator[tuple[Node, str]]:
     suspects = {name for name, chapter in context.survey.chapters.items() if _may_have_braces(chapter)}
-    for station, node in chain(*map(context.all, (Markup, Choice, Option, Setter))) if suspects else ():
+    kinds: tuple[type[Node], ...] = (Markup, Choice, Option, Setter)
+    for station, node in chain.from_iterable(context.all(kind) for kind in kinds) if suspects else ():
         if station.chapter.name in suspects and _has_brace(node):
             yield from ((node, text) for text in mentions_in(node.location.source).prose(node.location))
 
 
 def _has_brace(node: Node) -> bool:
     """In its own words, or in a part of one of its variations."""
-    parts = (each for each in children(node) if isinstance(each, Variation | Alternative))
-    return any("{" in outline(each) for each in expressions_of(node)) or any(map(_has_brace, parts))
+    return any(
+        isinstance(each, Variation | Alternative) and _has_brace(each)
+        if isinstance(each, Node)
+        else "{" in outline(each)
+        for each in children(node)
+    )
 
 
 def _may_have_braces(chapter: Chapter) -> bool:
