@@ -147,6 +147,11 @@ def test_the_converter_writes_what_a_writer_would():
     assert convert(WRITTEN_BY_HAND, "ql", "ql") == WRITTEN_BY_HAND
 
 
+def test_a_paragraph_after_an_empty_branch_stays_outside_it():
+    text = "start\n    ? true\n    ...\n\n    a\n"
+    assert convert(convert(text, "ql", "qml"), "qml", "ql") == text
+
+
 def test_every_name_is_mentioned_with_its_range():
     found = list(mentions_in(source_from_text(WRITTEN_BY_HAND)))
     assert all(each.exact and each.range.text == each.name for each in found)

@@ -10,14 +10,20 @@ GAP, PARAGRAPH = "\7", "\10"
 
 def settled(lines: list[str]) -> list[str]:
     done: list[str] = []  # From the last line to the first.
-    leads_to_prose = False
+    leads_to_prose, paragraph_depth = False, 0
     for line in reversed(lines):
         words, kind = line[:-1], line[-1:]
         if kind == GAP:
             done += [] if leads_to_prose else [""]
         elif kind == PARAGRAPH:
             done.append("" if leads_to_prose else f"{words}<paragraph/>")
-        elif kind == LATER_BRANCH and leads_to_prose and not done[-1]:
+            paragraph_depth = len(words)
+        elif (
+            kind == LATER_BRANCH
+            and leads_to_prose
+            and not done[-1]
+            and paragraph_depth > len(words) - len(words.lstrip())
+        ):
             done.insert(-1, words)  # A blank line above it reads as one below it, and looks better.
         elif kind in (SILENT, LATER_BRANCH):
             done.append(words)
