@@ -84,7 +84,8 @@ class Pending(NamedTuple):
 class FlowBlock:
     """The operations at `indexes` run one after another, and then play takes one of the `edges`.
 
-    `pending` holds as it starts. It may `show` a scene, `go_back`, or make the `call` that comes back at this site.
+    `pending` holds as it starts. It may `go_back`, or make the `call` that comes back at this site. If it `shows` a
+    scene at some station, its edges also lead to the screens, which are guests without a host.
     """
 
     __slots__ = ("call", "edges", "goes_back", "indexes", "pending", "shows")
@@ -93,5 +94,6 @@ class FlowBlock:
         self.indexes = indexes
         self.pending = pending
         self.edges: list[FlowEdge] = []
-        self.shows = self.goes_back = False
+        self.goes_back = False
+        self.shows: Routine | None = None
         self.call: CallSite | None = None

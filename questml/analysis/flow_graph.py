@@ -26,7 +26,8 @@ from questml.analysis.surveying import Survey
 from questml.analysis.targets import LeadingOp, Targets
 from questml.core import operations as ops
 from questml.core.routine import Calls, Point, Routine
-from questml.model.quest import START, Place
+from questml.model.quest import START, Chapter, Place
+from questml.model.screens import linked_chapters, screens_in
 
 # Deeper calls are not told apart, so their returns lead to more places than they can in play.
 _CALLS_TOLD_APART = 3
@@ -56,6 +57,7 @@ class FlowGraph:
         self.targets = Targets(survey)
         self.program = self.targets.program
         self._includes: dict[Routine, tuple[Routine, ...]] = {}
+        self._screens: dict[str, list[Entrance]] = {}
         self._forks: dict[int, dict[Routine, None]] = {}
         # The stations whose visits note their last station, and those from which each may inherit it.
         self._noting_last: set[Routine] = set()
@@ -80,6 +82,15 @@ class FlowGraph:
             ]
         unshared = [calls for calls in self._down_shared(context.calls) if not (calls and calls[-1].shared)]
         return [self._enter(point, context._replace(calls=calls)) for calls in unshared]
+
+    def screens(self, chapter: Chapter) -> list[Entrance]:
+        """Those that a player can open there. All scenes share them, so their visit is of no station."""
+        if chapter.name not in self._screens:
+            outside, found = self.program.outside, screens_in(linked_chapters(self.program.quest, chapter))
+            context = Context(Visit(outside, None, shown=True), (), (GuestSite(outside, 0, 0, (), shared=True),))
+            routines = (self.program.routine(each.chapter, each.station) for each in found.values())
+            self._screens[chapter.name] = [Entrance(routine, routine.body, context) for routine in routines]
+        return self._screens[chapter.name]
 
     def _build(self, on_progress: Callable[[], object]) -> None:
         self.blocks: dict[Entrance, FlowBlock] = {}
@@ -179,7 +190,7 @@ class FlowGraph:
                 case ops.IncludeOp():
                     yield from self._include(op, Entrance(routine, at, context), block, pending)
                 case ops.EndOp():
-                    block.shows = True
+                    yield from self._scene(routine, block)
                 case _:
                     assert_never(op)
 
@@ -199,6 +210,8 @@ class FlowGraph:
     def _points(self, op: LeadingOp, entrance: Entrance, block: FlowBlock, *, only_marks: bool = False) -> list[Point]:
         found, last = self.targets.of(op, entrance.routine), entrance.context.visit.last
         block.goes_back = found.back
+        if found.back and entrance.context.visit.host is self.program.outside:
+            return [*found.marks, *map(Point, self.targets.routines)]
         return [*(found.marks if only_marks else found.points()), *([Point(last)] if found.back and last else [])]
 
     def _go(self, op: LeadingOp, entrance: Entrance, block: FlowBlock, pending: Pending) -> _Ways:
@@ -244,9 +257,13 @@ class FlowGraph:
             guest = self._host(GuestSite(routine, at, nth, context.calls), entrance._replace(nth=nth + 1))
             yield FlowEdge(Entrance(includes[nth], 0, guest)), block.pending
         else:
-            block.shows = True
+            yield from self._scene(context.visit.host, block)
             offers, visit = block.pending.earlier | block.pending.latest, context.visit._replace(shown=True)
             yield from ((edge, _NONE_PENDING) for edge in _taking(offers, "plain", visit))
+
+    def _scene(self, station: Routine, block: FlowBlock) -> _Ways:
+        block.shows = station
+        return ((FlowEdge(screen), _NONE_PENDING) for screen in self.screens(station.chapter))
 
     def _host(self, site: GuestSite, onward: Entrance) -> Context:
         """The context of a guest that hands back there. One that includes itself is taken for its earlier self."""

@@ -14,7 +14,7 @@ from questml.walks.rules import parse_rule
 from questml.walks.witness import Witness
 
 _EXAMPLES = """examples:
-  questml solve cave.ql vault             the shortest way to a station
+  questml solve cave.ql vault             the shortest way to a station, a mark or an ending
   questml solve cave.ql "[gold] > 20"     or to a scene at which a check is true
 
 exit status: 0 there is a way, 1 there is none, 2 a wrong call or file, 3 not all was covered"""
@@ -23,7 +23,7 @@ exit status: 0 there is a way, 1 there is none, 2 a wrong call or file, 3 not al
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
     parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
-    parser.add_argument("goal", metavar="STATION", help="a station, or a check")
+    parser.add_argument("goal", metavar="STATION", help="a station, a mark, an ending's title, or a check")
     parser.add_argument(
         "--seed", type=any_whole_number, default=0, metavar="N", help="for guessing, if the quest is too large"
     )

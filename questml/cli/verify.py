@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections import Counter
 from pathlib import Path
 
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
@@ -15,7 +16,7 @@ from questml.expressions.values import as_text
 from questml.files.belonging import walk_files, walks_folder
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.verifying.verdict import Verdict
+from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.describing import way_lines
 
 _EXAMPLES = """examples:
@@ -70,8 +71,8 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
         print_failure(quest, failure)
     for finding in (*report.unseen, *report.notes):
         print(render(finding, sys.stdout), end="\n\n")
-    for station, ending in report.endings.items() if options.walkthroughs else ():
-        say("\n    ".join([f'The shortest way to "{station}":', *way_lines(quest, ending.witness)]) + "\n")
+    for name, ending in _named_endings(report) if options.walkthroughs else ():
+        say("\n    ".join([f'The shortest way to "{name}":', *way_lines(quest, ending.witness)]) + "\n")
     _print_endings(report)
     _print_ranges(report)
     left = f"; `questml test` replays the {counted(walk_count, 'walk')} of this quest" if walk_count else ""
@@ -81,12 +82,20 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
     print(paint(heading, role, sys.stdout), rest)
 
 
+def _named_endings(report: Verdict) -> list[tuple[str, ReachedEnding]]:
+    """By title, or else by station. Equal titles are told apart by their stations."""
+    endings = [(title, at, ending) for at, titles in report.titles.items() for title, ending in titles.items()]
+    uses = Counter(title or at for title, at, _ in endings)
+    return [(f"{title} ({at})" if title and uses[title] > 1 else title or at, each) for title, at, each in endings]
+
+
 def _print_endings(report: Verdict) -> None:
+    endings = _named_endings(report)
     rows = [
-        (station, f"{len(witness.moves):,}", *(map(_percent, chances) if report.complete else ()))
-        for station, (witness, *chances) in report.endings.items()
+        (name, f"{len(witness.moves):,}", *(map(_percent, chances) if report.complete else ()))
+        for name, (witness, *chances) in endings
     ]
-    known = [ending.odds for ending in report.endings.values() if ending.odds is not None]
+    known = [ending.odds for _, ending in endings if ending.odds is not None]
     if report.complete and rows and len(known) == len(rows) and sum(known) < 1 - 1e-6:
         rows.append(("(none)", "", _percent(1 - sum(known)), ""))
     heading = ("Ending", "Fewest moves", "At random", "At best") if report.complete else ("Ending found", "Moves")

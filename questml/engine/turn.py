@@ -15,8 +15,9 @@ from questml.engine.actions import Action, Control, pass_arguments, perform
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.compiling import ActionCompiler
 from questml.engine.dice import Dice, SuppliedDice
+from questml.engine.layout import plain_text
 from questml.engine.offer import Offer
-from questml.engine.parts import Box, Part
+from questml.engine.parts import PARAGRAPH, Box, Part
 from questml.engine.position import BEGINNING, Entry, Situation, merged
 from questml.engine.run import Event, Run, language_of
 from questml.engine.scene import Scene
@@ -165,6 +166,7 @@ class Engine:
                 point = self._return(run, control, guest)
             elif isinstance(op, EndOp):
                 run.ending, point = run.shown(control.work_out(run)).strip(), None
+                run.place = control.routine.place  # Also in a guest, so that a deadline is one ending.
             else:
                 assert_never(op)
 
@@ -301,7 +303,7 @@ class Engine:
         if op.process == "exclusive":
             parts, offers = [], []
         if op.process == "before":
-            parts[:0], offers[:0] = added, run.offers
+            parts, offers[:0] = [*added, *_without_first_paragraph(parts)] if added else parts, run.offers
         else:
             parts += added
             offers += run.offers
@@ -310,6 +312,16 @@ class Engine:
 
 def _can_take_one(offers: list[Offer]) -> bool:
     return any(offer.op.kind == "plain" for offer in offers)
+
+
+def _without_first_paragraph(parts: list[Part]) -> list[Part]:
+    """A start before the first text shows nothing, and must not come to light when an include is put in front."""
+    if PARAGRAPH not in parts:
+        return parts
+    first = 0
+    while first < len(parts) and not plain_text((parts[first],)):
+        first += 1
+    return [part for part in parts[:first] if part != PARAGRAPH] + parts[first:]
 
 
 def _stop_guest(run: Run, control: Control, op: WaitOp, guest: Guest) -> Point | None:

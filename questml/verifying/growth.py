@@ -1,8 +1,9 @@
 """Why a search did not finish: what made its positions so many, and what the writer can do about that."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from questml.core.keys import ALL_VISITS, VISITS
+from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, OWN, PICKED, VISITS, own_parts
 from questml.diagnostics import Diagnostic, Location
 from questml.model.steps import Setter
 from questml.verifying.reduction.facts import ORDER
@@ -16,7 +17,7 @@ _MANY_NAMES = 8
 
 def explain_growth(search: BreadthFirstSearch) -> Iterator[Diagnostic]:
     slots = search.version.slots
-    counts = {key: len(slot.values) - 1 for key, slot in slots.items() if slot and slot.mask}
+    counts = {key: len(slot.values) - 1 for key, slot in slots.items() if slot and slot.mask and key != PICKED}
     largest = [key for key in sorted(counts, key=lambda key: -counts[key]) if counts[key] >= _MANY_VALUES]
     for key in largest[:_MOST_NAMED]:
         yield _note(*_blame(search, key, counts[key]))
@@ -25,6 +26,11 @@ def explain_growth(search: BreadthFirstSearch) -> Iterator[Diagnostic]:
         listed = ", ".join(f"[{name}]" for name in names[:_MOST_NAMED])
         cure = "where one has done its work, set it to the same value for all players"
         yield _note(f"{len(names)} variables can matter, such as {listed}, and each multiplies the positions; {cure}")
+    remembering = Counter(own_parts(key)[0] for key in counts if key.startswith(OWN))
+    for place, count in remembering.most_common(_MOST_NAMED):
+        if count >= _MANY_NAMES and (site := search.version.survey.at(place)):
+            what = f'"{place}" remembers {count} once-only options, marks or texts, and each multiplies the positions'
+            yield _note(f"{what}; let fewer of them be open at a time", site.authored.location)
     if search.unfinished_falls > MANY_FALLS:
         place = search.stepper.point_at(search.packed[min(search.done, len(search.packed) - 1)]).place
         site = search.version.survey.at(place) if place else search.version.survey.start
@@ -43,6 +49,15 @@ def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Locat
     if key.startswith((VISITS, ALL_VISITS)):
         station = "*" if key == ALL_VISITS else key.removeprefix(VISITS).lstrip(":")
         return f"[qmlVisits({station})] took {count:,} values; compare it only with small, written numbers", None
+    if key.startswith(OWN):
+        place, own = own_parts(key)
+        site = search.version.survey.at(place)
+        what = f"[visits({place}.{own.partition(' ')[2]})]" if own.startswith("mark ") else f'a text in "{place}"'
+        cure = "compare it only with small, written numbers" if own.startswith("mark ") else "give it fewer parts"
+        return f"{what} took {count:,} values; {cure}", site.authored.location if site else None
+    if key.startswith((MINIMUM, MAXIMUM)):
+        _, bound, number = key.split(" ", 2)
+        return f"the {bound} of [{number}] took {count:,} values; write it as a number", None
     name = search.version.survey.names.get(key)
     setters = [use.node for use in name.setters] if name else []
     counting = [op.origin for op in search.version.liveness.ranges.counting(key)]

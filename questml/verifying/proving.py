@@ -1,9 +1,14 @@
 """`verify`: one search through a quest, and all that can be drawn from it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from operator import itemgetter
 from typing import cast
+
+import numpy as np
 
 from questml.diagnostics import Diagnostic
 from questml.model.quest import Place, Quest
@@ -15,6 +20,7 @@ from questml.verifying.odds.endings import Odds
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.graph import PositionGraph
+from questml.verifying.search.observations import Observation
 from questml.verifying.traps import find_traps
 from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.comparing import Against
@@ -58,11 +64,9 @@ def _find_faults(
     search.run("searching", outlasts_interrupt=True)
     verdict.states = search.explored
     verdict.failures += _confirmed(quest, search, rules)
-    verdict.endings = {
-        str(place): ReachedEnding(search.witness(at)) for place, at in search.observations.of("ending").items()
-    }
-    for place, title in cast("Iterable[tuple[Place, str]]", search.observations.of("title")):
-        verdict.titles.setdefault(str(place), []).append(title)
+    for (place, title), at in cast("dict[tuple[Place, str], Observation]", search.observations.of("ending")).items():
+        verdict.titles.setdefault(str(place), {})[title] = ending = ReachedEnding(search.witness(at))
+        verdict.endings.setdefault(str(place), ending)
     _note_limits(search, verdict)
     graph = PositionGraph(search)
     verdict.failures += [] if endless else find_traps(search, graph)
@@ -96,7 +100,7 @@ def _note_limits(search: BreadthFirstSearch, verdict: Verdict) -> None:
 
 def _confirmed(quest: Quest, search: BreadthFirstSearch, rules: Rules, against: Against | None = None) -> list[Failure]:
     """Each is played again in the whole quest, so it is the engine that words it, and bears it out."""
-    kinds = ("difference",) if against else ("error", "rule")
+    kinds = ("difference",) if against else ("error", "dead-end", "rule")
     found: dict[object, Failure] = {}
     for observation in sorted(search.observations.faults(), key=lambda observation: observation.position):
         failures = [each for each in diagnose(quest, search.witness(observation), rules, against) if each.kind in kinds]
@@ -117,12 +121,21 @@ def _unreached(search: BreadthFirstSearch, rules: Rules) -> Iterator[Failure]:
 
 def _add_odds(search: BreadthFirstSearch, graph: PositionGraph, meter: Meter, verdict: Verdict) -> None:
     odds, meter.activity = Odds(graph, meter), "working out the odds"
-    numbers = {str(search.stepper.point_at(search.packed[number]).place): number for number in graph.endings.tolist()}
+    numbers: dict[str, dict[str, int]] = defaultdict(dict)
+    for number in graph.endings.tolist():
+        point = search.stepper.point_at(search.packed[number])
+        numbers[str(point.place)][point.title] = number
+    rows = [(verdict.endings, station, tuple(titles.values())) for station, titles in numbers.items()]
+    rows += [(verdict.titles[at], title, (number,)) for at in numbers for title, number in numbers[at].items()]
+    at_random, at_best = (
+        cache(lambda ending, chance=chance: _rounded(chance(np.array(ending, np.int32))))
+        for chance in (odds.at_random, odds.at_best)
+    )
     with suppress(OutOfBudgetError):
-        for station, number in numbers.items():
-            verdict.endings[station] = verdict.endings[station]._replace(odds=_rounded(odds.at_random(number)))
-        for station, number in numbers.items():
-            verdict.endings[station] = verdict.endings[station]._replace(best_odds=_rounded(odds.at_best(number)))
+        for endings, key, ending in sorted(rows, key=itemgetter(2)):
+            endings[key] = endings[key]._replace(odds=at_random(ending))
+        for endings, key, ending in sorted(rows, key=itemgetter(2)):
+            endings[key] = endings[key]._replace(best_odds=at_best(ending))
         return
     message = "the budget ran out before all the odds were worked out; give more with --time or --memory"
     verdict.notes.append(Diagnostic(message, None, "note", "not-settled"))

@@ -34,9 +34,9 @@ class Verdict:
     """`complete`: every position was covered. If not, all games of up to `depth` moves were, as far as `notes` allow.
 
     `shortage` is the field of the budget that ran out, or `patience`. `unreachable` has the ids of the stations that
-    never run, and `unseen` a warning for each of those and for each branch and choice that no player can see.
+    never run, and `unseen` a warning for each of those and for all else that no player can see.
     `same`: whether no player can tell the quest from its old version; None if that was not asked or not settled.
-    `titles` has those with which the game may end, by the station.
+    `titles` splits the endings of each station by their titles, of which one may be empty.
     """
 
     complete: bool = False
@@ -46,15 +46,14 @@ class Verdict:
     same: bool | None = None
     failures: list[Failure] = field(default_factory=list)
     endings: dict[str, ReachedEnding] = field(default_factory=dict)
-    titles: dict[str, list[str]] = field(default_factory=dict)
+    titles: dict[str, dict[str, ReachedEnding]] = field(default_factory=dict)
     unreachable: list[str] = field(default_factory=list)
     unseen: list[Diagnostic] = field(default_factory=list)
     ranges: dict[str, ObservedRange] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
 
     def _ending_as_json(self, station: str) -> dict[str, object]:
-        titles = {"titles": self.titles.get(station, [])} if self.titles else {}
-        return {**self.endings[station].as_json(), **titles}
+        return {**self.endings[station].as_json(), "titles": list(filter(None, self.titles[station]))}
 
     def as_json(self) -> dict[str, object]:
         return {

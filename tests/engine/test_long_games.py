@@ -95,3 +95,13 @@ def test_an_include_for_the_whole_quest_runs_before_a_chapters_own(tmp_path):
         game.choose(1)
         texts.append(game.scene.text)
     assert texts == ["", "all\nown", "own"]
+
+
+def test_an_ending_in_an_included_station_is_at_that_station():
+    scene = Game(loads("start\n    + Wait\nlate\n    +++\n        *\n    === Late at [qmlStation]\n", "ql")).scene
+    assert (scene.station, scene.ending) == ("late", "Late at start")
+
+
+def test_an_include_in_front_brings_no_paragraph_to_light():
+    source = "start\n    -> inn\ninn\n    One.\n\n    Two.\nday\n    +++\n        @ process = before\n        *\n    Monday.\n"
+    assert Game(loads(source, "ql")).scene.text == "Monday.\nOne.\n\nTwo."

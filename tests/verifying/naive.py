@@ -1,5 +1,6 @@
 """Search without any reduction, to hold `verify` against. It stops, layer by layer, when it has grown too large."""
 
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -32,7 +33,9 @@ class Naive:
     def __init__(self, quest, rules, against=None, most_turns=1000):
         self.engine, self.rules, self.against = Engine(quest, traced=True), rules, against
         # Counts of visits would make every game with a loop endless.
-        self.counts_visits = any("qmlVisits" in text for text in self.texts(quest))
+        self.counts_visits = any("visits(" in text.lower() for text in self.texts(quest))
+        self.screens = [self.engine.program.routine(quest.main, station) for station in quest.main.screens]
+        self.ends_by_sign = "===" in quest.main.source.text
         self.first, self.ranges, self.ran, self.offered = {}, {}, set(), set()
         self.positions, self.numbers, self.depths, self.moves = [(None, None)], {}, [-1], []
         self.turns, self.depth = 0, -1
@@ -51,21 +54,27 @@ class Naive:
         old = [self.against.old.main.source.text] if self.against else []
         return [quest.main.source.text, *old, *(rule.text for rule in self.rules)]
 
-    def outcomes(self, position, old, move):
-        def turn(dice):
+    def falls(self, play):
+        def outcome(dice):
             try:
-                if move is None:
-                    return self.engine.start(dice)
-                return self.engine.turn(position, position.offers[move.number - 1], move.typed, dice)
+                return play(dice)
             except TurnError as error:
                 return error
 
-        falls = list(islice(every_outcome(turn), _MOST_FALLS))
+        falls = list(islice(every_outcome(outcome), _MOST_FALLS))
         if len(falls) == _MOST_FALLS:
             raise TooLargeError
         self.turns += len(falls)
+        return falls
+
+    def outcomes(self, position, old, move):
+        def turn(dice):
+            if move is None:
+                return self.engine.start(dice)
+            return self.engine.turn(position, position.offers[move.number - 1], move.typed, dice)
+
         chances = {}
-        for outcome, rolls in falls:
+        for outcome, rolls in self.falls(turn):
             after = self.against and self.against.follow(old, move, [roll.result for roll in rolls])
             number = self.arrive(outcome, after)
             chances[number] = chances.get(number, 0) + np.prod([1 / (high - low + 1) for low, high, _ in rolls])
@@ -93,6 +102,16 @@ class Naive:
         self.offered.update(id(offer.step) for offer in scene.choices)
         if scene.ended:
             self.note("ending", scene.station)
+            self.note("title", (scene.station, scene.ending or ""))
+            is_in_call = any(not frame.shared for frame in scene.calls)
+            if scene.ending is None and (is_in_call or self.ends_by_sign):
+                self.note("dead-end", (scene.station, is_in_call))
+        for screen in self.screens:
+            for shown, _ in self.falls(partial(self.engine.screen, scene, screen)):
+                if isinstance(shown, TurnError):
+                    self.note("error", cause_of(shown.message, shown.location))
+                else:
+                    self.ran.update(id(node) for node, ran in shown.trace if ran)
         for _, message in self.rules.broken_at(scene):
             self.note("rule", message)
         for goal in self.rules.goals:
@@ -109,8 +128,9 @@ class Naive:
     def key(self, position):
         memory = position.memory()
         kept = [each for each in memory.items() if self.counts_visits or not each[0].startswith((VISITS, ALL_VISITS))]
+        kept = [(key, value if self.counts_visits or "\nmark " not in key else 1) for key, value in kept]
         states = tuple(name for name, value in kept if value is True)
-        offers = tuple((id(offer.step), offer.target, offer.input_key) for offer in position.offers)
+        offers = tuple((id(offer.step), offer.target, offer.input_key, offer.calls) for offer in position.offers)
         return position.place, position.last, frozenset(kept), states, offers, self.against and position.carried
 
     def is_ending(self, number):

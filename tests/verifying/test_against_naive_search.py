@@ -1,5 +1,6 @@
 """Whatever `verify` says of a small quest, a search without reductions must find too, as far as that gets."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -7,16 +8,20 @@ from hypothesis import given, note, settings
 
 from questml import Game, ReadError, TurnError, limits, loads
 from questml.analysis import survey
-from questml.model.steps import Branch, Choice
+from questml.model.steps import Alternative, Branch, Choice, Mark, Option, Variation, walk
 from questml.verifying.budget import ProofBudget
 from questml.verifying.proving import verify
+from questml.verifying.solving import solve
 from questml.walks.comparing import Against
+from questml.walks.coverage import items_of
 from questml.walks.rules import Rules, parse_rule
 from tests.verifying.naive import Naive, cause_of
+from tests.verifying.small_long_games import long_game_writers
 from tests.verifying.small_quests import writers
 from tests.verifying.ticking import ticking_clock  # noqa: F401
 
 BUDGET = ProofBudget(positions=250, seconds=5)
+each_kind_of_quest = pytest.mark.parametrize("writers", [writers, long_game_writers], ids=["stations", "long games"])
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -34,14 +39,18 @@ def played(quest, witness):
         game = Game(quest, rolls=witness.rolls)
         for number, typed in witness.moves:
             game.answer(number, typed) if typed else game.choose(number)
+        return game.screen(witness.screen) if witness.screen else game.scene
     except TurnError as error:
         return error
-    return game.scene
 
 
 def things_in(report):
     things = {("ending", station): len(ending.witness.moves) for station, ending in report.endings.items()}
+    for station, titles in report.titles.items():
+        things |= {("title", (station, title)): len(ending.witness.moves) for title, ending in titles.items()}
     for kind, message, witness, location, *_ in report.failures:
+        if kind == "dead-end":
+            things.setdefault((kind, (message.split('"')[1], "inside a call" in message)), len(witness.moves))
         cause = {"error": location and cause_of(message, location), "rule": message}.get(kind)
         if kind in ("error", "rule", "difference"):
             things.setdefault((kind, cause), len(witness.moves))
@@ -49,25 +58,31 @@ def things_in(report):
 
 
 def check_witnesses(quest, report):
-    for station, ending in report.endings.items():
-        scene = played(quest, ending.witness)
-        assert (scene.station, scene.ended) == (station, True)
+    for station, titles in report.titles.items():
+        for title, ending in titles.items():
+            scene = played(quest, ending.witness)
+            assert (scene.station, scene.ended, scene.ending or "") == (station, True, title)
     for failure in report.failures:
         if failure.kind == "error":
             assert played(quest, failure.witness).message == failure.message
-        elif failure.kind in ("rule", "trap"):
+        elif failure.kind in ("rule", "trap", "dead-end"):
             assert not isinstance(played(quest, failure.witness), TurnError)
 
 
 def check_unseen(quest, report, naive):
     sites = survey(quest).stations
-    nodes = {node.location: node for site in sites for node in (site.authored, *site.nodes)}
+    nodes = list(walk(site.authored for site in sites))
+    triggers = {id(item.node): item.trigger for item in items_of(quest)}
+    unrun = [node for node in nodes if id(triggers.get(id(node)) or node) not in naive.ran]
+    fallbacks = [node for node in unrun if isinstance(node, Option) and not node.label]
+    offers = [node for node in nodes if isinstance(node, Choice) or (isinstance(node, Option) and node.label)]
+    variations = [it for it in nodes if isinstance(it, Variation) and naive.ran.isdisjoint(map(id, it.parts))]
     by_kind = {
         "unreachable-station": [site.authored for site in sites if id(site.authored) not in naive.ran],
-        "unseen-branch": [node for node in nodes.values() if isinstance(node, Branch) and id(node) not in naive.ran],
-        "unseen-choice": [
-            node for node in nodes.values() if isinstance(node, Choice) and id(node) not in naive.offered
-        ],
+        "unseen-branch": [node for node in unrun if isinstance(node, Branch)],
+        "unseen-mark": [node for node in unrun if isinstance(node, Mark) and node.id],
+        "unseen-part": [node for node in unrun if isinstance(node, Alternative)] + variations,
+        "unseen-choice": [node for node in offers if id(node) not in naive.offered] + fallbacks,
     }
     for finding in report.unseen:
         assert finding.location in [node.location for node in by_kind[finding.code]]
@@ -106,6 +121,13 @@ def check_traps(quest, report, naive):
         assert list(traps.values()) == ([0] if expected else [])
 
 
+def check_solution(quest, rules, naive):
+    witness, is_proved, _ = solve(quest, rules.goals[0], budget=BUDGET)
+    assert is_proved
+    assert (witness and len(witness.moves)) == naive.first.get(("goal", None))
+    assert witness is None or not isinstance(played(quest, witness), TurnError)
+
+
 def compare(source, rule):
     quest = loads(source, "ql")
     try:
@@ -114,6 +136,8 @@ def compare(source, rule):
         rules = Rules()
     report, naive = verify(quest, rules, budget=BUDGET), Naive(quest, rules)
     check_witnesses(quest, report)
+    assert not any(re.search(r"\[(own|picked|min|max)\b|remembers \"", each.message) for each in report.notes)
+    assert all(name == name.strip() for name in report.ranges)
     assert not any("bear out" in each.message or "cannot be followed" in each.message for each in report.notes)
     if any(each.code == "not-covered" for each in report.notes):
         assert not report.complete
@@ -127,6 +151,8 @@ def compare(source, rule):
         is_unreached = any(failure.kind == "unreached" for failure in report.failures)
         if rules.goals and (naive.is_complete or is_unreached):
             assert is_unreached == (("goal", None) not in naive.first)
+        if rules.goals and naive.is_complete:
+            check_solution(quest, rules, naive)
         check_unseen(quest, report, naive)
         check_odds(report, naive)
         check_ranges(report, naive)
@@ -146,7 +172,7 @@ def compare_versions(new, old, ignore_text):
     return f"same: {report.same}"
 
 
-def shares_of(comparison, examples):
+def shares_of(comparison, writers, examples):
     """The share of generated cases for each outcome. One that is cut short compares little, and passes all the same."""
     outcomes = []
 
@@ -159,23 +185,25 @@ def shares_of(comparison, examples):
     return Counter({outcome: count / len(outcomes) for outcome, count in Counter(outcomes).items()})
 
 
-def test_verify_agrees_with_naive_search():
+@each_kind_of_quest
+def test_verify_agrees_with_naive_search(writers):
     def comparison(writer):
         source, rule = writer.quest(), writer.rule()
         note(f"{source}\n{rule}")
         return compare(source, rule)
 
-    shares = shares_of(comparison, settings().max_examples)
+    shares = shares_of(comparison, writers, settings().max_examples)
     assert shares["verify complete: True, naive complete: True"] >= 0.25
     assert shares["typed text is not covered"] <= 0.1
 
 
-def test_two_versions_differ_where_naive_search_finds_that_they_do():
+@each_kind_of_quest
+def test_two_versions_differ_where_naive_search_finds_that_they_do(writers):
     def comparison(writer):
         old = writer.quest()
         new = writer.changed(old)
         note(f"{old}\n{new}")
         return compare_versions(new, old, ignore_text=writer.random.random() < 0.3)
 
-    shares = shares_of(comparison, settings().max_examples // 3)
+    shares = shares_of(comparison, writers, settings().max_examples // 3)
     assert shares["same: True"] >= 0.4 and shares["same: False"] > 0

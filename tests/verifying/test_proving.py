@@ -115,7 +115,7 @@ def test_a_witness_has_the_rolls_of_text_that_was_left_out(monkeypatch):
             ->> rare ? [roll] = 777
         rare
     """)
-    assert report.endings["rare"] == (((), (5, 7, 777)), 1e-9, 1e-9)
+    assert report.endings["rare"] == (((), (5, 7, 777), ""), 1e-9, 1e-9)
 
 
 def test_dice_in_a_loop_of_jumps():

@@ -17,27 +17,27 @@ _SWEEPS = 50
 
 
 class Odds:
-    """For the graph of a complete search. An ending is given by its position's number. Raises OutOfBudgetError."""
+    """For the graph of a complete search. An ending is the numbers of its positions. Raises OutOfBudgetError."""
 
     def __init__(self, graph: PositionGraph, meter: Meter) -> None:
         self._graph = graph
         self._meter = meter
 
-    def at_random(self, ending: int) -> float:
+    def at_random(self, ending: Numbers) -> float:
         self._meter.check()
         graph = self._graph
         edges = graph.is_plain[graph.moves]
-        may_win = graph.toward(np.array([ending], np.int32), edges) >= 0
+        may_win = graph.toward(ending, edges) >= 0
         may_lose = graph.toward(np.flatnonzero(~may_win).astype(np.int32), edges) >= 0
         if not (may_win[ROOT] and may_lose[ROOT]):
             return float(may_win[ROOT])
         nodes = np.flatnonzero(may_win & may_lose).astype(np.int32)
         return float(self._chances(self._random_steps[nodes], nodes, ~may_lose)[0][ROOT])
 
-    def at_best(self, ending: int) -> float:
+    def at_best(self, ending: Numbers) -> float:
         """Starts with the moves that may lead there soonest, and swaps in better ones until there are none."""
         graph = self._graph
-        onward = graph.toward(np.array([ending], np.int32))
+        onward = graph.toward(ending)
         is_sure = self._sure_of(ending, onward >= 0)
         if is_sure[ROOT]:
             return 1.0
@@ -66,18 +66,18 @@ class Odds:
         chances[nodes], error = winning_chances(steps[:, nodes], steps @ is_won, steps @ is_lost, self._meter)
         return chances, error
 
-    def _sure_of(self, ending: int, is_hopeful: Flags) -> Flags:
+    def _sure_of(self, ending: Numbers, is_hopeful: Flags) -> Flags:
         """Positions from which the ending can be reached by moves that risk nothing."""
-        graph, goal = self._graph, np.array([ending], np.int32)
+        graph = self._graph
         for _ in range(_SURE_ROUNDS):
             self._meter.check()
             is_risky = np.zeros(len(graph.owners), np.bool_)
             is_risky[graph.moves[~is_hopeful[graph.targets]]] = True
-            is_left = graph.toward(goal, ~is_risky[graph.moves]) >= 0
+            is_left = graph.toward(ending, ~is_risky[graph.moves]) >= 0
             if np.array_equal(is_left, is_hopeful):
                 return is_left
             is_hopeful = is_left
-        is_ending: Flags = np.arange(graph.size) == ending
+        is_ending: Flags = np.isin(np.arange(graph.size), ending)
         return is_ending
 
     def _improve(self, plan: Numbers, chances: Chances, noise: float) -> bool:

@@ -8,6 +8,7 @@ from questml.analysis.values.value_ranges import ValueRanges
 from questml.core.keys import ALL_VISITS, OWN, VISITS
 from questml.core.program import Program
 from questml.core.routine import Routine
+from questml.core.stable_names import mark_name
 from questml.diagnostics import Location
 from questml.expressions import nodes
 from questml.expressions.intervals import INFINITY
@@ -101,7 +102,7 @@ class DependencyReader:
 
     def _visits(self, station: Expression, question: Question) -> int:
         if not isinstance(station, Literal):
-            shapes = [VISITS + ANYTHING, OWN + ANYTHING, ALL_VISITS]
+            shapes = [VISITS + ANYTHING, f"{OWN}{ANYTHING}\n{mark_name(ANYTHING)}", ALL_VISITS]
         else:
             key = self.program.counter(as_text(station.value), self._asker)
             shapes = [key] if key else []

@@ -31,7 +31,7 @@ _Reader = Callable[[Expression | None, Question | None], int]
 class Focus(NamedTuple):
     """What a search must get right besides choices, dice and failed turns.
 
-    `text`: all that a scene shows. `numbers`: the values of these shapes. `branches`: whether these run, by `id()`.
+    `text`: all that a scene shows. `numbers`: the values of these shapes. `branches`: whether these nodes run, by `id()`.
     """
 
     rules: Rules = Rules()
@@ -68,6 +68,7 @@ class Liveness:
         self.timed: dict[int, Operation] = {}
         self.timed_rules: list[Rule | StyleClass] = []
         self._clock, self.last = self.facts.fact(CLOCK), self.facts.fact(LAST)
+        self._watched = focus.branches | {id(rule.mark) for rule in focus.rules if rule.mark}
         self._needed: set[int] = set()
         self._deciding: set[tuple[Routine, int]] = set()
         self._joins: dict[Routine, dict[int, int]] = {}
@@ -81,7 +82,7 @@ class Liveness:
         routine, block = entrance.routine, self.graph.blocks[entrance]
         live = union(map(self._along, edges)) | (self.last if block.goes_back else 0)
         if block.shows:
-            live |= self._at_scenes[None] | self._at_scenes[entrance.context.visit.host.place]
+            live |= self._at_scenes[None] | self._at_scenes[block.shows.place]
         for at in reversed(block.indexes):
             live = self._before(routine, at, live)
         if entrance.stage == "taken" and isinstance(op := routine.code[entrance.at], ops.OfferOp) and op.input_name:
@@ -90,9 +91,7 @@ class Liveness:
 
     def matters(self, op: Operation) -> bool:
         """Whether a search must know if it runs."""
-        if id(op) in self.kept or id(op.origin) in self.focus.branches:
-            return True
-        if any(op.origin is rule.mark for rule in self.focus.rules):
+        if id(op) in self.kept or id(op.origin) in self._watched:
             return True
         if isinstance(op, ops.SayOp | ops.ShowOp | ops.OpenOp):
             return self.focus.text or any(map(self.reader.acts, expressions_in(op)))
@@ -103,7 +102,7 @@ class Liveness:
         code = routine.code
         if (routine, at) not in self._deciding:
             between = (code[each] for each in range(at + 1, self.joins(routine)[at]))
-            if id(code[at].origin) not in self.focus.branches and not any(map(self.matters, between)):
+            if id(code[at].origin) not in self._watched and not any(map(self.matters, between)):
                 return False
             self._deciding.add((routine, at))
             self.kept.add(id(code[at]))

@@ -15,7 +15,9 @@ class Slice:
         self._liveness = liveness
         self.present: set[int] = set()
         routines = dict.fromkeys(entrance.routine for entrance in liveness.graph.blocks)
+        self._absent: set[int] = set()
         self._code = {routine: self._sliced(routine) for routine in routines}
+        self.present -= self._absent  # A label that may be greyed is in the code twice.
 
     def code_of(self, routine: Routine) -> list[ops.Operation]:
         return self._code.get(routine, routine.code)
@@ -24,6 +26,7 @@ class Slice:
         liveness, code, join = self._liveness, list[ops.Operation](), 0
         for at, op in enumerate(routine.code):
             if at < join:
+                self._absent.update([id(op.origin)] * op.traced)
                 code.append(ops.BranchOp(op.origin, None, join))
             elif isinstance(op, ops.BranchOp) and op.check is not None and not liveness.decides(routine, at):
                 join = liveness.joins(routine)[at]

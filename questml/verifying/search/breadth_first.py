@@ -134,7 +134,7 @@ class BreadthFirstSearch:
             path.append(self.parents[path[-1]])
         turns = [*(self.step(*pair) for pair in pairwise(reversed(path))), last]
         moves: list[Move] = [turn.move for turn in turns if turn.move]
-        return Witness(tuple(moves), tuple(roll for turn in turns for roll in turn.history.all_rolls()))
+        return Witness(tuple(moves), tuple(roll for turn in turns for roll in turn.history.all_rolls()), last.screen)
 
     def step(self, source: int, target: int) -> Observation:
         """The first turn that leads from one position to another."""

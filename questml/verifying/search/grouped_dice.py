@@ -22,6 +22,10 @@ class GroupedDice:
         self.chance = 1.0
         self.results: list[int] = []
 
+    def another(self) -> "GroupedDice":
+        """For what is tried in the middle of one fall of these."""
+        return GroupedDice(self._uses)
+
     def every_fall(self, action: Callable[[], Result]) -> Iterator[Result]:
         """Run an action that rolls these dice, once for each way in which they can fall."""
 

@@ -6,10 +6,11 @@ from typing import Literal, NamedTuple, Optional
 
 from questml.diagnostics import Diagnostic, Location, TurnError
 from questml.engine.scene import Scene
+from questml.walks.endings import dead_end, where_play_stopped
 from questml.walks.rules import Rules
 from questml.walks.witness import Move
 
-Kind = Literal["error", "rule", "difference", "ending", "title", "goal"]
+Kind = Literal["error", "dead-end", "rule", "difference", "ending", "goal"]
 
 # A computed target can go wrong in endless ways, which all have one cure.
 _ERRORS_A_LINE = 3
@@ -30,11 +31,15 @@ class RollHistory(NamedTuple):
 
 
 class Observation(NamedTuple):
-    """A turn, from the position with this number. The first turn of a game has no move."""
+    """A turn, from the position with this number. The first turn of a game has no move.
+
+    With a `screen`, that is shown after the turn, and its rolls come last.
+    """
 
     position: int
     move: Move | None
     history: RollHistory
+    screen: str = ""
 
 
 class Observations:
@@ -58,26 +63,26 @@ class Observations:
         return self._first.setdefault(kind, {})
 
     def faults(self) -> Iterator[Observation]:
-        for kind in ("error", "rule", "difference"):
+        for kind in ("error", "dead-end", "rule", "difference"):
             yield from self.of(kind).values()
 
-    def note(self, kind: Kind, cause: Hashable, history: RollHistory) -> None:
+    def note(self, kind: Kind, cause: Hashable, history: RollHistory, screen: str = "") -> None:
         """The turn in hand, which `position` and `move` tell, shows this."""
         if cause not in (first := self.of(kind)):
-            first[cause] = Observation(self.position, self.move, history)
+            first[cause] = Observation(self.position, self.move, history, screen)
 
-    def note_error(self, error: TurnError, history: RollHistory) -> None:
+    def note_error(self, error: TurnError, history: RollHistory, screen: str = "") -> None:
         cause = error.location, error.message
         if cause not in self.of("error") and self._errors[error.location] < _ERRORS_A_LINE:
             self._errors[error.location] += 1
-            self.note("error", cause, history)
+            self.note("error", cause, history, screen)
 
     def note_scene(self, scene: Scene, rules: Rules, history: RollHistory) -> None:
         self.offered.update([id(offer.step) for offer in scene.choices])
         if scene.ended:
-            self.note("ending", scene.position.place, history)
-        if scene.ending is not None:
-            self.note("title", (scene.place, scene.ending), history)
+            self.note("ending", (scene.place, scene.ending or ""), history)
+            if why := dead_end(scene):
+                self.note("dead-end", (why, where_play_stopped(scene)), history)
         for key, value in scene.position.recent.items():
             if type(value) is float and key[:1] != " ":
                 low, high = self.ranges.setdefault(key, (value, value))

@@ -65,12 +65,18 @@ class SearchMove:
 
 
 class ChoicePoint:
-    """A station with certain offers: a position without its memory. `numbers` has the choice of each action."""
+    """A station with certain offers, or an ending's `title`: a position without its memory.
 
-    __slots__ = ("actions", "facts", "masks", "numbers", "place", "width")
+    `numbers` has the choice of each action.
+    """
 
-    def __init__(self, place: Place | None, facts: list[int], moves: Sequence[tuple[int, SearchMove]]) -> None:
+    __slots__ = ("actions", "facts", "masks", "numbers", "place", "title", "width")
+
+    def __init__(
+        self, place: Place | None, facts: list[int], moves: Sequence[tuple[int, SearchMove]], title: str = ""
+    ) -> None:
         self.place = place
+        self.title = title
         self.facts = facts
         self.numbers = [number for number, _ in moves]
         self.actions = [action for _, action in moves]
@@ -169,7 +175,7 @@ class Stepper:
             ]
             point.width = self.layout.width
         keep, put = 0, point_pattern
-        for mask, (_, _, (has_forgotten, written)) in zip(point.masks, result, strict=True):
+        for mask, (_, _, _, (has_forgotten, written)) in zip(point.masks, result, strict=True):
             keep |= 0 if has_forgotten else mask
             for slot, pattern in written:
                 keep &= ~slot.mask
@@ -177,11 +183,12 @@ class Stepper:
         return keep, put
 
     def _point(self, arrivals: tuple[ReachedScene, ...]) -> ChoicePoint:
-        key = tuple([arrival[:2] for arrival in arrivals])
+        key = tuple([arrival[:3] for arrival in arrivals])
         if key not in self._points:
             offers = enumerate(zip(*(arrival.ways for arrival in arrivals), strict=True), 1)
             moves = [(number, action) for number, ways in offers for action in self._actions_for(ways)]
-            self._points[key] = ChoicePoint(arrivals[0].place, [facts_of(arrival.ways) for arrival in arrivals], moves)
+            facts = [facts_of(arrival.ways) for arrival in arrivals]
+            self._points[key] = ChoicePoint(arrivals[0].place, facts, moves, arrivals[0].title)
         return self._points[key]
 
     def _actions_for(self, ways: tuple[OfferClass, ...]) -> list[SearchMove]:

@@ -5,17 +5,19 @@ paused at such a jump, the pauses that agree in all that matters are merged, and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import Enum
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from questml import limits
 from questml.core.operations import BranchOp
+from questml.core.routine import Routine
 from questml.diagnostics import TurnError
 from questml.engine.position import Entry
 from questml.engine.run import Event
 from questml.engine.scene import Scene
+from questml.expressions.values import name_key
 from questml.model.quest import Place
 from questml.model.steps import Node
 from questml.verifying.budget import Meter, OutOfBudgetError
@@ -49,12 +51,13 @@ class ReachedScene(NamedTuple):
     """A scene, in one version of the quest."""
 
     place: Place
+    title: str
     ways: tuple[OfferClass, ...]
     changes: Changes
 
 
 class _Pause(NamedTuple):
-    """`watched` has the `id()` of each station that has run in this turn, and that a rule asks about."""
+    """`watched` has the `id()` of each station and mark that has run in this turn, and that a rule asks about."""
 
     place: Place
     course: Hashable
@@ -100,9 +103,9 @@ class Turns:
         self.meter = meter
         self.falls = 0
         self._version = version
-        self._watched = {
-            id(node): Event(node, True) for rule in version.rules for node in (rule.station, rule.mark) if node
-        }
+        named = (node for rule in version.rules for node in (rule.station, rule.mark) if node)
+        self._watched = {id(node): Event(node, True) for node in named}
+        self._screen_dice = dice.another()
         self._checkpoints: dict[_Pause, Entry] = {}
         self._last: Place | None = None
         self._is_doubtful = False
@@ -190,7 +193,26 @@ class Turns:
         if watched:
             outcome.trace = [*map(self._watched.__getitem__, watched), *trace]
         self.observations.note_scene(outcome, self._version.rules, history)
+        for screen in self._version.screens(outcome):
+            self._try_screen(screen, outcome, history)
         return (self._arrival(self._version, outcome),)
+
+    def _try_screen(self, screen: Routine, scene: Scene, history: RollHistory) -> None:
+        dice = self._screen_dice
+        for shown in self._screen_falls(partial(self._version.show, screen, scene, dice)):
+            if self._is_followed(self._version, shown, scene.last):
+                self.observations.ran.update([id(node) for node, ran in shown.trace if ran])
+                if isinstance(shown.outcome, TurnError):
+                    rolls = RollHistory(tuple(dice.results), history)
+                    self.observations.note_error(shown.outcome, rolls, screen.station.screen)
+
+    def _screen_falls(self, show: Callable[[], Key]) -> Iterator[Key]:
+        for count, shown in enumerate(self._screen_dice.every_fall(show), 1):
+            if count % 32 == 0:
+                self.meter.check()
+                if count > max(self.meter.most_positions, MANY_FALLS):
+                    raise OutOfBudgetError("positions")
+            yield shown
 
     def _pause(self, checkpoint: Entry, watched: frozenset[int]) -> _Pause | Dead:
         version = self._version
@@ -209,7 +231,9 @@ class Turns:
 
     def _arrival(self, version: Version, scene: Scene) -> ReachedScene:
         ways = version.ways(scene)
-        return ReachedScene(scene.position.place, ways, version.slots.changes(scene.position, facts_of(ways)))
+        return ReachedScene(
+            scene.place, scene.ending or "", ways, version.slots.changes(scene.position, facts_of(ways))
+        )
 
     def _note_endless(self, history: RollHistory) -> None:
         self.observations.note("error", (Dead.ENDLESS, self._last), history)
@@ -263,7 +287,25 @@ class PairedTurns(Turns):
             return Dead.FAILED
         if isinstance(new, TurnError) or isinstance(old, TurnError):
             return Dead.FAILED
+        if not self._against.ignore_text:
+            earlier = {name_key(screen.station.screen): screen for screen in self.versions[1].screens(old)}
+            for screen in self._version.screens(new):
+                self._compare_screens((screen, earlier[name_key(screen.station.screen)]), (new, old))
         return tuple(map(self._arrival, self.versions, (new, old)))
+
+    def _compare_screens(self, screens: tuple[Routine, Routine], scenes: tuple[Scene, Scene]) -> None:
+        """`Against` has seen them with their dice at the lowest only."""
+
+        def show() -> tuple[Played, Played]:
+            new = self.versions[0].show(screens[0], scenes[0], self._screen_dice)
+            return new, self.versions[1].show(screens[1], scenes[1], FittingDice(self._screen_dice.results))
+
+        for pair in self._screen_falls(show):
+            is_followed = all(map(self._is_followed, self.versions, pair, [scene.last for scene in scenes]))
+            new, old = (isinstance(it := each.outcome, Scene) and (it.rolls, it.blocks) for each in pair)
+            if is_followed and self._screen_dice.results and new != old:
+                message = "for some rolls of its dice, this screen is not the old version's; compare the two by eye"
+                self.observations.doubt(message, screens[0].station.location)
 
     def _note_endless(self, history: RollHistory) -> None:
         """That is a fault of the quest, and no difference."""

@@ -115,6 +115,19 @@ class Version:
             outcome = paused.args[0]
         return Played(outcome, run.trace, run.jumps, run.moment is not None)
 
+    def screens(self, scene: Scene) -> list[Routine]:
+        return [each.routine for each in self.graph.screens(self.engine.routine_at(scene.place).chapter)]
+
+    def show(self, screen: Routine, scene: Scene, dice: Dice) -> Played:
+        run = Run(self.engine.program, scene, dice, stopped_clock)
+        outcome: Scene | TurnError
+        try:
+            self.engine.show_screen(run, screen)
+            outcome = Scene(run)
+        except TurnError as error:
+            outcome = error
+        return Played(outcome, run.trace, run.jumps, run.moment is not None)
+
     def facts_at(self, entry: Entry) -> int | None:
         """None if reading the quest missed this way."""
         context = self.graph.context(entry.place, entry.last, entry.calls, shown=entry.was_shown)

@@ -8,6 +8,7 @@
 import { failedAt, located, passArguments, perform } from "./actions.js";
 import { textOf } from "./evaluating.js";
 import { CALLS, JUMPS, NESTING, STRING_LENGTH, TURN_TEXT, unknownOperation } from "./faults.js";
+import { isBox, plainText } from "./layout.js";
 import { collapse, lengthOf, strip } from "./text.js";
 
 /**
@@ -105,6 +106,7 @@ function follow(run, control, guest) {
       return returnFromCall(run, control, op[2], guest);
     case "end":
       run.ending = located(control, () => strip(run.shown(textOf(run, op[2], collapse))));
+      run.place = control.routine.station;
       return undefined;
     default:
       throw unknownOperation(op);
@@ -229,15 +231,22 @@ function include(run, control, [, , process, target]) {
   for (const offer of run.offers) {
     if (offer.target !== undefined && (!isShared || offer.calls.length === guest.depth)) offer.calls = calls;
   }
-  /** @type {<Item>(own: Item[], added: Item[]) => Item[]} */
-  const joined = (own, added) => {
+  /** @type {<Item>(old: Item[], added: Item[]) => Item[]} */
+  const joined = (old, added) => {
     if (process === "exclusive") return added;
-    return process === "before" ? [...added, ...own] : [...own, ...added];
+    return process === "before" ? [...added, ...old] : [...old, ...added];
   };
   const isBoxed = run.parts.length && !isShared;
-  run.parts = joined(parts, isBoxed ? [{ kind: "include", classes: "", children: run.parts }] : run.parts);
+  const own = isBoxed && process === "before" ? withoutFirstParagraph(parts) : parts;
+  run.parts = joined(own, isBoxed ? [{ kind: "include", classes: "", children: run.parts }] : run.parts);
   run.offers = joined(offers, run.offers);
   [run.menuStart, run.calls, run.guests] = [menuStart, calls, run.guests - 1];
+}
+
+/** @type {(parts: Run["parts"]) => Run["parts"]} */
+function withoutFirstParagraph(parts) {
+  const first = parts.findIndex((part) => plainText([part]));
+  return parts.filter((part, at) => (first >= 0 && at > first) || !(isBox(part) && part.kind === "paragraph"));
 }
 
 /**
