@@ -22,7 +22,7 @@ def is_copy(new: Quest, old: Quest) -> bool:
 def _may_hold(read: Survey, marks: tuple[str, ...]) -> bool:
     """Whether the shape of a target, or of a station whose visits are counted, has one of these marks."""
     for site in read.stations:
-        targets = [link.node.target for link in site.links if not isinstance(link.node, Include)]
+        targets = [link.node.target for link in site.links if not isinstance(link.node, Include) and link.node.target]
         parts = (part for node in site.nodes for each in expressions_of(node) for part in nodes.walk(each))
         targets += [part.station for part in parts if isinstance(part, nodes.Visits)]
         if any(mark in shape for each in targets for shape in read.strings.printed(each, site) for mark in marks):

@@ -27,9 +27,9 @@ def explain_growth(search: BreadthFirstSearch) -> Iterator[Diagnostic]:
         cure = "where one has done its work, set it to the same value for all players"
         yield _note(f"{len(names)} variables can matter, such as {listed}, and each multiplies the positions; {cure}")
     remembering = Counter(own_parts(key)[0] for key in counts if key.startswith(OWN))
-    for place, count in remembering.most_common(_MOST_NAMED):
-        if count >= _MANY_NAMES and (site := search.version.survey.at(place)):
-            what = f'"{place}" remembers {count} once-only options, marks or texts, and each multiplies the positions'
+    for station, count in remembering.most_common(_MOST_NAMED):
+        if count >= _MANY_NAMES and (site := search.version.survey.at(station)):
+            what = f'"{station}" remembers {count} once-only options, marks or texts, and each multiplies the positions'
             yield _note(f"{what}; let fewer of them be open at a time", site.authored.location)
     if search.unfinished_falls > MANY_FALLS:
         place = search.stepper.point_at(search.packed[min(search.done, len(search.packed) - 1)]).place

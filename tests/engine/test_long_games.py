@@ -103,5 +103,5 @@ def test_an_ending_in_an_included_station_is_at_that_station():
 
 
 def test_an_include_in_front_brings_no_paragraph_to_light():
-    source = "start\n    -> inn\ninn\n    One.\n\n    Two.\nday\n    +++\n        @ process = before\n        *\n    Monday.\n"
+    source = "start\n -> inn\ninn\n One.\n\n Two.\nday\n +++\n  @ process = before\n  *\n Monday.\n"
     assert Game(loads(source, "ql")).scene.text == "Monday.\nOne.\n\nTwo."

@@ -217,7 +217,7 @@ def test_what_no_player_sees_is_named_at_its_line():
 
 
 def test_a_screen_is_tried_with_every_roll():
-    source = "start\n    % n = 7\n    + Go\n        % n = 70\nstats\n    @ screen = Stats\n    {= 1 / ([n] - {random 8, 99})}\n"
+    source = "start\n % n = 7\n + Go\n  % n = 70\nstats\n @ screen = Stats\n {= 1 / ([n] - {random 8, 99})}\n"
     [failure] = verify(loads(source, "ql")).failures
     assert failure.witness.as_json() == {"moves": ["1"], "rolls": [70], "screen": "Stats"}
 
@@ -229,6 +229,6 @@ def test_screens_that_differ_by_their_dice_are_not_called_the_same():
 
 
 def test_a_search_that_gives_up_names_a_mark_as_the_writer_does():
-    source = "start\n    = hub\n    + Again\n        % n = [visits(hub)] * [visits(hub)]\n        -> hub\n    + Stop ? [n] = 7\n"
+    source = "start\n = hub\n + Again\n  % n = [visits(hub)] * [visits(hub)]\n  -> hub\n + Stop ? [n] = 7\n"
     [note] = verify(loads(source, "ql"), budget=ProofBudget(positions=50)).notes[:1]
     assert note.message.startswith("[visits(start.hub)] took")

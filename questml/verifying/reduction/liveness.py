@@ -31,7 +31,7 @@ _Reader = Callable[[Expression | None, Question | None], int]
 class Focus(NamedTuple):
     """What a search must get right besides choices, dice and failed turns.
 
-    `text`: all that a scene shows. `numbers`: the values of these shapes. `branches`: whether these nodes run, by `id()`.
+    `text`: all that a scene shows. `numbers`: the values of these shapes. `branches`: whether these run, by `id()`.
     """
 
     rules: Rules = Rules()
