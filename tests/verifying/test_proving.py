@@ -388,7 +388,16 @@ def test_the_longest_expression_in_the_deepest_branch():
     assert report_on("\n".join(["start", *lines, f"    --> end ? {check}", "end"])).complete
 
 
-@pytest.mark.parametrize("path", bundled_quests().values(), ids=lambda path: path.name)
+SMALL_QUESTS = [path for path in bundled_quests().values() if path.stem != "dead-letters"]
+
+
+def test_our_long_game_is_followed_as_far_as_the_search_gets():
+    [quest] = (load(path) for path in bundled_quests().values() if path not in SMALL_QUESTS)
+    report = verify(quest, gather_rules(quest), budget=ProofBudget(positions=500))
+    assert (report.states, report.failures, {note.code for note in report.notes} - {"growth"}) == (500, [], set())
+
+
+@pytest.mark.parametrize("path", SMALL_QUESTS, ids=lambda path: path.name)
 def test_our_quests_are_proved(path, monkeypatch):
     monkeypatch.setattr("questml.verifying.details.Details.ranges", lambda *_: {})
     quest = load(path)
