@@ -39,6 +39,10 @@ def _note(station: MapStation, stations: int) -> str:
         return "no text" if "ending" in station.traits else "missing"
     if "include" in station.traits:
         return "in " + ", ".join(link.target for link in station.links if link.kind == "include")
+    if station.screen:
+        return f"screen: {station.screen}"
+    if station.titles:
+        return ", ".join(f"“{title}”" for title in station.titles)
     if stations > (_LARGE_BOOK if station.id.isdecimal() else _SMALL_QUEST):
         return ""
     text = _MEDIUM.sub("", " ".join(passage.text[:300] for passage in station.passages[:3]))

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from string import ascii_uppercase
+from typing import assert_never
 
 from questml.analysis import StationLink, SurveyedStation, survey
 from questml.diagnostics import Location
@@ -10,19 +12,34 @@ from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.languages import language_named
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Include, Jump, Station
-from questml.web.mapping.station_text import Passage, StationText, spell_template, under
+from questml.model.steps import (
+    CallStep,
+    Choice,
+    EndStep,
+    Include,
+    Jump,
+    Mark,
+    Menu,
+    Node,
+    Option,
+    ReturnStep,
+    SharedMenu,
+    Station,
+)
+from questml.web.mapping.station_text import ListedStep, OutlineRow, Passage, StationText, spell_template, under
 
 # More arrows than this for one link or include would bury the map. The page lights those stations up instead.
 _MOST_TARGETS = 8
 _MOST_HOSTS = 3
+_ARROW_KINDS = {"input": "choice", "return": "goto"}
 
 
 @dataclass(eq=False, slots=True)
 class MapStation:
     """A station, or a missing one that a link names.
 
-    `traits` are among start, ending, may-end, include, unreachable, missing, back and anywhere.
+    `traits` are among start, ending, may-end, include, screen, unreachable, missing, back, returns and anywhere.
+    `screen` is its name as a screen.
     """
 
     number: int
@@ -31,13 +48,20 @@ class MapStation:
     traits: list[str]
     passages: Sequence[Passage] = ()
     links: list["MapLink"] = field(default_factory=list)
+    screen: str = ""
+
+    @property
+    def titles(self) -> list[str]:
+        """Those of its endings."""
+        return list(dict.fromkeys(link.label for link in self.links if link.kind == "end" and link.label))
 
 
 @dataclass(eq=False, slots=True)
 class MapLink:
-    """A choice, an input, a jump, or one pattern of an include, whose `targets` are the stations that include it.
+    """A row of a station's outline, or one pattern of an include, whose `targets` are the stations that include it.
 
-    `target` is as written, unless that is just the id of its one target.
+    `kind` is a StationLink's, or option, end or mark. `target` is as written, unless that is just the id of its one
+    target. `within` is the option that holds it, and `passages` is an option's text.
     """
 
     number: int
@@ -49,11 +73,17 @@ class MapLink:
     targets: tuple[MapStation, ...]
     target: str = ""
     letter: str = ""
+    within: "MapLink | None" = None
+    passages: Sequence[Passage] = ()
+
+    @property
+    def conditional(self) -> bool:
+        return bool(self.condition or (self.within and self.within.conditional))
 
 
 @dataclass(eq=False, slots=True)
 class Arrow:
-    """All the links of one kind from one station to another. `kind` is choice, jump, computed or include."""
+    """All the links of one kind between two stations: choice, jump, goto, call, shared, computed or include."""
 
     source: MapStation
     target: MapStation
@@ -62,10 +92,10 @@ class Arrow:
 
     @property
     def conditional(self) -> bool:
-        return all(link.condition for link in self.links)
+        return all(link.conditional for link in self.links)
 
 
-def letters_of(choices: Sequence[Choice]) -> list[str]:
+def letters_of(choices: Sequence[Choice | Option]) -> list[str]:
     """Each choice's own letter, else that of its position, else one that is free. There is none after Z."""
     letters = [choice.letter for choice in choices]
     for index, letter in enumerate(ascii_uppercase[: len(letters)]):
@@ -76,7 +106,10 @@ def letters_of(choices: Sequence[Choice]) -> list[str]:
 
 
 class Chart:
-    """`is_lettered` if every choice has a letter that does not depend on the course of play."""
+    """`is_lettered` if every choice has a letter that does not depend on the course of play.
+
+    `has_long_steps` if the quest has a menu, a mark, a call, an ending or a jump that keeps the scene.
+    """
 
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
@@ -85,6 +118,7 @@ class Chart:
         self.stations: list[MapStation] = []
         self.links: list[MapLink] = []
         self.is_lettered = True
+        self.has_long_steps = any(_is_long_step(node) for site in self.survey.stations for node in site.nodes)
         self._stations: dict[int, MapStation] = {}
         self._links: dict[int, MapLink] = {}
         self._missing: dict[tuple[str, str], MapStation] = {}
@@ -114,7 +148,16 @@ class Chart:
         """None for a start that is left out."""
         return self._stations.get(id(authored))
 
-    def link_of(self, step: Choice | Jump) -> MapLink | None:
+    def owner_of(self, node: Node) -> MapStation | None:
+        """The station that holds this node, or is it."""
+        return self._owners.get(id(node))
+
+    @cached_property
+    def _owners(self) -> dict[int, MapStation | None]:
+        sites = self.survey.stations
+        return {id(node): self.station_of(site.authored) for site in sites for node in (site.authored, *site.nodes)}
+
+    def link_of(self, step: Node) -> MapLink | None:
         return self._links.get(id(step))
 
     def _add_station(self, name: str, location: Location, traits: list[str]) -> MapStation:
@@ -128,16 +171,18 @@ class Chart:
             "ending": always_ends is True,
             "may-end": always_ends is False,
             "include": bool(site.authored.includes),
+            "screen": bool(site.authored.screen),
             "unreachable": site not in self.survey.reachable,
             "missing": site.authored.location in self._unwritten,
             "back": any(link.returns for link in site.links),
+            "returns": any(isinstance(node, ReturnStep) for node in site.nodes),
             "anywhere": any(_leads_anywhere(link) for link in site.links),
         }
         return [trait for trait, holds in traits.items() if holds]
 
     def _fill(self, site: SurveyedStation, station: MapStation) -> None:
         text = StationText(site.authored)
-        station.passages = text.passages
+        station.passages, station.screen = text.passages, site.authored.screen
         for include in site.authored.includes:
             self._add_include(site, station, include)
         if sum(len(link.targets) for link in station.links) <= _MOST_HOSTS:
@@ -145,11 +190,13 @@ class Chart:
                 for host in (each for each in link.targets if each is not station):
                     self._add_arrow(host, station, "include", link)
         letters = self._letters(site)
+        for row in text.rows:
+            self._add_link(site, station, row).letter = letters.get(id(row.step), "")
         for found in site.links:
-            self._add_link(site, station, found, text).letter = letters.get(id(found.node), "")
+            self._lead_on(site, self._links[id(found.node)], found)
 
     def _letters(self, site: SurveyedStation) -> dict[int, str]:
-        choices = [link.node for link in site.links if isinstance(link.node, Choice)]
+        choices = [node for node in site.nodes if isinstance(node, Choice | Option)]
         if all(choice.letter for choice in choices) or not self._may_shift(site):
             return dict(zip(map(id, choices), letters_of(choices), strict=True))
         self.is_lettered = False
@@ -159,27 +206,32 @@ class Chart:
         """Whether its choices may stand at other positions than in the file."""
         includes = (link for group in self.survey.inclusions.groups_at.get(site, ()) for link in group)
         return (
-            bool(site.authored.includes)
+            self.has_long_steps
+            or bool(site.authored.includes)
             or any(link.conditional for link in site.links)
             or any(isinstance(link.node, Include) and link.node.process != "after" for link in includes)
         )
 
-    def _add_link(self, site: SurveyedStation, station: MapStation, found: StationLink, text: StationText) -> MapLink:
-        step = found.node
-        assert not isinstance(step, Include)
-        label = text.labels.get(id(step), "")
-        if isinstance(step, Choice) and not label:
-            label = language_named(language_of(site.chapter, self.quest)).default_label
-        condition = text.conditions[id(step)] or ("unless a jump comes first" if found.conditional else "")
-        targets = self._targets_of(site, found.targets, found.missing, step.location)
-        link = MapLink(len(self.links), station, found.kind, label, condition, step.location.line, targets)
-        if found.how != "written" or not targets:
-            link.target = spell_template(step.target)
+    def _add_link(self, site: SurveyedStation, station: MapStation, row: OutlineRow) -> MapLink:
+        step = row.step
+        link = MapLink(len(self.links), station, _kind_of(step), row.label, row.condition, step.location.line, ())
+        link.within, link.passages = self._links.get(id(row.within)), row.passages
+        if isinstance(step, Choice) and not link.label:
+            link.label = language_named(language_of(site.chapter, self.quest)).default_label
         self._links[id(step)] = self._register(link)
-        kind = "computed" if found.how == "computed" else "jump" if found.kind == "jump" else "choice"
-        for target in () if _leads_anywhere(found) else targets:
-            self._add_arrow(station, target, kind, link)
         return link
+
+    def _lead_on(self, site: SurveyedStation, link: MapLink, found: StationLink) -> None:
+        if found.conditional and not link.condition and not self.has_long_steps:
+            link.condition = "unless a jump comes first"
+        link.targets = self._targets_of(site, found.targets, found.missing, found.node.location)
+        if found.how != "written" or not link.targets or found.mark:
+            link.target = spell_template(found.target)
+        if found.mark and link.targets == (link.source,):
+            return
+        kind = "computed" if found.how == "computed" else _ARROW_KINDS.get(found.kind, found.kind)
+        for target in () if _leads_anywhere(found) else link.targets:
+            self._add_arrow(link.source, target, kind, link)
 
     def _add_include(self, site: SurveyedStation, station: MapStation, include: Include) -> None:
         for pattern in include.patterns:
@@ -227,3 +279,31 @@ def _stepped_to(start: SurveyedStation) -> SurveyedStation | None:
 
 def _leads_anywhere(link: StationLink) -> bool:
     return len(link.targets) > _MOST_TARGETS or (link.unknown and not link.targets)
+
+
+def _kind_of(step: ListedStep) -> str:
+    match step:
+        case Choice():
+            return "choice" if step.input_name is None else "input"
+        case Jump():
+            return "goto" if step.keeps_scene else "jump"
+        case Option():
+            return "option"
+        case CallStep():
+            return "call"
+        case ReturnStep():
+            return "return"
+        case SharedMenu():
+            return "shared"
+        case EndStep():
+            return "end"
+        case Mark():
+            return "mark"
+        case _:
+            assert_never(step)
+
+
+def _is_long_step(node: Node) -> bool:
+    """Whether it lets a scene hold the offers of several stations, or only some of one station's."""
+    is_goto = isinstance(node, Jump) and node.keeps_scene
+    return is_goto or isinstance(node, Menu | Mark | CallStep | ReturnStep | EndStep)

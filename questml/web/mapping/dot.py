@@ -7,7 +7,15 @@ from questml.web.mapping.reader_lines import COLOURS, readers_on_legs
 from questml.web.mapping.svg import light_colours
 from questml.web.mapping.tally import Tally
 
-_TIPS = {"choice": "normal", "jump": "normalnormal", "computed": "odiamond", "include": "box"}
+_TIPS = {
+    "choice": "normal",
+    "jump": "normalnormal",
+    "goto": "vee",
+    "call": "normal",
+    "shared": "odot",
+    "computed": "odiamond",
+    "include": "box",
+}
 # Graphviz cannot read a much longer string.
 _LONGEST_LABEL = 1000
 
@@ -42,13 +50,15 @@ def write_dot(chart: Chart, tally: Tally, coverage: RandomVisits | None) -> str:
 def _station_attributes(station: MapStation, colours: dict[str, str]) -> Attributes:
     looks = {
         "include": {"style": "filled", "fillcolor": colours["include-fill"], "color": colours["include"]},
+        "screen": {"shape": "tab", "style": "filled", "color": colours["accent"]},
         "may-end": {"color": colours["ending"], "penwidth": "2"},
         "ending": {"peripheries": "2", "fillcolor": colours["ending-fill"], "color": colours["ending"]},
         "unreachable": {"style": "rounded,filled,dotted", "fontcolor": colours["soft"]},
         "missing": {"style": "rounded,filled,dashed", "color": colours["missing"], "fontcolor": colours["missing"]},
         "start": {"fillcolor": colours["ink"], "fontcolor": "white"},
     }
-    attributes = {"label": station.id} | ({"class": " ".join(station.traits)} if station.traits else {})
+    label = "\n".join([station.id, *(f"“{title}”" for title in station.titles)])
+    attributes = {"label": label} | ({"class": " ".join(station.traits)} if station.traits else {})
     for trait, look in looks.items():
         attributes |= look if trait in station.traits else {}
     return attributes
@@ -57,9 +67,13 @@ def _station_attributes(station: MapStation, colours: dict[str, str]) -> Attribu
 def _arrow_attributes(arrow: Arrow, colours: dict[str, str]) -> Attributes:
     return {
         "label": " ".join(link.letter for link in arrow.links if link.letter),
-        "tooltip": "\n".join(f"{link.label} {link.condition}".strip() for link in arrow.links),
+        "tooltip": "\n".join(
+            f"{link.label or (link.within or link).label} {link.condition}".strip() for link in arrow.links
+        ),
         "color": colours[arrow.kind],
         "arrowhead": _TIPS[arrow.kind],
+        "dir": "both" if arrow.kind == "call" else "",
+        "arrowtail": "empty" if arrow.kind == "call" else "",
         "style": "dashed" if arrow.conditional else "",
     }
 

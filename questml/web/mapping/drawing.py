@@ -28,21 +28,38 @@ _SAMPLE = Rectangle(19 + 15j, 32, 18)
 _TIPS: dict[str, list[Point]] = {
     "choice": [0, -9 + 4j, -7, -9 - 4j],
     "jump": [0, -7 + 4.5j, -7, -14 + 4.5j, -14 - 4.5j, -7, -7 - 4.5j],
+    "goto": [0, -10 + 5j, -6, -10 - 5j],
+    "call": [0, -9 + 4.5j, -9 - 4.5j],
+    "shared": [0, -2 + 4j, -7 + 4j, -9, -7 - 4j, -2 - 4j],
     "computed": [0, -6 + 4.5j, -12, -6 - 4.5j],
     "include": [-3.5j, 3.5j, -7 + 3.5j, -7 - 3.5j],
 }
-_SIGNS = {"back": "M-1-4-4-1.5l3 2.5M-4-1.5h5a2.5 2.5 0 0 1 0 5h-2", "anywhere": "M0-4.5v9M-4-2.2l8 4.4M4-2.2l-8 4.4"}
+_SIGNS = {
+    "returns": "M0 4v-8M-3.2-1 0-4.2 3.2-1",
+    "back": "M-1-4-4-1.5l3 2.5M-4-1.5h5a2.5 2.5 0 0 1 0 5h-2",
+    "anywhere": "M0-4.5v9M-4-2.2l8 4.4M4-2.2l-8 4.4",
+}
 _TRAITS = {
     "start": "Start",
     "ending": "Ending",
     "may-end": "May end here",
     "include": "Include",
+    "screen": "Screen",
     "unreachable": "Unreachable",
     "missing": "Missing",
     "back": "Can go back",
+    "returns": "Returns from a call",
     "anywhere": "Many targets",
 }
-_KINDS = {"choice": "Choice", "jump": "Jump", "computed": "Computed target", "include": "Includes"}
+_KINDS = {
+    "choice": "Choice",
+    "jump": "Jump",
+    "goto": "Goes on",
+    "call": "Call and return",
+    "shared": "Shared menu",
+    "computed": "Computed target",
+    "include": "Includes",
+}
 
 
 class LegendEntry(NamedTuple):
@@ -158,21 +175,22 @@ def _heading(curve: Curve) -> Point:
     return unit(curve[-1] - point_along(flattened(curve[-7:][::-1], 6), _TIP_LENGTH))
 
 
-def tip(curve: Curve, kind: str) -> str:
+def tip(curve: Curve, kind: str, attributes: str = "") -> str:
     heading = _heading(curve)
-    return f'<polygon points="{points_text(curve[-1] + heading * corner for corner in _TIPS[kind])}"/>'
+    return f'<polygon{attributes} points="{points_text(curve[-1] + heading * corner for corner in _TIPS[kind])}"/>'
 
 
 def _arrow(curve: Curve, kind: str, classes: list[str]) -> str:
     end, back = curve[-1], _heading(curve) * _TIP_LENGTH
     line = f"M{points_text(curve[:1])}C{points_text([*curve[1:-2], curve[-2] - back, end - back])}"
-    return f'<g class="{" ".join(["arrow", kind, *classes])}"><path d="{line}"/>{tip(curve, kind)}</g>'
+    tips = tip(curve, kind) + (tip(curve[::-1], kind, ' class="return"') if kind == "call" else "")
+    return f'<g class="{" ".join(["arrow", kind, *classes])}"><path d="{line}"/>{tips}</g>'
 
 
 def _station(box: Rectangle, classes: list[str], words: str = "") -> str:
     def rectangle(inset: float, attributes: str = "") -> str:
         width, height = box.width - 2 * inset, box.height - 2 * inset
-        radius = min(height / 2, 16 - inset) if is_round else 0 if "include" in classes else 6
+        radius = min(height / 2, 16 - inset) if is_round else 0 if "include" in classes or "screen" in classes else 6
         place = f'x="{number(-width / 2)}" y="{number(-height / 2)}"'
         return f'<rect{attributes} {place} width="{number(width)}" height="{number(height)}" rx="{number(radius)}"/>'
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from questml.diagnostics import TurnError, TurnLimitError
@@ -11,16 +12,29 @@ from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions import nodes
 from questml.expressions.nodes import CLOCK_BUILT_INS, BuiltIn, Visits, is_die
-from questml.model.steps import Choice, Jump, Node, Pattern, Setter, Station, expressions_of
+from questml.model.steps import (
+    CallStep,
+    Choice,
+    EndStep,
+    Jump,
+    Node,
+    Pattern,
+    ReturnStep,
+    Setter,
+    SharedMenu,
+    Station,
+    expressions_of,
+)
 from questml.web.mapping.chart import Chart, MapLink, MapStation, letters_of
 from questml.web.mapping.paths import ReaderPath
 
 # Bounds the work for a table of turns, and its size in the page.
 _MOST_STEPS = 1_000_000
+_MOST_TURNS_BEYOND_LINKS = 5000
 
 
 class Hop(NamedTuple):
-    """A station, and the link that led to it. None led to the first."""
+    """A station, and the link that led to it. None led to the first, or back from a shared menu."""
 
     link: MapLink | None
     station: MapStation
@@ -42,6 +56,14 @@ class Journey:
     problem: str | None = None
     fault: TurnError | None = None
 
+    @property
+    def stations(self) -> list[MapStation]:
+        """In order. Taking an option of the station where one is does not name it again."""
+        stays = (
+            now.link and now.link.kind == "option" and now.station is then.station for then, now in pairwise(self.hops)
+        )
+        return [hop.station for hop, stay in zip(self.hops, [False, *stays], strict=False) if not stay]
+
 
 def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
     """Every reader has the same dice, so the same letters lead the same way. An input is left empty."""
@@ -56,7 +78,7 @@ def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
                 break
             scene = engine.turn(scene.position, offers[letter], "", dice)
             journey.moves.append(ReaderMove(here, letter))
-            journey.hops += _hops(chart, scene, chart.link_of(offers[letter].step))
+            journey.hops += _hops(chart, scene, offers[letter])
         journey.ended = scene.ended
     except TurnError as error:
         journey.fault = error
@@ -82,15 +104,36 @@ def _by_letter(scene: Scene) -> dict[str, Offer]:
     return offers
 
 
-def _hops(chart: Chart, scene: Scene, link: MapLink | None) -> Iterator[Hop]:
-    """The stations that a turn came to, with those that it jumped on from but without its includes."""
+def _hops(chart: Chart, scene: Scene, taken: Offer | None) -> list[Hop]:
+    """The stations that a turn came to or came back to. An include counts only if it ends the game."""
+    link, hops = chart.link_of(taken.step) if taken else None, []
+    if link and link.kind == "option":
+        hops, link = [Hop(link, link.source)], None
+    for node in _without_guests(chart, scene):
+        owner = chart.owner_of(node)
+        if owner and (isinstance(node, Station) or not hops or owner is not hops[-1].station):
+            hops.append(Hop(link, owner))
+            link = None
+        if isinstance(node, Jump | CallStep | ReturnStep):
+            link = chart.link_of(node) or link
+    last = chart.survey.at(scene.place)
+    if scene.ending is not None:
+        ran = [node for node, ran in scene.trace if ran and isinstance(node, Jump | EndStep)]
+        link, end = chart.link_of(ran[-2]) if len(ran) > 1 else None, chart.owner_of(ran[-1])
+    else:
+        end = chart.station_of(last.authored) if last else None
+    return [*hops, Hop(link, end)] if end and not (hops and hops[-1].station is end) else hops
+
+
+def _without_guests(chart: Chart, scene: Scene) -> Iterator[Node]:
+    """The nodes that ran, but for those of shared menus and includes."""
+    host = None
     for node, ran in scene.trace:
         if isinstance(node, Pattern):
             return
-        if isinstance(node, Jump) and ran:
-            link = chart.link_of(node) or link
-        elif isinstance(node, Station) and (station := chart.station_of(node)):
-            yield Hop(link, station)
+        if ran and isinstance(node, Node) and host in (None, chart.owner_of(node)):
+            host = chart.owner_of(node) if isinstance(node, SharedMenu) else None
+            yield node
 
 
 class TurnRow(NamedTuple):
@@ -107,7 +150,9 @@ def table_of_turns(chart: Chart) -> list[TurnRow] | None:
     if any(_varies(node) for site in sites for node in site.nodes):
         return None
     looks_back = any("back" in station.traits for station in chart.stations)
+    has_once = any(getattr(node, "once", False) for site in sites for node in site.nodes)
     engine, dice = Engine.of(chart.quest, traced=True), SeededDice(0)
+    visits = {engine.program.routine(site.chapter, site.authored).visits_key for site in sites if has_once}
     waiting: list[tuple[Scene, Offer] | None] = [None]
     numbers: dict[tuple[object, ...], int] = {}
     turns, steps = [], 0
@@ -118,22 +163,27 @@ def table_of_turns(chart: Chart) -> list[TurnRow] | None:
             turns.append(TurnRow([], {}, error.message))
             steps += _MOST_STEPS // 200 if isinstance(error, TurnLimitError) else 1
         else:
-            turns.append(turn := TurnRow(list(_hops(chart, scene, None)), {}))
+            turns.append(turn := TurnRow(hops := _hops(chart, scene, move[1] if move else None), {}))
+            if move and hops and hops[0].link is chart.link_of(move[1].step):
+                hops[0] = Hop(None, hops[0].station)
+            taken = frozenset(scene.position.memory().keys() - visits if has_once else ())
             steps += len(scene.trace)
             for letter, offer in _by_letter(scene).items():
-                key = _key(scene, offer, looks_back)
+                key = (*_key(scene, offer, looks_back, chart.has_long_steps or has_once), taken)
                 if key not in numbers:
                     numbers[key] = len(waiting)
                     waiting.append((scene, offer))
                 turn.offers[letter] = chart.link_of(offer.step), numbers[key]
-        if steps > _MOST_STEPS:
+        if steps > _MOST_STEPS or (has_once and len(waiting) > len(chart.links) + _MOST_TURNS_BEYOND_LINKS):
             return None
     return turns
 
 
-def _key(scene: Scene, offer: Offer, looks_back: bool) -> tuple[object, ...]:
-    """All that the turn which takes this offer depends on."""
+def _key(scene: Scene, offer: Offer, looks_back: bool, has_long_steps: bool) -> tuple[object, ...]:
+    """All that the turn which takes this offer depends on, but for the once-only offers that are used up."""
     position = scene.position
+    if has_long_steps:
+        return id(offer.step), offer.target, offer.calls, position.place, looks_back and position.last
     goes_back = offer.target.strip().lower() == "back"
     return offer.chapter, offer.target, looks_back and position.place, goes_back and position.last
 

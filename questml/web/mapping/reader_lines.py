@@ -28,10 +28,13 @@ Leg = int | tuple[MapStation, MapStation]
 
 
 def readers_on_legs(chart: Chart, journeys: Sequence[Journey]) -> dict[Leg, list[int]]:
-    """A choice that an include offers is two legs: to the include, and on from there."""
+    """A choice that an include or a shared menu offers is two legs: to that station, and on from there.
+
+    The way back from a call or a shared menu is no leg of its own.
+    """
     arrows: dict[tuple[object, MapStation], int] = {}
     for index, arrow in enumerate(chart.arrows):
-        for origin in [arrow.source] if arrow.kind == "include" else arrow.links:
+        for origin in [arrow.source] if arrow.kind in ("include", "shared") else arrow.links:
             arrows[origin, arrow.target] = index
     readers: dict[Leg, dict[int, None]] = defaultdict(dict)
     for reader, journey in enumerate(journeys):
@@ -39,7 +42,8 @@ def readers_on_legs(chart: Chart, journeys: Sequence[Journey]) -> dict[Leg, list
             if link and link.source is not here:
                 readers[arrows.get((here, link.source), (here, link.source))][reader] = None
                 here = link.source
-            readers[arrows.get((link, there), (here, there))][reader] = None
+            if link and (link.targets or link.target):
+                readers[arrows.get((link, there), (here, there))][reader] = None
     return {leg: list(each) for leg, each in readers.items()}
 
 

@@ -17,11 +17,31 @@ from questml.expressions.nodes import (
 )
 from questml.expressions.operators import PRECEDENCE
 from questml.expressions.values import as_text
-from questml.model.steps import Chain, Choice, Content, Jump, Markup, Media, Node, Station, Step
+from questml.model.steps import (
+    CallStep,
+    Chain,
+    Choice,
+    Content,
+    EndStep,
+    Jump,
+    Mark,
+    Markup,
+    Media,
+    Menu,
+    Option,
+    ReturnStep,
+    Setter,
+    SharedMenu,
+    Station,
+    Step,
+    Variation,
+)
 
 _SIGNS = {"negate": "-", "plus": "+", "not": "not "}
 _AFTER = {"break": "\n", "strong break": "\n\n", "tr": "\n", "caption": "\n", "th": " ", "td": " "}
 _ON_ITS_OWN = ("display", "poem", "table")
+
+ListedStep = Choice | Option | Jump | CallStep | ReturnStep | SharedMenu | EndStep | Mark
 
 
 class Passage(NamedTuple):
@@ -71,43 +91,83 @@ def under(condition: str, check: Expression | None) -> str:
     return f"{condition}, if {spell(check)}" if condition else f"if {spell(check)}"
 
 
+class OutlineRow(NamedTuple):
+    """A step that offers or moves play. `within` is the option that holds it; only an option has `passages`."""
+
+    step: ListedStep
+    within: Option | None
+    condition: str
+    label: str
+    passages: list[Passage]
+
+
 class StationText:
-    """`passages` is a station's text. `conditions` and `labels` are those of its links, by `id()` of the node."""
+    """`passages` is a station's text outside its options. `rows` are in the order of the file."""
 
     def __init__(self, station: Station) -> None:
         self.passages: list[Passage] = []
-        self.conditions: dict[int, str] = {}
-        self.labels: dict[int, str] = {}
-        self._read(station.steps, "")
+        self.rows: list[OutlineRow] = []
+        self._read(station.steps, "", None)
 
-    def _read(self, steps: Iterable[Step], condition: str) -> None:
+    def _read(self, steps: Iterable[Step], condition: str, within: OutlineRow | None) -> None:
         for step in steps:
-            if isinstance(step, Chain):
-                for index, branch in enumerate(step.branches):
-                    before = ", ".join(filter(None, (condition, "otherwise" if index else "")))
-                    self._read(branch.steps, under(before, branch.check))
-            elif isinstance(step, Jump):
-                self.conditions[id(step)] = under(condition, step.check)
-            elif isinstance(step, Choice):
-                self._words(step, condition)
-            elif isinstance(step, Markup | Media):
-                lines = (" ".join(line.split()) for line in self._words(step, condition).split("\n"))
-                if text := "\n".join(lines).strip():
-                    self.passages.append(Passage(under(condition, step.check), text))
+            match step:
+                case Chain():
+                    for index, branch in enumerate(step.branches):
+                        before = _joined(condition, "otherwise" if index else "")
+                        self._read(branch.steps, under(before, branch.check), within)
+                case Menu():
+                    self._read(step.steps, condition, within)
+                case Option():
+                    self._read(step.steps, "", self._offer(step, condition, within))
+                case Choice():
+                    self._offer(step, condition, within)
+                case Jump() | CallStep() | ReturnStep() | SharedMenu():
+                    self._add(step, within, under(condition, step.check))
+                case EndStep():
+                    self._add(step, within, under(condition, step.check), spell_template(step.title))
+                case Mark():
+                    if step.id:
+                        self._add(step, within, "", step.id)
+                case Markup() | Media():
+                    lines = (" ".join(line.split()) for line in self._words(step, condition, within).split("\n"))
+                    if text := "\n".join(lines).strip():
+                        (within or self).passages.append(Passage(under(condition, step.check), text))
+                case Setter():
+                    pass
+                case _:
+                    assert_never(step)
 
-    def _words(self, part: Content, condition: str) -> str:
-        if not isinstance(part, Node):
-            return spell_template(part)
-        condition = under(condition, part.check)
-        if isinstance(part, Media):
-            return f" ({part.kind}: {spell_template(part.source)}) "
-        inner = "".join(self._words(each, condition) for each in _inside(part))
-        if isinstance(part, Choice):
-            self.conditions[id(part)] = condition
-            self.labels[id(part)] = " ".join(inner.split())
-            return inner
-        return f"\n{inner}\n" if part.kind in _ON_ITS_OWN else inner + _AFTER.get(part.kind, "")
+    def _add(self, step: ListedStep, within: OutlineRow | None, condition: str, label: str = "") -> OutlineRow:
+        option = within.step if within and isinstance(within.step, Option) else None
+        self.rows.append(row := OutlineRow(step, option, condition, label, []))
+        return row
+
+    def _offer(self, step: Choice | Option, condition: str, within: OutlineRow | None) -> OutlineRow:
+        condition = under(condition, step.check)
+        label = " ".join(self._all_words(step.label, condition, within).split())
+        needs = f"needs {spell(step.needs)}" if step.needs else ""
+        return self._add(step, within, _joined(condition, needs, "once" if step.once else ""), label)
+
+    def _all_words(self, parts: Iterable[Content], condition: str, within: OutlineRow | None) -> str:
+        return "".join(self._words(each, condition, within) for each in parts)
+
+    def _words(self, part: Content, condition: str, within: OutlineRow | None) -> str:
+        match part:
+            case Media():
+                return f" ({part.kind}: {spell_template(part.source)}) "
+            case Choice():
+                return self._offer(part, condition, within).label
+            case Variation():
+                kind = f"if {spell(part.condition)}:" if part.condition else part.kind
+                parts = (self._all_words(each.content, condition, within) for each in part.parts)
+                return f"{{{kind} {'|'.join(parts)}}}"
+            case Markup():
+                inner = self._all_words(part.content, under(condition, part.check), within)
+                return f"\n{inner}\n" if part.kind in _ON_ITS_OWN else inner + _AFTER.get(part.kind, "")
+            case _:
+                return spell_template(part)
 
 
-def _inside(part: Choice | Markup) -> tuple[Content, ...]:
-    return part.label if isinstance(part, Choice) else part.content
+def _joined(*conditions: str) -> str:
+    return ", ".join(filter(None, conditions))

@@ -43,7 +43,7 @@ class Tally:
                 {
                     "name": journey.reader.name,
                     "path": journey.reader.letters,
-                    "stations": [hop.station.id for hop in journey.hops],
+                    "stations": [station.id for station in journey.stations],
                     "ended": journey.ended,
                     "problem": journey.problem,
                 }
@@ -54,7 +54,7 @@ class Tally:
             "choices": [
                 {"station": link.source.id, "label": link.label, "line": link.line, "readers": readers}
                 for link, readers in self.on_links.items()
-                if link.kind != "jump"
+                if link.kind in ("choice", "input", "option")
             ],
             "parted": parting and {"station": parting.at.id, "position": parting.position, "letters": parting.names},
         }

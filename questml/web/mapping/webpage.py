@@ -83,6 +83,7 @@ def _station(station: MapStation, drawing: MapDrawing) -> dict[str, object]:
         "id": station.id,
         "traits": station.traits,
         "passages": station.passages,
+        "screen": station.screen,
         # Without the folders, which are nobody's business once the page is shared.
         "where": f"{PurePath(station.location.file).name}:{station.location.line}",
         "source": _source_line(station.location),
@@ -101,7 +102,8 @@ def _source_line(location: Location) -> str:
 def _link(link: MapLink, group: int) -> dict[str, object]:
     words = {"label": link.label, "letter": link.letter, "condition": link.condition, "target": link.target}
     always = {"from": link.source.number, "kind": link.kind, "line": link.line, "group": group}
-    return always | {key: text for key, text in words.items() if text}
+    always |= {"within": link.within.number} if link.within else {}
+    return always | {key: text for key, text in (words | {"passages": link.passages}).items() if text}
 
 
 def _link_number(link: MapLink | None) -> int:

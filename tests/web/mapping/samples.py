@@ -68,6 +68,51 @@ echo
         Follow the echo
 """
 
+LONG = """start
+    {first Well?|Anything else?}
+    = topics
+    * Ask
+        She shrugs.
+        + Insist
+            -> topics
+        + Give up
+            === Unanswered
+    + Shop
+        <-> shop
+        -> road
+    +> pack
+    -> topics
+
+shop
+    + Leave
+        <-
+
+pack
+    + Eat
+        Crust.
+
+road
+    + Rest
+        -> inn
+    + Walk on
+        === Home
+
+inn
+    --> start
+
+curfew
+    +++
+        inn
+    -> late
+
+late
+    === Too late
+
+stats
+    @ screen = Stats
+    Fine.
+"""
+
 ANN_AND_BO = [("Ann", "ABA"), ("Bo", "CB")]
 PATHS_FILES = [
     ("Ann: ABA\nBo: CB\n", ANN_AND_BO),

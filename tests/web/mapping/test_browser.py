@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from tests.web.mapping.samples import BOOK, CLUB, EVERYTHING, PATHS_FILES
+from tests.web.mapping.samples import BOOK, CLUB, EVERYTHING, LONG, PATHS_FILES
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 # No variables, but all else that a path can meet: going back, jumps, an include's choice, and a missing station.
@@ -328,3 +328,15 @@ def test_the_page_is_accessible(open_map, axe, write, device):
     page.click("#parted button")
     assert axe(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_page_follows_options_as_the_engine_does_and_shows_them_nested(open_map, axe):
+    paths = ["AB", "AAA", "AAB", "BAB", "CCB", "BAA"]
+    page = open_map(LONG, *(f"--path={each}" for each in paths), name="long.ql")
+    by_engine = page.inner_html("#reader-lines"), page.inner_text("#results"), counts_on_stations(page)
+    assert by_engine[2] == {"start": 6, "shop": 4, "pack": 2, "road": 2, "inn": 1, "late": 1}
+    type_paths(page, "\n".join(paths))
+    assert (page.inner_html("#reader-lines"), page.inner_text("#results"), counts_on_stations(page)) == by_engine
+    page.click("#stations > .start")
+    assert "The end: “Unanswered”" in page.inner_text("details details:has-text('Give up')")
+    assert axe(page) == []

@@ -7,7 +7,7 @@ from questml.web.mapping.coverage import play_at_random
 from questml.web.mapping.journeys import follow, table_of_turns
 from questml.web.mapping.paths import ReaderPath
 from questml.web.mapping.station_text import spell
-from tests.web.mapping.samples import BOOK, EVERYTHING
+from tests.web.mapping.samples import BOOK, EVERYTHING, LONG
 
 
 def traits_in(text):
@@ -15,7 +15,7 @@ def traits_in(text):
 
 
 def passed(chart, letters, seed=0):
-    return [hop.station.id for hop in follow(chart, ReaderPath("", letters), seed).hops]
+    return [station.id for station in follow(chart, ReaderPath("", letters), seed).stations]
 
 
 def test_each_kind_of_station_is_told_apart():
@@ -114,3 +114,52 @@ def test_coverage_is_the_share_of_random_games():
     shares = {station.id: coverage.visits[station] / coverage.games for station in chart.stations}
     assert shares == pytest.approx({"start": 1, "a": 0.5, "b": 0.75, "c": 0, "d": 0.25}, abs=0.04)
     assert [coverage.shade(station) for station in chart.stations if station.id in "bcd"] == [5, 0, 4]
+
+
+def test_calls_shared_menus_endings_and_screens_are_told_apart():
+    chart = Chart(loads(LONG))
+    assert {(each.source.id, each.target.id): each.kind for each in chart.arrows} == {
+        ("start", "shop"): "call",
+        ("start", "road"): "goto",
+        ("start", "pack"): "shared",
+        ("road", "inn"): "goto",
+        ("inn", "start"): "choice",
+        ("inn", "curfew"): "include",
+        ("curfew", "late"): "goto",
+    }
+    traits = traits_in(LONG)
+    assert [traits[id] for id in ("shop", "road", "late", "stats")] == [
+        ["returns"],
+        ["may-end"],
+        ["ending"],
+        ["screen"],
+    ]
+    assert [title for station in chart.stations for title in station.titles] == ["Unanswered", "Home", "Too late"]
+
+
+def test_an_option_holds_its_own_text_and_steps():
+    start = Chart(loads(LONG)).start
+    assert start.passages == [("", "{first Well?|Anything else?}")]
+    assert [(link.kind, link.label, link.within and link.within.label) for link in start.links[:6]] == [
+        ("mark", "topics", None),
+        ("option", "Ask", None),
+        ("option", "Insist", "Ask"),
+        ("goto", "", "Insist"),
+        ("option", "Give up", "Ask"),
+        ("end", "Unanswered", "Give up"),
+    ]
+    assert (start.links[1].condition, start.links[1].passages) == ("once", [("", "She shrugs.")])
+
+
+@pytest.mark.parametrize(
+    ("letters", "stations"),
+    [
+        ("AB", "start"),
+        ("AAA", "start shop"),
+        ("BAB", "start shop start road"),
+        ("CB", "start pack start shop"),
+        ("BAA", "start shop start road inn late"),
+    ],
+)
+def test_a_path_goes_through_options_calls_and_an_ending_in_an_include(letters, stations):
+    assert passed(Chart(loads(LONG)), letters) == stations.split()

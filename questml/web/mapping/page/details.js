@@ -1,10 +1,11 @@
 // The Story panel: one station, or the whole quest while none is chosen.
 
 /** @import { Child } from "./dom.js" */
+/** @import { Link } from "./story.js" */
 /** @import { Tally } from "./tally.js" */
 import { byId, counted, element, fill, shortened, soft } from "./dom.js";
 import { includesAt, stationsLeadingTo } from "./highlighting.js";
-import { buttonTo, linksOf, stationsWith, story } from "./story.js";
+import { buttonTo, linksOf, linksWithin, stationsWith, story } from "./story.js";
 
 const CHIPS_AT_A_TIME = 120;
 const LINKS_AT_A_TIME = 300;
@@ -12,7 +13,8 @@ const LINKS_AT_A_TIME = 300;
 const TRAITS = {
   start: "Play begins here.",
   ending: "An ending.",
-  "may-end": "An ending when none of its choices is on offer.",
+  "may-end": "The game may end here.",
+  returns: "It returns to where it was called.",
   unreachable: "Nothing leads here from the start.",
   missing: "A link leads here, but this has not been written.",
 };
@@ -34,30 +36,55 @@ function condition(text) {
   return text && element("code", { class: "condition" }, [text]);
 }
 
-/** @param {number} index @param {Tally} tally */
+/** @param {[string, string]} passage */
+function paragraph([check, text]) {
+  return element("p", { class: "passage", dir: "auto" }, [condition(check), text]);
+}
+
+/** @param {Link} link */
+function wordsFor({ kind, label, target, group }) {
+  return {
+    choice: label,
+    input: `${label} (typed text)`,
+    option: label ?? "When nothing else is on offer",
+    jump: "Jump",
+    goto: "Go on",
+    call: "Call, and come back",
+    return: target || story.groups[group].length ? "Return, and go on" : "Return to the caller",
+    shared: "Also offer the menu of",
+    end: label ? `The end: “${label}”` : "The end",
+    mark: `Mark “${label}”`,
+    include: `${PROCESSES[label ?? ""]} ${target}`,
+  }[kind];
+}
+
+/** An option opens to show what it holds. @param {number} index @param {Tally} tally @returns {HTMLElement} */
 function linkRow(index, tally) {
   const link = story.links[index];
   const targets = story.groups[link.group];
   const readers = tally.onLinks.get(index);
-  const words = {
-    choice: link.label,
-    input: `${link.label} (typed text)`,
-    jump: "Jump",
-    include: `${PROCESSES[link.label ?? ""]} ${link.target}`,
-  };
+  const words = [link.letter && element("span", { class: "initial" }, [link.letter]), wordsFor(link)];
   const remark = soft(readers ? ` line ${link.line}, ${counted(readers.length, "reader")}` : ` line ${link.line}`);
+  const inside = [
+    ...(link.passages ?? []).map((passage) => element("li", {}, [paragraph(passage)])),
+    ...shortened(linksWithin.get(index) ?? [], LINKS_AT_A_TIME, (each) => linkRow(each, tally), "li"),
+  ];
+  const heading = [...words, remark, condition(link.condition)];
+  if (inside.length) {
+    const parts = [element("summary", { dir: "auto" }, heading), element("ul", { class: "rows" }, inside)];
+    return element("li", {}, [element("details", { open: "" }, parts)]);
+  }
+  if (!link.target && !targets.length) return element("li", { dir: "auto" }, heading);
   const written = link.kind !== "include" && link.target && element("code", {}, [link.target]);
   const isSimple = link.kind !== "include" && !link.target;
+  const staysHere = targets.length === 1 && targets[0] === link.from;
   return element("li", {}, [
-    element("div", { dir: "auto" }, [
-      link.letter && element("span", { class: "initial" }, [link.letter]),
-      words[link.kind],
-    ]),
+    element("div", { dir: "auto" }, words),
     condition(link.condition),
     link.kind !== "include" && "→ ",
     isSimple ? buttonTo(targets[0]) : written,
     remark,
-    !isSimple && chips(targets),
+    !isSimple && !staysHere && chips(targets),
   ]);
 }
 
@@ -72,9 +99,10 @@ function aboutStation(index, tally) {
   const station = story.stations[index];
   const links = linksOf.get(index) ?? [];
   const includes = links.filter((link) => story.links[link].kind === "include");
-  const onward = links.filter((link) => story.links[link].kind !== "include");
+  const onward = links.filter((link) => story.links[link].kind !== "include" && !("within" in story.links[link]));
   const names = tally.atStations.get(index)?.map(({ name }) => name);
   const facts = station.traits.map((trait) => TRAITS[trait]).filter(Boolean);
+  if (station.screen) facts.push(`The screen “${station.screen}”, which players can open at any scene.`);
   if (story.games)
     facts.push(`Came up in ${station.games.toLocaleString("en")} of ${counted(story.games, "random game")}.`);
   if (names) facts.push(`${counted(names.length, "reader")} came by: ${names.join(", ")}.`);
@@ -84,9 +112,7 @@ function aboutStation(index, tally) {
       element("button", { type: "button", "data-station": -1 }, ["Close"]),
     ]),
     element("p", {}, [soft(facts.join(" "))]),
-    ...station.passages.map(([check, text]) =>
-      element("p", { class: "passage", dir: "auto" }, [condition(check), text]),
-    ),
+    ...station.passages.map(paragraph),
     ...linkSection("Leads on", onward, tally, "onward"),
     ...stationSection("Includes", includesAt(index), "onward"),
     ...linkSection("Is included", includes, tally, "inward"),
@@ -116,6 +142,7 @@ function aboutQuest() {
     ...stationSection("Unreachable", stationsWith("unreachable")),
     ...stationSection("In no random game", unplayed),
     ...stationSection("Includes", stationsWith("include")),
+    ...stationSection("Screens", stationsWith("screen")),
   ];
 }
 
@@ -127,7 +154,7 @@ export function showDetails(station, tally) {
 
 export function showFigures() {
   const unwritten = stationsWith("missing").filter((station) => story.stations[station].traits.length === 1);
-  const choices = story.links.filter(({ kind }) => kind === "choice" || kind === "input");
+  const choices = story.links.filter(({ kind }) => ["choice", "input", "option"].includes(kind));
   byId("figures").textContent = [
     counted(story.stations.length - unwritten.length, "station"),
     counted(choices.length, "choice"),

@@ -16,8 +16,10 @@ const SAMPLES = 20;
 /** @type {Map<string, number>} */
 const arrowNumbers = new Map();
 for (const [index, { from, to, links }] of story.arrows.entries()) {
-  for (const link of links)
-    arrowNumbers.set(story.links[link].kind === "include" ? `${from} ${to}` : `link ${link} ${to}`, index);
+  for (const link of links) {
+    const addsOffers = ["include", "shared"].includes(story.links[link].kind);
+    arrowNumbers.set(addsOffers ? `${from} ${to}` : `link ${link} ${to}`, index);
+  }
 }
 
 /** A leg is an arrow's index, or "from to" for two stations without one. @param {Journey} journey */
@@ -26,9 +28,10 @@ function legsOf({ hops }) {
   const legs = new Set();
   for (const [index, [link, there]] of hops.slice(1).entries()) {
     const here = hops[index][1];
-    const from = story.links[link]?.from ?? here;
+    if (link < 0) continue;
+    const { from, group, target } = story.links[link];
     if (from !== here) legs.add(arrowNumbers.get(`${here} ${from}`) ?? `${here} ${from}`);
-    legs.add(arrowNumbers.get(`link ${link} ${there}`) ?? `${from} ${there}`);
+    if (target || story.groups[group].length) legs.add(arrowNumbers.get(`link ${link} ${there}`) ?? `${from} ${there}`);
   }
   return legs;
 }

@@ -24,7 +24,10 @@ function wordsOf(text) {
 
 function indexed() {
   searchIndex ??= story.stations.map(({ id, passages }, station) => {
-    const labels = (linksOf.get(station) ?? []).map((link) => story.links[link].label ?? "");
+    const labels = (linksOf.get(station) ?? []).flatMap((link) => [
+      story.links[link].label ?? "",
+      ...(story.links[link].passages ?? []).map((passage) => passage[1]),
+    ]);
     const text = [...passages.map((passage) => passage[1]), ...labels].join(" ").replace(/\s+/g, " ");
     return { id: wordsOf(id).join(" "), text, key: wordsOf(text).join(" ") };
   });

@@ -7,6 +7,7 @@ import { addTo, byId, element } from "./dom.js";
  * @property {string} id
  * @property {string[]} traits
  * @property {[condition: string, text: string][]} passages
+ * @property {string} screen its name, if it is one
  * @property {string} where
  * @property {string} source
  * @property {[x: number, y: number, width: number, height: number]} box by its centre
@@ -14,13 +15,15 @@ import { addTo, byId, element } from "./dom.js";
  *
  * @typedef {object} Link
  * @property {number} from
- * @property {"choice" | "input" | "jump" | "include"} kind
+ * @property {"choice" | "input" | "option" | "jump" | "goto" | "call" | "return" | "shared" | "end" | "mark" | "include"} kind
  * @property {number} line
  * @property {number} group its targets, or the stations that an include is a part of
  * @property {string} [label]
  * @property {string} [letter]
  * @property {string} [condition]
  * @property {string} [target]
+ * @property {number} [within] the option that holds it
+ * @property {[condition: string, text: string][]} [passages] an option's text
  *
  * @typedef {object} Arrow
  * @property {number} from
@@ -62,7 +65,12 @@ export const arrowShapes = [...byId("arrows").children];
 
 /** @type {Map<number, number[]>} */
 export const linksOf = new Map();
-for (const [index, link] of story.links.entries()) addTo(linksOf, link.from, index);
+/** @type {Map<number, number[]>} */
+export const linksWithin = new Map();
+for (const [index, link] of story.links.entries()) {
+  addTo(linksOf, link.from, index);
+  if (link.within !== undefined) addTo(linksWithin, link.within, index);
+}
 
 /** @param {...string} traits */
 export function stationsWith(...traits) {

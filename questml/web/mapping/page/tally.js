@@ -34,7 +34,8 @@ export function follow(reader, turns) {
     }
     journey.moves.push([lastStation(journey), letter]);
     turn = turns[offer[2]];
-    for (const [link, station] of turn.hops) journey.hops.push([link < 0 ? offer[1] : link, station]);
+    for (const [at, [link, station]] of turn.hops.entries())
+      journey.hops.push([at || link >= 0 ? link : offer[1], station]);
   }
   return { ...journey, ended: !turn.offers.length };
 }
