@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from questml.web.mapping.tally import Tally
 
 _FORMATS = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -79,9 +80,9 @@ def _readers(options: argparse.Namespace) -> list[ReaderPath]:
 
     readers = []
     for name in options.paths:
+        if Path(name).suffix.lower() in _SPREADSHEETS:
+            raise QuestError(f'"{name}" is not plain text; save it as CSV, and give that file')
         source = read_source(name)
-        if "\0" in source.text or source.text.startswith(("PK\3\4", "%PDF", "{\\rtf")):
-            raise QuestError(f'"{name}" is not plain text; save it as CSV or as text, and give that file')
         readers += (found := read_paths(source))
         if not found:
             report(

@@ -74,7 +74,7 @@ def _wrapped(text: str, size: float, width: float, most_lines: int) -> list[str]
         while fits < len(rest) and (used := used + size * _ems(rest[fits])) <= width:
             fits += 1
         if fits < len(rest):
-            fits = max(rest.rfind(" ", 3, fits + 1), rest.rfind("-", 3, fits)) + 1 or fits
+            fits = max(rest.rfind(" ", 3, fits + 1), rest.rfind("-", 3, fits), rest.rfind(":", 3, fits)) + 1 or fits
         lines.append(rest[:fits].strip())
         rest = rest[fits:].strip()
     if rest:

@@ -111,7 +111,7 @@ def _hops(chart: Chart, scene: Scene, taken: Offer | None) -> list[Hop]:
         hops, link = [Hop(link, link.source)], None
     for node in _without_guests(chart, scene):
         owner = chart.owner_of(node)
-        if owner and (isinstance(node, Station) or not hops or owner is not hops[-1].station):
+        if owner and (not hops or owner is not hops[-1].station or (link and isinstance(node, Station))):
             hops.append(Hop(link, owner))
             link = None
         if isinstance(node, Jump | CallStep | ReturnStep):

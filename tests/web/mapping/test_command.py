@@ -108,7 +108,7 @@ def test_another_file_is_replaced_only_when_asked(cli, book, write):
     ("flags", "message"),
     [
         (["--to", "map.png"], "end its name with .html, .svg or .dot"),
-        (["--paths", "club.dot", "--to", "club.dot", "--force"], "give it another name"),
+        (["--paths", "club.dot", "--to", "club.dot", "--force"], "name another file"),
         (["--paths", "clubs.txt"], 'did you mean "club.txt"?'),
         (["--paths", "club.xlsx"], "save it as CSV"),
         (["--table"], "add --paths"),
