@@ -60,7 +60,7 @@ def test_json(cli, write):
     report = json.loads(out)
     assert (status, report["complete"], report["unreachable"]) == (1, True, [])
     assert [(each["kind"], each["moves"], each["rolls"]) for each in report["failures"]] == [("rule", ["1"], [1, 2])]
-    assert report["endings"]["home"] == {"moves": ["2"], "rolls": [1], "odds": 0.5, "best_odds": 1}
+    assert report["endings"]["home"] == {"moves": ["2"], "rolls": [1], "odds": 0.5, "best_odds": 1, "titles": []}
     assert report["ranges"] == {"coins": {"low": -1, "high": 3, "exact": True}}
 
 
