@@ -73,9 +73,9 @@ class Courses:
         if not course.runs(course.end):
             return False
         silences = self.silences(station)
-        return added.may_clear or (
-            not added.must_offer and any(course.may_hold(silences[at], at) for at in course.entries)
-        )
+        shares = (at for at, op in course.running() if isinstance(op, ops.IncludeOp) and self._may_come_back(op))
+        entries = [*course.entries, *map(course.routine.after_menu, shares)]
+        return added.may_clear or (not added.must_offer and any(course.may_hold(silences[at], at) for at in entries))
 
     def never_offers(self, station: SurveyedStation) -> bool:
         """Whether no scene there has an offer."""
@@ -136,11 +136,14 @@ class Courses:
             may_clear |= not added.must_offer and link.node.process == "exclusive"
         return Added(must_offer, may_offer, may_clear)
 
-    def _may_come_back(self, shared: Spot | None) -> bool:
-        if shared is None or not self.as_guest(shared).menus:
+    def _may_come_back(self, op: ops.IncludeOp) -> bool:
+        """Whether play may go on after this menu, by an option of the shared one."""
+        if (shared := self.written_spot(op)) is None:
+            return True
+        if not self.as_guest(shared).menus:
             return False
         course = self.of(shared[0])
-        return course.runs(course.end) or not any(isinstance(op, ops.MenuOp) for op in course.code)
+        return course.runs(course.end) or bool(shared[0].links)
 
     def _is_silent_end(self, op: ops.Operation) -> bool | None:
         if isinstance(op, ops.WaitOp):
@@ -148,9 +151,8 @@ class Courses:
         if isinstance(op, ops.OfferOp):
             return None if op.kind == "greyed" else False
         if isinstance(op, ops.IncludeOp):
-            # An option that is taken there comes back after this menu, and a choice does not.
             added = self.as_guest(spot) if (spot := self.written_spot(op)) else Added()
-            return False if added.must_offer and not self._may_come_back(spot) else None
+            return False if added.must_offer else None
         return False if isinstance(op, ops.GoOp | ops.ReturnOp | ops.EndOp) else None
 
     @cached_property

@@ -46,9 +46,10 @@ class Course:
 
     @cached_property
     def entries(self) -> list[int]:
-        """Where a turn may come in: the start, each mark, and the steps of each option."""
+        """Where a turn may come in: the start, each mark, the steps of each option, and the step after a call."""
         options = (op.then for _, op in self.running() if isinstance(op, ops.OfferOp) and op.target is None)
-        return sorted({0, *self.routine.marks.values(), *filter(None, options)})
+        returns = (at + 1 for at, op in self.running() if isinstance(op, ops.CallOp))
+        return sorted({0, *self.routine.marks.values(), *returns, *filter(None, options)})
 
     def onward(self, at: int) -> tuple[int, ...]:
         """What may run next in this routine, in this turn or, by an option, in the next."""

@@ -115,7 +115,8 @@ class Survey:
         has_offer = any(
             isinstance(each, Choice) and not (each.check or each.needs or each.once) for each in station.authored.steps
         )
-        if has_offer and not (station.has_marks or station.has_options or self.courses.added_at(station).may_clear):
+        may_pass_it = station.has_marks or station.has_options or any(link.kind == "call" for link in station.links)
+        if has_offer and not (may_pass_it or self.courses.added_at(station).may_clear):
             return False
         return self.is_visited_by_itself(station) and self.courses.may_stop(station)
 

@@ -22,6 +22,7 @@ FOUND = [
     ("dead-end", "start¦  + Win¦    === Won¦  + Wait¦    Hm.", 4, "after this option"),
     ("dead-end", "start¦  <-> a¦a¦  Hm.", 3, "return with <-"),
     ("dead-end", "start¦  === Won ? {random 1, 2} = 1", 1, "end the game with ==="),
+    ("dead-end", "start¦  --> end¦  +> food¦food¦  + Eat¦end¦  ===", 1, "lead on"),
     ("options-run-out", "start¦  = a¦  * One¦    -> a¦  * Two¦    -> a", 3, "just stops"),
     ("options-run-out", "start¦  = a¦  * One¦  * Two¦  -> a", 3, "line 5 then goes round"),
     ("options-run-out", "start¦  * One¦    -> b¦b¦  --> start", 2, "just stops"),

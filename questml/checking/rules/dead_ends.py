@@ -36,7 +36,7 @@ def _sure_stop(station: SurveyedStation, context: CheckContext) -> Location | No
     """The station or the option from which play comes to the end without an offer, whatever the checks say."""
     courses = context.survey.courses
     course, silences = courses.of(station), courses.silences(station)
-    if courses.may_be_offered_for(station):
+    if courses.may_be_offered_for(station) or any(link.kind == "shared" for link in station.links):
         return None
     for _, op in course.running():
         if isinstance(op, ops.OfferOp) and isinstance(op.origin, Option) and op.then and silences[op.then] == ():
