@@ -99,8 +99,10 @@ class Survey:
 
     @cached_property
     def visitable(self) -> frozenset[SurveyedStation]:
-        """The stations that the player may come to, if only to jump on."""
-        return frozenset(station for station, role in self._runs if _is_visit(station, role))
+        """The stations that the player may come to, if only to jump on, or to end the game from an include."""
+        return frozenset(
+            station for station, role in self._runs if _is_visit(station, role) or self._has_end_step(station)
+        )
 
     @cached_property
     def endings(self) -> dict[SurveyedStation, bool]:
