@@ -1,13 +1,14 @@
 """A station in the core, a point in one, and a call in progress."""
 
 import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from questml.core.keys import visits_key
 from questml.core.operations import Operation, WaitOp
 from questml.expressions.values import Value
 from questml.model.quest import Chapter, Place
-from questml.model.steps import Station
+from questml.model.steps import Mark, Station
 
 
 class Routine:
@@ -15,9 +16,12 @@ class Routine:
 
     A visit starts at 0. A guest starts at `body`, which is after the reset. `marks` has where each mark is,
     by its `name_key`.
+
+    For saves, `named` has the stable name of the option or the mark that starts at an index, `renamed` leads from
+    former names to today's, and `around` has the names of the option in which a call or a `+>` stands.
     """
 
-    __slots__ = ("body", "chapter", "code", "marks", "place", "station", "visits_key")
+    __slots__ = ("around", "body", "chapter", "code", "marks", "named", "place", "renamed", "station", "visits_key")
 
     def __init__(self, chapter: Chapter, station: Station) -> None:
         self.chapter = chapter
@@ -27,10 +31,17 @@ class Routine:
         self.code: list[Operation] = []
         self.body = 0
         self.marks: dict[str, int] = {}
+        self.named: dict[int, str] = {}
+        self.renamed: dict[str, str] = {}
+        self.around: dict[int, Sequence[str]] = {}
 
     def after_menu(self, at: int) -> int:
         """Where play goes on after the menu in which this operation stands."""
         return next(end for end in range(at, len(self.code)) if isinstance(self.code[end], WaitOp)) + 1
+
+    def mark_from(self, at: int) -> Mark:
+        """The node that a traced turn notes at the mark, or at the start of an option's steps, with this index."""
+        return next(op.origin for op in self.code[at:] if op.traced and isinstance(op.origin, Mark))
 
     def __repr__(self) -> str:
         return f"<Routine {self.place}>"

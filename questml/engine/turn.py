@@ -14,10 +14,11 @@ from questml.diagnostics import Location, ReadError, TurnError, TurnLimitError
 from questml.engine.actions import Action, Control, pass_arguments, perform
 from questml.engine.clock import Clock, stopped_clock
 from questml.engine.compiling import ActionCompiler
-from questml.engine.dice import Dice
+from questml.engine.dice import Dice, SuppliedDice
+from questml.engine.layout import plain_text
 from questml.engine.offer import Offer
-from questml.engine.parts import Box, Part
-from questml.engine.position import BEGINNING, Entry, Situation
+from questml.engine.parts import PARAGRAPH, Box, Part
+from questml.engine.position import BEGINNING, Entry, Situation, merged
 from questml.engine.run import Event, Run, language_of
 from questml.engine.scene import Scene
 from questml.languages import language_named
@@ -66,6 +67,10 @@ class Engine:
         self._compilers: dict[str, ActionCompiler] = {}
         self._compiled: dict[Routine, CompiledRoutine] = {}
         self.beginning = BEGINNING  # With the declared values.
+        if quest.main.declarations:
+            run = Run(self.program, BEGINNING, SuppliedDice(()), stopped_clock)
+            self._perform(run, self.program.declarations, 0)
+            self.beginning = Entry(BEGINNING.place, None, {}, merged({}, run.recent))
 
     @staticmethod
     def of(quest: Quest, *, traced: bool = False) -> "Engine":
@@ -97,6 +102,18 @@ class Engine:
         self.play_on(run, Point(self.routine_at(entry.place), entry.at))
         run.settle()
         return Scene(run)
+
+    def screen(self, start: Situation, screen: Routine, dice: Dice, clock: Clock = stopped_clock) -> Scene:
+        """What a screen shows at a position. Play does not go on from this scene. Raises TurnError."""
+        run = Run(self.program, start, dice, clock)
+        self.show_screen(run, screen)
+        return Scene(run)
+
+    def show_screen(self, run: Run, screen: Routine) -> None:
+        """For a search that wants to look at the run."""
+        guest = Guest(run, may_reach_menu=True)
+        self._play(run, self._enter(run, Point(screen), guest), guest)
+        run.place, run.offers, run.carried, run.ending = screen.place, [], (), None
 
     def routine_at(self, place: Place, location: Location | None = None) -> Routine:
         routine = self.program.at(place)
@@ -149,6 +166,7 @@ class Engine:
                 point = self._return(run, control, guest)
             elif isinstance(op, EndOp):
                 run.ending, point = run.shown(control.work_out(run)).strip(), None
+                run.place = control.routine.place  # Also in a guest, so that a deadline is one ending.
             else:
                 assert_never(op)
 
@@ -285,7 +303,7 @@ class Engine:
         if op.process == "exclusive":
             parts, offers = [], []
         if op.process == "before":
-            parts[:0], offers[:0] = added, run.offers
+            parts, offers[:0] = [*added, *_without_first_paragraph(parts)] if added else parts, run.offers
         else:
             parts += added
             offers += run.offers
@@ -294,6 +312,16 @@ class Engine:
 
 def _can_take_one(offers: list[Offer]) -> bool:
     return any(offer.op.kind == "plain" for offer in offers)
+
+
+def _without_first_paragraph(parts: list[Part]) -> list[Part]:
+    """A start before the first text shows nothing, and must not come to light when an include is put in front."""
+    if PARAGRAPH not in parts:
+        return parts
+    first = 0
+    while first < len(parts) and not plain_text((parts[first],)):
+        first += 1
+    return [part for part in parts[:first] if part != PARAGRAPH] + parts[first:]
 
 
 def _stop_guest(run: Run, control: Control, op: WaitOp, guest: Guest) -> Point | None:

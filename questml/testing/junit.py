@@ -11,7 +11,12 @@ from questml.walks.describing import describe
 from questml.walks.witness import Failure
 
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_SEARCHES = {"error": "no turn fails", "difference": "plays as the old version does", "coverage": "enough is covered"}
+_SEARCHES = {
+    "error": "no turn fails",
+    "dead-end": "no dead end",
+    "difference": "plays as the old version does",
+    "coverage": "enough is covered",
+}
 
 
 def junit_xml(reports: Iterable[tuple[Trial, TrialReport]], unreadable: Iterable[tuple[str, QuestError]]) -> bytes:
@@ -39,6 +44,8 @@ def _cases(trial: Trial, report: TrialReport) -> Iterable[tuple[str, Sequence[Fa
         written = rule.location.source.line(rule.location.line).strip()
         name = f"{rule.kind} {written}" if rule.is_flag else written
         yield name, [failure for failure in report.errors if failure.rule == rule.location]
+    if trial.upgrade_from:
+        yield "old saves play on", [failure for failure in report.errors if failure.kind == "upgrade"]
     for kind, name in _SEARCHES.items():
         failures = [failure for failure in report.errors if failure.kind == kind]
         if failures or kind == "error" or (kind == "difference" and trial.against):

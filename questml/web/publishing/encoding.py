@@ -4,6 +4,7 @@ import re
 from typing import assert_never
 
 from questml.core import operations as ops
+from questml.core.point_names import PointNames
 from questml.core.program import Program
 from questml.core.routine import Routine
 from questml.diagnostics import Location
@@ -21,6 +22,7 @@ from questml.expressions.nodes import (
     operands,
     written_key,
 )
+from questml.expressions.values import name_key
 from questml.model.mentions import locate_call
 from questml.model.quest import Chapter
 from questml.model.steps import Choice
@@ -39,11 +41,15 @@ def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
         routine = program.routine(chapter, station)
         own = tuple([includes.setdefault(each, len(includes)) for each in program.includes_at(routine)])
         number = lists.setdefault(own, len(lists))
-        stations.append(_trimmed([station.id, _code(routine), number or None, routine.body or None]))
-    numbers = {id(station): number for number, station in enumerate(chapter.stations)}
+        rare = [number or None, routine.body or None, _names_in(program, routine) or None]
+        stations.append(_trimmed([station.id, _code(routine), *rare]))
+    homes = {each.chapter.name: each.chapter for each in includes}.values()
+    numbers = {id(station): number for home in homes for number, station in enumerate(home.stations)}
     return {
         "stations": stations,
-        "includes": [[numbers[id(each.station)], _code(each)] for each in includes],
+        "includes": [
+            _trimmed([numbers[id(each.station)], _code(each), each.chapter is not chapter or None]) for each in includes
+        ],
         "includeLists": [list(each) for each in lists],
     }
 
@@ -66,6 +72,19 @@ def encode_expression(node: Expression | None, at: Location) -> object:
         line = locate_call(at, node.written).line
         return [node.function, *inner] if line == at.line else ["onLine", line, [node.function, *inner]]
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
+
+
+def _names_in(program: Program, routine: Routine) -> dict[str, object]:
+    names = PointNames.of(program.quest, routine)
+    found = {
+        "marks": list(routine.marks.items()),
+        "screen": routine.station.screen,
+        "was": [*map(name_key, routine.station.was)],
+        "points": sorted([*routine.named.items(), *names.calls.items()]),
+        "menus": list(names.menus.values()),
+        "renamed": list(names.renamed.items()),
+    }
+    return {key: value for key, value in found.items() if value}
 
 
 def _code(routine: Routine) -> list[object]:

@@ -8,7 +8,9 @@ from pathlib import Path, PurePosixPath
 from questml.analysis import Survey
 from questml.analysis.values.possible_strings import outline
 from questml.core.program import Program
+from questml.core.stable_names import renames_in
 from questml.engine.run import language_of
+from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.files.folders import Root
 from questml.languages import language_named
@@ -24,10 +26,11 @@ _LAST_CASED = 0x1FFFF
 
 
 def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
-    quest = surveyed.quest
+    quest, program = surveyed.quest, Program.of(surveyed.quest)
     about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
+    declarations = quest.main.declarations
     missing = _missing_targets(surveyed)
     languages = [language_named(language_of(chapter, quest)) for chapter in surveyed.chapters.values()]
     return {
@@ -38,6 +41,15 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
         "debug": quest.main.debug,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
+        "declared": list(Engine.of(quest).beginning.memory().items()),
+        "renames": [(name_key(old), key) for key, olds in renames_in(declarations).items() for old in olds],
+        "was": [name_key(old) for each in declarations for old in each.was] if declarations else None,
+        "achievements": [
+            ([key, *map(name_key, each.was)], each.achievement)
+            for key, each in program.declared.items()
+            if each.achievement
+        ],
+        "labels": [(key, each.label) for key, each in program.declared.items() if each.label],
         "languages": {
             tag: {"defaultLabel": label, "weekdays": weekdays, "words": words | {"code": tag}}
             for tag, label, weekdays, words in languages

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import random
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,16 +20,11 @@ from questml.expressions.functions import CALLABLE, FUNCTIONS
 from questml.expressions.operators import PRECEDENCE, PREFIXES
 from questml.expressions.values import caseless, name_key
 from questml.files.folders import bundled
-from tests.generated import quests
-from tests.playing import ABOUT, printed
-from tests.web.publishing.twins import TYPED, Twins
+from tests.generated import long_quests, quests
+from tests.playing import printed
+from tests.web.publishing.twins import TYPED, Twins, quest_of
 
 EXTENSIONS = {".ql", ".qml", ".xml", ".plot", ".gamebook"}
-SAMPLES = Path(__file__).parents[2] / "engine" / "samples"
-
-
-def quest_of(steps, more=""):
-    return questml.loads(f"<quest>{ABOUT}<station id='start'>{steps}</station>{more}</quest>", "qml")
 
 
 def wander_through(runtime, folder):
@@ -60,7 +56,33 @@ def test_generated_quests_play_alike(runtime, source, seed):
     Twins(runtime, questml.loads(source, "qml")).wander(seed, 25)
 
 
-@pytest.mark.parametrize("suite", ["play", "expressions"])
+@settings(max_examples=settings().max_examples // 2)
+@given(long_quests(), st.integers(0, 2**64))
+def test_generated_long_games_play_alike(runtime, source, seed):
+    Twins(runtime, questml.loads(source, "qml")).wander(seed, 20)
+
+
+PIECES = ["a", " b ", " ", "<glue/>", "<glue/>", "<break/>", "<break type='strong'/>", "<emphasis>c </emphasis>"]
+PIECES += ["<poem>d\ne</poem>", "<image source='a.png'/>", "[s]"]
+STEPS = ["<paragraph/>", "<paragraph/>", "<music source='a.mp3'/>", "<image source='a.png'/>"]
+STEPS += [f"<table><tr><td>{cell}</td></tr></table>" for cell in ("", "f", "<image source='a.png'/>")]
+
+
+def test_glue_and_paragraphs_are_laid_out_alike(runtime):
+    chance = random.Random(1)
+
+    def step():
+        words = "".join(chance.choices(PIECES, k=chance.randint(0, 3)))
+        return chance.choice(STEPS) if chance.random() < 0.3 else f"<text>{words}</text>"
+
+    scenes = [f"<station id='{number}'>{''.join(step() for _ in range(5))}</station>" for number in range(400)]
+    steps = "<string name='s' value=' '/><input station='[to]' name='to'/>"
+    twins = Twins(runtime, quest_of(steps, "".join(scenes)))
+    for number in range(len(scenes)):
+        assert twins.start() and twins.move(1, str(number))
+
+
+@pytest.mark.parametrize("suite", ["play", "expressions", "long-games"])
 def test_conformance(runtime, shared, tmp_path, suite):
     module = importlib.util.spec_from_file_location("conformance", shared / "tools" / "conformance.py")
     runner = sys.modules["conformance"] = importlib.util.module_from_spec(module)
@@ -69,9 +91,10 @@ def test_conformance(runtime, shared, tmp_path, suite):
     @dataclass
     class InNode(runner.Trial):
         def run(self, command, quest, *flags, stdin=""):
-            return runner.Result(*play_in_node(runtime, self.folder / quest, self.case.get("rolls"), stdin))
+            return runner.Result(*play_in_node(runtime, self.folder / quest, flags, stdin))
 
     cases, faults = list(runner.cases_of(shared / "conformance", suite)), {}
+    cases = [case for case in cases if case["command"] in ("play", "table", "upgrade")]
     for number, case in enumerate(cases):
         try:
             runner.TRIALS[case["command"]](InNode(case, [], tmp_path / str(number)))
@@ -81,20 +104,25 @@ def test_conformance(runtime, shared, tmp_path, suite):
     assert faults == {}
 
 
-def play_in_node(runtime, path, rolls, moves):
+def play_in_node(runtime, path, flags, moves):
     """The status, output and messages of `questml play --json`."""
+    rolls = next((json.loads(f"[{flag[8:]}]") for flag in flags if flag.startswith("--rolls=")), None)
+    saved = path.parent.parent / "game.save" if "--save" in flags else path.parent / "game.save"
     try:
         runtime.open(questml.load(path))
     except questml.ReadError as error:
         return 2, "", str(error)
-    scenes = [runtime.ask("start", "0", rolls)]
+    scenes = [runtime.ask("load", saved.read_text("utf-8")) if "--load" in flags else runtime.ask("start", "0", rolls)]
     for number, _, typed in (move.partition(" ") for move in moves.split("\n")[:-1]):
-        if scenes[-1].get("choices"):
+        if number == "screen":
+            scenes.append(runtime.ask("screen", typed))
+        elif "choices" in scenes[-1] and runtime.ask("canMove"):
             scenes.append(runtime.ask("move", int(number) if number.isdecimal() else 0, typed))
     if "refused" in scenes[-1]:
         return 2, "", f"error: {scenes[-1]['refused']}"
-    for scene in scenes:
-        scene.pop("ending", None)
+    if "--save" in flags:
+        saved.write_text(runtime.ask("save"), "utf-8")
+    scenes = [{key: value for key, value in scene.items() if value is not None} for scene in scenes]
     return int("error" in scenes[-1]), "".join(json.dumps(scene) + "\n" for scene in scenes), ""
 
 
@@ -244,61 +272,24 @@ def test_chapters_are_found_alike(runtime, write):
     assert seen == {"start", "part1:start", "part2:start", "deep/cellar:hall", "../top:start"}
 
 
-@pytest.mark.parametrize(("states", "text"), [("persist", "9 Jo 0 true 10"), ("reset", "1 Al true 0 2")])
-def test_setters_leave_alone_what_a_save_holds(runtime, states, text):
-    steps = "<number name='n' value='1'/><string name='s' value='Al'/><state name='a'/><state name='b' value='false'/>"
-    steps += "<number name='m' value='[n] + 1'/><text>[n] [s] [a] [b] [m]</text><choice station='room'/>"
-    twins = Twins(runtime, quest_of("", f"<station id='room' states='{states}'>{steps}</station>"))
-    twins.start()
-    turn = {"to": ["", "room"], "set": [["n", 9], ["s", "Jo"], ["b", True]], "hold": ["N", "s", "a", "b"], "dice": "0"}
-    loads_alike(twins, json.dumps({"format": "questml save", "version": 1, "turns": [turn]}))
-    assert (twins.game.scene.text, twins.game.variables["n"]) == (text, 9)
-    assert twins.move(1) and twins.swap_saves() and twins.undo()
+def test_a_long_game_in_three_chapters_plays_alike(runtime):
+    twins = Twins(runtime, questml.load(Path(__file__).with_name("long") / "ferry.ql"))
+    for seed in range(8):
+        twins.wander(seed, 25)
+        assert twins.swap_saves()
+    assert twins.scenes > 200
 
 
-@pytest.fixture
-def well(runtime):
-    twins = Twins(runtime, questml.load(SAMPLES / "well.ql"))
-    twins.start()
-    return twins
+@pytest.mark.parametrize(("step", "limit"), [("<-> start", "limit: calls"), ("+> start", "limit: nesting")])
+def test_endless_nesting_fails_alike(runtime, step, limit):
+    assert not Twins(runtime, questml.loads(f"start\n    {step}\n", "ql")).start()
+    assert limit in runtime.ask("start", "0")["error"]["message"]
 
 
-def loads_alike(twins, text):
-    assert twins.both(lambda: twins.game.load(text), "load", text)
-    return twins.game.scene.station
-
-
-def test_a_save_of_version_1_loads(well):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8")
-    assert loads_alike(well, text) == "echo"
-    assert loads_alike(well, "\ufeff\r\n" + json.dumps(json.loads(text), indent=2).replace("\n", "\r\n")) == "echo"
-    journal = '{"keep": 2, "turns": [], "seconds": 50}\n'
-    assert loads_alike(well, text + journal) == loads_alike(well, text + journal + '{"keep": 1, "tur') == "well"
-    assert loads_alike(well, text + '{"ke') == loads_alike(well, text + '{"keep": 1, "turns": [{}') == "echo"
-
-
-@pytest.mark.parametrize(("gone", "station"), [("echo", "well"), ("well", "echo")])
-def test_a_save_outlasts_a_station(well, gone, station):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(f'"{gone}"', '"gone"')
-    assert loads_alike(well, text) == station
-    assert well.move(1) and well.undo() and well.undo()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "reason"),
-    [
-        ('"version": 1', '"version": 2', "newer"),
-        ('"questml save"', '"other"', "damaged"),
-        ('"dice": "7"', '"dice": 7', "damaged"),
-        ("[[1, 6, 4]]", "[[1, 6, 7]]", "damaged"),
-        ('["rope", true]', '["rope", {}]', "damaged"),
-        ('"turns": [', '"turns": [null,', "damaged"),
-        ("\n]}", "", "damaged"),
-        ('"to": [""', '"to": ["elsewhere"', "unplayable"),
-    ],
-)
-def test_a_bad_save_is_refused_by_both(well, old, new, reason):
-    text = (SAMPLES / "well-version-1.json").read_text(encoding="utf-8").replace(old, new)
-    assert well.runtime.ask("load", text) == {"refused": reason}
-    with pytest.raises(questml.QuestError):
-        well.game.load(text)
+def test_declared_names_and_calls_bring_their_chapters_in(runtime, write):
+    first = write("main.ql", '"T", Nobody\n    $ way = far:start.in\nstart\n    <-> [way]\n')
+    write("far.ql", "start\n    = in\n    <- last:start\n")
+    write("last.ql", "start\n    === Done\n")
+    twins = Twins(runtime, questml.load(first))
+    assert twins.start()
+    assert twins.game.scene.ending == "Done"

@@ -14,6 +14,10 @@ import { asNumber } from "./values.js";
  */
 /** @typedef {{place: Station, last?: Station, memory: Memory, carried: Medium[]}} Position */
 /**
+ * A position in mid-turn: the code of its place is about to run from `at`.
+ * @typedef {Position & {at: number, calls: readonly Frame[], wasShown: boolean}} Entry
+ */
+/**
  * A call in progress, as in core/routine.py.
  * @typedef {object} Frame
  * @property {Routine} routine
@@ -29,6 +33,10 @@ export const MINIMUM = " min ";
 export const MAXIMUM = " max ";
 export const VISITS = " visits ";
 export const ALL_VISITS = " all visits";
+export const OWN = " own ";
+
+/** @type {(place: [string, string], name: string) => string} */
+export const ownKey = (place, name) => `${OWN}${place.join(":")}\n${name}`;
 
 /** @param {[string, string]} place */
 export const visitsKey = (place) => VISITS + place.join(":");
@@ -47,6 +55,8 @@ export class Run {
   wasShown = true;
   guests = 0;
   menuStart = 0;
+  /** @type {number | undefined} The index of the wait, if the visit waits at a menu. */
+  menu;
   /** @type {string | undefined} */
   ending;
   /** @type {Roll[]} */
@@ -55,7 +65,7 @@ export class Run {
   moment;
   /** @type {Station[]} */
   jumps = [];
-  /** @type {string[]} The variables that setters leave alone, as a save from the terminal's debug panel may ask. */
+  /** @type {string[]} The variables that setters leave alone, as a save may ask. */
   held = [];
   shownLength = 0;
   madeLength = 0;
@@ -74,13 +84,23 @@ export class Run {
     this.last = last;
     this.memory = new Map(memory);
     this.carried = carried;
-    /** The chapter whose code runs, which may be a guest's. */
-    this.chapter = quest.main;
+    /** The one whose code runs, which may be a guest. */
+    this.routine = quest.outside;
+  }
+
+  get chapter() {
+    return this.routine.station.chapter;
   }
 
   /** The offers that can be taken. */
   get choices() {
     return this.offers.filter((offer) => offer.kind === "plain");
+  }
+
+  /** @type {(at: number) => Entry} */
+  entry(at) {
+    const { place, last, memory, carried, calls, wasShown } = this;
+    return { place, last, memory: new Map(memory), carried, at, calls, wasShown };
   }
 
   /** @param {Routine} routine */
@@ -150,8 +170,10 @@ export class Run {
   /** @param {string} target */
   visits(target) {
     if (strip(target) === "*") return asNumber(this.memory.get(ALL_VISITS));
-    const station = this.quest.resolve(target, this.chapter);
-    return asNumber(station && this.memory.get(visitsKey(station.place)));
+    const point = this.quest.point(target, this.routine);
+    if (!point) return 0;
+    const { place } = point.routine.station;
+    return asNumber(this.memory.get(point.mark ? ownKey(place, `mark ${point.mark}`) : visitsKey(place)));
   }
 
   /** @param {string} name */

@@ -2,12 +2,13 @@
 
 /** @import { Control, Origin } from "./actions.js" */
 /** @import { Offer } from "./offer.js" */
-/** @import { Point } from "./quest.js" */
-/** @import { Frame, Run } from "./run.js" */
+/** @import { Point, Station } from "./quest.js" */
+/** @import { Entry, Frame, Run } from "./run.js" */
 /** @import { CallOp, Expression, IncludeOp } from "./story.js" */
 import { failedAt, located, passArguments, perform } from "./actions.js";
 import { textOf } from "./evaluating.js";
 import { CALLS, JUMPS, NESTING, STRING_LENGTH, TURN_TEXT, unknownOperation } from "./faults.js";
+import { isBox, plainText } from "./layout.js";
 import { collapse, lengthOf, strip } from "./text.js";
 
 /**
@@ -60,12 +61,22 @@ export function playOn(run, point) {
 }
 
 /**
- * The second half from an entry at the start of the run's place.
- * @param {Run} run
+ * The second half, for a run that was made from an entry.
+ * @type {(run: Run, entry: Entry) => void}
  */
-export function resume(run) {
-  run.wasShown = false;
-  playOn(run, { routine: run.place.routine, at: 0 });
+export function resume(run, { at, calls, wasShown }) {
+  [run.calls, run.wasShown] = [calls, wasShown];
+  playOn(run, { routine: run.place.routine, at });
+}
+
+/**
+ * Leaves the run as what a screen shows. Play does not go on from it.
+ * @type {(run: Run, screen: Station) => void}
+ */
+export function showScreen(run, screen) {
+  const guest = guestIn(run, true);
+  play(run, { routine: screen.routine, at: screen.routine.body }, guest);
+  [run.place, run.offers, run.carried, run.ending] = [screen, [], [], undefined];
 }
 
 /**
@@ -95,6 +106,7 @@ function follow(run, control, guest) {
       return returnFromCall(run, control, op[2], guest);
     case "end":
       run.ending = located(control, () => strip(run.shown(textOf(run, op[2], collapse))));
+      run.place = control.routine.station;
       return undefined;
     default:
       throw unknownOperation(op);
@@ -103,13 +115,13 @@ function follow(run, control, guest) {
 
 /** @type {(run: Run, target: string, origin: Origin) => Point} */
 function find(run, target, origin) {
-  const { chapter } = origin.routine.station;
-  if (chapter.meansBack(target)) {
+  const { station } = origin.routine;
+  if (station.meansBack(target)) {
     if (!run.last) throw failedAt(origin, "there is no station to go back to yet; name a station here instead");
     return { routine: run.last.routine, at: 0 };
   }
   const point = run.quest.point(target, origin.routine);
-  if (!point) throw failedAt(origin, chapter.whyMissing(target));
+  if (!point) throw failedAt(origin, station.chapter.whyMissing(target));
   return point;
 }
 
@@ -124,7 +136,7 @@ function move(run, point) {
       const host = pop(run).routine;
       if (host !== here) run.countVisit(host.station);
     }
-  } else if (point.isMark) {
+  } else if (point.mark) {
     return;
   }
   run.countVisit(run.place);
@@ -132,7 +144,7 @@ function move(run, point) {
 }
 
 /** @type {(point: Point, guest?: Guest) => Point} */
-const enter = (point, guest) => (guest && !point.isMark ? { routine: point.routine, at: point.routine.body } : point);
+const enter = (point, guest) => (guest && !point.mark ? { routine: point.routine, at: point.routine.body } : point);
 
 /** @type {(run: Run, control: Control, target: string, keepsScene: boolean, guest?: Guest) => Point} */
 function go(run, control, target, keepsScene, guest) {
@@ -147,7 +159,7 @@ function go(run, control, target, keepsScene, guest) {
 function call(run, control, [, , target, setters = []], guest) {
   const point = find(run, targetOf(run, control, target), control);
   countJump(run, point, control);
-  const within = Boolean(point.isMark) && point.routine === control.routine;
+  const within = Boolean(point.mark) && point.routine === control.routine;
   const saved = passArguments(run, control.routine, setters);
   push(run, { ...onward(control), last: run.last, shown: run.wasShown, within, saved, shared: false }, control);
   if (!within && !guest) run.beginVisit(point.routine);
@@ -183,6 +195,7 @@ function wait(run, control, endsMenu) {
     return fallback ? take(run, fallback, "") : onward(control);
   }
   if (!endsMenu && run.calls.at(-1)?.shared && !canTakeOne(run.offers)) return comeBack(run);
+  if (endsMenu) run.menu = control.at;
   for (const routine of control.routine.station.includes) {
     if (run.ending === undefined) play(run, { routine, at: 0 }, guestIn(run, false));
   }
@@ -207,7 +220,7 @@ function include(run, control, [, , process, target]) {
   if (isShared) {
     point = find(run, targetOf(run, control, target), control);
     countJump(run, point, control);
-    share(run, control, Boolean(point.isMark) && point.routine === host);
+    share(run, control, Boolean(point.mark) && point.routine === host);
   }
   const { parts, offers, menuStart } = run;
   [run.parts, run.offers] = [[], []];
@@ -218,15 +231,22 @@ function include(run, control, [, , process, target]) {
   for (const offer of run.offers) {
     if (offer.target !== undefined && (!isShared || offer.calls.length === guest.depth)) offer.calls = calls;
   }
-  /** @type {<Item>(own: Item[], added: Item[]) => Item[]} */
-  const joined = (own, added) => {
+  /** @type {<Item>(old: Item[], added: Item[]) => Item[]} */
+  const joined = (old, added) => {
     if (process === "exclusive") return added;
-    return process === "before" ? [...added, ...own] : [...own, ...added];
+    return process === "before" ? [...added, ...old] : [...old, ...added];
   };
   const isBoxed = run.parts.length && !isShared;
-  run.parts = joined(parts, isBoxed ? [{ kind: "include", classes: "", children: run.parts }] : run.parts);
+  const own = isBoxed && process === "before" ? withoutFirstParagraph(parts) : parts;
+  run.parts = joined(own, isBoxed ? [{ kind: "include", classes: "", children: run.parts }] : run.parts);
   run.offers = joined(offers, run.offers);
   [run.menuStart, run.calls, run.guests] = [menuStart, calls, run.guests - 1];
+}
+
+/** @type {(parts: Run["parts"]) => Run["parts"]} */
+function withoutFirstParagraph(parts) {
+  const first = parts.findIndex((part) => plainText([part]));
+  return parts.filter((part, at) => (first >= 0 && at > first) || !(isBox(part) && part.kind === "paragraph"));
 }
 
 /**
