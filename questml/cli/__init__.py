@@ -26,6 +26,8 @@ COMMANDS = {
     "map": "draw a quest, with readers' paths",
     "publish": "write one HTML file that plays a quest",
     "convert": "convert between QL, QML, plot files and gamebooks",
+    "rename": "rename a variable, a station or a mark everywhere",
+    "lsp": "serve an editor, which starts this itself",
     "game-master": "run a Game-master program",
     "completion": "print a script with which a shell completes commands and flags",
 }

@@ -1,0 +1,30 @@
+"""`questml lsp`."""
+
+import argparse
+import sys
+from contextlib import redirect_stdout
+
+from questml.cli.output import Status
+from questml.diagnostics import QuestError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors add it")
+    parser.epilog = "Your editor starts this command, and talks to it through standard input and output."
+
+
+def run(_: argparse.Namespace) -> Status:
+    if sys.stdin.isatty():
+        raise QuestError(
+            'an editor starts this command, as editors.md tells; to find mistakes here, use "questml check"'
+        )
+    import logging
+
+    from questml.lsp.server import make_server
+
+    # pygls logs each refused rename with a traceback. The editor is told of every failure anyway.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    protocol = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):
+        make_server().start_io(sys.stdin.buffer, protocol)
+    return Status.OK

@@ -1,0 +1,137 @@
+"""What can be written at a cursor. It goes by the line so far, as what is being typed seldom parses."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from questml.editing.former_names import in_xml
+from questml.editing.sections import SectionedText
+from questml.editing.symbols import Symbol, SymbolIndex, is_companion
+from questml.expressions.functions import CALLABLE
+from questml.expressions.nodes import BUILT_INS
+from questml.files.names import RULES, extension_of
+from questml.formats.gate import rules as element_rules
+from questml.formats.ql.spelling import ABOUT_FIELDS, SETTERS, STEP_SIGNS
+from questml.model.quest import BACK
+from questml.walks.rules import EXAMPLES
+
+Sort = Literal["station", "mark", "variable", "function", "attribute", "keyword", "class"]
+
+_VARIATIONS = ("first", "cycle", "any", "shuffle")
+_TAGS = {**STEP_SIGNS, **SETTERS, "<--": "choice", "(": "image"}
+# What a line of QL says by its sign and its words, and so is no attribute below it.
+_ON_THE_LINE = ("station", "check", "name", "value", "operation", "source", "title")
+_ONLY_DECLARED = ("was", "label", "achievement")
+_ARROW = r"(?:-->|->>|==>|<->|->|<-|\+>|[–—]>|→)"
+# What is being typed, by the line before it; for each format the first that fits counts.
+_IN_EXPRESSIONS = {
+    "target": r"(?i)(?:visits\s*\(|Station\]\s*(?:=|<>|!=)\s*')\s*([^()'\[\]]*)$",
+    "reading": r"(?<![\\\[])\[\s*([^\[\]{}]*)$",
+    "function": r"(?<![\\{])\{(\w*)$",
+}
+_CONTEXTS = {
+    "ql": [
+        *_IN_EXPRESSIONS.items(),
+        ("target", rf"^\s+{_ARROW} +((?:(?! \? ).)*)$"),
+        ("target", r"^\s+@ *except *=(?:.*\|)? *(.*)$"),
+        ("variable", r"^\s+(?:[%$_] |@ *name *=) *([^=]*)$"),
+        ("class", r"^\s+(?:--- |@ *class *=)(?:[^?]* )?([^\s?]*)$"),
+        ("value", r"^\s+@ *\w+ *= *(\w*)$"),
+        ("attribute", r"^\s+@ *(\w*)$"),
+    ],
+    "qml": [
+        *_IN_EXPRESSIONS.items(),
+        ("target", r"""\bstation\s*=\s*["']([^"']*)$"""),
+        ("variable", r"""<(?:state|number|string|input)\b[^<>]*\bname\s*=\s*["']([^"']*)$"""),
+        ("class", r"""\b(?:class|inherits)\s*=\s*["'](?:[^"']* )?([^"' ]*)$"""),
+        ("value", r"""\w\s*=\s*["'](\w*)$"""),
+        ("element", r"<(\w*)$"),
+        ("attribute", r"""<\w+(?:\s+\w+\s*=\s*(?:"[^"]*"|'[^']*'))*\s+(\w*)$"""),
+    ],
+    "ink": [("target", r"(?:->|<-)\s*([\w.]*)$"), ("variable", r"(?:~|\{)(?:[^{}]*\W)?(\w*)$")],
+    "rules": [
+        *_IN_EXPRESSIONS.items(),
+        ("target", r"^\s*(?:rule +)?(?:at|reach|never|ending) +((?:(?!: )[^\[{])*)$"),
+        ("rule", r"^\s*(?:rule +)?(\w*)$"),
+    ],
+}
+
+
+class Suggestion(NamedTuple):
+    text: str
+    sort: Sort
+    detail: str = ""
+
+
+def complete(index: SymbolIndex, file: SectionedText, offset: int) -> tuple[int, list[Suggestion]]:
+    """Where the words start that a suggestion replaces, and the suggestions."""
+    line = file.line_before(offset)[-500:]
+    format = "rules" if is_companion(file.path) else file.format
+    for context, pattern in _CONTEXTS.get(format, ()):
+        if (typed := re.search(pattern, line)) and not line.lstrip().startswith("//"):
+            found = list(dict.fromkeys(_suggestions(context, index, file, offset)))
+            escaped = [each._replace(text=in_xml(each.text)) for each in found] if format == "qml" else found
+            return offset - len(typed[1]), escaped
+    return offset, []
+
+
+def _suggestions(context: str, index: SymbolIndex, file: SectionedText, offset: int) -> Iterator[Suggestion]:
+    match context:
+        case "target":
+            yield from _targets(index, file, offset)
+        case "variable" | "reading":
+            yield from (Suggestion(name, "variable") for name in index.variables.values())
+            yield from (Suggestion(each, "keyword") for each in (*BUILT_INS, "visits") if context == "reading")
+        case "function":
+            yield from (Suggestion(name, "function", function.example) for name, function in CALLABLE.items())
+            yield from (Suggestion(name, "function", f"{{{name} a|b|c}}") for name in _VARIATIONS)
+        case "class":
+            defined = (each for chapter in index.chapters for _, each in chapter.definitions)
+            yield from (Suggestion(each.name, "class") for each in defined if each.kind == "class")
+        case "element":
+            yield from (Suggestion(tag, "keyword") for tag in element_rules())
+        case "attribute":
+            yield from (Suggestion(name, "attribute") for name in _attributes(file, offset))
+        case "value":
+            name = re.findall(r"(\w+)\s*=", file.line_before(offset))[-1]
+            rule = element_rules().get(_element_at(file, offset).replace("about", "quest"))
+            yield from (Suggestion(value, "keyword") for value in (rule.values.get(name, ()) if rule else ()))
+        case "rule" if extension_of(file.path) == RULES or file.line_before(offset).lstrip().startswith("rule "):
+            yield from (Suggestion(kind, "keyword", example) for kind, example in EXAMPLES.items())
+
+
+def _targets(index: SymbolIndex, file: SectionedText, offset: int) -> Iterator[Suggestion]:
+    """The nearest first."""
+    asker = index.first if is_companion(file.path) else file.path
+    if asker == file.path:
+        here = file.station_at(offset)
+        yield from (Suggestion(mark.name, "mark") for (station, _), mark in file.marks.items() if station == here)
+        yield from [Suggestion(BACK, "keyword", "the station before")] * (file.format != "ink")
+    for chapter in sorted(index.chapters, key=lambda each: each.path != asker):
+        prefix = "" if file.format == "ink" else index.target(Symbol("station", "", chapter.path), "", asker)
+        yield from (Suggestion(prefix + name, "station") for name in chapter.stations.values())
+        yield from (Suggestion(f"{prefix}{mark.station}.{mark.name}", "mark") for mark in chapter.marks.values())
+
+
+def _element_at(file: SectionedText, offset: int) -> str:
+    """That whose attribute is being written."""
+    if file.format == "qml":
+        return next(reversed(re.findall(r"<(\w+)", file.line_before(offset))), "")
+    depth = len(file.indent_at(offset).expandtabs(4))
+    above = reversed(file.text[file.section_at(offset)[0] : offset].expandtabs(4).split("\n"))
+    holders = (each for each in above if each[:depth].strip() and not each.lstrip().startswith("//"))
+    if (line := next(holders, ""))[:1].isspace():
+        return _TAGS.get(line.split()[0], "text")
+    return "station" if file.station_at(offset) else "about"
+
+
+def _attributes(file: SectionedText, offset: int) -> list[str]:
+    tag = _element_at(file, offset)
+    names = list(rule.values) if (rule := element_rules().get(tag)) else []
+    if file.format == "qml":
+        return names
+    if tag == "about":
+        return [*ABOUT_FIELDS, *element_rules()["quest"].values]
+    said = {*_ON_THE_LINE} - {"name" * (tag == "input")} | {"id" * (tag in ("station", "mark"))}
+    said |= {*_ONLY_DECLARED} if tag in SETTERS.values() and file.station_at(offset) else set()
+    return [name for name in names if name not in said]

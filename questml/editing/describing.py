@@ -1,0 +1,63 @@
+"""What is told of a name under the pointer, as lines of plain text."""
+
+from math import isfinite
+
+from questml.analysis import survey
+from questml.analysis.stations import kind_of
+from questml.analysis.values.shapes import shown
+from questml.analysis.values.value_ranges import ValueRanges
+from questml.diagnostics import brief, counted
+from questml.editing.symbols import Occurrence, Symbol, SymbolIndex, is_companion
+from questml.expressions.values import as_text
+from questml.model.quest import Quest
+
+_MOST_LISTED = 8
+_OPENING_LENGTH = 200
+
+
+def describe(index: SymbolIndex, named: Occurrence, quest: Quest | None) -> list[str]:
+    symbol, all_of = named.symbol, index.of(named.symbol)
+    if symbol.kind == "variable":
+        setters, readers = ([each for each in all_of if each.role == role] for role in ("sets", "reads"))
+        heading = f"[{index.variables.get(symbol.key, named.name)}]{_values(quest, symbol.key) if quest else ''}"
+        return [heading, f"Set in: {_listed(index, setters)}", f"Read in: {_listed(index, readers)}"]
+    home = index.files.get(symbol.file) if symbol.file else None
+    if home is None or not any(each.role == "defines" for each in all_of):
+        return []
+    ways = f"Reached from: {_listed(index, [each for each in all_of if each.role == 'leads to'])}"
+    summary = home.summaries.get(symbol.key) if symbol.kind == "station" else None
+    if summary is None:
+        return [f"{symbol.kind} {index.target(symbol, named.name)}", ways]
+    heading = f"station {index.target(symbol, home.stations[symbol.key])}, {counted(summary.words, 'word')}"
+    return [heading, *filter(None, [brief(shown(summary.opening), _OPENING_LENGTH)]), ways]
+
+
+def _values(quest: Quest, key: str) -> str:
+    name = survey(quest).names.get(key)
+    kinds = sorted({kind_of(use) for use in name.setters}) if name else []
+    if kinds == ["number"]:
+        held = ValueRanges.of_quest(quest).held(key)
+        ends = [f"{word} {as_text(end)}" for word, end in (("from", held.low), ("up to", held.high)) if isfinite(end)]
+        return f": a number {' '.join(ends)}".rstrip()
+    if kinds == ["string"] and (values := survey(quest).values(key)):
+        return f": a string, one of {_shortened([f'“{brief(each, 40)}”' for each in sorted(values)])}"
+    return f": a {' or '.join(kinds)}" if kinds else ""
+
+
+def _listed(index: SymbolIndex, occurrences: list[Occurrence]) -> str:
+    return _shortened(list(dict.fromkeys(_where(index, each) for each in occurrences))) or "nowhere"
+
+
+def _shortened(items: list[str]) -> str:
+    more = len(items) - _MOST_LISTED
+    return ", ".join(items[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _where(index: SymbolIndex, occurrence: Occurrence) -> str:
+    file = occurrence.file
+    if is_companion(file.path):
+        return file.path.name
+    if not (key := file.station_at(occurrence.start)):
+        return "the declarations"
+    name = file.stations[key]
+    return name if file.path == index.first else index.target(Symbol("station", key, file.path), name)

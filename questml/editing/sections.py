@@ -1,0 +1,184 @@
+"""A file cut before each station, so that after a keystroke only one section has to be read again."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from questml.analysis.overview import word_count, wording
+from questml.checking.files import read_chapter_leniently
+from questml.diagnostics import ReadError, Source
+from questml.editing.written_text import WrittenText
+from questml.expressions.values import name_key
+from questml.formats import format_of, read_traced
+from questml.model.mentions import Kind, Mentions, Role
+
+_WORDING_KEPT = 400
+
+
+class _Cutting(NamedTuple):
+    """`cuts` passes over what may hide a station, and finds its start as the group `station`, with the group `id`.
+
+    `before` and `after` make a file of one station. `empty` is a station with only its id.
+    """
+
+    cuts: re.Pattern[str]
+    before: str
+    after: str
+    empty: str
+
+
+_CUTTINGS = {
+    "ql": _Cutting(
+        re.compile(r"(?ms)^<(\w+)[^<>]*(?<!/)>.*?</\1>|^(?P<station>(?!//|-//|<)(?P<id>\S[^\n]*))"),
+        '"T", A\n',
+        "",
+        "{}",
+    ),
+    "qml": _Cutting(
+        re.compile(r"""(?ms)<!--.*?-->|^(?P<station>[ \t]*<station\s[^<>\n]*?\bid=(?P<id>"[^"\n]*"|'[^'\n]*'))"""),
+        "<quest><about/>\n",
+        "</quest>",
+        "<station id={}/>",
+    ),
+}
+
+
+class Named(NamedTuple):
+    """A mention, at offsets into its section. A station's name is the whole target, with any `chapter:`."""
+
+    kind: Kind
+    role: Role
+    name: str
+    key: str
+    start: int
+    end: int
+    exact: bool
+    station: str
+
+
+class Summary(NamedTuple):
+    words: int
+    opening: str
+
+
+class Section:
+    """The same text gives the same section, wherever it has moved to. `id` is empty unless it is just one station."""
+
+    def __init__(self, text: str, path: Path, format: str, written_id: str = "", *, is_last: bool = True) -> None:
+        self.text = text
+        self.id = written_id
+        self.key = name_key(written_id.strip("\"'").replace("\\", ""))
+        self.may_silence = "check:" in text.lower()
+        self._path = path
+        self._format = format
+        cutting = _CUTTINGS.get(format)
+        self._before = cutting.before if cutting and written_id else ""
+        self._after = cutting.after if cutting and not is_last else ""
+        self._is_last = is_last
+
+    def _source(self) -> Source:
+        source = Source(self._before + self.text + self._after, str(self._path), self._path)
+        source.format = self._format
+        return source
+
+    @cached_property
+    def names(self) -> list[Named]:
+        found, shift, chapter = [], len(self._before), None
+        mentions = Mentions(read_traced(self._source()))
+        for each in mentions:
+            if each.range.source is not mentions.source:
+                continue
+            if each.kind == "chapter":
+                chapter = each
+                continue
+            name, start = each.name, each.range.offset
+            end = start + each.range.length
+            if each.chapter and chapter:
+                name = chapter.name + mentions.source.text[chapter.range.offset + chapter.range.length : start] + name
+                start = chapter.range.offset
+            found.append(
+                Named(each.kind, each.role, name, name_key(name), start - shift, end - shift, each.exact, each.station)
+            )
+        return [each for each in found if each.start >= 0]
+
+    @cached_property
+    def definitions(self) -> list[Named]:
+        return [each for each in self.names if each.role in ("defines", "sets")]
+
+    @cached_property
+    def summaries(self) -> dict[str, Summary]:
+        """By the key of each station."""
+        with suppress(ReadError):
+            stations = read_chapter_leniently(self._source(), self._format, "")[0].stations
+            return {name_key(each.id): Summary(word_count(each), wording(each)[:_WORDING_KEPT]) for each in stations}
+        return {}
+
+    @cached_property
+    def emptied(self) -> str:
+        """As many lines, with nothing in the station."""
+        if not self.id or (self._is_last and self._format != "ql"):
+            return self.text
+        return _CUTTINGS[self._format].empty.format(self.id) + "\n" * self.text.count("\n")
+
+
+class SectionedText(WrittenText):
+    """`sections` has each with its offset. Those that the `earlier` text had too are taken over, with all they know.
+
+    A section is read without the rest of its file, so only a `whole` one is sure to be read as play reads it.
+    """
+
+    def __init__(
+        self, path: Path, written: str, earlier: "SectionedText | None" = None, *, whole: bool = False
+    ) -> None:
+        super().__init__(path, written)
+        self.format = format_of(self.source)
+        known = {section.text: section for _, section in earlier.sections[1:-1]} if earlier else {}
+        cuts = [(0, ""), *(() if whole else self._cuts()), (len(self.text), "")]
+        self.sections: list[tuple[int, Section]] = []
+        for (start, written_id), (end, _) in pairwise(cuts):
+            text, is_last = self.text[start:end], end == len(self.text)
+            section = None if is_last or not start else known.get(text)
+            self.sections.append((start, section or Section(text, path, self.format, written_id, is_last=is_last)))
+
+    def _cuts(self) -> Iterator[tuple[int, str]]:
+        """The first section goes up to the second line at the margin, as the first may be a title."""
+        if (cutting := _CUTTINGS.get(self.format)) and "<!ENTITY" not in self.text:
+            stations = (each for each in cutting.cuts.finditer(self.text) if each["station"])
+            next(stations, None)
+            yield from ((each.start(), each["id"]) for each in stations)
+
+    @cached_property
+    def definitions(self) -> list[tuple[int, Named]]:
+        """Each station, mark, class and setter, after the offset of its section."""
+        return [(offset, each) for offset, section in self.sections for each in section.definitions]
+
+    @cached_property
+    def stations(self) -> dict[str, str]:
+        """Their ids by key."""
+        return {each.key: each.name for _, each in self.definitions if each.kind == "station"}
+
+    @cached_property
+    def marks(self) -> dict[tuple[str, str], Named]:
+        """By the keys of the station and of the mark."""
+        return {(name_key(each.station), each.key): each for _, each in self.definitions if each.kind == "mark"}
+
+    @cached_property
+    def summaries(self) -> dict[str, Summary]:
+        return {key: each for _, section in reversed(self.sections) for key, each in section.summaries.items()}
+
+    def section_at(self, offset: int) -> tuple[int, Section]:
+        return self.sections[bisect_right(self.sections, offset, key=lambda each: each[0]) - 1]
+
+    @cached_property
+    def _station_starts(self) -> list[tuple[int, str]]:
+        starts = ((shift + each.start, each.key) for shift, each in self.definitions if each.kind == "station")
+        return [(-1, ""), *starts]
+
+    def station_at(self, offset: int) -> str:
+        """The key of the station that starts last before this offset."""
+        return self._station_starts[bisect_right(self._station_starts, offset, key=lambda each: each[0]) - 1][1]

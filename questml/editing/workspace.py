@@ -1,0 +1,93 @@
+"""The quests that an editor has open, with what was worked out about the parts that have not changed since."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import RLock
+
+from questml.checking.files import Opened, first_file_of, open_leniently, read_chapter_leniently
+from questml.diagnostics import Diagnostic, ReadError, Source
+from questml.editing.renaming import companions_of
+from questml.editing.sections import SectionedText
+from questml.editing.symbols import SymbolIndex, is_companion
+from questml.files.belonging import quests_of
+from questml.files.source import read_text, unsaved_texts, warnings_to
+from questml.model.quest import Chapter
+
+
+class KeptChapters:
+    """Reads a chapter again only if its text has changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[str, str], tuple[str, tuple[Chapter, list[Diagnostic]]]] = {}
+
+    def read(self, source: Source, format: str | None, name: str) -> tuple[Chapter, list[Diagnostic]]:
+        kept = self._kept.get((source.name, name))
+        if kept is None or kept[0] != source.text:
+            kept = self._kept[source.name, name] = source.text, read_chapter_leniently(source, format, name)
+        return kept[1]
+
+
+class Workspace:
+    """All paths are real ones. Its methods may be called from several threads, each inside `reading`."""
+
+    def __init__(self) -> None:
+        self._files: dict[Path, SectionedText] = {}
+        self._first_files: dict[Path, Path] = {}
+        self._opened: dict[Path, Opened] = {}
+        self._indexes: dict[Path, SymbolIndex] = {}
+        self._chapters = KeptChapters()
+        self._opening = RLock()
+
+    @staticmethod
+    @contextmanager
+    def reading(unsaved: Mapping[Path, str]) -> Iterator[None]:
+        with unsaved_texts(unsaved), warnings_to(None):
+            yield
+
+    def forget_first_files(self) -> None:
+        """For when files may have come, gone, or been linked."""
+        self._first_files = {}
+
+    def first_file(self, path: Path) -> Path:
+        """That of the quest to which a chapter, a rules file or a walk belongs; or else the file itself."""
+        known = self._first_files
+        if path not in known:
+            found = next(iter(quests_of(path)), path) if is_companion(path) else first_file_of(path)
+            known[path] = Path(os.path.realpath(found))
+        return known[path]
+
+    def file(self, path: Path) -> SectionedText:
+        """Raises ReadError."""
+        written, earlier = read_text(path), self._files.get(path)
+        if earlier is None or earlier.written != written:
+            earlier = self._files[path] = SectionedText(path, written, earlier, whole=is_companion(path))
+        return earlier
+
+    def opened(self, first: Path) -> Opened:
+        """The quest as it is now, with all its chapters. Raises ReadError."""
+        with self._opening:
+            opened = open_leniently(first, self._chapters.read)
+            opened.files  # noqa: B018 (it opens the chapters)
+            self._opened[first] = opened
+            return opened
+
+    def last_opened(self, first: Path) -> Opened | None:
+        """At once, if it ever was, but perhaps not as it is now."""
+        if first not in self._opened and not is_companion(first):
+            with self._opening, suppress(ReadError):
+                return self._opened.get(first) or self.opened(first)
+        return self._opened.get(first)
+
+    def index(self, path: Path) -> SymbolIndex:
+        """That of the quest to which a file belongs."""
+        first = self.first_file(path)
+        opened, companions = self.last_opened(first), []
+        with suppress(ReadError):
+            companions = companions_of(first)
+        paths = list(dict.fromkeys([first, *sorted(opened.files if opened else ()), *companions, path]))
+        index, earlier = SymbolIndex(paths, self.file), self._indexes.get(first)
+        if earlier is None or earlier.files != index.files:
+            earlier = self._indexes[first] = index
+        return earlier

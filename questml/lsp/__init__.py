@@ -1,0 +1,1 @@
+"""The language server. It knows the protocol, and gets every answer from `editing`."""

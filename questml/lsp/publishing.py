@@ -1,0 +1,111 @@
+"""Sends diagnostics after each change: those of the changed stations at once, and all when typing pauses."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from questml.diagnostics import ReadError
+from questml.editing.findings import FullCheck, Problems, QuickChecker, check_fully
+from questml.editing.workspace import Workspace
+from questml.lsp.documents import OpenDocuments
+
+Result = TypeVar("Result")
+
+_BETWEEN_KEYS = 0.03
+_PAUSE = 0.4
+# In characters. A quest up to this size is checked whole in less time than is worth saving.
+_SHORT = 30_000
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+
+
+class Publisher:
+    """Each kind of check has one thread, so a burst of keys starts no pile of them."""
+
+    def __init__(self, server: LanguageServer, workspace: Workspace) -> None:
+        self._server = server
+        self._workspace = workspace
+        self._quick_checker = QuickChecker(workspace)
+        self._quick, self._full = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._checks: dict[Path, FullCheck] = {}
+        self._sent: dict[str, list[types.Diagnostic]] = {}
+        self._stale: set[Path] = set()
+        self._task: asyncio.Task[None] | None = None
+
+    def changed(self, *paths: Path) -> None:
+        """Without a path, any file may have."""
+        self._stale.update(paths or self._checks)
+        if self._task:
+            self._task.cancel()
+        self._task = asyncio.create_task(self._check())
+        self._task.add_done_callback(self._log_failure)
+
+    def _log_failure(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            logging.getLogger(__name__).error("the check failed: %r", error)
+            message = f"questml could not check this text, so its findings may be out of date: {error!r}"
+            self._server.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
+
+    async def _check(self) -> None:
+        await asyncio.sleep(_BETWEEN_KEYS)
+        documents, stale = OpenDocuments(self._server.workspace), set(self._stale)
+
+        async def run(threads: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
+            def reading() -> Result:
+                with self._workspace.reading(documents.texts):
+                    return work()
+
+            return await asyncio.wrap_future(threads.submit(reading))
+
+        for last in [each for each in self._checks.values() if _is_long(each) and not stale.isdisjoint(each.chapters)]:
+            with suppress(ReadError):  # The full check tells.
+                if problems := await run(self._quick, lambda last=last: self._quick_checker.check(last)):  # type: ignore[misc]
+                    self._send(documents, problems, stale)
+                    await asyncio.sleep(_PAUSE)
+        checks = await run(self._full, lambda: self._check_fully(documents, stale))
+        self._checks, self._stale = checks, set()
+        # A chapter that two quests share gets the findings of the one that it is taken to belong to.
+        by_path = {file.path: (file, own) for check in checks.values() for file, own in check.problems.items()}
+        self._send(documents, dict(by_path.values()), stale)
+        for uri in self._sent.keys() - {documents.uri(path) for path in by_path}:
+            if self._sent.pop(uri):
+                self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    def _check_fully(self, documents: OpenDocuments, stale: set[Path]) -> dict[Path, FullCheck]:
+        """Of each quest that has an open file."""
+        checks = {}
+        for first in dict.fromkeys(map(self._workspace.first_file, documents.texts)):
+            last = self._checks.get(first)
+            own = {path for path in documents.texts if self._workspace.first_file(path) == first}
+            is_current = last and stale.isdisjoint({first, *own, *(file.path for file in last.problems)})
+            checks[first] = last if last and is_current else check_fully(self._workspace, first)
+        self._checks = self._checks | checks  # Even if a key has come since, the next quick check gains from these.
+        return checks
+
+    def _send(self, documents: OpenDocuments, problems: Problems, changed: set[Path]) -> None:
+        for file, own in problems.items():
+            found = [
+                types.Diagnostic(
+                    documents.range(file, start, end), message, _SEVERITIES[severity], code, source="questml"
+                )
+                for start, end, message, severity, code in own
+            ]
+            uri = documents.uri(file.path)
+            if file.path in changed or found != self._sent.get(uri, []):
+                self._sent[uri] = found
+                version = documents.versions.get(file.path)
+                self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
+
+
+def _is_long(check: FullCheck) -> bool:
+    return sum(len(file.text) for file in check.problems) > _SHORT
