@@ -61,6 +61,35 @@ def maze_in_ink(rooms: int) -> str:
     return "\n".join([INK_HEAD, *map(INK_ROOM.substitute, _rooms(rooms)), ""])
 
 
+LONG_ROOM = Template("""room $room
+    $prose. {first New.|Known.}
+
+    = topics
+    * Pull the cord
+        _ flag $raised
+        -> topics
+    * Pay the toll ? [flag $needed]
+        @ needs = [gold] > $toll
+        % gold -= 1
+        -> topics
+    + Go ahead
+        % gold += {random 1, 6}
+        -> $onward
+""")
+
+
+def long_game(rooms: int, chapters: int = 10) -> dict[str, str]:
+    """Rooms in a row, with prose, marks and options, by the name of each chapter's file."""
+    size = rooms // chapters
+    files = {f"part{number}.ql": "" for number in range(chapters)}
+    files["part0.ql"] = '"Long", Anonymous\n    % gold = 0\n\nstart\n    -> room 0\n\nexit\n    === Daylight\n\n'
+    for number, room in enumerate(_rooms(size * chapters)):
+        chapter = "" if (number + 1) % size else f"part{(number + 1) // size}:"
+        onward = f"{chapter}room {number + 1}" if room["next"] else "part0:exit"
+        files[f"part{number // size}.ql"] += LONG_ROOM.substitute(room, onward=onward) + "\n"
+    return files
+
+
 def many_choices(count: int) -> str:
     """One station with this many choices, each with its own check and setter."""
     choice = "    --> start ? not [door {0}]\n        Open door {0}\n        _ door {0}\n"

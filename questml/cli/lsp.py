@@ -24,7 +24,7 @@ def run(_: argparse.Namespace) -> Status:
 
     # pygls logs each refused rename with a traceback. The editor is told of every failure anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    protocol = sys.stdout.buffer
-    with redirect_stdout(sys.stderr):
+    # A stream of its own, which pygls closes, and which no stray print can reach.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as protocol, redirect_stdout(sys.stderr):
         make_server().start_io(sys.stdin.buffer, protocol)
     return Status.OK

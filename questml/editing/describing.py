@@ -1,15 +1,17 @@
 """What is told of a name under the pointer, as lines of plain text."""
 
-from math import isfinite
+from math import inf, isfinite
 
 from questml.analysis import survey
 from questml.analysis.stations import kind_of
 from questml.analysis.values.shapes import shown
 from questml.analysis.values.value_ranges import ValueRanges
+from questml.analysis.variables import Name
 from questml.diagnostics import brief, counted
 from questml.editing.symbols import Occurrence, Symbol, SymbolIndex, is_companion
 from questml.expressions.values import as_text
 from questml.model.quest import Quest
+from questml.model.steps import Setter
 
 _MOST_LISTED = 8
 _OPENING_LENGTH = 200
@@ -35,13 +37,28 @@ def describe(index: SymbolIndex, named: Occurrence, quest: Quest | None) -> list
 def _values(quest: Quest, key: str) -> str:
     name = survey(quest).names.get(key)
     kinds = sorted({kind_of(use) for use in name.setters}) if name else []
-    if kinds == ["number"]:
-        held = ValueRanges.of_quest(quest).held(key)
-        ends = [f"{word} {as_text(end)}" for word, end in (("from", held.low), ("up to", held.high)) if isfinite(end)]
+    if name and kinds == ["number"]:
+        ends = [
+            f"{word} {as_text(end)}"
+            for word, end in zip(("from", "up to"), _range_of(quest, name), strict=True)
+            if isfinite(end)
+        ]
         return f": a number {' '.join(ends)}".rstrip()
     if kinds == ["string"] and (values := survey(quest).values(key)):
         return f": a string, one of {_shortened([f'“{brief(each, 40)}”' for each in sorted(values)])}"
     return f": a {' or '.join(kinds)}" if kinds else ""
+
+
+def _range_of(quest: Quest, name: Name) -> tuple[float, float]:
+    """Declared bounds hold for good, unless a setter gives others."""
+    ranges = ValueRanges.of_quest(quest)
+    held = ranges.held(name.key)
+    setters = (use.node for use in name.setters if isinstance(use.node, Setter))
+    bounded = [each for each in setters if each.minimum or each.maximum]
+    if len(bounded) != 1 or not any(each.setter is bounded[0] for each in quest.main.declarations):
+        return held.low, held.high
+    low, high = bounded[0].minimum, bounded[0].maximum
+    return max(held.low, ranges.of(low).low if low else -inf), min(held.high, ranges.of(high).high if high else inf)
 
 
 def _listed(index: SymbolIndex, occurrences: list[Occurrence]) -> str:

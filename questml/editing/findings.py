@@ -33,7 +33,8 @@ from questml.walks.walk_format import read_walk
 # What a station's own text and the ids of the others are enough to tell. `never-set` needs the names that are set.
 _LOCAL_CODES = frozenset((
     *FATAL_CODES, "missing-station", "never-set", "unknown-visits", "plus-sign", "built-in-set", "dead-step",
-    "misspelt-function", "braced-name", "star-in-word", "step-in-text", "comment-in-text",
+    "misspelt-function", "braced-name", "star-in-word", "step-in-text", "comment-in-text", "duplicate-label",
+    "plain-braces", "mistyped-sign", "split-menu",
 ))  # fmt: skip
 _OTHER_CODES = frozenset(CODES) - _LOCAL_CODES
 
@@ -138,6 +139,7 @@ class QuickChecker:
             for finding in (each for each in findings if each.location and each.location.source.path == file.path):
                 problem = excerpts[file.path].in_file(_problem(finding), changed[file])
                 own += [problem] if problem and problem not in own else []
+            own.sort()
         return problems
 
     def _open(self, last: FullCheck, chapters: list[str]) -> Opened:

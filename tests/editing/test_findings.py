@@ -14,6 +14,8 @@ start
 inn
     = bar
     _ unread
+    --> bar
+        Stay
     --> part/fen:ford
 
 last
@@ -25,7 +27,7 @@ QML = """\
 <station id="start"><choice station="b"/></station>
 <!-- <station id="x"> -->
 <station id="b">
-    <choice station="c"/>
+    <choice station="c">On</choice>
 </station>
 <station id="c"><state name="unread"/></station>
 </quest>
@@ -41,7 +43,7 @@ QML = """\
         ("main.ql", "    --> start\n", "    --> start\n    % gold\n", "syntax"),
         ("part/fen.ql", "Mud.", "{if [gold] >: a}", "syntax"),
         ("part/fen.ql", "Mud.", "[gold] [visits(../main:inn.bar)] [visits(frod)]", "unknown-visits"),
-        ("main.qml", '"c"/>', '"c"/><choice station="d"/>', "missing-station"),
+        ("main.qml", "On</choice>", 'On</choice><choice station="d">Off</choice>', "missing-station"),
     ],
 )
 def test_the_quick_check_agrees_with_the_full_one(write, name, old, new, code):

@@ -253,7 +253,7 @@ def test_the_walks_of_a_bundled_game_still_pass(cli, tmp_path):
     shutil.copytree(bundled("quests") / "dead-letters", tmp_path, dirs_exist_ok=True)
     for old, new in [("day", "date"), ("common:fight", "brawl")]:
         assert cli("rename", "dead-letters.ql", old, new).status == 0
-    assert cli("test", "dead-letters.ql", "--walks-only").status == 0
+    assert cli("test", "dead-letters.ql", "--runs", "0").status == 0
 
 
 @settings(max_examples=settings().max_examples // 5)

@@ -18,8 +18,8 @@ CAVE = """\
 
 start
     🦇🦇 You have [gold] gold.
-    --> hall
-    --> deep:pit.ledge
+    -> hall ? [gold] < 3
+    -> deep:pit.ledge ? [gold] > 2
 
 // The hall
 hall
@@ -30,7 +30,7 @@ hall
     + Leave
         -> deep:pit
 """
-DEEP = "pit\n    It is dark.\n    = ledge\n    --> cave:hall ? [gold] > 2\n    --> cave:start\n"
+DEEP = "pit\n    It is dark.\n    = ledge\n    --> cave:hall ? [gold] > 2\n        Up\n    --> cave:start\n"
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
@@ -70,10 +70,12 @@ class Buffer:
 
     async def findings(self, *codes):
         """Waits until it has just these."""
-        async with asyncio.timeout(30):
-            while [each.code for each in self.client.diagnostics.get(self.uri, ())] != list(codes):
-                await asyncio.sleep(0.01)
-        return self.client.diagnostics.get(self.uri)
+        for _ in range(1000):
+            found = self.client.diagnostics.get(self.uri, ())
+            if [each.code for each in found] == list(codes):
+                return found
+            await asyncio.sleep(0.01)
+        pytest.fail(f"the findings stay {found}")
 
     def close(self):
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.id))
@@ -172,7 +174,7 @@ async def test_hover(edit):
         "Set in: the declarations, hall",
         "Read in: start, deep:pit, cave.rules",
     ]
-    assert "deep:pit, 3 words\n\nIt is dark." in (await cave.ask("hover", "deep:pi")).contents.value
+    assert "deep:pit, 4 words\n\nIt is dark. Up" in (await cave.ask("hover", "deep:pi")).contents.value
     assert await cave.ask("hover", "You h") is None
 
 
@@ -193,7 +195,7 @@ async def test_the_shape_of_a_file(edit, client):
     assert folds == [(0, 2), (1, 2), (4, 7), (10, 16), (12, 14), (15, 16)]
     assert [each.name for each in await client.workspace_symbol_async(types.WorkspaceSymbolParams("ldg"))] == ["ledge"]
     hints = await cave.ask("inlayHint", range=types.Range(types.Position(0, 0), types.Position(5, 0)))
-    assert [each.label for each in hints] == ["6 words in this file, 9 in the quest", "4 words"]
+    assert [each.label for each in hints] == ["6 words in this file, 10 in the quest", "4 words"]
 
 
 async def test_colours(edit):
