@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 import questml
+from questml.debugging.playthrough import Playthrough
 from questml.engine.dice import SeededDice
 from questml.terminal.autosave import Autosave
-from questml.terminal.playthrough import Playthrough
 
 MOVES_A_ROUND = 500
 ROUNDS = 9

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from questml.cli.output import report, reporting_file_warnings, tell
 from questml.cli.signals import ending_on_signals
+from questml.debugging import inspecting
 from questml.diagnostics import QuestError, WriteError
 from questml.files.source import write_atomically
 from questml.loading import load
 from questml.model.quest import Quest
-from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
 from questml.terminal.session import Session, Settings
 from questml.terminal.watching import Watcher
@@ -50,7 +50,7 @@ def piped_session(
     def changed(what: str) -> None:
         show(session.game.scene, what)
         if options.debug:
-            tell(debugging.report_text(session.game))
+            tell(inspecting.report_text(session.game))
 
     session.listeners.append(changed)
     with _closing(session):
@@ -98,7 +98,7 @@ def _new_session(
         walk_path=options.record,
     )
     session = Session(quest, settings, keeper, watcher)
-    session.notices += debugging.unknown_names(options.set, quest)
+    session.notices += inspecting.unknown_names(options.set, quest)
     return session, moves
 
 

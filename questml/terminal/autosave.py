@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from questml.debugging.playthrough import Playthrough
 from questml.engine.saves import Recorder
 from questml.engine.saves_format import Save, journal_line, save_text, version_for
 from questml.files.source import write_atomically
 from questml.terminal.files import Stamp, append, stamp
-from questml.terminal.playthrough import Playthrough
 
 # A new snapshot is written once the journal has this many more lines than the game has turns, as after much undoing.
 _SPARE_LINES = 100

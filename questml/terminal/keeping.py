@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from questml.core.program import Program
+from questml.debugging.playthrough import Playthrough
 from questml.diagnostics import Diagnostic, WriteError, printable
 from questml.expressions.values import is_true, name_key
 from questml.files.names import WALK, stem_of
@@ -15,7 +16,6 @@ from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
 from questml.terminal.lines import ending_name, title_text
 from questml.terminal.narration import endings_text, scene_text
-from questml.terminal.playthrough import Playthrough
 from questml.terminal.storage import Find, SaveFolder, Slot, saves_home
 
 

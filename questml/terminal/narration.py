@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from questml.core.program import Program
+from questml.debugging.inspecting import shown
+from questml.debugging.playthrough import mark_at
 from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
-from questml.expressions.values import Value, as_text
 from questml.terminal.lines import choices_text, medium_text, move_text
 
 # The code of a notice that gives the value of an expression.
@@ -24,19 +24,6 @@ def how_reached(snapshot: Snapshot) -> str:
         return "set " + ", ".join(f"{key} = {shown(snapshot.entry.get(key))}" for key in snapshot.held)
     mark = mark_at(snapshot)
     return f"go to {snapshot.entry.place}{mark and '.'}{mark}" if snapshot.before else ""
-
-
-def mark_at(arrival: Arrival) -> str:
-    """The key of the mark where its turn began, if any."""
-    routine = Program.of(arrival.scene.quest).at(arrival.entry.place)
-    return next((key for key, at in routine.marks.items() if at == arrival.entry.at), "") if routine else ""
-
-
-def shown(value: Value) -> str:
-    """A value so that its kind can be told."""
-    if value is None or value is False:
-        return "false"
-    return f'"{value[:200]}{"…" if len(value) > 200 else ""}"' if isinstance(value, str) else as_text(value)
 
 
 def blocks_of(snapshot: Snapshot) -> list[Block]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from wcwidth import wrap
 
+from questml.debugging import inspecting
 from questml.diagnostics import MoveError, did_you_mean, printable
 from questml.expressions.values import name_key
-from questml.terminal import debugging
 from questml.terminal.lines import parse_move, title_text
 from questml.terminal.narration import notice_text, scene_text, screen_text
 from questml.terminal.session import Session
@@ -145,7 +145,7 @@ class PlainPlayer:
 
     def _toggle_debugging(self) -> None:
         self._debugging = not self._debugging
-        print_wrapped(debugging.report_text(self.session.game) if self._debugging else "Debugging is off.")
+        print_wrapped(inspecting.report_text(self.session.game) if self._debugging else "Debugging is off.")
 
     def _show_scene(self) -> None:
         game = self.session.game
@@ -153,7 +153,7 @@ class PlainPlayer:
         if game.scene.ended and not self.stop_at_end:
             print_wrapped(f"{self.session.keeper.endings_line} Type undo, restart or quit.")
         if self._debugging and self.session.can_debug:
-            print_wrapped(f"\n{debugging.report_text(game)}")
+            print_wrapped(f"\n{inspecting.report_text(game)}")
         print_wrapped("")
 
     def _show_screen(self, name: str) -> None:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from questml.debugging import inspecting
+from questml.debugging.playthrough import Playthrough, make_dice
 from questml.diagnostics import Diagnostic, Location, MoveError, QuestError, ReadError, counted
 from questml.engine.dice import Dice
 from questml.engine.position import Memory, Position
@@ -14,11 +16,9 @@ from questml.engine.snapshot import Snapshot
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.model.screens import linked_chapters
-from questml.terminal import debugging
 from questml.terminal.keeping import Keeper
 from questml.terminal.lines import make_move
 from questml.terminal.narration import VALUE, how_reached
-from questml.terminal.playthrough import Playthrough, make_dice
 from questml.terminal.storage import Slot, read_save_file
 from questml.terminal.watching import Watcher
 
@@ -137,11 +137,11 @@ class Session:
         self._resume(read_save_file(path))
 
     def evaluate(self, expression: str) -> None:
-        self.note(debugging.evaluate(expression, self.quest, self.game.scene.position), VALUE)
+        self.note(inspecting.evaluate(expression, self.quest, self.game.scene.position), VALUE)
 
     def assign(self, assignment: str) -> None:
         self._refuse_while_recording()
-        self.game.set_values(debugging.assignment(assignment, self.quest, self.game.scene.position))
+        self.game.set_values(inspecting.assignment(assignment, self.quest, self.game.scene.position))
         self._changed(how_reached(self.game.snapshot()))
 
     def go_to(self, station: str) -> None:
@@ -195,7 +195,7 @@ class Session:
     def _values(self, position: Position) -> Memory:
         values: Memory = {}
         for assignment in self.settings.assignments:
-            values |= debugging.assignment(assignment, self.quest, position)
+            values |= inspecting.assignment(assignment, self.quest, position)
         return values
 
     def _refuse_while_recording(self) -> None:

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import questml
 from questml.core.point_names import PointNames
 from questml.core.program import Program
+from questml.debugging.playthrough import Playthrough
 from questml.engine.dice import SeededDice
 from questml.model.quest import Place
 from questml.terminal.autosave import Autosave
-from questml.terminal.playthrough import Playthrough
 from tests.playing import labels, ql
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -3,7 +3,7 @@
 import pytest
 
 import questml
-from questml.terminal import debugging
+from questml.debugging import inspecting
 from questml.terminal.keeping import Keeper
 from questml.terminal.session import Session, Settings
 from questml.terminal.watching import Watcher
@@ -36,7 +36,7 @@ def test_each_hidden_choice_names_its_check_as_written(write):
         <if check="true"><choice station="a">Shown</choice></if>
         <else><choice station="a"/></else></station>"""
     game = watched(write("a.qml", f"<quest>{ABOUT}{stations}</quest>")).game
-    assert [fact[:2] for fact in debugging.report(game)["Hidden choices"]] == [
+    assert [fact[:2] for fact in inspecting.report(game)["Hidden choices"]] == [
         ("Own", "needs [n] > 1 (line 2)"),
         ("In text", "needs [lit] (line 4)"),
         ("First", "needs [x] (line 5)"),
@@ -84,7 +84,7 @@ def test_a_chapter_is_watched_once_it_is_played(write):
 def test_the_choices_of_an_include_that_a_check_keeps_out_are_hidden(write):
     includes = "dog\n +++ ? [dog]\n  *\n --> start\n  Pat\ncat\n +++\n  st* ? [cat]\n --> start\n  Feed\n"
     game = watched(write("a.ql", f"start\n --> start\n{includes}")).game
-    assert [fact[:2] for fact in debugging.report(game)["Hidden choices"]] == [
+    assert [fact[:2] for fact in inspecting.report(game)["Hidden choices"]] == [
         ("Pat", "needs [dog] (line 4)"),
         ("Feed", "needs [cat] (line 10)"),
     ]

@@ -8,7 +8,7 @@ import pytest
 
 from questml import Game, MoveError, load, loads
 from questml.cli import main
-from questml.terminal import debugging
+from questml.debugging import inspecting
 from questml.terminal.session import Session, Settings
 from questml.terminal.watching import Watcher
 
@@ -80,7 +80,7 @@ def begun(path, **settings):
 
 
 def panel(session, heading):
-    return [f"{fact.text}: {fact.remark}" for fact in debugging.report(session.game).get(heading, ())]
+    return [f"{fact.text}: {fact.remark}" for fact in inspecting.report(session.game).get(heading, ())]
 
 
 def test_a_screen_changes_nothing(post):
@@ -171,7 +171,7 @@ def test_the_panel_says_why_and_shows_the_calls(post):
     assert panel(session, "Variables") == ["coins = 3: "]
     session.move(1)
     assert panel(session, "Hidden choices") == ["Who sent it?: used up", greyed]
-    assert debugging.evaluate("[visits(topics)]", session.quest, session.game.scene.position).endswith("is 2")
+    assert inspecting.evaluate("[visits(topics)]", session.quest, session.game.scene.position).endswith("is 2")
     session.move(2)
     assert panel(session, "Calls in progress") == ["<-> from start: post.ql:23"]
     assert panel(session, "Variables") == ['foe = "goose": (new)', "coins = 3: ", "knows sender: "]

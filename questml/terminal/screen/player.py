@@ -6,6 +6,7 @@ from functools import partial
 
 from prompt_toolkit.completion import FuzzyCompleter, WordCompleter
 
+from questml.debugging import inspecting
 from questml.diagnostics import Diagnostic, QuestError, printable
 from questml.engine.layout import label_line
 from questml.engine.parts import Box
@@ -14,7 +15,6 @@ from questml.engine.snapshot import Snapshot
 from questml.languages import language_named
 from questml.model.quest import Chapter
 from questml.model.screens import linked_chapters, screens_in
-from questml.terminal import debugging
 from questml.terminal.lines import ending_name, numbered_offers
 from questml.terminal.screen.choosing import Command, Prompt
 from questml.terminal.screen.frame import Frame
@@ -35,7 +35,7 @@ class Player(Frame):
     def __init__(self, session: Session) -> None:
         self.session = session
         self._panel_open = session.settings.debug
-        self._report: dict[str, list[debugging.Fact]] | None = None
+        self._report: dict[str, list[inspecting.Fact]] | None = None
         self._screens: list[str] = []  # Those found so far, for the key line.
         self._searched_from: Chapter | None = None
         self._home = self._scene_page() if session.begun else self._title_page()
@@ -99,7 +99,7 @@ class Player(Frame):
         asking = [
             Command("e", lambda: ask("Evaluate, as in [gold] > 3", session.evaluate, game.variables), "eval"),
             Command("=", lambda: ask("Set, as in gold = 5", session.assign, game.variables), "set"),
-            Command("g", lambda: ask("Go to the station", session.go_to, debugging.station_names(game)), "go"),
+            Command("g", lambda: ask("Go to the station", session.go_to, inspecting.station_names(game)), "go"),
         ]
         if not self._panel_open:
             asking = [command._replace(hint="") for command in asking]
@@ -260,8 +260,8 @@ class Player(Frame):
     def _show_report(self) -> None:
         self._show_aside(partial(report_rows, self._debug_report()))
 
-    def _debug_report(self) -> dict[str, list[debugging.Fact]]:
-        self._report = self._report or debugging.report(self.session.game)
+    def _debug_report(self) -> dict[str, list[inspecting.Fact]]:
+        self._report = self._report or inspecting.report(self.session.game)
         return self._report
 
     def _start_tasks(self) -> None:

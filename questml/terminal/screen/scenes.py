@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from questml.debugging.inspecting import Fact
 from questml.engine.inspection import class_styles
 from questml.engine.layout import Block, Line, Span, Table
 from questml.engine.parts import Medium
@@ -9,7 +10,6 @@ from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
 from questml.expressions.values import name_key
 from questml.model.quest import Quest
-from questml.terminal.debugging import Fact
 from questml.terminal.lines import medium_text
 from questml.terminal.narration import blocks_of, how_reached, marked_runs, screen_blocks
 from questml.terminal.screen.colours import style_of_css

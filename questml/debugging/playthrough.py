@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 
+from questml.core.program import Program
 from questml.core.routine import Point
 from questml.diagnostics import Diagnostic, MoveError, ReadError, TurnError, counted
 from questml.engine.checkpoints import Checkpoint, RepeatingDice, checkpoint_of, show_again
@@ -17,7 +18,6 @@ from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.model.quest import Chapter, Quest
 from questml.model.steps import Option
-from questml.terminal.narration import mark_at
 
 _SEED_BITS = 64
 
@@ -190,3 +190,9 @@ def _way(offer: Offer, number: int, total: int) -> object:
 
 def _held_values(snapshot: Snapshot) -> Memory:
     return {key: snapshot.entry.get(key) for key in snapshot.held} if isinstance(snapshot, Arrival) else {}
+
+
+def mark_at(arrival: Arrival) -> str:
+    """The key of the mark where its turn began, if any."""
+    routine = Program.of(arrival.scene.quest).at(arrival.entry.place)
+    return next((key for key, at in routine.marks.items() if at == arrival.entry.at), "") if routine else ""

@@ -6,6 +6,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from questml.core.stable_names import written_words
+from questml.debugging.hidden_choices import hidden_choices
+from questml.debugging.playthrough import Playthrough
 from questml.diagnostics import Diagnostic, Location, MoveError, did_you_mean
 from questml.engine.inspection import evaluator
 from questml.engine.position import Memory, Position
@@ -14,9 +16,6 @@ from questml.expressions.parsing import ExpressionError, parse_expression
 from questml.expressions.values import Fault, Value, as_text, name_key
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Content, Mark, Markup, Node, Option, Station, Variation
-from questml.terminal.hidden_choices import hidden_choices
-from questml.terminal.narration import shown
-from questml.terminal.playthrough import Playthrough
 
 _ROLLS_SHOWN = 20
 
@@ -25,6 +24,7 @@ class Fact(NamedTuple):
     text: str
     remark: str = ""
     changed: bool = False
+    location: Location | None = None
 
 
 def report(game: Playthrough) -> dict[str, list[Fact]]:
@@ -33,7 +33,7 @@ def report(game: Playthrough) -> dict[str, list[Fact]]:
     rolls = [Fact(str(roll.result), f"of {roll.low} to {roll.high}") for roll in scene.rolls[:_ROLLS_SHOWN]]
     if len(scene.rolls) > _ROLLS_SHOWN:
         rolls.append(Fact(f"and {len(scene.rolls) - _ROLLS_SHOWN:,} more"))
-    hidden = [Fact(_label(choice, game), why) for choice, why in hidden_choices(scene)]
+    hidden = [Fact(_label(choice, game), why, location=choice.location) for choice, why in hidden_choices(scene)]
     sections = {
         "Station": list(_stations(game)),
         "Calls in progress": list(_calls(game)),
@@ -53,23 +53,23 @@ def report_text(game: Playthrough) -> str:
 
 def _stations(game: Playthrough) -> Iterator[Fact]:
     here = game.engine.routine_at(game.scene.position.place).station
-    yield Fact(game.scene.station, _where(here.location))
+    yield _fact_at(here.location, game.scene.station)
     others = {id(node): node for node, _ in game.scene.trace if isinstance(node, Station) and node is not here}
     for station in others.values():
-        yield Fact(f"also ran {station.id}", _where(station.location))
+        yield _fact_at(station.location, f"also ran {station.id}")
     for mark in {id(node): node for node, _ in game.scene.trace if isinstance(node, Mark) and node.id}.values():
-        yield Fact(f"passed = {mark.id}", _where(mark.location))
+        yield _fact_at(mark.location, f"passed = {mark.id}")
 
 
 def _calls(game: Playthrough) -> Iterator[Fact]:
     """The latest first, each with the line that play comes back after."""
     for frame in reversed(game.scene.calls):
         step = frame.routine.code[frame.at - 1].origin
-        yield Fact(f"{'+>' if frame.shared else '<->'} from {frame.routine.place}", _where(step.location))
+        yield _fact_at(step.location, f"{'+>' if frame.shared else '<->'} from {frame.routine.place}")
 
 
-def _where(location: Location) -> str:
-    return f"{PurePath(location.file).name}:{location.line}"
+def _fact_at(location: Location, text: str) -> Fact:
+    return Fact(text, f"{PurePath(location.file).name}:{location.line}", location=location)
 
 
 def _variables(game: Playthrough) -> list[Fact]:
@@ -150,3 +150,10 @@ def station_names(game: Playthrough) -> list[str]:
     names = {station.id for chapter in (game.chapter, game.quest.main) for station in chapter.stations}
     marks = game.chapter.marks_in(game.engine.routine_at(game.scene.place).station)
     return sorted(names | {mark.id for mark in marks.values()})
+
+
+def shown(value: Value) -> str:
+    """A value so that its kind can be told."""
+    if value is None or value is False:
+        return "false"
+    return f'"{value[:200]}{"…" if len(value) > 200 else ""}"' if isinstance(value, str) else as_text(value)
