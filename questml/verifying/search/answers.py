@@ -8,11 +8,11 @@ from math import inf, isfinite, nextafter
 from questml.expressions.functions import FUNCTIONS
 from questml.expressions.values import Value, as_number, as_text, caseless, compare, is_true, is_wording
 from questml.verifying.reduction.facts import Question
+from questml.walks.heuristics.answers import WRONG_ANSWERS
 
 # Each of the words that a text is searched for may be in it or not, so their number doubles the texts to try.
 _MOST_SOUGHT = 10
 _SEARCHES = {name: row.text_use for name, row in FUNCTIONS.items() if row.searches}
-_WRONG_ANSWERS = ("wrong", "xyzzy", "42!")
 
 _Probe = tuple[str, Value]
 
@@ -38,7 +38,7 @@ def answers(questions: Sequence[Question]) -> list[str]:
     probes = [(question.kind, each) for question in questions for each in question.constants]
     probes += [("truth", None)] if any(question.kind == "truth" for question in questions) else []
     filler = _filler([constant for _, constant in probes])
-    wrong = next((text for text in _WRONG_ANSWERS if not _is_recognised(text, probes)), filler)
+    wrong = next((text for text in WRONG_ANSWERS if not _is_recognised(text, probes)), filler)
     texts = chain([wrong], _compared(probes), _containing(_sought(questions)[:_MOST_SOUGHT], filler))
     by_answers: dict[tuple[Value, ...], str] = {}
     for text in texts:

@@ -33,6 +33,8 @@ from questml.walks.heuristics.path_conditions import (
 # A wrong answer comes first, as the simplest. The rest are what players type to see what happens.
 PLAIN = ("x", "", "0", "1", "-1")
 AWKWARD = ("0.5", "1000000", "99999999999999999999", "false", "back", "two words", "[x] {y} <b>&'\"\\", "Ünï 語 🙂")
+# For a player who knows no solution: the first of these that the quest does not take for one.
+WRONG_ANSWERS = ("wrong", "xyzzy", "42!")
 _LONGEST = 200
 _MOST_SOURCES = 60
 

@@ -1,0 +1,111 @@
+"""The odds of a quest's endings, estimated from games played at random. `test` and `verify` share it."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from random import Random
+from statistics import NormalDist
+from typing import NamedTuple
+
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.expressions.values import caseless
+from questml.model.quest import Quest
+from questml.walks.heuristics.answers import WRONG_ANSWERS, Answers
+from questml.walks.random_play import any_move, random_game
+from questml.walks.witness import Move, Turn, Witness, witness_of
+
+CONFIDENCE = 0.95
+# A game that is still going after so many moves is given up.
+LONGEST_GAME = 10_000
+
+_DEVIATIONS = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+class Estimate(NamedTuple):
+    """The `share` of the games that ended so. The true chance is from `low` to `high`, with `CONFIDENCE`."""
+
+    share: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return max(self.share - self.low, self.high - self.share)
+
+    def as_json(self) -> dict[str, object]:
+        return {name: round(value, 6) for name, value in (*self._asdict().items(), ("margin", self.margin))}
+
+
+@dataclass
+class Sample:
+    """`endings` counts games by station and title, which may be empty, and `ways` has the shortest of each.
+
+    Of the other games, some `failed` in a turn, and the rest were given up `unfinished`. `moves` were made in all.
+    """
+
+    endings: Counter[tuple[str, str]] = field(default_factory=Counter)
+    ways: dict[tuple[str, str], Witness] = field(default_factory=dict)
+    failed: int = 0
+    unfinished: int = 0
+    moves: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.endings.total() + self.failed + self.unfinished
+
+    def add(self, game: list[Turn]) -> None:
+        self.moves += len(game) - 1
+        if not isinstance(scene := game[-1].outcome, Scene):
+            self.failed += 1
+        elif not scene.ended:
+            self.unfinished += 1
+        else:
+            self.endings[ending := (scene.station, scene.ending or "")] += 1
+            if ending not in self.ways or len(game) - 1 < len(self.ways[ending].moves):
+                self.ways[ending] = witness_of(game)
+
+    def estimate(self, count: int) -> Estimate:
+        """For an ending that `count` games came to. Each unfinished game might have come there too."""
+        games = self.games
+        return Estimate(
+            count / games, wilson_interval(count, games)[0], wilson_interval(count + self.unfinished, games)[1]
+        )
+
+
+def wilson_interval(count: int, games: int) -> tuple[float, float]:
+    weight = _DEVIATIONS**2
+    middle = count + weight / 2
+    spread = _DEVIATIONS * math.sqrt(count * (games - count) / games + weight / 4)
+    low, high = ((middle + side) / (games + weight) for side in (-spread, spread))
+    return low if count else 0.0, high if count < games else 1.0
+
+
+def random_games(quest: Quest, seed: int = 0, each_move: Callable[[], object] = lambda: None) -> Iterator[list[Turn]]:
+    """Without end, by a player who picks among the choices evenly and types only wrong answers.
+
+    `each_move` may raise to stop a game halfway.
+    """
+    engine, random = Engine.of(quest), Random(seed)
+    wrong: dict[int, str] = {}
+
+    def wrong_answer(scene: Scene, number: int) -> list[str]:
+        if id((offer := scene.choices[number - 1]).op) not in wrong:
+            right = set(map(caseless, Answers.of(quest).at(scene.position, offer)))
+            wrong[id(offer.op)] = min(WRONG_ANSWERS, key=right.__contains__)
+        return [wrong[id(offer.op)]]
+
+    def choose(scene: Scene) -> Move:
+        each_move()
+        return any_move(random, scene.choices, lambda number: wrong_answer(scene, number))
+
+    while True:
+        yield list(random_game(engine, random, choose, LONGEST_GAME))
+
+
+def sample_games(quest: Quest, games: int, seed: int = 0) -> Sample:
+    sample = Sample()
+    for _, game in zip(range(games), random_games(quest, seed), strict=False):
+        sample.add(game)
+    return sample
