@@ -18,6 +18,7 @@ from questml.diagnostics import Diagnostic, QuestError, TurnError, brief, did_yo
 COMMANDS = {
     "play": "play a quest",
     "new": "write a small quest to start from",
+    "preview": "play a quest in the browser while you write it",
     "check": "find mistakes by reading a quest",
     "info": "count a quest's stations and words, and list its variables",
     "test": "find bugs by playing a quest thousands of times",

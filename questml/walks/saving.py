@@ -8,13 +8,14 @@ from pathlib import Path
 
 from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
+from questml.engine.snapshot import Snapshot
 from questml.files.names import WALK
 from questml.files.source import peek, write_atomically
 from questml.model.quest import Quest
 from questml.walks.comparing import Against, failed_line
 from questml.walks.keyword_lines import Words
 from questml.walks.rules import Rule
-from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, walk_of_turns, write_walk
+from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, walk_of_game, walk_of_turns, write_walk
 from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness, screen_rolls
 
 _NAME_LENGTH = 40
@@ -52,6 +53,11 @@ def save_failures(
 
 def save_tours(quest: Quest, tours: Iterable[Witness], folder: Path) -> list[Path]:
     return [_save(walk_of_turns(play_witness(quest, tour)), folder, "cover", numbered=True) for tour in tours]
+
+
+def save_game(snapshot: Snapshot, folder: Path) -> Path:
+    """Raises WriteError."""
+    return _save(walk_of_game(snapshot), folder, f"game to {snapshot.scene.station}")
 
 
 def _keep_rule(walk: Walk, rule: Rule, others: list[Rule], last: Outcome) -> None:

@@ -35,6 +35,8 @@ def caption_of(station: MapStation, chart: Chart) -> Caption:
 
 
 def _note(station: MapStation, stations: int) -> str:
+    if "chapter" in station.traits:
+        return station.passages[0].text
     if "missing" in station.traits:
         return "no text" if "ending" in station.traits else "missing"
     if "include" in station.traits:

@@ -1,17 +1,18 @@
 """What a map shows, wherever it will stand: stations, the links between them, and the arrows drawn for those."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from string import ascii_uppercase
 from typing import assert_never
 
 from questml.analysis import StationLink, SurveyedStation, survey
-from questml.diagnostics import Location
+from questml.diagnostics import Location, counted
 from questml.engine.run import language_of
 from questml.expressions.values import name_key
 from questml.languages import language_named
-from questml.model.quest import Quest
+from questml.model.quest import Chapter, Quest
 from questml.model.steps import (
     CallStep,
     Choice,
@@ -38,8 +39,8 @@ _ARROW_KINDS = {"input": "choice", "return": "goto"}
 class MapStation:
     """A station, or a missing one that a link names.
 
-    `traits` are among start, ending, may-end, include, screen, unreachable, missing, back, returns and anywhere.
-    `screen` is its name as a screen.
+    `traits` are among start, ending, may-end, include, screen, unreachable, missing, back, returns, anywhere and
+    chapter. `screen` is its name as a screen.
     """
 
     number: int
@@ -109,9 +110,10 @@ class Chart:
     """`is_lettered` if every choice has a letter that does not depend on the course of play.
 
     `has_long_steps` if the quest has a menu, a mark, a call, an ending or a jump that keeps the scene.
+    Each chapter named in `folded` is one box.
     """
 
-    def __init__(self, quest: Quest) -> None:
+    def __init__(self, quest: Quest, folded: Collection[str] = ()) -> None:
         self.quest = quest
         self.survey = survey(quest)
         self.title = quest.heading
@@ -135,8 +137,10 @@ class Chart:
             if warning.code == "missing-event"
         }
         sites = [site for site in self.survey.stations if site is not self._left_out]
+        boxes = {name: self._add_chapter(chapter) for name, chapter in self.survey.chapters.items() if name in folded}
         for site in sites:
-            self._stations[id(site.authored)] = self._add_station(
+            box = boxes.get(site.chapter.name)
+            self._stations[id(site.authored)] = box or self._add_station(
                 str(site.place), site.authored.location, self._traits(site)
             )
         self.start = self._stations[id(self._first.authored)]
@@ -164,6 +168,11 @@ class Chart:
         self.stations.append(station := MapStation(len(self.stations), name, location, traits))
         return station
 
+    def _add_chapter(self, chapter: Chapter) -> MapStation:
+        box = self._add_station(PurePath(chapter.source.name).name, Location(chapter.source), ["chapter"])
+        box.passages = [Passage("", counted(len(chapter.stations), "station"))]
+        return box
+
     def _traits(self, site: SurveyedStation) -> list[str]:
         always_ends = self.survey.endings.get(site)
         traits = {
@@ -182,10 +191,11 @@ class Chart:
 
     def _fill(self, site: SurveyedStation, station: MapStation) -> None:
         text = StationText(site.authored)
-        station.passages, station.screen = text.passages, site.authored.screen
+        if "chapter" not in station.traits:
+            station.passages, station.screen = text.passages, site.authored.screen
         for include in site.authored.includes:
             self._add_include(site, station, include)
-        if sum(len(link.targets) for link in station.links) <= _MOST_HOSTS:
+        if "chapter" not in station.traits and sum(len(link.targets) for link in station.links) <= _MOST_HOSTS:
             for link in station.links:
                 for host in (each for each in link.targets if each is not station):
                     self._add_arrow(host, station, "include", link)
@@ -249,7 +259,8 @@ class Chart:
         return link
 
     def _add_arrow(self, source: MapStation, target: MapStation, kind: str, link: MapLink) -> None:
-        self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).links.append(link)
+        if source is not target or "chapter" not in source.traits:
+            self._arrows.setdefault((source, target, kind), Arrow(source, target, kind, [])).links.append(link)
 
     def _targets_of(
         self, asker: SurveyedStation, sites: Sequence[SurveyedStation], missing: Sequence[str], at: Location

@@ -21,7 +21,7 @@ def write_page(drawing: MapDrawing, tally: Tally, seed: int) -> str:
         ASSETS / "map.html",
         styles=[ASSETS / name for name in ("colours.css", "drawing.css", "map.css")],
         script=ASSETS / "main.js",
-        data=_data(drawing, tally),
+        data=map_data(drawing, tally),
         fields={
             "title": drawing.chart.title,
             "seed": str(seed),
@@ -39,7 +39,7 @@ def _listed(entries: Iterable[LegendEntry]) -> str:
     )
 
 
-def _data(drawing: MapDrawing, tally: Tally) -> dict[str, object]:
+def map_data(drawing: MapDrawing, tally: Tally) -> dict[str, object]:
     chart, layout, turns = drawing.chart, drawing.layout, table_of_turns(drawing.chart)
     groups = {id(link.targets): link.targets for link in chart.links}
     group_numbers = {key: number for number, key in enumerate(groups)}

@@ -16,7 +16,7 @@ from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
 
-_PLAYER = Path(__file__).parent / "player"
+PLAYER = Path(__file__).parent / "player"
 _DESCRIPTION_LENGTH = 300
 
 
@@ -37,19 +37,19 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     fields = {"title": quest.heading, "author": quest.author, "description": description}
     language = language_named(quest.main.language)
     page = assemble_page(
-        _PLAYER / "page.html",
-        styles=[_PLAYER / "page.css"],
-        script=_PLAYER / "main.js",
+        PLAYER / "page.html",
+        styles=[PLAYER / "page.css"],
+        script=PLAYER / "main.js",
         data=story_data(surveyed, media),
         fields=fields | {"language": language.tag, "noscript": language.words["needsScript"]},
-        allow=_allowed(media),
+        allow=allowed_sources(media),
     )
     sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}
     findings = dict.fromkeys([*_guessed_chapters(surveyed), *media.findings, *_doubtful_links(surveyed)])
     return Publication(page, media.beside, sources, list(findings))
 
 
-def _allowed(media: MediaFiles) -> dict[str, list[str]]:
+def allowed_sources(media: MediaFiles) -> dict[str, list[str]]:
     # Some browsers do not take a file's neighbours for 'self'.
     own = {"data:", "'self'", "file:"} if media.beside else {"data:"}
     allowed = {"img-src": own, "media-src": own, "frame-src": set()}

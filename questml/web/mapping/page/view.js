@@ -12,7 +12,7 @@ const DRAG_STARTS = 5;
 const canvas = byId("map");
 const overview = /** @type {HTMLCanvasElement} */ (byId("overview"));
 // The point of the map that is in the middle, and the pixels for one of its units.
-const view = { x: 0, y: 0, scale: 1 };
+export const view = { x: 0, y: 0, scale: 1 };
 let isRedrawDue = false;
 
 function fittingScale() {
@@ -29,7 +29,7 @@ function clamped(value, low, high) {
 }
 
 /** @param {number} x @param {number} y @param {number} scale */
-function lookAt(x, y, scale = view.scale) {
+export function lookAt(x, y, scale = view.scale) {
   Object.assign(view, { x: clamped(x, 0, story.width), y: clamped(y, 0, story.height), scale });
   if (!isRedrawDue) requestAnimationFrame(redraw);
   isRedrawDue = true;

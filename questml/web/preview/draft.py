@@ -1,0 +1,59 @@
+"""One saved state of a quest, with all that the pages are told about it. The messages are in page/messages.d.ts."""
+
+from pathlib import Path
+
+from questml.analysis import survey
+from questml.diagnostics import Diagnostic, Location, ReadError, Source
+from questml.files.folders import is_same_file
+from questml.loading import collector_paused, load
+from questml.web.publishing.media import MediaFiles
+from questml.web.publishing.publication import allowed_sources
+from questml.web.publishing.story import story_data
+
+MEDIA_FOLDER = "media"
+Message = dict[str, object]
+
+
+class Draft:
+    """Raises ReadError, also for a chapter, as a game without that would stop short."""
+
+    def __init__(self, path: Path) -> None:
+        with collector_paused():
+            self.quest = load(path)
+            self.survey = survey(self.quest)
+            if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
+                raise ReadError.of(faults)
+            self.media = MediaFiles(self.survey, MEDIA_FOLDER)
+            self.story = story_data(self.survey, self.media)
+        self.sources = [chapter.source for chapter in self.survey.chapters.values()]
+        self.allowed = allowed_sources(self.media)
+
+    @property
+    def paths(self) -> set[Path]:
+        return self.media.paths | {source.path for source in self.sources if source.path}
+
+    def source_of(self, file: str) -> Source | None:
+        """By the name that messages use, or by any path to it."""
+        return next((each for each in self.sources if each.path and is_same_file(each.path, Path(file))), None)
+
+    def as_message(self) -> Message:
+        return {
+            "type": "draft",
+            "story": self.story,
+            "policy": repr(self.allowed),
+            "files": [file_data(source) for source in self.sources],
+            "chapters": [{"name": name, "file": each.source.name} for name, each in self.survey.chapters.items()],
+            "stations": [{"id": str(each.place), **line_data(each.authored.location)} for each in self.survey.stations],
+        }
+
+
+def file_data(source: Source) -> Message:
+    return {"name": source.name, "path": str((source.path or Path(source.name)).absolute()), "text": source.text}
+
+
+def line_data(location: Location | None) -> Message:
+    return {"file": location.file, "line": location.line} if location else {}
+
+
+def finding_data(finding: Diagnostic) -> Message:
+    return {"message": finding.message, "severity": finding.severity, **line_data(finding.location)}

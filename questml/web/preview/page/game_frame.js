@@ -1,0 +1,96 @@
+// The published player. The server makes the moves, and this plays them again with the server's dice and clock.
+
+/** @import { Moment } from "../../publishing/engine/clock.js" */
+/** @import { Story } from "../../publishing/engine/story.js" */
+/** @import { PageMessage, PlayedTurn } from "./messages.js" */
+import { Dice } from "../../publishing/engine/dice.js";
+import { Game } from "../../publishing/engine/game.js";
+import { Quest } from "../../publishing/engine/quest.js";
+import { Achievements } from "../../publishing/player/achievements.js";
+import { Library } from "../../publishing/player/library.js";
+import { Player } from "../../publishing/player/player.js";
+import { ignoreRepeats } from "../../publishing/player/repeats.js";
+import { watchSentences } from "./sentences.js";
+
+class PreviewPlayer extends Player {
+  /** @type {(message: PageMessage) => void} */
+  send = () => {};
+  at = -1;
+
+  /** @param {Story} story */
+  useStory(story) {
+    this.quest = new Quest(story);
+    this.words = this.quest.main.language.words;
+    this.library = new Library(this.quest);
+    this.music.library = this.library;
+    this.achievements = new Achievements(story, this.storage);
+    this.bar.firstElementChild?.replaceChildren(story.heading);
+    this.bar.lastElementChild?.replaceWith(this.controls());
+  }
+
+  /** The page keeps the game, so the reader's saves have no use here. */
+  controls() {
+    const controls = super.controls();
+    for (const each of controls.querySelectorAll(":scope > button")) {
+      if (each.textContent === this.words.saves) each.remove();
+    }
+    return controls;
+  }
+
+  autosave() {}
+
+  start() {
+    this.send({ type: "play" });
+  }
+
+  undo() {
+    this.send({ type: "step", at: this.at - 1 });
+  }
+
+  /** @param {Game} game */
+  show(game) {
+    if (game !== this.game) super.show(game);
+  }
+
+  /** @param {PlayedTurn[]} turns */
+  follow(turns) {
+    const game = replayed(this.quest, turns);
+    const [at, { scrollTop }] = [turns.length - 1, document.body];
+    game.move = (offer, typed = "") => {
+      this.send({ type: "choose", number: game.scene.choices.indexOf(offer) + 1, typed, at });
+      return game;
+    };
+    // A save must not take the keyboard away from the editor.
+    this.main.inert = !document.hasFocus();
+    this.show(game);
+    this.main.inert = false;
+    if (at === this.at) document.body.scrollTop = scrollTop;
+    this.at = at;
+  }
+}
+
+/** @type {(quest: Quest, turns: PlayedTurn[]) => Game} */
+function replayed(quest, [first, ...others]) {
+  /** @type {Moment} */
+  let moment = first.moment ?? [0, "12:00:00", 0];
+  let game = Game.start(quest, new Dice(0n, first.rolls), () => moment);
+  for (const turn of others) {
+    moment = turn.moment ?? moment;
+    game = game.move(game.scene.choices[turn.number - 1], turn.typed, new Dice(0n, turn.rolls));
+  }
+  return game;
+}
+
+/** @type {PreviewPlayer | undefined} */
+let player;
+ignoreRepeats();
+watchSentences((text) => player?.send({ type: "sentence", text }));
+window.gameFrame = {
+  show(story, turns, send) {
+    const shown = player ?? new PreviewPlayer(new Quest(story));
+    player = shown;
+    shown.send = send;
+    if (shown.quest.story !== story) shown.useStory(story);
+    shown.attempt(() => shown.follow(turns));
+  },
+};

@@ -1,0 +1,132 @@
+// Hands what the server says to the panes, and speaks with an editor that shows the page in a frame.
+
+/** @import { DraftMessage, GameMessage, Line, ProblemsMessage, ServerMessage } from "./messages.js" */
+import { byId } from "../../mapping/page/dom.js";
+import { connect, rememberWay, send } from "./connection.js";
+import { showFacts, showFault, showMoves, showScene } from "./game_panes.js";
+import { MapPane } from "./map_pane.js";
+import { findingsIn, showProblems } from "./problems.js";
+import { SourcePane } from "./source.js";
+
+const isEmbedded = parent !== window;
+const sourcePane = new SourcePane(pickLine);
+const mapPane = new MapPane((at) => pickLine(at, true));
+/** @type {{draft?: DraftMessage, game?: GameMessage, problems?: ProblemsMessage, edited?: Line}} */
+const latest = {};
+/** @type {(Line & {type: "cursor" | "playFrom"})[]} What the editor has asked for before there was a draft. */
+const early = [];
+
+/** With `open`, the editor is asked to go there too. @type {(at: Line, open: boolean) => void} */
+function pickLine(at, open) {
+  sourcePane.pick(at);
+  mapPane.point(sourcePane.stationAt(at));
+  byId("play-from").textContent = `Play from line ${sourcePane.picked.line}`;
+  const file = sourcePane.files.get(at.file)?.path;
+  if (open && isEmbedded && file) parent.postMessage({ type: "open", file, line: at.line }, "*");
+}
+
+/** In a narrow window, only one is seen. @param {string} name */
+function showPane(name) {
+  document.body.dataset.pane = name;
+  for (const each of document.querySelectorAll("nav button")) {
+    each.setAttribute("aria-pressed", String(each.getAttribute("data-pane") === name));
+  }
+  if (sourcePane.picked.file) pickLine(sourcePane.picked, false);
+}
+
+/** @template {{file?: string | null, line?: number | null}} T @param {T[]} all @param {(each: T) => string} remarkOn */
+function linesOf(all, remarkOn) {
+  return all.flatMap((each) => (each.file ? [{ file: each.file, line: each.line ?? 1, remark: remarkOn(each) }] : []));
+}
+
+function showWhatIsWrong() {
+  const { game, problems } = latest;
+  if (problems?.unreadable) showFault(problems.unreadable, game ? "Below is the last version that could be read." : "");
+  else showFault(game?.note ? [game.note] : [], "");
+}
+
+/** @param {DraftMessage} draft */
+function onDraft(draft) {
+  latest.draft = draft;
+  document.title = `${draft.story.heading}: preview`;
+  byId("title").textContent = draft.story.heading;
+  sourcePane.stations = draft.stations;
+  latest.edited = sourcePane.update(draft.files);
+  for (const name of sourcePane.files.keys()) {
+    if (!draft.files.some((file) => file.name === name)) sourcePane.files.delete(name);
+  }
+  mapPane.useDraft(draft);
+  for (const message of early.splice(0)) send(message);
+}
+
+/** The source follows an edit, or else the game. @param {GameMessage} game */
+function onGame(game) {
+  const [before, { edited }] = [latest.game, latest];
+  [latest.game, latest.edited] = [game, undefined];
+  if (latest.draft) showScene(latest.draft, game);
+  showWhatIsWrong();
+  showMoves(game);
+  showFacts(game);
+  if (!game.turns) return pickLine(linesOf(game.note ? [game.note] : [], () => "")[0] ?? sourcePane.picked, false);
+  if (!game.note) rememberWay(game.turns.slice(0, game.at + 1));
+  const here = game.turns[game.at].station;
+  const shown = linesOf([...(game.facts.Text ?? []), ...(game.facts.Choices ?? [])], () => "");
+  sourcePane.mark("shown", shown);
+  mapPane.showGame(here, game.been);
+  const way = (/** @type {GameMessage | undefined} */ each) => JSON.stringify(each?.turns?.slice(0, each.at + 1));
+  const own =
+    shown.find((at) => sourcePane.stationAt(at) === here) ?? sourcePane.stations.find(({ id }) => id === here);
+  pickLine(edited ?? (way(before) === way(game) ? undefined : own) ?? sourcePane.picked, false);
+}
+
+/** @param {ProblemsMessage} problems */
+function onProblems(problems) {
+  latest.problems = problems;
+  sourcePane.update(problems.files ?? []);
+  showWhatIsWrong();
+  showProblems(problems);
+  const faults = linesOf(findingsIn(problems), ({ message }) => message);
+  sourcePane.mark("faulty", faults);
+  sourcePane.mark(
+    "unreached",
+    linesOf(problems.test?.coverage?.missed ?? [], ({ kind }) => `No test game has reached this ${kind}.`),
+  );
+  if (problems.unreadable && faults.length) pickLine(faults[0], false);
+}
+
+/** @param {ServerMessage} message */
+function receive(message) {
+  if (message.type === "draft") onDraft(message);
+  else if (message.type === "game") onGame(message);
+  else if (message.type === "problems") onProblems(message);
+  else if (message.type === "line") {
+    if (message.open && !isEmbedded) showPane("source");
+    pickLine(message, message.open);
+  } else {
+    byId("status").textContent = message.text;
+    byId("cancel").hidden = !message.busy;
+  }
+}
+
+addEventListener("click", ({ target }) => {
+  const button = target instanceof Element ? target.closest("button") : null;
+  const { file, line, pane } = button?.dataset ?? {};
+  if (pane || (file && !isEmbedded) || button?.closest("#found")) showPane(pane ?? "source");
+  if (file) pickLine({ file, line: Number(line) }, true);
+});
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target === byId("search")) return;
+  event.preventDefault();
+  byId("search").focus();
+});
+addEventListener("message", ({ source, data }) => {
+  const { type, file, line } = data ?? {};
+  if (!isEmbedded || source !== parent || !["cursor", "playFrom"].includes(type)) return;
+  if (typeof file !== "string" || !Number.isInteger(line)) return;
+  if (latest.draft) send({ type, file, line });
+  else early.push({ type, file, line });
+});
+byId("play-from").addEventListener("click", () => send({ type: "playFrom", ...sourcePane.picked }));
+byId("keep").addEventListener("click", () => send({ type: "keep" }));
+byId("cancel").addEventListener("click", () => send({ type: "cancel" }));
+connect(receive);

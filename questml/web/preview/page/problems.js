@@ -1,0 +1,86 @@
+// What `check`, `test` and `verify` have found.
+
+/** @import { Child } from "../../mapping/page/dom.js" */
+/** @import { Claim, Failure, Finding, ProblemsMessage } from "./messages.js" */
+import { byId, counted, element, fill, shortened, soft } from "../../mapping/page/dom.js";
+import { send } from "./connection.js";
+import { actionButton, lineLink, refill } from "./controls.js";
+
+const ROWS_AT_A_TIME = 50;
+
+/** @type {(kind: string, children: Child[]) => HTMLElement} */
+const problemRow = (kind, children) =>
+  element("li", {}, [element("span", { class: `badge ${kind}` }, [kind]), element("div", {}, children)]);
+
+/** @param {Finding | Failure} found */
+function findingRow(found) {
+  const isFailure = "moves" in found;
+  const label = isFailure && `Play its way (${counted(found.moves.length, "move")})`;
+  // What is wrong because it never happens has no way.
+  const hasWay = isFailure && !["unreached", "coverage", "no-ending", "idle-rule", "stale-walk"].includes(found.kind);
+  return problemRow(found.severity ?? "error", [
+    `${found.message} `,
+    lineLink(found),
+    isFailure && found.details.length > 0 && element("pre", {}, [found.details.join("\n")]),
+    hasWay && actionButton([label], () => send({ type: "play", way: found }), { class: "way" }),
+  ]);
+}
+
+/** @param {Claim} claim */
+function claimRow(claim) {
+  return problemRow(claim.verdict, [`${claim.claim} `, claim.hint && soft(`${claim.hint} `), lineLink(claim)]);
+}
+
+/** @template T @param {string} heading @param {T[]} items @param {(item: T) => HTMLElement} show */
+function problemList(heading, items, show) {
+  const rows = element("ul", {}, shortened(items, ROWS_AT_A_TIME, show, "li"));
+  return items.length ? [heading && element("h3", {}, [heading]), rows] : [];
+}
+
+/** Each once, as two commands may find the same. @param {ProblemsMessage} problems */
+export function findingsIn({ unreadable, check, test, verify }) {
+  /** @type {(all: Finding[] | undefined, severity: string) => Finding[]} */
+  const rated = (all = [], severity) => all.map((each) => ({ ...each, severity }));
+  const refusals = [test, verify].flatMap((report) => (report?.refusal ? [{ message: report.refusal }] : []));
+  const all = [
+    ...rated([...(unreadable ?? []), ...refusals, ...(test?.failures ?? []), ...(verify?.failures ?? [])], "error"),
+    ...(check ?? []),
+    ...rated([...(test?.warnings ?? []), ...(verify?.unseen ?? [])], "warning"),
+  ];
+  const byKey = new Map(all.toReversed().map((each) => [`${each.file}:${each.line}:${each.message}`, each]));
+  return [...byKey.values()].reverse();
+}
+
+/** @param {ProblemsMessage} problems */
+export function showProblems(problems) {
+  const { unreadable, test, verify } = problems;
+  const findings = findingsIn(problems);
+  const stages = /** @type {const} */ (["check", "test", "verify"]);
+  const running = unreadable ? undefined : stages.find((stage) => !problems[stage]);
+  fill(
+    byId("stages"),
+    stages.map((stage) => {
+      const [state, sign] = problems[stage]
+        ? ["done", " done"]
+        : stage === running
+          ? ["running", "…"]
+          : ["waiting", ""];
+      return element("span", { class: state }, [stage + sign]);
+    }),
+  );
+  byId("count").textContent = findings.length ? String(findings.length) : "";
+  const played = test?.coverage
+    ? ` ${counted(test.moves, "move")} covered ${test.coverage.percent}% of the story.`
+    : "";
+  refill(byId("problems"), [
+    !findings.length && element("p", {}, [soft(`Nothing found${running ? " so far" : ""}.${played}`)]),
+    ...problemList("", findings, findingRow),
+    ...problemList("Claims", verify?.claims ?? [], claimRow),
+    ...problemList("Not covered by the proof", verify?.notes ?? [], (note) =>
+      findingRow({ ...note, severity: "note" }),
+    ),
+    ...problemList("Reached by no test game", test?.coverage?.missed ?? [], (missed) =>
+      problemRow("unreached", [`This ${missed.kind} `, lineLink(missed)]),
+    ),
+  ]);
+}
