@@ -1,0 +1,93 @@
+"""Reading the attributes of an element: settings, lists and expressions."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from questml.diagnostics import Diagnostic
+from questml.expressions import ExpressionError, parse_expression, parse_name, parse_template
+from questml.expressions.nodes import Expression, Literal
+from questml.expressions.parsing import IsVariable
+from questml.expressions.values import name_key
+from questml.expressions.variations import listed_spans
+from questml.formats.document import Document, Element
+from questml.model.mentions import mentions_in
+from questml.model.white_space import collapse
+
+_OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
+
+Parse = Callable[[str, IsVariable], Expression]
+
+
+class ExpressionBuilder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.locate = document.locate
+        self.faults: list[Diagnostic] = []
+        # Most texts come up many times, and each is parsed once.
+        self.parsed: dict[Parse, dict[str, Expression]] = {parse_expression: {}, parse_template: {}, parse_name: {}}
+        self.refused: set[tuple[Element, str]] = set()
+
+    def fault(self, message: str, element: Element) -> None:
+        self.faults.append(Diagnostic(message, self.locate(element)))
+
+    def optional(self, element: Element, attribute: str) -> Expression | None:
+        """The expression in an attribute that may be missing or blank."""
+        text = element.get(attribute)
+        return self.parse(parse_expression, text, element) if text and not text.isspace() else None
+
+    def classes(self, element: Element) -> Expression | None:
+        names = element.get("class") and setting(element, "class")
+        return self.parse(parse_template, names, element) if names else None
+
+    def template(self, element: Element, attribute: str) -> Expression:
+        return self.parse(parse_template, element.get(attribute, "").strip(), element)
+
+    def name(self, text: str, element: Element) -> Expression:
+        if not text.strip():
+            self.faults.append(Diagnostic("the name is empty; write the name of a variable", self.locate(element)))
+        return self.parse(parse_name, text, element)
+
+    def parse(self, parse: Parse, text: str, element: Element) -> Expression:
+        known = self.parsed[parse]
+        if node := known.get(text):
+            return node
+        try:
+            if "[" in text and _OLD_CALL.search(text):
+                self.refuse_old_calls(text)
+            node = known[text] = parse(text, self.is_variable)
+        except ExpressionError as error:
+            if (element, text) not in self.refused:
+                self.refused.add((element, text))
+                found = mentions_in(self.document.source).parts(self.locate(element), text, error.start, error.end)
+                self.faults += [Diagnostic(error.message, each, code=error.code) for each in found]
+            return Literal(text)
+        return node
+
+    @cached_property
+    def variables(self) -> set[str]:
+        return self.document.variables()
+
+    def is_variable(self, key: str) -> bool:
+        return key in self.variables
+
+    def refuse_old_calls(self, text: str) -> None:
+        for call in _OLD_CALL.finditer(text):
+            if not self.is_variable(name_key(call[1])):
+                message = "[function …] is QML 1; today a call stands in braces, as in {random 1, 6}"
+                raise ExpressionError(message, *call.span())
+
+
+def listed(element: Element, attribute: str) -> tuple[str, ...]:
+    written = element.get(attribute)
+    return tuple(collapse(written[start:end]).strip() for start, end in listed_spans(written)) if written else ()
+
+
+def flag(element: Element, attribute: str) -> bool:
+    return element.get(attribute, "").strip() == "true"
+
+
+def setting(element: Element, attribute: str) -> str:
+    """The value of an attribute that `default` leaves unset."""
+    value = element.get(attribute)
+    return "" if value is None or (value := value.strip()) == "default" else value
