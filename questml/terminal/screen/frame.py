@@ -52,7 +52,7 @@ class Drawing(NamedTuple):
     field_width: int = 1
 
 
-class Frame:
+class PageFrame:
     """Shows one page at a time. A subclass says what stands around it, and which keys there are."""
 
     def __init__(self, page: Page) -> None:

@@ -5,16 +5,16 @@ from functools import partial
 
 from questml.model.quest import Quest
 from questml.terminal.screen.choosing import Command
-from questml.terminal.screen.frame import Frame
-from questml.terminal.screen.page import Option, Page
+from questml.terminal.screen.frame import PageFrame
+from questml.terminal.screen.page import Page, PageOption
 from questml.terminal.screen.rows import Piece, paragraph
 from questml.terminal.shelf import blurb
 
 
-class _Menu(Frame):
+class _Menu(PageFrame):
     def __init__(self, quests: Sequence[Quest]) -> None:
         self.picked: Quest | None = None
-        options = [Option([Piece(each.heading)], partial(self._pick, each), detail=blurb(each)) for each in quests]
+        options = [PageOption([Piece(each.heading)], partial(self._pick, each), detail=blurb(each)) for each in quests]
         super().__init__(Page(lambda width: paragraph("What would you like to play?", width, "class:title"), options))
 
     def heading(self) -> tuple[str, str]:

@@ -9,7 +9,7 @@ MARKER = "class:option-marker"
 LABEL = "class:option-label"
 
 
-class Option(NamedTuple):
+class PageOption(NamedTuple):
     """`key` is a letter that takes it; without one it has its number. `typed` is called for one that needs text."""
 
     label: Row
@@ -44,7 +44,7 @@ class Page:
     def __init__(
         self,
         body: Callable[[int], list[Row]],
-        options: Sequence[Option] = (),
+        options: Sequence[PageOption] = (),
         *,
         greyed: Sequence[GreyedLine] = (),
         below: Callable[[int], list[Row]] = lambda width: [],

@@ -17,8 +17,8 @@ from questml.model.quest import Chapter
 from questml.model.screens import linked_chapters, screens_in
 from questml.terminal.lines import ending_name, numbered_offers
 from questml.terminal.screen.choosing import Command, Prompt
-from questml.terminal.screen.frame import Frame
-from questml.terminal.screen.page import GreyedLine, Option, Page
+from questml.terminal.screen.frame import PageFrame
+from questml.terminal.screen.page import GreyedLine, Page, PageOption
 from questml.terminal.screen.rows import Piece, Row, centred, paragraph, restyled, shortened
 from questml.terminal.screen.scenes import SceneArtist, report_rows
 from questml.terminal.screen.texts import ALL_NOTICES_KEY, SCREENS_KEY, help_rows, notice_rows, record_rows, title_rows
@@ -29,7 +29,7 @@ _PAINT_SECONDS = 0.05
 _SCREENS_HINT_WIDTH = 20
 
 
-class Player(Frame):
+class Player(PageFrame):
     """`home` is the page of the current scene, or the title page until a game has begun. Others lead back to it."""
 
     def __init__(self, session: Session) -> None:
@@ -112,12 +112,12 @@ class Player(Frame):
     def _title_page(self) -> Page:
         session = self.session
         latest = session.latest_autosave()
-        options = [Option([Piece("Start a new game" if latest else "Begin")], self._begin)]
+        options = [PageOption([Piece("Start a new game" if latest else "Begin")], self._begin)]
         if latest:
             label = [Piece("Continue"), Piece(f"  {latest[1]}", "class:faint")]
-            options.insert(0, Option(label, partial(session.attempt, session.load, latest[0])))
+            options.insert(0, PageOption(label, partial(session.attempt, session.load, latest[0])))
         if session.keeper.offers_to_continue and any(slot.name for slot in session.keeper.folder.slots()):
-            options.append(Option([Piece("Load a save")], self._list_saves))
+            options.append(PageOption([Piece("Load a save")], self._list_saves))
         return Page(
             partial(title_rows, session.quest), options, below=partial(record_rows, session.record()), floats=True
         )
@@ -138,7 +138,9 @@ class Player(Frame):
             label = artist.pieces(label_line([Box("text", offer.classes or "qmlChoice", offer.content)]))
             move = partial(session.attempt, session.move, number)
             options.append(
-                Option([*label, Piece(" (type)", "class:faint")], typed=move) if offer.input else Option(label, move)
+                PageOption([*label, Piece(" (type)", "class:faint")], typed=move)
+                if offer.input
+                else PageOption(label, move)
             )
         return Page(artist.rows, options, greyed=_greyed(now.scene), earlier=partial(self._earlier_rows, now))
 
@@ -154,9 +156,9 @@ class Player(Frame):
             return [*artist.rows(width), *([[], *greyed] if greyed else ()), [], *centred(end, width)]
 
         options = [
-            Option([Piece("Undo the last move")], partial(session.attempt, session.undo), "u"),
-            Option([Piece("Restart")], partial(session.attempt, session.begin), "r"),
-            Option([Piece("Quit")], self.quit, "q"),
+            PageOption([Piece("Undo the last move")], partial(session.attempt, session.undo), "u"),
+            PageOption([Piece("Restart")], partial(session.attempt, session.begin), "r"),
+            PageOption([Piece("Quit")], self.quit, "q"),
         ]
         return Page(rows, options if now.before else options[1:], earlier=partial(self._earlier_rows, now))
 
@@ -177,7 +179,7 @@ class Player(Frame):
     def _go_home(self) -> None:
         self.show(self._home)
 
-    def _show_aside(self, body: Callable[[int], list[Row]], options: Sequence[Option] = ()) -> None:
+    def _show_aside(self, body: Callable[[int], list[Row]], options: Sequence[PageOption] = ()) -> None:
         self.show(Page(body, options, back=self._go_home))
 
     def _show_help(self) -> None:
@@ -186,7 +188,8 @@ class Player(Frame):
     def _pick_screen(self) -> None:
         session = self.session
         options = [
-            Option([Piece(name)], partial(session.attempt, self._show_screen, name)) for name in session.game.screens
+            PageOption([Piece(name)], partial(session.attempt, self._show_screen, name))
+            for name in session.game.screens
         ]
         if len(options) > 1:
             self._show_aside(partial(paragraph, "Look at which?", style="class:title"), options)
@@ -233,7 +236,7 @@ class Player(Frame):
     def _list_saves(self) -> None:
         session = self.session
         options = [
-            Option(
+            PageOption(
                 [Piece(slot.name or "Autosave"), Piece(f"  {slot.when}", "class:faint")],
                 partial(session.attempt, session.load, slot),
             )
@@ -246,8 +249,8 @@ class Player(Frame):
 
     def _confirm_restart(self) -> None:
         options = [
-            Option([Piece("Yes, restart")], partial(self.session.attempt, self.session.begin), "y"),
-            Option([Piece("No, play on")], self._go_home, "n"),
+            PageOption([Piece("Yes, restart")], partial(self.session.attempt, self.session.begin), "y"),
+            PageOption([Piece("No, play on")], self._go_home, "n"),
         ]
         self._show_aside(partial(paragraph, "Begin again from the start?", style="class:title"), options)
 
