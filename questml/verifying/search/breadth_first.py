@@ -103,7 +103,7 @@ class BreadthFirstSearch:
         self._meter.check(positions + len(self.targets) * _BYTES_AN_EDGE + self.stepper.bytes_held)
 
     def _expand(self, end: int, numbers: dict[int, int]) -> None:
-        """Nearly all the time goes here, so `Stepper.effect` is written out, and what is used is looked up first."""
+        """Nearly all the time goes here, so `Stepper.outcomes` is written out, and what is used is looked up first."""
         points, play, positions = self.stepper.points, self.stepper.play, self.packed
         add_parent, add_distribution, add_target = self.parents.append, self.distributions.append, self.targets.append
         point_at, number_of, distributions, end_moves = (
@@ -112,15 +112,21 @@ class BreadthFirstSearch:
             self.distributions,
             self.move_ends.append,
         )
-        for number, packed in enumerate(positions[self.done : end], self.done):
-            for action in point_at[packed & points.mask].actions:
+        for number, source in enumerate(positions[self.done : end], self.done):
+            for whole in point_at[source & points.mask].actions:
+                action, packed = whole.rest or whole, source
+                for increment in whole.increments:
+                    if (flipped := increment.flips.get(source & increment.mask)) is None:
+                        action, packed = self.stepper.count_ahead(whole, source)
+                        break
+                    packed ^= flipped
                 known = action.known
                 while type(known) is DecisionNode:
                     known = known.get(packed & known.mask)
                 distribution, changes, _ = known or play(action, packed, number)
                 add_distribution(distribution)
-                for keep, put in changes:
-                    if (target := number_of(after := packed & keep | put)) is None:
+                for kept, put in changes:
+                    if (target := number_of(after := packed & kept.mask | put)) is None:
                         target = numbers[after] = len(positions)
                         add_parent(number)
                         positions.append(after)
@@ -143,8 +149,7 @@ class BreadthFirstSearch:
             self._steps[source, target] = next(
                 Observation(source, point.move(action), history)
                 for action in point.actions
-                for effect in [self.stepper.effect(action, packed, source)]
-                for (keep, put), history in zip(effect.changes, effect.histories, strict=True)
-                if packed & keep | put == self.packed[target]
+                for reached, history in self.stepper.outcomes(action, packed, source)
+                if reached == self.packed[target]
             )
         return self._steps[source, target]

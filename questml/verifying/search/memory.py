@@ -3,7 +3,7 @@
 from typing import Any
 
 from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, VISITS
-from questml.engine.position import Memory, Position, merged
+from questml.engine.position import Memory, Situation, merged
 from questml.verifying.reduction.dependencies import DependencyReader
 from questml.verifying.reduction.facts import ORDER
 from questml.verifying.search.packing import BitAllocator, BitSlot
@@ -24,7 +24,7 @@ class BitSlots(dict[str, BitSlot | None]):
         self._ordered = reader.ordered
         self._ranges = reader.ranges
         self._written: set[str] = set()
-        self.unheard_of: set[str] = set()
+        self.unheard_of: dict[str, None] = {}
 
     def __missing__(self, key: str) -> BitSlot | None:
         if key.startswith(" "):
@@ -36,19 +36,19 @@ class BitSlots(dict[str, BitSlot | None]):
 
     def _account_for(self, key: str) -> None:
         if not (key in (ORDER, ALL_VISITS) or key.startswith((VISITS, MINIMUM, MAXIMUM)) or self._ranges.is_set(key)):
-            self.unheard_of.add(key)
+            self.unheard_of[key] = None
 
     def mask(self, facts: int) -> int:
         """The bits of all that these facts are about."""
         return sum(slot.mask for slot in self.values() if slot and slot.facts & facts)
 
-    def changes(self, position: Position, facts: int) -> Changes:
+    def changes(self, position: Situation, facts: int) -> Changes:
         """What a turn that began on a PackedMemory has done to what these facts are about."""
         older: Any = position.older
         has_forgotten = not isinstance(older, PackedMemory)
-        written: dict[str, Any] = position.memory() if has_forgotten else position.recent
+        written: dict[str, Any] = merged(older, position.recent) if has_forgotten else position.recent
         if not self._written.issuperset(written):
-            for key in written.keys() - self._written:
+            for key in sorted(written.keys() - self._written):
                 self._account_for(key)
             self._written.update(written)
         if (order := self[ORDER]) and order.facts & facts:
@@ -72,26 +72,29 @@ class PackedMemory:
     A turn does the same at every position that has the same in those slots. None among them stands for all.
     """
 
-    __slots__ = ("_packed", "_reads", "_slots")
+    __slots__ = ("_slots", "packed", "reads")
 
     def __init__(self, packed: int, slots: BitSlots, reads: dict[BitSlot | None, None]) -> None:
-        self._packed = packed
+        self.packed = packed
         self._slots = slots
-        self._reads = reads
+        self.reads = reads
 
     def __getitem__(self, key: str) -> Any:
         if (slot := self._slots[key]) is None:
             return None
-        self._reads[slot] = None
-        return slot.values[self._packed & slot.mask]
+        self.reads[slot] = None
+        return slot.values[self.packed & slot.mask]
 
     def __contains__(self, key: str) -> bool:
-        return self[key] is not None
+        if (slot := self._slots[key]) is None:
+            return False
+        self.reads[slot] = None
+        return self.packed & slot.mask != 0
 
     def __len__(self) -> int:
         return len(self.copy())
 
     def copy(self) -> Memory:
-        self._reads[None] = None
+        self.reads[None] = None
         keys = [*(self[ORDER] or ()), *(key for key in self._slots if key != ORDER)]
         return {key: value for key in keys if (value := self[key]) is not None}

@@ -83,7 +83,7 @@ class Observations:
             self.note("ending", (scene.place, scene.ending or ""), history)
             if why := dead_end(scene):
                 self.note("dead-end", (why, where_play_stopped(scene)), history)
-        for key, value in scene.position.recent.items():
+        for key, value in scene.recent.items():
             if type(value) is float and key[:1] != " ":
                 low, high = self.ranges.setdefault(key, (value, value))
                 if not low <= value <= high:
@@ -94,8 +94,9 @@ class Observations:
     def _judge(self, scene: Scene, rules: Rules, history: RollHistory) -> None:
         for rule, message in rules.broken_at(scene):
             self.note("rule", (rule.location, message), history)
+        reached = self.of("goal")
         for goal in rules.goals:
-            if goal.is_reached(scene):
+            if goal.location not in reached and goal.is_reached(scene):
                 self.note("goal", goal.location, history)
 
     def doubt(self, message: str, location: Location | None) -> None:

@@ -5,7 +5,7 @@ paused at such a jump, the pauses that agree in all that matters are merged, and
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -25,6 +25,7 @@ from questml.verifying.reduction.facts import union
 from questml.verifying.search.grouped_dice import GroupedDice
 from questml.verifying.search.memory import Changes, PackedMemory
 from questml.verifying.search.observations import Observations, RollHistory
+from questml.verifying.search.packing import BitSlot
 from questml.verifying.search.version import OfferClass, Played, Version
 from questml.walks.comparing import Against
 from questml.walks.dice import FittingDice
@@ -37,6 +38,7 @@ MANY_FALLS = 2000
 _NEVER = 1e-15
 _NEGLIGIBLE = _NEVER / 1000
 _BYTES_AN_OUTCOME = 1500
+_FALLS_WORTH_REMEMBERING = 4
 
 
 class Dead(Enum):
@@ -81,6 +83,13 @@ class WeightedPath:
 
 # Where a turn gets to before it ends or pauses, and in how many jumps.
 _Segment = dict[tuple[Result | _Pause, int], WeightedPath]
+# First segments and their checkpoints, by what the slots held that they read.
+_Openings = dict[tuple[int, ...], tuple[_Segment, dict[_Pause, Entry]]]
+
+
+def _on_memory(entry: Entry, memory: PackedMemory) -> Entry:
+    older = memory if isinstance(entry.older, PackedMemory) else entry.older
+    return Entry(entry.place, entry.last, entry.recent, older, entry.carried, entry.at, entry.calls, entry.was_shown)
 
 
 def _add(paths: dict[Key, WeightedPath], key: Key, chance: float, history: RollHistory) -> None:
@@ -107,7 +116,10 @@ class Turns:
         self._watched = {id(node): Event(node, True) for node in named}
         self._screen_dice = dice.another()
         self._checkpoints: dict[_Pause, Entry] = {}
+        self._openings: dict[tuple[OfferClass | None, str], dict[tuple[BitSlot, ...], _Openings]] = {}
+        self._room_for_openings = meter.budget.megabytes * 1e6 / 20
         self._last: Place | None = None
+        self._counted: Iterable[str] = ()
         self._is_doubtful = False
 
     def results(
@@ -119,32 +131,54 @@ class Turns:
             if way and not way.foreseen:
                 self._lose_track(way.offer.op.origin)
                 return {Dead.UNKNOWN: WeightedPath(RollHistory())}
-        self._last = ways[0].place if ways[0] else None
-        results = self._propagate(partial(self._play, ways, typed, memories))
+        self._last, self._counted = (ways[0].place, ways[0].counted) if ways[0] else (None, ())
+        self._checkpoints.clear()
+        first = self._first_segment(ways, typed, memories)
+        if len(first) == 1 and not isinstance((only := next(iter(first)))[0], _Pause) and only[1] <= limits.JUMPS.most:
+            results = {only[0]: first[only]}
+        else:
+            results = self._propagate(first)
         endless = results.pop(Dead.ENDLESS, None)
         if endless and endless.chance >= _NEVER:
             self._note_endless(endless.history)
             _add(results, Dead.FAILED, endless.chance, endless.history)
-        for key in (key for version in self.versions for key in sorted(version.slots.unheard_of)):
+        for key in [key for version in self.versions for key in version.slots.unheard_of]:
             self._is_doubtful = True
             self.observations.doubt(_UNHEARD_OF.format(key.strip()), None)
         if self._is_doubtful:
             _add(results, Dead.UNKNOWN, 0, RollHistory())
         return results
 
-    def _propagate(self, begin: Callable[[], list[Played]]) -> dict[Result, WeightedPath]:
+    def _first_segment(
+        self, ways: Sequence[OfferClass | None], typed: str, memories: Sequence[PackedMemory]
+    ) -> _Segment:
+        """One that has many falls and then pauses is remembered by itself, as it reads less than the whole turn."""
+        memory = memories[0]
+        for slots, by_content in self._openings.get((ways[0], typed), {}).items():
+            if known := by_content.get(tuple([memory.packed & slot.mask for slot in slots])):
+                memory.reads.update(dict.fromkeys(slots))
+                self._checkpoints.update((pause, _on_memory(entry, memory)) for pause, entry in known[1].items())
+                return known[0]
+        segment = self._segment(partial(self._play, ways, typed, memories), frozenset(), 0, RollHistory())
+        is_worth_it = self._checkpoints and self.falls >= _FALLS_WORTH_REMEMBERING and self._room_for_openings > 0
+        if is_worth_it and not self._is_doubtful and None not in memory.reads:
+            slots = tuple(filter(None, memory.reads))
+            by_content = self._openings.setdefault((ways[0], typed), {}).setdefault(slots, {})
+            by_content[tuple([memory.packed & slot.mask for slot in slots])] = segment, self._checkpoints.copy()
+            self._room_for_openings -= len(segment) * _BYTES_AN_OUTCOME
+        return segment
+
+    def _propagate(self, first: _Segment) -> dict[Result, WeightedPath]:
         """Go on from the pauses that have made the fewest jumps, until none is left. None stands for the beginning."""
         results: dict[Result, WeightedPath] = {}
-        segments: dict[_Pause | None, _Segment] = {}
+        segments: dict[_Pause | None, _Segment] = {None: first}
         waiting: dict[int, dict[_Pause | None, WeightedPath]] = defaultdict(dict)
-        self._checkpoints.clear()
         _add(waiting[0], None, 1.0, RollHistory())
         while waiting:
             self.meter.check(len(self._checkpoints) * _BYTES_AN_OUTCOME)
             for pause, path in waiting.pop(jumps := min(waiting)).items():
-                if pause not in segments:
-                    play = partial(self._resume, pause) if pause else begin
-                    segments[pause] = self._segment(play, pause.watched if pause else frozenset(), jumps, path.history)
+                if pause and pause not in segments:
+                    segments[pause] = self._segment(partial(self._resume, pause), pause.watched, jumps, path.history)
                 elif path.chance < _NEGLIGIBLE:
                     continue
                 for (end, more), part in segments[pause].items():
@@ -192,8 +226,9 @@ class Turns:
             return self._pause(outcome, watched.union(id(node) for node, _ in trace if id(node) in self._watched))
         if watched:
             outcome.trace = [*map(self._watched.__getitem__, watched), *trace]
-        self.observations.note_scene(outcome, self._version.rules, history)
-        for screen in self._version.screens(outcome):
+        rules, screens = self._version.rechecks.due(outcome, self._last, self._counted)
+        self.observations.note_scene(outcome, rules, history)
+        for screen in screens:
             self._try_screen(screen, outcome, history)
         return (self._arrival(self._version, outcome),)
 
@@ -231,9 +266,7 @@ class Turns:
 
     def _arrival(self, version: Version, scene: Scene) -> ReachedScene:
         ways = version.ways(scene)
-        return ReachedScene(
-            scene.place, scene.ending or "", ways, version.slots.changes(scene.position, facts_of(ways))
-        )
+        return ReachedScene(scene.place, scene.ending or "", ways, version.slots.changes(scene, facts_of(ways)))
 
     def _note_endless(self, history: RollHistory) -> None:
         self.observations.note("error", (Dead.ENDLESS, self._last), history)

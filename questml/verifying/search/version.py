@@ -1,10 +1,10 @@
 """One version of a quest as a search plays it: sliced, on packed memory, and with offers that lead alike as one."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from questml.analysis.contexts import CallSite, Entrance
 from questml.analysis.targets import LeadingOp
@@ -28,7 +28,8 @@ from questml.verifying.reduction.facts import union
 from questml.verifying.reduction.liveness import Focus, Liveness
 from questml.verifying.reduction.slicing import Slice
 from questml.verifying.search.memory import BitSlots, PackedMemory
-from questml.verifying.search.packing import BitAllocator
+from questml.verifying.search.packing import BitAllocator, BitSlot
+from questml.verifying.search.rechecking import Rechecks
 
 
 @dataclass(eq=False, frozen=True, slots=True)
@@ -36,6 +37,7 @@ class OfferClass:
     """An offer, standing for all that do the same.
 
     `facts` matter as it is taken, and `ahead` at its target. It is not `foreseen` if reading missed that target.
+    The setters of the `counted` keys, which read these slots, have been applied to the memory already.
     """
 
     offer: Offer
@@ -45,6 +47,7 @@ class OfferClass:
     ahead: int
     foreseen: bool
     carried: tuple[Medium, ...]
+    counted: dict[str, list[BitSlot]] = field(default_factory=dict)
 
 
 class Played(NamedTuple):
@@ -77,6 +80,7 @@ class Version:
         self.slice = Slice(self.liveness)
         self.slots = BitSlots(layout, self.liveness.reader)
         self.rules = focus.rules
+        self.rechecks = Rechecks(self.liveness, self.slots)
         self.engine = Engine(quest, traced=True, code_of=self.slice.code_of)
         self.pauses = True
         self._uncertain = {
@@ -94,26 +98,36 @@ class Version:
         if way is None:
             beginning = self.engine.beginning
             return self.resume(Entry(beginning.place, None, beginning.memory(), memory), dice)
-        return self._played(Position(way.place, way.last, {}, memory, (), way.carried), dice, way.offer, typed)
+        return self._played(Position(way.place, way.last, {}, memory, (), way.carried), dice, way, typed)
 
     def resume(self, entry: Entry, dice: Dice) -> Played:
         return self._played(entry, dice, None, "", entry.at)
 
-    def _played(self, position: Position, dice: Dice, offer: Offer | None, typed: str, at: int = 0) -> Played:
+    def _played(self, position: Position, dice: Dice, way: OfferClass | None, typed: str, at: int = 0) -> Played:
         """A failed turn gives no scene, but its run still tells what ran in it."""
         engine, run = self.engine, Run(self.engine.program, position, dice, stopped_clock)
         run.on_jump = _pause_after_a_roll if self.pauses else None
         outcome: Scene | TurnError | Entry
         try:
-            engine.play_on(
-                run, engine.take(run, offer, typed) if offer else Point(engine.routine_at(position.place), at)
-            )
+            engine.play_on(run, self._take(run, way, typed) if way else Point(engine.routine_at(position.place), at))
             outcome = Scene(run)
         except TurnError as error:
             outcome = error
         except _PausedError as paused:
             outcome = paused.args[0]
         return Played(outcome, run.trace, run.jumps, run.moment is not None)
+
+    def _take(self, run: Run, way: OfferClass, typed: str) -> Point:
+        if not way.counted:
+            return self.engine.take(run, way.offer, typed)
+        reads = cast(PackedMemory, run.older).reads
+        unread = [slot for slots in way.counted.values() for slot in slots if slot not in reads]
+        point = self.engine.take(run, way.offer, typed)
+        for key in way.counted:
+            del run.recent[key]
+        for slot in unread:
+            reads.pop(slot, None)
+        return point
 
     def screens(self, scene: Scene) -> list[Routine]:
         return [each.routine for each in self.graph.screens(self.engine.routine_at(scene.place).chapter)]
@@ -197,7 +211,7 @@ class Version:
         facts = liveness.through(taken, edges) if foreseen else 0
         if foreseen and point and not point.is_mark and op.then is None and offer.input_key is None and not offer.calls:
             leaves_a_mark = ahead & (liveness.last | liveness.facts.about(visits_key(place)))
-            effect: Hashable = point, place if leaves_a_mark else None
+            effect: Hashable = point, place if leaves_a_mark else self.rechecks.view(place)
         else:
             course = self.course(last, offer.calls, facts)
             effect = id(op), point or offer.target, offer.input_key, place, course, foreseen

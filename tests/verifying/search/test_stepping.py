@@ -16,11 +16,11 @@ _MOST_POSSIBLE = 12
 def after(stepper, possible, number):
     """All the packed positions that this choice may lead to."""
     return {
-        packed & keep | put
+        reached
         for packed in possible
         for own, action in zip(stepper.point_at(packed).numbers, stepper.point_at(packed).actions, strict=True)
         if own == number
-        for keep, put in stepper.effect(action, packed, 0).changes
+        for reached, _ in stepper.outcomes(action, packed, 0)
     }
 
 
