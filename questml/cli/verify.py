@@ -6,7 +6,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from questml.cli.arguments import zero_or_more
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
+from questml.cli.estimates import print_estimates
 from questml.cli.failures import print_failure
 from questml.cli.output import Status, paint, print_json, print_table, render, say, tell
 from questml.cli.progress import Progress
@@ -34,6 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--endless", action="store_true", help="it is no fault if a player can no longer finish")
     parser.add_argument("--walkthroughs", action="store_true", help="print the shortest way to each ending")
     parser.add_argument("--save", action="store_true", help="keep the way to each fault as a walk, in QUEST.walks")
+    parser.add_argument(
+        "--games", type=zero_or_more, metavar="N", help="estimate odds that cannot be counted from so many games"
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     add_rule_flags(parser)
     add_budget_flags(parser)
@@ -49,7 +54,15 @@ def run(options: argparse.Namespace) -> Status:
 
         with Progress() as progress:
             budget = budget_from(options)
-            report = verify(quest, rules, against, endless=options.endless, budget=budget, watcher=progress.show)
+            report = verify(
+                quest,
+                rules,
+                against,
+                endless=options.endless,
+                budget=budget,
+                watcher=progress.show,
+                games=options.games,
+            )
         if options.json:
             print_json(
                 {"file": quest.main.source.name, "checked": {"rules": len(rules), "walks": 0}, **report.as_json()}
@@ -74,6 +87,8 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
     for name, ending in _named_endings(report) if options.walkthroughs else ():
         say("\n    ".join([f'The shortest way to "{name}":', *way_lines(quest, ending.witness)]) + "\n")
     _print_endings(report)
+    if report.sample:
+        print_estimates(report.sample)
     _print_ranges(report)
     left = f"; `questml test` replays the {counted(walk_count, 'walk')} of this quest" if walk_count else ""
     say(f"Checked {counted(rule_count, 'rule')} and 0 walks{left}.")

@@ -17,6 +17,7 @@ from questml.verifying.copies import is_copy
 from questml.verifying.details import Details
 from questml.verifying.growth import explain_growth
 from questml.verifying.odds.endings import Odds
+from questml.verifying.odds.estimates import add_estimates
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.graph import PositionGraph
@@ -40,8 +41,12 @@ def verify(
     endless: bool = False,
     budget: ProofBudget | None = None,
     watcher: Watcher | None = None,
+    games: int | None = 0,
 ) -> Verdict:
-    """With `endless`, it is no fault if a player can no longer finish. Ctrl-C ends it with what is known so far."""
+    """With `endless`, it is no fault if a player can no longer finish. Ctrl-C ends it with what is known so far.
+
+    Odds that cannot be worked out are estimated from so many `games`; with None, from a few seconds' worth.
+    """
     meter, verdict = Meter(budget or ProofBudget(), watcher), Verdict()
     try:
         if against:
@@ -49,6 +54,7 @@ def verify(
         search, graph = _find_faults(quest, rules or Rules(), meter, verdict, endless=endless)
         if search.is_complete and (against is None or verdict.same is not None):
             _describe(quest, search, graph, meter, verdict)
+        add_estimates(quest, rules or Rules(), games, meter, verdict)
     except (OutOfBudgetError, KeyboardInterrupt) as error:
         verdict.shortage = error.resource if isinstance(error, OutOfBudgetError) else "patience"
         verdict.depth = verdict.depth if verdict.complete else -1

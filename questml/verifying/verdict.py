@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from questml.diagnostics import Diagnostic
+from questml.walks.sampling import GameSample
 from questml.walks.witness import Failure, Witness
 
 
@@ -37,6 +38,7 @@ class Verdict:
     never run, and `unseen` a warning for each of those and for all else that no player can see.
     `same`: whether no player can tell the quest from its old version; None if that was not asked or not settled.
     `titles` splits the endings of each station by their titles, of which one may be empty.
+    `sample` has random games, where the odds could not be worked out.
     """
 
     complete: bool = False
@@ -51,6 +53,7 @@ class Verdict:
     unseen: list[Diagnostic] = field(default_factory=list)
     ranges: dict[str, ObservedRange] = field(default_factory=dict)
     notes: list[Diagnostic] = field(default_factory=list)
+    sample: GameSample | None = None
 
     def _ending_as_json(self, station: str) -> dict[str, object]:
         return {**self.endings[station].as_json(), "titles": list(filter(None, self.titles[station]))}
@@ -62,6 +65,7 @@ class Verdict:
             "depth": self.depth,
             "failures": [failure.as_json() for failure in self.failures],
             "endings": {station: self._ending_as_json(station) for station in self.endings},
+            "estimates": self.sample and self.sample.as_json(),
             "unreachable": self.unreachable,
             "unseen": [_as_json(each) for each in self.unseen],
             "ranges": {name: each._asdict() for name, each in self.ranges.items()},

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from questml.diagnostics import Location
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import caseless
@@ -21,6 +22,8 @@ CONFIDENCE = 0.95
 LONGEST_GAME = 10_000
 
 _DEVIATIONS = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+Key = TypeVar("Key")
 
 
 class Estimate(NamedTuple):
@@ -39,14 +42,16 @@ class Estimate(NamedTuple):
 
 
 @dataclass
-class Sample:
+class GameSample:
     """`endings` counts games by station and title, which may be empty, and `ways` has the shortest of each.
 
     Of the other games, some `failed` in a turn, and the rest were given up `unfinished`. `moves` were made in all.
+    `failing_ways` has the shortest game to each line that failed.
     """
 
     endings: Counter[tuple[str, str]] = field(default_factory=Counter)
     ways: dict[tuple[str, str], Witness] = field(default_factory=dict)
+    failing_ways: dict[Location | None, Witness] = field(default_factory=dict)
     failed: int = 0
     unfinished: int = 0
     moves: int = 0
@@ -59,12 +64,12 @@ class Sample:
         self.moves += len(game) - 1
         if not isinstance(scene := game[-1].outcome, Scene):
             self.failed += 1
+            _keep_shortest(self.failing_ways, scene.location, game)
         elif not scene.ended:
             self.unfinished += 1
         else:
             self.endings[ending := (scene.station, scene.ending or "")] += 1
-            if ending not in self.ways or len(game) - 1 < len(self.ways[ending].moves):
-                self.ways[ending] = witness_of(game)
+            _keep_shortest(self.ways, ending, game)
 
     def estimate(self, count: int) -> Estimate:
         """For an ending that `count` games came to. Each unfinished game might have come there too."""
@@ -72,6 +77,19 @@ class Sample:
         return Estimate(
             count / games, wilson_interval(count, games)[0], wilson_interval(count + self.unfinished, games)[1]
         )
+
+    def as_json(self) -> dict[str, object]:
+        endings = [
+            {"station": station, "title": title, "games": count, **self.estimate(count).as_json()}
+            for (station, title), count in self.endings.most_common()
+        ]
+        others = {"failed": self.failed, "unfinished": self.unfinished}
+        return {"games": self.games, "confidence": CONFIDENCE, **others, "endings": endings}
+
+
+def _keep_shortest(ways: dict[Key, Witness], key: Key, game: list[Turn]) -> None:
+    if key not in ways or len(game) - 1 < len(ways[key].moves):
+        ways[key] = witness_of(game)
 
 
 def wilson_interval(count: int, games: int) -> tuple[float, float]:
@@ -104,8 +122,8 @@ def random_games(quest: Quest, seed: int = 0, each_move: Callable[[], object] = 
         yield list(random_game(engine, random, choose, LONGEST_GAME))
 
 
-def sample_games(quest: Quest, games: int, seed: int = 0) -> Sample:
-    sample = Sample()
+def sample_games(quest: Quest, games: int, seed: int = 0) -> GameSample:
+    sample = GameSample()
     for _, game in zip(range(games), random_games(quest, seed), strict=False):
         sample.add(game)
     return sample

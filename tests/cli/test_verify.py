@@ -81,7 +81,7 @@ def test_running_out_is_no_proof(cli, write):
     assert status == 3
     assert out.startswith("drift.ql:2:5: note: [n] took")
     assert "Not proved. No fault within 49 moves." in out and "--max-states" in out
-    assert "%" not in out.partition("Ending")[2]
+    assert "At random" not in out and "These are estimates" in out
 
 
 def test_against(cli, write):

@@ -274,7 +274,7 @@ def test_a_rename_without_a_warning_changes_no_game(cli, source, format, data):
             if not plan.warnings:
                 event(f"compared after renaming a {symbol.kind}")
                 plan.write()
-                result = cli("verify", new, "--against", old, "--max-states", "30")
+                result = cli("verify", new, "--against", old, "--max-states", "30", "--games", "0")
                 assert result.status != 2
                 assert "old version" not in result.out
                 break
