@@ -35,7 +35,13 @@ async def measure(folder: Path, files: dict[str, str]) -> list[float]:
     for name, text in files.items():
         (folder / name).write_text(text, "utf-8")
     client, published = LanguageClient("benchmark", "1"), asyncio.Queue()
-    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: published.put_nowait(params))
+    uri = (folder / name).as_uri()
+
+    @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+    def receive(params):
+        if params.uri == uri:
+            published.put_nowait(params)
+
     await client.start_io(sys.executable, "-m", "questml", "lsp")
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
     tasks = Path(f"/proc/{client._server.pid}/task")
@@ -48,7 +54,6 @@ async def measure(folder: Path, files: dict[str, str]) -> list[float]:
         result = await work
         return spent() - started, result
 
-    uri = (folder / name).as_uri()
     client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "ql", 0, text)))
     await published.get()
     at = text.index("room ", text.index('<choice station="room' if "qml" in name else "-> room", len(text) // 2))
