@@ -33,7 +33,7 @@ class OpenDocuments:
         counting = workspace.position_encoding or "utf-16"
         self._encoding, self._unit = _UNITS[getattr(counting, "value", counting)]
         for document in workspace.text_documents.values():
-            extension = FORMATS.get(document.language_id or "", FORMATS["ql"])[0]
+            extension = FORMATS.get((document.language_id or "").removeprefix("questml-"), FORMATS["ql"])[0]
             path = self._paths[document.uri] = _path_of(document.uri, extension)
             self.texts[path], self.versions[path], self._uris[path] = document.source, document.version, document.uri
 
