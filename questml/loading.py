@@ -43,7 +43,9 @@ def open_quest(source: Source, format: str | None = None, read: ChapterReader = 
     if source.path is None:
         return Quest(main)
     files = _ChapterFiles(main, source.path, read)
-    return Quest(main, files.open, files.root)
+    quest = Quest(main, files.open, files.root)
+    quest.language_of(main)  # A fault in the author's words shows now, and not in a turn.
+    return quest
 
 
 def require_start(quest: Quest) -> Quest:

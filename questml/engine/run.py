@@ -17,16 +17,11 @@ from questml.engine.position import FEW_CHANGES, NOTHING, Entry, Situation, merg
 from questml.expressions.nodes import CLOCK_BUILT_INS
 from questml.expressions.scope import Scope
 from questml.expressions.values import LimitFault, Value, as_number
-from questml.languages import language_named
-from questml.model.quest import About, Chapter, Quest
+from questml.languages import Language
+from questml.model.quest import About
 from questml.model.steps import Node
 
 _SCENE_LENGTH: Final = limits.SCENE_LENGTH.most
-
-
-def language_of(chapter: Chapter, quest: Quest) -> str:
-    """A chapter that does not say otherwise speaks the language of the first."""
-    return quest.main.language if chapter.language == "english" else chapter.language
 
 
 class Event(NamedTuple):
@@ -160,8 +155,8 @@ class Run(Scope):
         declaration = self.program.declared.get(key)
         return declaration.label if declaration else ""
 
-    def word(self, key: str) -> str:
-        return language_named(language_of(self.routine.chapter, self.program.quest)).words[key]
+    def language(self) -> Language:
+        return self.program.quest.language_of(self.routine.chapter)
 
     def visits(self, station: str, chapter: str) -> float:
         key = self.program.counter(station, self.routine)
@@ -181,7 +176,5 @@ class Run(Scope):
     def _time(self, name: str, chapter: str) -> Value:
         seconds, time, weekday = self.moment = self.moment or self.clock()
         if name == "qmlDay":
-            return language_named(
-                language_of(self.program.quest.chapter_or_main(chapter), self.program.quest)
-            ).weekdays[weekday]
+            return self.program.quest.language_of(self.program.quest.chapter_or_main(chapter)).weekdays[weekday]
         return time if name == "qmlTime" else float(seconds if name == "qmlSeconds" else seconds // 60)

@@ -19,9 +19,8 @@ from questml.engine.layout import plain_text
 from questml.engine.offer import Offer
 from questml.engine.parts import PARAGRAPH, Box, Part
 from questml.engine.position import BEGINNING, Entry, Situation, merged
-from questml.engine.run import Event, Run, language_of
+from questml.engine.run import Event, Run
 from questml.engine.scene import Scene
-from questml.languages import language_named
 from questml.model.quest import Place, Quest
 
 # How many of the last jumps an endless loop is named by.
@@ -179,7 +178,7 @@ class Engine:
         if compiled is None:
             chapter = routine.chapter
             if chapter.name not in self._compilers:
-                default_label = language_named(language_of(chapter, self.quest)).default_label
+                default_label = self.quest.language_of(chapter).default_label
                 self._compilers[chapter.name] = ActionCompiler(chapter.name, default_label, traced=self.traced)
             code = routine.code if self._code_of is None else self._code_of(routine)
             actions = self._compilers[chapter.name].compile(routine, code)

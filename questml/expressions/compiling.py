@@ -121,9 +121,9 @@ def _call(call: Call, arguments: list[Evaluator]) -> Evaluator:
             return evaluators.Die(*arguments)
         case "branch":
             return evaluators.Conditional(*[*arguments, Constant("")][:3])
-        case "values" | "states" as form:
+        case "values" | "states" | "language" as form:
             assert call.row.compute is not None
-            kind = evaluators.Application if form == "values" else evaluators.StatesApplication
+            kind = evaluators.Application if form == "values" else evaluators.ScopeApplication
             return kind(call.row.compute, arguments)
         case unknown:
             assert_never(unknown)

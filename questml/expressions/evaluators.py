@@ -295,8 +295,8 @@ class Application(Evaluator):
         return self.compute(*[argument.value(scope) for argument in self.arguments])
 
 
-class StatesApplication(Application):
-    """A function of the true states and of values."""
+class ScopeApplication(Application):
+    """A function of the scope and of values."""
 
     __slots__ = ()
 

@@ -45,9 +45,10 @@ class Function(NamedTuple):
     # Its result, from the values of its arguments. It raises a Fault only as `numbers` and `lengthens` say.
     compute: Callable[..., Value] | None = None
     # `values`: `compute` needs nothing else. `states`: it first gets the Scope, and of all that changes there looks
-    # only at the true states that start with its first argument. `die`: a roll between its two arguments. `branch`:
-    # the first argument picks the one other that is worked out. The last two have no `compute`.
-    form: Literal["values", "states", "die", "branch"] = "values"
+    # only at the true states that start with its first argument. `language`: it first gets the Scope, for its
+    # language alone. `die`: a roll between its two arguments. `branch`: the first argument picks the one other that is
+    # worked out. The last two have no `compute`.
+    form: Literal["values", "states", "language", "die", "branch"] = "values"
     # The arguments that fail the turn if, as numbers, they are too large.
     numbers: slice = slice(0)
     # Whether short arguments can make a string that passes the limit.
@@ -80,8 +81,7 @@ def _labels_after(scope: Scope, word: Value) -> list[str]:
 
 
 def _list(scope: Scope, word: Value, otherwise: Value = "") -> str:
-    *others, last = _labels_after(scope, word) or [as_text(otherwise)]
-    return f"{', '.join(others)} {scope.word('and')} {last}" if others else last
+    return scope.language().listed(_labels_after(scope, word) or [as_text(otherwise)])
 
 
 def _capital(value: Value) -> str:
@@ -97,10 +97,8 @@ def _contains_word(text: Value, word: Value) -> bool:
     return wanted != "" and wanted in _WORD_END.split(caseless(as_text(text)))
 
 
-def _verbose(value: Value) -> str:
-    number = whole(as_number(value))
-    last_digit = 0 if abs(number) % 100 in (11, 12, 13) else abs(number) % 10
-    return f"{number}{('th', 'st', 'nd', 'rd')[last_digit if last_digit < 4 else 0]}"
+def _verbose(scope: Scope, value: Value) -> str:
+    return scope.language().ordinal(whole(as_number(value)))
 
 
 def _repeat(value: Value, count: Value) -> str:
@@ -169,7 +167,7 @@ CALLABLE = {
     "if": Function("{if [gold] > 0, 'rich', 'poor'}", 2, 3, _branch_range, form="branch"),
     "contains": _search("{contains [answer], 'key'}", _contains, "part"),
     "containsWord": _search("{containsWord [answer], 'key'}", _contains_word, "word"),
-    "verbose": Function("{verbose [day]}", 1, 1, lambda _: any_text(NUMBER_LENGTH), _verbose, numbers=_ALL),
+    "verbose": Function("{verbose [day]}", 1, 1, lambda _: any_text(NUMBER_LENGTH), _verbose, "language", _ALL),
     "lower": _recasing("{lower [name]}", str.lower),
     "upper": _recasing("{upper [name]}", str.upper),
     "repeatString": Function(

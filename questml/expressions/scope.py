@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from questml.expressions.values import Value, as_number
+from questml.languages import Language
 
 
 class Settled(Protocol):
@@ -41,8 +42,8 @@ class Scope:
         """What a declaration calls this name for players, if anything."""
         raise NotImplementedError
 
-    def word(self, key: str) -> str:
-        """One of the words of `languages`."""
+    def language(self) -> Language:
+        """That of the chapter that is running."""
         raise NotImplementedError
 
     def built_in(self, name: str, chapter: str) -> Value:

@@ -17,6 +17,7 @@ CHAPTER_EXTENSIONS = (*FORMATS["ql"], *FORMATS["qml"])
 RULES = ".rules"
 WALKS = ".walks"
 WALK = ".walk"
+WORDS = ".words.json"
 ADDED = ".txt"
 
 

@@ -123,7 +123,7 @@ class PlainQuest:
         for element in root.iterfind("about/*"):
             if element.text not in ("Untitled", "Anonymous"):
                 self.drop("title page", element)
-        if root.get("language") == "german":
+        if root.get("language", "english").strip() != "english":
             self.drop("language setting", root)
         for element in root.iter():
             if element.tag == "comment" or not isinstance(element.tag, str):

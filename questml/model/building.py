@@ -1,5 +1,6 @@
 """From a valid QML document to a chapter."""
 
+import re
 from collections.abc import Iterable
 
 from questml.diagnostics import Diagnostic, ReadError
@@ -7,6 +8,7 @@ from questml.expressions import nodes, parse_template
 from questml.expressions.nodes import BuiltIn, Expression, Variable, Visits
 from questml.expressions.values import name_key
 from questml.formats.document import Document, Element, runs
+from questml.languages.tags import tag_of, why_no_tag
 from questml.model.attributes import flag, listed, setting
 from questml.model.content_building import MEDIA, SETTERS, ContentBuilder
 from questml.model.menus import with_menus
@@ -65,7 +67,7 @@ class _Builder(ContentBuilder):
         return Chapter(
             name,
             _about(root.iterfind("about/*")),
-            root.get("language", "english").strip(),
+            self.language(),
             flag(root, "debug"),
             STYLE_DEFAULTS | style,
             tuple(map(self.style_class, root.iterfind("style/class"))),
@@ -74,6 +76,16 @@ class _Builder(ContentBuilder):
             tuple(self.document.warnings),
             self.declarations(),
         )
+
+    def language(self) -> str:
+        root = self.document.root
+        name = root.get("language", "english").strip()
+        if tag_of(name):
+            return name
+        written = re.search(rf"""language\s*=\s*["']?({re.escape(name)})""", self.document.source.text)
+        location = self.document.source.range(*written.span(1)) if written else self.locate(root)
+        self.faults.append(Diagnostic(why_no_tag(name), location))
+        return "english"
 
     def refuse_what_only_the_first_file_holds(self) -> None:
         for element in self.document.root.iterchildren("declarations"):

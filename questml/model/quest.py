@@ -14,8 +14,11 @@ from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you
 from questml.expressions.nodes import Expression, Literal, Template
 from questml.expressions.values import name_key
 from questml.files.folders import Root, is_url
-from questml.files.names import stem_of
+from questml.files.names import WORDS, stem_of
+from questml.files.source import read_source
 from questml.formats import CHAPTER_EXTENSIONS, format_of
+from questml.languages import Language, language_named
+from questml.languages.tags import broader_tags
 from questml.model.steps import Choice, Declaration, Include, Mark, Option, Pattern, Station, fits_pattern, walk
 from questml.records import record
 
@@ -154,6 +157,7 @@ class Quest:
         self._chapters = {"": main}
         self._references: dict[tuple[str, str], Chapter | None] = {}
         self._stem = stem_of(main.source.name)
+        self._languages: dict[str, Language] = {}
 
     def __deepcopy__(self, memo: object) -> Quest:
         return self  # It never changes.
@@ -177,6 +181,26 @@ class Quest:
     @property
     def intro(self) -> str:
         return self.main.about.intro
+
+    def language_of(self, chapter: Chapter) -> Language:
+        """A chapter that does not say otherwise is in the language of the first."""
+        return self.language_named(self.main.language if chapter.language == "english" else chapter.language)
+
+    def language_named(self, name: str) -> Language:
+        """With the author's own words for it. Raises ReadError if their file has a fault."""
+        if name not in self._languages:
+            language = language_named(name)
+            if path := self.words_file(language.tag):
+                from questml.languages.own_words import with_own_words
+
+                shown = Path(self.main.source.name).with_name(path.name)
+                language = with_own_words(language, read_source(path, str(shown)))
+            self._languages[name] = language
+        return self._languages[name]
+
+    def words_file(self, tag: str) -> Path | None:
+        found = (self.find_medium(f"./{self._stem}.{each}{WORDS}", self.main) for each in broader_tags(tag))
+        return next(filter(None, found), None)
 
     def chapter(self, name: str) -> Chapter | None:
         """The chapter that a Place names."""

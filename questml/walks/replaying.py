@@ -11,11 +11,9 @@ from questml.core.operations import OfferOp
 from questml.core.program import Program
 from questml.core.stable_names import written_words
 from questml.diagnostics import MoveError, TurnError, nearest
-from questml.engine.run import language_of
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
-from questml.languages import language_named
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Option
 from questml.walks.comparing import diff_lines
@@ -86,7 +84,7 @@ def _is_withheld(scene: Scene, name: str) -> bool:
         return False
     for station in survey(quest).stations:
         routine = Program.of(quest).routine(station.chapter, station.authored)
-        default = language_named(language_of(station.chapter, quest)).default_label
+        default = quest.language_of(station.chapter).default_label
         for op in routine.code:
             if isinstance(op, OfferOp) and isinstance(op.origin, Choice | Option):
                 pieces = re.split(r"\{.*\}|\[.*?\]", name_key(written_words(op.origin.label) or default))

@@ -13,7 +13,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from rcssmin import cssmin  # type: ignore[import-untyped]
-from rjsmin import jsmin  # type: ignore[import-untyped]
+
+from questml.web.minifying import minified
 
 _FIELD = re.compile(r"\{\{(\w+)\}\}")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";$', re.MULTILINE)
@@ -33,15 +34,16 @@ def assemble_page(
     data: object,
     fields: Mapping[str, str],
     allow: Mapping[str, Iterable[str]] | None = None,
+    without: Iterable[Path] = (),
 ) -> str:
     """Fill the template's `{{name}}` marks from `fields`, escaping all but `Html`.
 
     `{{head}}` becomes the policy and the styles. `{{scripts}}` becomes `data`, as JSON in the element with the id
     `data`, and the module `script` with all that it imports. `allow` adds to the policy: `{"img-src": ["data:"]}`.
+    `without` are modules to leave out, because this data never lets the script come to their names.
     """
     css = cssmin("\n".join(map(_read, styles)))
-    # jsmin cannot read a template literal inside another.
-    code = jsmin("\n".join(_modules(script.resolve(), set())))
+    code = minified("\n".join(_modules(script.resolve(), {path.resolve() for path in without})))
     policy = {
         "default-src": ["'none'"],
         "base-uri": ["'none'"],

@@ -17,6 +17,7 @@ from questml.expressions.intervals import SAFE_LENGTH, SAFE_SIZE, arithmetic, co
 from questml.expressions.operators import ARITHMETIC, PRECEDENCE, BinaryOperator, UnaryOperator
 from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, as_number, as_text, caseless, checked
+from questml.languages import language_named
 from questml.model.steps import expressions_of
 from tests.generated import _Author
 from tests.verifying.small_quests import Writer
@@ -32,8 +33,8 @@ class Bag(Scope):
     def label(self, key):
         return ""
 
-    def word(self, key):
-        return key
+    def language(self):
+        return language_named("en")
 
 
 def holds_value(bounds, value):
@@ -51,7 +52,7 @@ def test_each_function_gives_and_fails_as_its_row_says(values):
         arguments = [values[0], 2.0, 1.0] if name == "format" else values[: min(row.most, 3)]
         ranges = [constant(each) for each in arguments]
         try:
-            result = row.compute(*[Bag()] * (row.form == "states"), *arguments)
+            result = row.compute(*[Bag()] * (row.form in ("states", "language")), *arguments)
         except Fault:
             is_long = row.lengthens and row.gives(*ranges).length > SAFE_LENGTH
             assert is_long or any(each.size > SAFE_SIZE for each in ranges[row.numbers]), name

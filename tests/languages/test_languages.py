@@ -11,7 +11,9 @@ TAGS = sorted(path.stem for path in Path(languages.__file__).parent.glob("*.json
 @pytest.mark.parametrize("tag", TAGS)
 def test_a_language_has_every_word(tag):
     language = language_named(tag)
-    assert language.words.keys() == language_named("en").words.keys()
+    assert language.data["words"].keys() == language_named("en").words.keys()
+    assert tag == "en" or language.data["about"].startswith("Model-translated")
+    assert language.words["savedIn"].count("…") == 1
     assert all([language.default_label, *language.words.values()])
     assert len(set(language.weekdays)) == 7
 

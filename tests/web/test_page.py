@@ -1,8 +1,10 @@
+import subprocess
 from pathlib import Path
 
 import pytest
 
 import questml
+from questml.web.minifying import minified
 from questml.web.page import Html, assemble_page
 
 AWKWARD = "</script><!-- <b>{{head}} \u2028 \U0001f409 &amp;"
@@ -58,3 +60,21 @@ def test_comments_are_left_out(page_with):
 def test_the_style_sheets_have_the_prefixes_that_safari_needs(name):
     css = "".join(path.read_text(encoding="utf-8") for path in Path(questml.__file__).parent.glob("web/**/*.css"))
     assert css.count(f" -webkit-{name}:") == css.count(f" {name}:") > 0
+
+
+def test_shorter_names_leave_properties_strings_and_patterns_alone(node):
+    code = r"""
+const greeting = "greeting, }";
+const shorthand = 2;
+const member = 3;
+function halved(number) {
+  return /greeting[/"]/.test('greeting"') ? number / 2 / shorthand : { key: greeting };
+}
+const spread = [halved(8), { member: 4 }.member];
+console.log(JSON.stringify([`greeting ${greeting}${halved(member)}`, { shorthand }, ...spread]));
+"""
+    short = minified(code)
+    assert "halved" not in short
+    assert "spread" not in short
+    printed = [subprocess.check_output([node, "-e", each], text=True) for each in (code, short)]
+    assert printed == ['["greeting greeting, }0.75",{"shorthand":2},2,4]\n'] * 2

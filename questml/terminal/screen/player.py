@@ -12,7 +12,6 @@ from questml.engine.layout import label_line
 from questml.engine.parts import Box
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
-from questml.languages import language_named
 from questml.model.quest import Chapter
 from questml.model.screens import linked_chapters, screens_in
 from questml.terminal.lines import ending_name, numbered_offers
@@ -146,7 +145,7 @@ class Player(PageFrame):
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
         session = self.session
-        the_end = language_named(session.quest.main.language).words["end"]
+        the_end = session.quest.language_of(session.quest.main).words["end"]
 
         def rows(width: int) -> list[Row]:
             end = [[Piece("──  ", "class:accent"), Piece(the_end, "class:title"), Piece("  ──", "class:accent")]]

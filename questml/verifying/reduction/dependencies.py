@@ -190,7 +190,7 @@ class DependencyReader:
                     start = prefix_key(as_text(first.value)) if isinstance(first, Literal) else ""
                     self.ordered.add(start + ANYTHING)
                     return self._ask_all(node, EXACTLY) | self._fact(start + ANYTHING) | self._fact(ORDER)
-            case "values":
+            case "values" | "language":
                 if node.row.text_use == "case":
                     return self._ask(first, question and question.of_print())
                 if node.row.searches and question and (parts := self.ranges.values(others[0])):

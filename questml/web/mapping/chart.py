@@ -9,9 +9,7 @@ from typing import assert_never
 
 from questml.analysis import StationLink, SurveyedStation, survey
 from questml.diagnostics import Location, counted
-from questml.engine.run import language_of
 from questml.expressions.values import name_key
-from questml.languages import language_named
 from questml.model.quest import Chapter, Quest
 from questml.model.steps import (
     CallStep,
@@ -227,7 +225,7 @@ class Chart:
         link = MapLink(len(self.links), station, _kind_of(step), row.label, row.condition, step.location.line, ())
         link.within, link.passages = self._links.get(id(row.within)), row.passages
         if isinstance(step, Choice) and not link.label:
-            link.label = language_named(language_of(site.chapter, self.quest)).default_label
+            link.label = self.quest.language_of(site.chapter).default_label
         self._links[id(step)] = self._register(link)
         return link
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from questml.analysis import Survey, survey
 from questml.diagnostics import Diagnostic
 from questml.files.folders import is_url
-from questml.languages import language_named
 from questml.model.quest import Quest
 from questml.model.steps import Markup
 from questml.web.page import assemble_page
 from questml.web.publishing.addresses import safe_link
+from questml.web.publishing.language import language_fields
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
 
@@ -35,13 +35,13 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     media = MediaFiles(surveyed, media_folder)
     description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
     fields = {"title": quest.heading, "author": quest.author, "description": description}
-    language = language_named(quest.main.language)
+    language = quest.language_of(quest.main)
     page = assemble_page(
         PLAYER / "page.html",
         styles=[PLAYER / "page.css"],
         script=PLAYER / "main.js",
         data=story_data(surveyed, media),
-        fields=fields | {"language": language.tag, "noscript": language.words["needsScript"]},
+        fields=fields | language_fields(language),
         allow=allowed_sources(media),
     )
     sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}

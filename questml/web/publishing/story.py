@@ -9,16 +9,15 @@ from questml.analysis import Survey
 from questml.analysis.values.possible_strings import outline
 from questml.core.program import Program
 from questml.core.stable_names import renames_in
-from questml.engine.run import language_of
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
 from questml.files.folders import Root
-from questml.languages import language_named
 from questml.model.building import STYLE_DEFAULTS
 from questml.model.quest import About, Chapter
 from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.css import keywords_in
 from questml.web.publishing.encoding import encode_expression, encode_routines
+from questml.web.publishing.language import language_data
 from questml.web.publishing.media import MediaFiles
 
 # No letter with a case lies beyond the second plane.
@@ -32,7 +31,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     author = "" if about.author == About().author else about.author
     declarations = quest.main.declarations
     missing = _missing_targets(surveyed)
-    languages = [language_named(language_of(chapter, quest)) for chapter in surveyed.chapters.values()]
+    languages = [quest.language_of(chapter) for chapter in surveyed.chapters.values()]
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
         "untitled": about.title in ("", About().title),
@@ -50,10 +49,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
             if each.achievement
         ],
         "labels": [(key, each.label) for key, each in program.declared.items() if each.label],
-        "languages": {
-            tag: {"defaultLabel": label, "weekdays": weekdays, "words": words | {"code": tag}}
-            for tag, label, weekdays, words in languages
-        },
+        "languages": {language.name: language_data(language) for language in languages},
         "chapters": [
             _chapter_data(chapter, surveyed, media) | {"missing": sorted(missing.get(name, {}).items())}
             for name, chapter in surveyed.chapters.items()
@@ -73,7 +69,7 @@ def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict
         "name": chapter.name,
         "path": _path_in_root(chapter, quest.root),
         "title": quest.title if chapter.about.title == About().title else chapter.about.title,
-        "language": language_named(language_of(chapter, quest)).tag,
+        "language": quest.language_of(chapter).name,
         "style": dict(sorted(style.items())) if is_styled else None,
         "hasColours": any("color" in word or "background" in word for word in keywords),
         "classes": [

@@ -21,7 +21,7 @@ function evaluate(run, node) {
   if (!(kind in STATE_FUNCTIONS)) throw new TypeError(`unknown kind of expression: ${kind}`);
   const trueStates = [...run.memory].filter(([, value]) => value === true).map(([name]) => name);
   const labels = new Map(run.quest.story.labels);
-  return STATE_FUNCTIONS[kind]({ trueStates, labels, and: run.chapter.language.words.and }, ...values);
+  return STATE_FUNCTIONS[kind]({ trueStates, labels, language: run.chapter.language }, ...values);
 }
 
 /** @type {(run: Run, node: Expression) => number} */

@@ -1,4 +1,4 @@
-/** @import { Value } from "./story.js" */
+/** @import { Language, Value } from "./story.js" */
 import { caseless, lengthOf, lower, nameKey, SPACES, strip, upper } from "./text.js";
 import { asNumber, asText, checked, checkLength, whole } from "./values.js";
 
@@ -29,11 +29,6 @@ export const FUNCTIONS = {
     const wanted = caseless(strip(asText(word)));
     return wanted !== "" && caseless(asText(text)).split(WORD_END).includes(wanted);
   },
-  verbose(value) {
-    const number = whole(asNumber(value));
-    const lastTwo = Math.abs(number) % 100;
-    return number + (["th", "st", "nd", "rd"][lastTwo > 10 && lastTwo < 14 ? 0 : lastTwo % 10] ?? "th");
-  },
   repeatString(value, count) {
     const [text, times] = [asText(value), Math.max(0, whole(asNumber(count)))];
     checkLength(lengthOf(text) * times);
@@ -52,8 +47,8 @@ export const FUNCTIONS = {
 };
 
 /**
- * The keys of the true states in their order, the declared labels by key, and the language's word for "and".
- * @typedef {{ trueStates: string[], labels: Map<string, string>, and: string }} States
+ * The keys of the true states in their order, the declared labels by key, and the language.
+ * @typedef {{ trueStates: string[], labels: Map<string, string>, language: Language }} States
  */
 
 /** @type {(states: States, word: Value) => string[]} */
@@ -65,8 +60,11 @@ function labelsAfter({ trueStates, labels }, word) {
     .map((name) => labels.get(name) || name.slice(start.length));
 }
 
+/** @type {(pattern: string, ...texts: string[]) => string} */
+const formatted = (pattern, ...texts) => pattern.replace(/\{(\d)\}/g, (_, at) => texts[at]);
+
 /**
- * Those that first get the states.
+ * Those that first get the states and the language.
  * @type {Record<string, (states: States, ...values: Value[]) => Value>}
  */
 export const STATE_FUNCTIONS = {
@@ -80,6 +78,16 @@ export const STATE_FUNCTIONS = {
   list(states, word, ...otherwise) {
     const labels = labelsAfter(states, word);
     const last = labels.pop() ?? otherwise.map(asText).join("");
-    return labels.length ? `${labels.join(", ")} ${states.and} ${last}` : last;
+    const { two, start, middle, end } = states.language.list;
+    /** @param {number} at */
+    const pattern = (at) => (labels.length < 2 ? two : at === labels.length - 1 ? end : at ? middle : start);
+    return labels.reduceRight((rest, label, at) => formatted(pattern(at), label, rest), last);
+  },
+  verbose({ language }, value) {
+    const number = whole(asNumber(value));
+    const [patterns, table, period] = language.ordinals;
+    const [size, repeatsFrom] = [Math.abs(number), table.length - period];
+    const at = size < repeatsFrom ? size : repeatsFrom + ((size - repeatsFrom) % period);
+    return formatted(patterns[Number(table[at])], `${number}`);
   },
 };

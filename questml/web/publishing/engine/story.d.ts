@@ -68,9 +68,16 @@ export type StationData = [
 ];
 export type MenuData = [start: number, wait: number, names: string[]];
 
-/** A file of questml/languages. `code` is its tag. */
-export type Language = typeof import("../../../languages/en.json") & { words: { code: string } };
-export type Words = Language["words"];
+/** `code` is the language's tag, and `direction` that of its script. */
+export type Words = typeof import("../../../languages/en.json")["words"] & { code: string; direction: string };
+/** See language.py. */
+export interface Language {
+  defaultLabel: string;
+  weekdays: string[];
+  list: Record<string, string>;
+  ordinals: [patterns: string[], table: string, period: number];
+  words: Words;
+}
 
 export interface ChapterData {
   name: string;
@@ -127,7 +134,7 @@ export interface Story {
   achievements: [keys: string[], text: string][];
   /** What declarations call their names for players. */
   labels: [key: string, label: string][];
-  /** Those that its chapters are in, by BCP 47 tag. */
+  /** Those that its chapters are in, by name. */
   languages: Record<string, Language>;
   chapters: ChapterData[];
   files: [path: string, file: MediaFile][];
