@@ -55,11 +55,15 @@ def _tokens(code: str) -> Iterator[str]:
 
 def _properties(tokens: list[str]) -> Iterator[str]:
     """The names that may be a property's somewhere: after a dot, or as a key, a shorthand or a method."""
-    brackets = [""]
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+    tokens = ["", *tokens, ""]
+    opened = [0]
+    for at in range(1, len(tokens) - 1):
+        before, token, after = tokens[at - 1 : at + 2]
         if token in ("(", "[", "{"):
-            brackets.append(token)
+            opened.append(at)
         elif token in (")", "]", "}"):
-            brackets.pop()
-        elif before == "." or (brackets[-1] == "{" and before in ("{", ",") and after in (",", "}", ":", "=")):
+            start = opened.pop()
+            if token == ")" and after == "{" and tokens[start - 3 : start - 1] != ["function", " "]:
+                yield tokens[start - 1]
+        elif before == "." or (tokens[opened[-1]] == "{" and before in ("{", ",") and after in (",", "}", ":", "=")):
             yield token

@@ -70,11 +70,12 @@ const member = 3;
 function halved(number) {
   return /greeting[/"]/.test('greeting"') ? number / 2 / shorthand : { key: greeting };
 }
-const spread = [halved(8), { member: 4 }.member];
+const method = "method";
+const spread = [halved(8), { member: 4 }.member, { method() { return 5; } }[method]()];
 console.log(JSON.stringify([`greeting ${greeting}${halved(member)}`, { shorthand }, ...spread]));
 """
     short = minified(code)
     assert "halved" not in short
     assert "spread" not in short
     printed = [subprocess.check_output([node, "-e", each], text=True) for each in (code, short)]
-    assert printed == ['["greeting greeting, }0.75",{"shorthand":2},2,4]\n'] * 2
+    assert printed == ['["greeting greeting, }0.75",{"shorthand":2},2,4,5]\n'] * 2

@@ -53,7 +53,8 @@ class Runtime:
 
     def open(self, quest):
         surveyed = survey(quest)
-        assert self.ask("open", story_data(surveyed, MediaFiles(surveyed, None))) is None
+        answer = self.ask("open", story_data(surveyed, MediaFiles(surveyed, None)))
+        assert answer is None, answer
 
     def close(self):
         self.process.communicate(timeout=10)
