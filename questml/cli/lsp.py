@@ -10,7 +10,8 @@ from questml.diagnostics import QuestError
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors add it")
-    parser.epilog = "Your editor starts this command, and talks to it through standard input and output."
+    parser.epilog = """examples:
+  questml lsp      the command to give your editor, which talks to it through standard input and output"""
 
 
 def run(_: argparse.Namespace) -> Status:

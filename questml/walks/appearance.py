@@ -22,7 +22,7 @@ from questml.walks.screens import screens_at, show_screen
 _TABLE_KINDS = ("table", "caption", "tr", "th", "td")
 
 
-def appearance(scene: Scene) -> list[str]:
+def appearance(scene: Scene, *, title_page: bool = True) -> list[str]:
     """Two scenes look alike if these are equal, however their parts are nested. A file is known by its name."""
     used: set[str] = set()
     lines = [line for block in scene.blocks for line in _block(block, used)]
@@ -38,7 +38,7 @@ def appearance(scene: Scene) -> list[str]:
         for name, css in sorted(_class_styles(scene).items())
         if css and (has_embed or name in used or name.startswith("qml"))
     ]
-    return [*_page(scene), *styles, *lines]
+    return [*_page(scene, title_page), *styles, *lines]
 
 
 def screen_lines(scene: Scene, used: set[str]) -> list[str]:
@@ -55,22 +55,26 @@ def screen_lines(scene: Scene, used: set[str]) -> list[str]:
     return lines
 
 
-def look_alike(one: Scene, other: Scene) -> bool:
+def look_alike(one: Scene, other: Scene, *, title_page: bool) -> bool:
     """Scenes that are made of the same parts need no layout."""
 
     def ingredients(scene: Scene) -> object:
         offers = [(offer.content, offer.classes, offer.input, offer.op.kind, offer.hint) for offer in scene.offers]
-        return scene.parts, offers, scene.ending or "", screen_lines(scene, set()), _page(scene), _class_styles(scene)
+        page = _page(scene, title_page)
+        return scene.parts, offers, scene.ending or "", screen_lines(scene, set()), page, _class_styles(scene)
 
-    return ingredients(one) == ingredients(other) or appearance(one) == appearance(other)
+    if ingredients(one) == ingredients(other):
+        return True
+    return appearance(one, title_page=title_page) == appearance(other, title_page=title_page)
 
 
-def _page(scene: Scene) -> list[str]:
+def _page(scene: Scene, title_page: bool) -> list[str]:
     """The style of the page and, at the first scene, the title page."""
     main, chapter = scene.quest.main, scene.quest.chapter_or_main(scene.position.place.chapter)
     if scene.position.last and main.style == chapter.style == STYLE_DEFAULTS:
         return []
-    about = {} if scene.position.last else dict(main.about._asdict().items() - About()._asdict().items())
+    is_shown = title_page and not scene.position.last
+    about = dict(main.about._asdict().items() - About()._asdict().items()) if is_shown else {}
     style = dict(main.style.items() - STYLE_DEFAULTS.items()) | dict(chapter.style.items() - STYLE_DEFAULTS.items())
     return [f"({key}: {' '.join(value.split())})" for key, value in sorted((about | style).items())]
 

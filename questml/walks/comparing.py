@@ -7,7 +7,7 @@ from questml.diagnostics import TurnError
 from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
-from questml.model.quest import Quest
+from questml.model.quest import About, Quest
 from questml.walks.appearance import appearance, look_alike, screen_lines
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Outcome, Turn, take_turn
@@ -22,6 +22,8 @@ class Against:
         self.old = old
         self.ignore_text = ignore_text
         self.engine = Engine.of(old, traced=True)
+        # A draft that gains its first title page has changed nothing that was there.
+        self._title_page = old.main.about != About()
 
     def follow(self, position: Position | None, move: Move | None, rolls: Sequence[int]) -> Outcome:
         """The old version's turn, with the results that the new one rolled. Without a move, its first."""
@@ -48,10 +50,12 @@ class Against:
             return "the text differs from the old version's"
         if self._choices(new) != self._choices(old):
             return "the choices differ from the old version's"
-        if self.ignore_text or look_alike(new, old):
+        if self.ignore_text or look_alike(new, old, title_page=self._title_page):
             return None
         if (new.ending or "") != (old.ending or ""):
             return "the ending's title differs from the old version's"
+        if self._title_page and new.quest.main.about != self.old.main.about and not new.position.last:
+            return "the title page differs from the old version's"
         if screen_lines(new, set()) != screen_lines(old, set()):
             return "the screens differ from the old version's"
         return "the styles, links or media differ from the old version's"
@@ -67,7 +71,7 @@ class Against:
             return [failed_line(outcome)]
         dice = [f"(rolls a die from {roll.low} to {roll.high})" for roll in outcome.rolls]
         if not self.ignore_text:
-            return [*dice, *appearance(outcome)]
+            return [*dice, *appearance(outcome, title_page=self._title_page)]
         choices = [
             f"{number}. ({f'to {offer.target}' if offer.target else 'an option'}){' (typed)' * offer.input}"
             for number, offer in enumerate(outcome.choices, 1)

@@ -15,7 +15,6 @@ from questml.expressions import nodes, parse_template
 from questml.expressions.functions import CALLABLE, FUNCTIONS
 from questml.expressions.intervals import SAFE_LENGTH, SAFE_SIZE, arithmetic, constant
 from questml.expressions.operators import ARITHMETIC, PRECEDENCE, BinaryOperator, UnaryOperator
-from questml.expressions.scope import Scope
 from questml.expressions.values import Fault, as_number, as_text, caseless, checked
 from questml.languages import language_named
 from questml.model.steps import expressions_of
@@ -26,7 +25,7 @@ NUMBERS = st.integers(-5000, 5000).map(lambda cents: cents / 100) | st.floats(-9
 VALUES = NUMBERS | st.sampled_from([None, True, "", "a Key", "key", "has", " 2.5"])
 
 
-class Bag(Scope):
+class Bag:
     def true_states(self):
         return ["has key", "lit"]
 

@@ -88,3 +88,10 @@ def test_appearance_in_words():
         "(row) a",
         "1. Say (typed)",
     ]
+
+
+def test_a_first_title_page_is_no_difference_but_its_loss_is():
+    bare, titled = questml.loads("start\n"), questml.loads('"Cave", Ann\n\nstart\n')
+    assert verify(titled, against=Against(bare)).same
+    [failure] = verify(bare, against=Against(titled)).failures
+    assert "the title page differs" in failure.message
