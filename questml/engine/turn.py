@@ -166,6 +166,7 @@ class Engine:
             elif isinstance(op, EndOp):
                 run.ending, point = run.shown(control.work_out(run)).strip(), None
                 run.place = control.routine.place  # Also in a guest, so that a deadline is one ending.
+                run.menu = None
             else:
                 assert_never(op)
 

@@ -62,6 +62,32 @@ def test_generated_long_games_play_alike(runtime, source, seed):
     Twins(runtime, questml.loads(source, "qml")).wander(seed, 20)
 
 
+LATE = "late\n +++ ? [due]\n  @ process = {}\n  *\n Late.\n {}\n Unseen.\n"
+STATUS = "{0}\n +++\n  *\n {0}.\n --> start\n"
+
+
+@pytest.mark.parametrize(
+    ("steps", "process", "ending", "scene"),
+    [
+        ("Here.\n + On", "after", "=== Over", ("late", "Here. early. Late.", "Over")),
+        ("Here.\n --> start", "before", "===", ("late", "Late. Here. early.", "")),
+        ("Here.\n + On", "exclusive", "=== Over", ("late", "Late.", "Over")),
+        ("<-> talk\n Unseen.\ntalk\n Talk.\n + On\n <-", "after", "=== Over", ("late", "Talk. early. Late.", "Over")),
+        ("Here.\n + On", "after", "-> grave\ngrave\n === Dead", ("grave", "Here. early. Late.", "Dead")),
+        ("Here.\n + On", "after", "<-> grave\ngrave\n === Dead", ("grave", "Here. early. Late.", "Dead")),
+        ("Here.\n === Won", "after", "=== Over", ("start", "Here.", "Won")),
+        ("Here.\n +> pack\n + On\npack\n === Spilt", "after", "=== Over", ("pack", "Here.", "Spilt")),
+    ],
+)
+def test_an_ending_keeps_the_text_and_stops_later_includes(runtime, steps, process, ending, scene):
+    includes = STATUS.format("early") + LATE.format(process, ending) + STATUS.format("later")
+    twins = Twins(runtime, questml.loads(f"start\n + Go\n  _ due\n {steps}\n{includes}", "ql"))
+    assert twins.start() and twins.move(1)
+    shown = twins.game.scene
+    assert (shown.station, " ".join(shown.text.split()), shown.ending, shown.offers) == (*scene, ())
+    assert twins.swap_saves() and twins.undo()
+
+
 PIECES = ["a", " b ", " ", "<glue/>", "<glue/>", "<break/>", "<break type='strong'/>", "<emphasis>c </emphasis>"]
 PIECES += ["<poem>d\ne</poem>", "<image source='a.png'/>", "[s]"]
 STEPS = ["<paragraph/>", "<paragraph/>", "<music source='a.mp3'/>", "<image source='a.png'/>"]

@@ -106,7 +106,7 @@ function follow(run, control, guest) {
       return returnFromCall(run, control, op[2], guest);
     case "end":
       run.ending = located(control, () => strip(run.shown(textOf(run, op[2], collapse))));
-      run.place = control.routine.station;
+      [run.place, run.menu] = [control.routine.station, undefined];
       return undefined;
     default:
       throw unknownOperation(op);
