@@ -128,7 +128,13 @@ def check_solution(quest, rules, naive):
     assert witness is None or not isinstance(played(quest, witness), TurnError)
 
 
-def compare(source, rule):
+def kinds_that_ran(quest, naive):
+    nodes = [node for node in walk(site.authored for site in survey(quest).stations) if id(node) in naive.ran]
+    return {"screen" if getattr(node, "screen", "") else type(node).__name__ for node in nodes}
+
+
+def compare(source, rule, kinds_run=None):
+    """Where both searches are complete, `kinds_run` counts the quest once for each kind of node that ran in it."""
     quest = loads(source, "ql")
     try:
         rules = Rules([parse_rule(quest, *rule)])
@@ -137,7 +143,7 @@ def compare(source, rule):
     report, naive = verify(quest, rules, budget=BUDGET), Naive(quest, rules)
     check_witnesses(quest, report)
     assert not any(re.search(r"\[(own|picked|min|max)\b|remembers \"", each.message) for each in report.notes)
-    assert all(name == name.strip() for name in report.ranges)
+    assert all(re.fullmatch(r"\w[\w ]*| count", name) for name in report.ranges)
     assert not any("bear out" in each.message or "cannot be followed" in each.message for each in report.notes)
     if any(each.code == "not-covered" for each in report.notes):
         assert not report.complete
@@ -156,6 +162,8 @@ def compare(source, rule):
         check_unseen(quest, report, naive)
         check_odds(report, naive)
         check_ranges(report, naive)
+        if naive.is_complete and kinds_run is not None:
+            kinds_run.update(kinds_that_ran(quest, naive))
     return f"verify complete: {report.complete}, naive complete: {naive.is_complete}"
 
 
@@ -185,15 +193,25 @@ def shares_of(comparison, writers, examples):
     return Counter({outcome: count / len(outcomes) for outcome, count in Counter(outcomes).items()})
 
 
-@each_kind_of_quest
-def test_verify_agrees_with_naive_search(writers):
+@pytest.mark.parametrize(
+    ("writers", "least_share", "kinds"),
+    [
+        (writers, 0.25, ["Choice", "Setter"]),
+        (long_game_writers, 0.7, ["Menu", "CallStep", "ReturnStep", "SharedMenu", "Mark", "EndStep", "screen"]),
+    ],
+    ids=["stations", "long games"],
+)
+def test_verify_agrees_with_naive_search(writers, least_share, kinds):
+    kinds_run = Counter()
+
     def comparison(writer):
         source, rule = writer.quest(), writer.rule()
         note(f"{source}\n{rule}")
-        return compare(source, rule)
+        return compare(source, rule, kinds_run)
 
     shares = shares_of(comparison, writers, settings().max_examples)
-    assert shares["verify complete: True, naive complete: True"] >= 0.25
+    assert shares["verify complete: True, naive complete: True"] >= least_share
+    assert [kind for kind in kinds if kinds_run[kind] < 0.05 * settings().max_examples] == []
     assert shares["typed text is not covered"] <= 0.1
 
 

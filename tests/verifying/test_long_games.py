@@ -1,5 +1,7 @@
 """Menus, marks, calls, shared menus and variations, held against naive search."""
 
+import json
+import re
 from textwrap import dedent
 
 import pytest
@@ -232,3 +234,42 @@ def test_a_search_that_gives_up_names_a_mark_as_the_writer_does():
     source = "start\n = hub\n + Again\n  % n = [visits(hub)] * [visits(hub)]\n  -> hub\n + Stop ? [n] = 7\n"
     [note] = verify(loads(source, "ql"), budget=ProofBudget(positions=50)).notes[:1]
     assert note.message.startswith("[visits(start.hub)] took")
+
+
+BOOKKEEPING = """\
+start
+    % coins = 3
+        @ max = 40
+    = hub
+    {first a|b} {cycle c|d} {shuffle e|f|g} {any h|i}
+    * Once
+        -> hub
+    + Haggle ? [visits(hub)] < 30 and [visits(*)] < 90
+        <-> stall
+            % price = 2
+        -> hub
+    + Leave
+        -> gone ? [coins] = 5
+        === Out
+stall
+    --> paid
+        @ once = true
+        % coins += [price]
+    + Look
+    <-
+paid
+    <-
+"""
+
+
+@pytest.mark.parametrize("flags", [(), ("--max-states", "200", "--games", "20")], ids=["complete", "cut short"])
+def test_bookkeeping_shows_in_no_report(cli, write, flags):
+    write("market.ql", BOOKKEEPING)
+    report = json.loads(cli("verify", "market.ql", "--json", *flags).out)
+    assert report["complete"] == (not flags) and report["failures"]
+    assert list(report["ranges"]) == ([] if flags else ["coins", "price"])
+    text = cli("verify", "market.ql", "--walkthroughs", *flags).out
+    names = set(re.findall(r"\[(.*?)\]", text + "".join(note["message"] for note in report["notes"])))
+    assert names <= {"coins", "price", "visits(hub)", "visits(start.hub)", "visits(*)", "qmlVisits(*)"}
+    assert ("visits(start.hub)" in names) == bool(flags)
+    assert not re.search(r"\b(own|picked|variation|mark hub|option once)\b", text + json.dumps(report), re.IGNORECASE)

@@ -1,0 +1,65 @@
+"""A move is played once for each content of what it reads. What it is spared from reading must not hide a fault."""
+
+import pytest
+
+from questml import loads
+from questml.verifying.budget import Meter, ProofBudget
+from questml.verifying.reduction.liveness import Focus
+from questml.verifying.search.breadth_first import BreadthFirstSearch
+from questml.verifying.search.stepping import Stepper
+from questml.walks.rules import Rules, parse_rule
+from tests.verifying.test_against_naive_search import compare
+
+BOUNDED = '"T", W\n' + "".join(f" % {name} = 0\n  @ min = 0\n  @ max = 3\n" for name in "abc")
+TRAINING = f"""{BOUNDED}start
+ --> start
+  % a += 1
+  % b += 1
+ --> start
+  % b -= 1
+  % c += 1
+ --> start
+  % a -= 1
+ --> yard
+yard
+ --> start
+  % c -= 1
+ --> end
+end
+"""
+WELL = "verify complete: True, naive complete: True"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        ("never", "[a] = 3 and [b] = 0 and [c] = 3"),
+        ("never", "[a] = 3 and [qmlStation] = 'yard'"),
+        ("never", "[a] = 2 and {contains [qmlStation], 'ya'}"),
+        ("never", "[b] = 2 and [qmlLastStation] = 'yard'"),
+        ("reach", "[a] = 0 and [b] = 3 and [c] = 3"),
+    ],
+)
+def test_a_rule_is_checked_again_when_its_answer_may_change(rule):
+    assert compare(TRAINING, rule) == WELL
+
+
+@pytest.mark.parametrize("divisor", ["[a] - [b] - 2", "{if [qmlStation] = 'yard', [a] - 2, 1}"])
+def test_a_screen_is_tried_again_when_it_may_fail(divisor):
+    source = f"{TRAINING}stats\n @ screen = Stats\n {{= 1 / ({divisor})}}\n".replace("max = 3", "max = 2")
+    assert compare(source, ("reach", "end")) == WELL
+
+
+@pytest.mark.parametrize("setters", ["% a += 1\n  % b = [a]", "% a += 1\n  % a += 1", "% a += 1\n   @ max = 2"])
+def test_a_count_that_other_setters_have_a_part_in_is_played_with_them(setters):
+    source = TRAINING.replace("% a += 1\n  % b += 1", setters)
+    assert compare(source, ("never", "[a] = 2 and [b] = 2 and [c] = 1")) == WELL
+
+
+def test_counting_and_rules_do_not_make_a_move_new_at_each_position(monkeypatch):
+    plays, play = [], Stepper.play
+    monkeypatch.setattr(Stepper, "play", lambda *arguments: plays.append(arguments) or play(*arguments))
+    quest = loads(TRAINING.replace("max = 3", "max = 15") + " -> gone ? [b] + [c] > 40\n", "ql")
+    search = BreadthFirstSearch(quest, Focus(Rules([parse_rule(quest, "always", "[a] >= 0")])), Meter(ProofBudget()))
+    search.run("searching")
+    assert search.explored > 8000 and len(plays) < search.explored / 10
