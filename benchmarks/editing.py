@@ -4,6 +4,7 @@
 """
 
 import asyncio
+import itertools
 import statistics
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from stories import long_game, maze_in_ql
 from questml.files.source import source_from_text
 from questml.formats import read_document, write_document
 
-KEYS = 5
+KEYS = 3
 
 
 def in_qml(text: str) -> str:
@@ -27,6 +28,7 @@ def in_qml(text: str) -> str:
 STORIES = {
     "maze": lambda size: {"a.ql": maze_in_ql(size)},
     "maze in QML": lambda size: {"a.qml": in_qml(maze_in_ql(size))},
+    "long game": lambda size: {"part0.ql": long_game(size, chapters=1)["part0.ql"].replace("part0:", "")},
     "long game in ten chapters": long_game,
 }
 
@@ -46,13 +48,24 @@ async def measure(folder: Path, files: dict[str, str]) -> list[float]:
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
     tasks = Path(f"/proc/{client._server.pid}/task")
 
-    async def timed(work):
-        def spent() -> float:
-            return sum(int(each.read_text().split()[0]) for each in tasks.glob("*/schedstat")) / 1e6
+    def spent() -> float:
+        return sum(int(each.read_text().split()[0]) for each in tasks.glob("*/schedstat")) / 1e6
 
+    async def timed(work) -> float:
         started = spent()
-        result = await work
-        return spent() - started, result
+        assert await work
+        return spent() - started
+
+    async def press() -> bool:
+        """Adds a letter to the slip, and waits until that is underlined."""
+        slip = "x" * (version := next(versions))
+        change = types.TextDocumentContentChangeWholeDocument(text[:at] + slip + text[at:])
+        client.text_document_did_change(
+            types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(version, uri), [change])
+        )
+        while (found := await published.get()).version != version:
+            pass
+        return any(f"{slip}room" in each.message for each in found.diagnostics)
 
     client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "ql", 0, text)))
     await published.get()
@@ -60,18 +73,17 @@ async def measure(folder: Path, files: dict[str, str]) -> list[float]:
     cursor = types.Position(text.count("\n", 0, at), at - text.rfind("\n", 0, at))
     completion = types.CompletionParams(types.TextDocumentIdentifier(uri), cursor)
     await client.text_document_completion_async(completion)
-    rounds = []
-    for key in range(1, KEYS + 1):
-        change = types.TextDocumentContentChangeWholeDocument(text[:at] + "x" * key + text[at:])
-        client.text_document_did_change(
-            types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(key, uri), [change])
-        )
-        first, found = await timed(published.get())
-        assert any("x" * key + "room" in each.message for each in found.diagnostics)
-        rest, _ = await timed(published.get())
-        completing, offered = await timed(client.text_document_completion_async(completion))
-        assert offered
-        rounds.append((first, rest, completing))
+    rounds, versions = [], itertools.count(1)
+    for _ in range(KEYS):
+        first = await timed(press())
+        whole = await timed(published.get())
+        completing = await timed(client.text_document_completion_async(completion))
+        await press()
+        started = spent()
+        while spent() - started < whole / 4:
+            await asyncio.sleep(0.01)
+        rounds.append((first, await timed(press()), whole, completing))
+        await published.get()
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()
@@ -79,7 +91,8 @@ async def measure(folder: Path, files: dict[str, str]) -> list[float]:
 
 
 def main() -> None:
-    print("| Story | Stations | The edited station | The whole quest | Completion |\n|---|---|---|---|---|")
+    print("| Story | Stations | The edited station | The same, during a whole check | The whole quest | Completion |")
+    print("|---" * 6 + "|")
     for size in map(int, sys.argv[1:] or (1000, 10_000)):
         for title, story in STORIES.items():
             with tempfile.TemporaryDirectory() as folder:

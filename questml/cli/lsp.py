@@ -25,6 +25,8 @@ def run(_: argparse.Namespace) -> Status:
 
     # pygls logs each refused rename with a traceback. The editor is told of every failure anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # Or else, beside a long check, each look at a file would cost a short answer 5 ms.
+    sys.setswitchinterval(0.0005)
     # A stream of its own, which pygls closes, and which no stray print can reach.
     with open(sys.stdout.fileno(), "wb", closefd=False) as protocol, redirect_stdout(sys.stderr):
         make_server().start_io(sys.stdin.buffer, protocol)

@@ -1,12 +1,12 @@
 """What is wrong with a quest while it is being written.
 
 `check` of a long quest takes too long to wait for after each key. So its last findings are kept, and first only the
-stations that have changed since are checked, in a copy of the quest whose other stations are empty.
+stations that have changed since are checked, in a copy of the quest that has little else.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from questml.analysis import survey
 from questml.checking.checker import check_quest
 from questml.checking.files import Opened, check_files, open_leniently
 from questml.checking.rules import CODES, FATAL_CODES
-from questml.diagnostics import Diagnostic, Location, ReadError, Severity, Source
+from questml.diagnostics import Diagnostic, Location, ReadError, Severity, Source, nearest
 from questml.editing.renaming import companions_of
 from questml.editing.sections import Section, SectionedText
 from questml.editing.symbols import is_companion
@@ -37,6 +37,8 @@ _LOCAL_CODES = frozenset((
     "plain-braces", "mistyped-sign", "split-menu",
 ))  # fmt: skip
 _OTHER_CODES = frozenset(CODES) - _LOCAL_CODES
+# The full check makes suggestions for the others.
+_MOST_SLIPS = 4
 
 
 class Problem(NamedTuple):
@@ -129,8 +131,9 @@ class QuickChecker:
         changed = {file: sections for file, sections in changed.items() if len(file.sections) > 1}
         if not changed:
             return {}
-        typed = name_key(" ".join(each.text for sections in changed.values() for each in sections.values()))
-        excerpts = {new.path: _excerpt(new, changed.get(new, {}), typed) for _, new in pairs}
+        targets = _targets_in(each for sections in changed.values() for each in sections.values())
+        unknown = sorted(each for each in targets if not any(each in new.keys for _, new in pairs))[:_MOST_SLIPS]
+        excerpts = {new.path: _excerpt(new, changed.get(new, {}), targets, unknown) for _, new in pairs}
         with unsaved_texts({path: excerpt.text for path, excerpt in excerpts.items()}):
             opened = self._open(last, [last.chapters[file.path] for file in changed])
             findings = check_quest(opened.quest, _OTHER_CODES, opened.faults)
@@ -174,26 +177,42 @@ def _carried_over(problems: list[Problem], old: SectionedText, new: SectionedTex
 
 
 class _Excerpt(NamedTuple):
-    """A file's lines, most of them blank. `offsets` has, by that of each whole section in the file, its offset here."""
+    """Some of a file's stations. `offsets` has, by that of each whole section in the file, its offset here."""
 
+    file: SectionedText
     text: str
     offsets: dict[int, int]
 
     def in_file(self, problem: Problem, changed: dict[int, Section]) -> Problem | None:
         for offset, section in changed.items():
-            if 0 <= problem.start - self.offsets[offset] < len(section.text) + (not section.text.endswith("\n")):
-                shift = offset - self.offsets[offset]
-                return problem._replace(start=problem.start + shift, end=problem.end + shift)
+            if 0 <= problem.start - (here := self.offsets[offset]) < len(section.text) + (section.text[-1:] != "\n"):
+                lines = self.file.text.count("\n", 0, offset) - self.text.count("\n", 0, here)
+                first, *rest = re.split(r"(?<= line )(\d+)", problem.message)
+                message = first + "".join(str(int(each) + lines) if each.isdecimal() else each for each in rest)
+                shift = offset - here
+                return problem._replace(start=problem.start + shift, end=problem.end + shift, message=message)
         return None
 
 
-def _excerpt(file: SectionedText, changed: dict[int, Section], typed: str) -> _Excerpt:
-    """A station stays whole if it has changed, if a change may name a mark of it, or if it may silence a finding."""
+def _targets_in(sections: Iterable[Section]) -> set[str]:
+    """The keys of their targets, with and without any chapter."""
+    named = (each for section in sections for each in section.names if each.kind == "station")
+    return {key for each in named if each.role != "defines" for key in (each.key, name_key(each.key.split(":", 1)[-1]))}
+
+
+def _excerpt(file: SectionedText, changed: dict[int, Section], targets: set[str], unknown: list[str]) -> _Excerpt:
+    """A station stays whole if it has changed, if a target may name a mark of it, or if it may silence a finding.
+
+    It stays as an id if a target names it, or is a slip for it.
+    """
+    holders = {name_key(each.rpartition(".")[0]) for each in targets}
+    named = {START, *targets, *(nearest(each, file.keys) for each in unknown)}
     pieces, offsets, length = [], {}, 0
-    dotted = "".join(typed[: each.start()][-200:].rstrip() + "\0" for each in re.finditer(r"\. ?\w", typed))
     for offset, section in file.sections:
-        if offset in changed or section.may_silence or f"{section.key}\0" in dotted:
+        if offset in changed or section.may_silence or section.is_needed or section.key in holders:
             offsets[offset] = length
+        elif section.key not in named:
+            continue
         pieces.append(section.text if offset in offsets else section.emptied)
         length += len(pieces[-1])
-    return _Excerpt("".join(pieces), offsets)
+    return _Excerpt(file, "".join(pieces), offsets)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from html import unescape
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,7 @@ _WORDING_KEPT = 400
 
 
 class _Cutting(NamedTuple):
-    """`cuts` passes over what may hide a station, and finds its start as the group `station`, with the group `id`.
+    """`cuts` passes over what may hide a station, and finds the line end before one, with the group `id`.
 
     `before` and `after` make a file of one station. `empty` is a station with only its id.
     """
@@ -34,13 +35,13 @@ class _Cutting(NamedTuple):
 
 _CUTTINGS = {
     "ql": _Cutting(
-        re.compile(r"(?ms)^<(\w+)[^<>]*(?<!/)>.*?</\1>|^(?P<station>(?!//|-//|<)(?P<id>\S[^\n]*))"),
+        re.compile(r"(?s)\n(?=\S)(?:<(\w+)[^<>]*(?<!/)>.*?</\1>|(?!//|-//|<)(?P<id>[^\n]*))"),
         '"T", A\n',
         "",
         "{}",
     ),
     "qml": _Cutting(
-        re.compile(r"""(?ms)<!--.*?-->|^(?P<station>[ \t]*<station\s[^<>\n]*?\bid=(?P<id>"[^"\n]*"|'[^'\n]*'))"""),
+        re.compile(r"""(?s)<!--.*?-->|\n[ \t]*+<station\s[^<>\n]*?\bid=(?P<id>"[^"\n]*"|'[^'\n]*')"""),
         "<quest><about/>\n",
         "</quest>",
         "<station id={}/>",
@@ -72,14 +73,15 @@ class Section:
     def __init__(self, text: str, path: Path, format: str, written_id: str = "", *, is_last: bool = True) -> None:
         self.text = text
         self.id = written_id
-        self.key = name_key(written_id.strip("\"'").replace("\\", ""))
+        self.key = name_key(unescape(written_id[1:-1]) if format == "qml" else re.sub(r"\\(\W)", r"\1", written_id))
+        # Without it, the rest of the file cannot be read.
+        self.is_needed = not written_id or (is_last and format == "qml")
         self.may_silence = "check:" in text.lower()
         self._path = path
         self._format = format
         cutting = _CUTTINGS.get(format)
         self._before = cutting.before if cutting and written_id else ""
         self._after = cutting.after if cutting and not is_last else ""
-        self._is_last = is_last
 
     def _source(self) -> Source:
         source = Source(self._before + self.text + self._after, str(self._path), self._path)
@@ -118,12 +120,9 @@ class Section:
             return {name_key(each.id): Summary(word_count(each), wording(each)[:_WORDING_KEPT]) for each in stations}
         return {}
 
-    @cached_property
+    @property
     def emptied(self) -> str:
-        """As many lines, with nothing in the station."""
-        if not self.id or (self._is_last and self._format != "ql"):
-            return self.text
-        return _CUTTINGS[self._format].empty.format(self.id) + "\n" * self.text.count("\n")
+        return _CUTTINGS[self._format].empty.format(self.id) + "\n"
 
 
 class SectionedText(WrittenText):
@@ -148,9 +147,14 @@ class SectionedText(WrittenText):
     def _cuts(self) -> Iterator[tuple[int, str]]:
         """The first section goes up to the second line at the margin, as the first may be a title."""
         if (cutting := _CUTTINGS.get(self.format)) and "<!ENTITY" not in self.text:
-            stations = (each for each in cutting.cuts.finditer(self.text) if each["station"])
+            stations = (each for each in cutting.cuts.finditer("\n" + self.text) if each["id"])
             next(stations, None)
             yield from ((each.start(), each["id"]) for each in stations)
+
+    @cached_property
+    def keys(self) -> dict[str, None]:
+        """Of the sections, in order. Unlike `stations`, they take no reading."""
+        return dict.fromkeys(section.key for _, section in self.sections)
 
     @cached_property
     def definitions(self) -> list[tuple[int, Named]]:

@@ -1,9 +1,10 @@
 """The open documents, and the protocol's places in them."""
 
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from io import StringIO
+from itertools import accumulate
 from pathlib import Path
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
@@ -86,5 +87,6 @@ def _path_of(uri: str, extension: str = "") -> Path:
 def _starts_in(file: WrittenText) -> list[int]:
     """Only these three end a line for an editor."""
     if file not in _line_starts:
-        _line_starts[file] = [0, *(each.end() for each in re.finditer("\r\n?|\n", file.written))]
+        lines = StringIO(file.written + " ", newline="").readlines()[:-1]
+        _line_starts[file] = [0, *accumulate(map(len, lines))]
     return _line_starts[file]

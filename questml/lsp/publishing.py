@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,13 +13,14 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from questml.diagnostics import ReadError
-from questml.editing.findings import FullCheck, Problems, QuickChecker, check_fully
+from questml.editing.findings import FullCheck, Problem, Problems, QuickChecker, check_fully
+from questml.editing.sections import SectionedText
 from questml.editing.workspace import Workspace
 from questml.lsp.documents import OpenDocuments
 
 Result = TypeVar("Result")
 
-_BETWEEN_KEYS = 0.03
+_BETWEEN_KEYS = 0.01
 _PAUSE = 0.4
 # In characters. A quest up to this size is checked whole in less time than is worth saving.
 _SHORT = 30_000
@@ -94,17 +96,19 @@ class Publisher:
 
     def _send(self, documents: OpenDocuments, problems: Problems, changed: set[Path]) -> None:
         for file, own in problems.items():
-            found = [
-                types.Diagnostic(
-                    documents.range(file, start, end), message, _SEVERITIES[severity], code, source="questml"
-                )
-                for start, end, message, severity, code in own
-            ]
+            found = [_diagnostic(documents, file, each) for each in own]
             uri = documents.uri(file.path)
             if file.path in changed or found != self._sent.get(uri, []):
                 self._sent[uri] = found
                 version = documents.versions.get(file.path)
                 self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
+
+
+def _diagnostic(documents: OpenDocuments, file: SectionedText, problem: Problem) -> types.Diagnostic:
+    """It names other files as from this one's folder."""
+    message = problem.message.replace(f" {file.path.parent}{os.sep}", " ").replace(f'"{file.path.parent}{os.sep}', '"')
+    where = documents.range(file, problem.start, problem.end)
+    return types.Diagnostic(where, message, _SEVERITIES[problem.severity], problem.code, source="questml")
 
 
 def _is_long(check: FullCheck) -> bool:

@@ -193,8 +193,8 @@ def code_actions(request: EditorRequest) -> list[types.CodeAction]:
     actions, documents = [], request.documents
     for finding in (each for each in request.params.context.diagnostics if each.source == "questml"):
         start, end = (documents.offset(request.file, at) for at in (finding.range.start, finding.range.end))
-        for title, file, edit in fixes(request.index, request.file, start, end, finding.message, finding.code):
-            change = documents.workspace_edit([(file, [edit])])
+        for title, file, edits in fixes(request.index, request.file, start, end, finding.message, finding.code):
+            change = documents.workspace_edit([(file, edits)])
             actions.append(types.CodeAction(title, types.CodeActionKind.QuickFix, [finding], edit=change))
     return actions
 

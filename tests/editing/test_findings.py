@@ -60,3 +60,21 @@ def test_the_quick_check_agrees_with_the_full_one(write, name, old, new, code):
     else:
         assert sorted(quick[file]) == sorted(full)
         assert code in [each.code for each in full]
+
+
+def test_the_quick_check_suggests_and_counts_lines_as_in_the_whole_file(write):
+    rooms = "".join(
+        f'<station id="{each}">\n<text>Dust.</text>\n</station>\n' for each in ("start", "a", "R&amp;D", "attic")
+    )
+    text = (
+        f'<quest><about><title>T</title></about>\n{rooms}<station id="b">\n{{}}\n</station>\n<station id="z"/></quest>'
+    )
+    workspace, path = Workspace(), write("a.qml", text.format("")).resolve()
+    last = check_fully(workspace, path)
+    for typed, ending in [
+        ('<choice station="R&#38;D"/><choice station="atic"/>', 'did you mean "attic"?'),
+        ("<text>", "on line 16"),
+    ]:
+        with workspace.reading({path: text.format(typed)}):
+            [found] = QuickChecker(workspace).check(last).values()
+        assert [each.message.endswith(ending) for each in found if each.severity == "error"] == [True]
