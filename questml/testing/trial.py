@@ -16,8 +16,9 @@ from questml.files.source import write_atomically
 from questml.loading import load
 from questml.model.quest import START, Quest
 from questml.testing.search.covering import counts_of, first_way, tours
+from questml.testing.search.nodes import TurnFinding
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
-from questml.testing.search.player import Budget, SearchPlayer, TurnFinding
+from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.upgrading.carrying import Upgrade
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of

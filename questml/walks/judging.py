@@ -33,7 +33,7 @@ def failures_at(
         yield Failure("error", last.message, witness_of(turns), last.location)
         return
     for rule, message in rules.broken_at(last):
-        location = _blame(quest, rule, last)
+        location = (blamed_setter(rule, last) or rule.mark or rule.station or _station(quest, last)).location
         yield Failure("rule", message, witness_of(turns), location, rule.location, values_in(rule, last))
     known = screens_at(last)
     asked = [show_screen(last, known[name_key(name)], rolls) for name, rolls in screens if name_key(name) in known]
@@ -73,12 +73,13 @@ def _station(quest: Quest, scene: Scene) -> steps.Station:
     return Engine.of(quest, traced=True).routine_at(scene.position.place).station
 
 
-def _blame(quest: Quest, rule: Rule, scene: Scene) -> Location:
-    """The last step of the turn that set a variable of the rule, or else the station."""
-    for node, _ in reversed(scene.trace):
-        if isinstance(node, steps.Setter) and written_key(node.name) in rule.variables:
-            return node.location
-    return (rule.mark or rule.station or _station(quest, scene)).location
+def blamed_setter(rule: Rule, scene: Scene) -> steps.Setter | None:
+    """The last step of a traced turn that set a variable of the rule."""
+    variables = rule.variables
+    for node, ran in reversed(scene.trace):
+        if ran and isinstance(node, steps.Setter) and written_key(node.name) in variables:
+            return node
+    return None
 
 
 def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterator[Failure]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from questml.diagnostics import Location, MoveError, TurnError
@@ -27,6 +28,12 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.number} {self.typed}" if self.typed else str(self.number)
+
+
+@cache
+def plain_move(number: int) -> Move:
+    """One without typed text. A search makes these by the million."""
+    return Move(number)
 
 
 class Witness(NamedTuple):

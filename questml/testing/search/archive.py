@@ -6,10 +6,10 @@ from heapq import heappush, heapreplace
 from random import Random
 
 from questml.core.keys import OWN
-from questml.engine.position import Memory
 from questml.expressions.values import Value
 from questml.model.quest import Place
-from questml.testing.search.player import SearchNode, SearchPlayer
+from questml.testing.search.nodes import SearchNode
+from questml.testing.search.player import SearchPlayer
 
 # These bound the memory of a search, however long it runs.
 _MOST_IN_A_POOL = 20_000
@@ -17,6 +17,7 @@ _MOST_VALUES = 1_000_000
 
 _MOST_RANKS = 48
 _RANKED_PATIENCE = 25
+_NOTES_BETWEEN_FULL_LOOKS = 23
 
 
 class Pool:
@@ -87,6 +88,14 @@ class RankedPool:
         return self._nodes[score]
 
 
+class _Seen:
+    """What the nodes at one station have held."""
+
+    def __init__(self) -> None:
+        self.most_states = 0
+        self.values: set[tuple[str, Value]] = set()
+
+
 class Archive:
     """Each kind of novelty has a pool of its own, so that a counter without end cannot crowd out the rest."""
 
@@ -95,36 +104,37 @@ class Archive:
         self._random = random = player.random
         self._events, self._paths, self._states = Pool(random), Pool(random), Pool(random)
         self._richest, self._drifts = Pool(random), Pool(random)
-        self._most_states: dict[tuple[bool, Place], int] = {}
+        self._places: dict[tuple[bool, Place], _Seen] = {}
         self._values: dict[str, Pool] = defaultdict(lambda: Pool(random))
         self._extremes: dict[tuple[str, int], RankedPool] = defaultdict(lambda: RankedPool(random))
-        self._seen: dict[tuple[Place, bool], set[tuple[str, Value]]] = defaultdict(set)
-        self._seen_count = 0
+        self._seen_count = self._notes = 0
 
     def note(self, node: SearchNode) -> bool:
         """Whether play has come to a step, or to a station with more states, as it had not before."""
-        scene = node.scene
-        if scene is None or not scene.choices:
+        scene, memory = node.scene, node.memory
+        if scene is None or not node.offers:
             return False
-        place, alone = scene.position.place, node.old is None
-        memory = self._player.relevance.memory(scene.position)
+        place, alone = scene.place, node.old is None
         is_new = False
-        if self._paths.offer((alone, hash(tuple(map(id, scene.trace)))), node):
+        if self._paths.offer(node.course + alone, node):
             for event in scene.trace:
                 is_new |= self._events.offer((alone, id(event)), node)
-        # A taken option is progress, just as a true state is.
-        states = [key for key, value in memory.items() if value is True or key.startswith(OWN)]
-        if self._states.offer((alone, place, hash(frozenset(states))), node):
-            # Who has gathered the most at a station is likeliest to open what is still shut further on.
-            most = self._most_states.get((alone, place), 0)
-            if states and len(states) >= most:
-                self._most_states[alone, place] = len(states)
-                self._richest.offer((alone, place), node, anew=True)
-                is_new |= len(states) > most
-        self._note_values(node, place, memory)
+        known = self._places.get((alone, place)) or self._places.setdefault((alone, place), _Seen())
+        # Who has gathered the most at a station is likeliest to open what is still shut further on.
+        if self._states.offer(memory.which_states + id(known), node) and memory.states >= max(1, known.most_states):
+            self._richest.offer(id(known), node, anew=True)
+            is_new |= memory.states > known.most_states
+            known.most_states = memory.states
+        # A value is mostly new where it is set. Now and then those are looked at that have only been carried here.
+        self._notes += 1
+        values, seen = memory.values, known.values
+        for key in values if is_new or self._notes % _NOTES_BETWEEN_FULL_LOOKS == 0 else memory.changed:
+            if (pair := (key, values.get(key))) not in seen:
+                seen.add(pair)
+                self._note_value(node, id(known), *pair)
         if node.old and self._player.old_relevance:
             # Where the versions hold other values and no player could tell yet, a difference is near.
-            drift = memory.items() ^ self._player.old_relevance.memory(node.old).items()
+            drift = values.items() ^ self._player.old_relevance.memory(node.old).items()
             if drift or place != node.old.place:
                 is_new |= self._drifts.offer((place, frozenset(key for key, _ in drift)), node)
         return is_new
@@ -143,21 +153,15 @@ class Archive:
         pool = self._paths if luck < 0.55 else self._states if luck < 0.7 else self._events
         return pool.pick() if pool else None
 
-    def _note_values(self, node: SearchNode, place: Place, memory: Memory) -> None:
-        seen = self._seen[place, node.old is None]
-        if seen.issuperset(memory.items()):
+    def _note_value(self, node: SearchNode, place: int, key: str, value: Value) -> None:
+        self._seen_count += 1
+        if self._seen_count % _MOST_VALUES == 0:
+            for known in self._places.values():
+                known.values.clear()
+        if value is None or (value == 1 and key.startswith(OWN)):
             return
-        for key, value in memory.items():
-            if (key, value) not in seen:
-                seen.add((key, value))
-                self._seen_count += 1
-                if value == 1 and key.startswith(OWN):
-                    continue
-                self._values[key].offer((place, value, node.old is None), node)
-                if type(value) is float:
-                    variant = self._random.randrange(4)
-                    self._extremes[key, 1].offer((value, variant), node)
-                    self._extremes[key, -1].offer((-value, variant), node)
-        if self._seen_count > _MOST_VALUES:
-            self._seen.clear()
-            self._seen_count = 0
+        self._values[key].offer((place, value), node)
+        if type(value) is float:
+            variant = self._random.getrandbits(2)
+            self._extremes[key, 1].offer((value, variant), node)
+            self._extremes[key, -1].offer((-value, variant), node)

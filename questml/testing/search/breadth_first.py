@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from questml.engine.dice import Dice, every_outcome
-from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
+from questml.testing.search.nodes import ROOT, SearchNode
+from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 

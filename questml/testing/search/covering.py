@@ -7,7 +7,8 @@ from itertools import islice
 
 from questml.model import steps
 from questml.testing.search.breadth_first import BreadthFirst
-from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
+from questml.testing.search.nodes import ROOT, SearchNode
+from questml.testing.search.player import SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.walks.coverage import Count, Item, items_of
 from questml.walks.witness import Witness
@@ -22,12 +23,13 @@ _MOST_SHORTENING = 6000
 
 def counts_of(player: SearchPlayer) -> list[Count]:
     """One for each of the quest's items."""
+    hits = player.hits()
 
     def times(authored: steps.Node, ran: bool) -> int:
-        return player.hits[id(player.events.get((id(authored), ran)))]
+        return hits[id(player.events.get((id(authored), ran)))]
 
     return [
-        Count(player.hits[_hit(player, item)], times(item.node, True), times(item.node, False))
+        Count(hits[_hit(player, item)], times(item.node, True), times(item.node, False))
         for item in items_of(player.quest)
     ]
 

@@ -10,7 +10,8 @@ import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
 
-from questml.testing.search.player import ROOT, SearchNode, SearchPlayer
+from questml.testing.search.nodes import ROOT, SearchNode
+from questml.testing.search.player import SearchPlayer
 from questml.testing.strategies import draw_move, drawn_dice, goes_on
 
 _GAMES = 40

@@ -13,15 +13,18 @@ from questml.core import operations as ops
 from questml.core.program import Program
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import SeededDice
-from questml.engine.position import Position
+from questml.engine.position import BEGINNING
 from questml.engine.run import Run
+from questml.engine.scene import Scene
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
 from questml.expressions.nodes import Binary, Expression, Literal
 from questml.expressions.operators import COMPARISONS, DIVISIONS
 from questml.expressions.values import Fault
 from questml.model.quest import Place, Quest
-from questml.testing.search.player import SearchPlayer, TurnFinding
+from questml.testing.search.nodes import SearchNode, TurnFinding
+from questml.testing.search.player import SearchPlayer
+from questml.testing.search.relevance import plain_keys
 from questml.walks.heuristics.branch_distance import BranchDistance, branch_distance
 from questml.walks.heuristics.path_conditions import (
     Condition,
@@ -57,13 +60,18 @@ class Objective:
         compiler = Compiler(self.station.chapter.name if self.station else "")
         return [branch_distance(compiler, expression, wanted) for expression, wanted in self.conditions]
 
+    @cached_property
+    def keys(self) -> frozenset[str] | None:
+        """The variables on which its conditions depend, unless they depend on more."""
+        keys = plain_keys(expression for expression, _ in self.conditions)
+        return None if keys is None else frozenset(keys)
+
 
 class DistanceMeasure:
     """Measures how far a position is from an objective: first by its conditions, then by the links to its station."""
 
     def __init__(self, quest: Quest) -> None:
-        self._quest = quest
-        self._dice = SeededDice(0)
+        self._run = Run(Program.of(quest), BEGINNING, SeededDice(0), stopped_clock)
         self._sources: dict[SurveyedStation, list[SurveyedStation]] = defaultdict(list)
         self._hops: dict[SurveyedStation, dict[Place, int]] = {}
         for station in survey(quest).stations:
@@ -71,20 +79,32 @@ class DistanceMeasure:
                 for target in link.targets[:_STATIONS_AROUND]:
                     self._sources[target].append(station)
 
-    def distance(self, objective: Objective, position: Position) -> tuple[float, int]:
-        run, goal = Run(Program.of(self._quest), position, self._dice, stopped_clock), objective.station
-        if goal and objective.sees_marks:
-            run.routine = run.program.routine(goal.chapter, goal.authored)
-        try:
-            gap = sum([gap(run) for gap in objective.gaps])
-        except Fault:
-            gap = _FAR
-        if goal is None or not position.offers:
+    def distance(self, objective: Objective, node: SearchNode, gap_before: float | None = None) -> tuple[float, int]:
+        """`gap_before` is the first of the two figures at the node before this one, if that is known."""
+        scene, goal, keys = node.scene, objective.station, objective.keys
+        assert scene
+        is_unchanged = keys is not None and keys.isdisjoint(node.memory.changed)
+        gap = gap_before if gap_before is not None and is_unchanged else self._gap(objective, scene)
+        if goal is None or not node.offers:
             return gap, 0
+        hops, offer = self._hops.get(goal) or self._hops_to(goal), node.offers[0]
+        if not offer.calls and offer.op.target:
+            return gap, hops.get(scene.place, _FAR)
         # Taking an offer may go on in its own station, or return to one that has called.
-        hops, offer = self._hops_to(goal), position.offers[0]
-        ahead = [frame.routine.place for frame in offer.calls] + [position.place] * (offer.op.target is None)
-        return gap, 0 if goal.place in ahead else min(hops.get(place, _FAR) for place in (position.place, *ahead))
+        ahead = [frame.routine.place for frame in offer.calls] + [scene.place] * (offer.op.target is None)
+        return gap, 0 if goal.place in ahead else min([hops.get(place, _FAR) for place in (scene.place, *ahead)])
+
+    def _gap(self, objective: Objective, scene: Scene) -> float:
+        run, goal = self._run, objective.station
+        run.place, run.last, run.recent, run.older = scene.place, scene.last, scene.recent, scene.older
+        if objective.keys is None:
+            run.routine = run.program.outside
+            if goal and objective.sees_marks:
+                run.routine = run.program.routine(goal.chapter, goal.authored)
+        try:
+            return sum([gap(run) for gap in objective.gaps])
+        except Fault:
+            return _FAR
 
     def _hops_to(self, goal: SurveyedStation) -> dict[Place, int]:
         """The links still to follow from each place nearby. The goal has to be entered, even from itself."""

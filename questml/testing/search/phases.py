@@ -7,7 +7,8 @@ from functools import partial
 
 from questml.model.quest import Quest
 from questml.testing.search.breadth_first import BreadthFirst
-from questml.testing.search.player import Budget, SearchNode, SearchPlayer, TurnFinding
+from questml.testing.search.nodes import SearchNode, TurnFinding
+from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
@@ -73,6 +74,8 @@ class Search:
         while not is_one_turn and budget.spent < last_move and before(_GUIDED):
             self._walker.run()
         if stop_at is None and self._searched_depth < math.inf and before(1):
+            if not any(offer.input for node in player.first.values() for offer in node.offers):
+                return
             from questml.testing.search.generating import generate
 
             generate(player)

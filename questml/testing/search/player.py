@@ -8,94 +8,52 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from random import Random
-from typing import NamedTuple
 
 from questml.analysis import survey
 from questml.core.operations import SayOp
-from questml.core.routine import Routine
+from questml.core.routine import Point, Routine
 from questml.diagnostics import TurnError, TurnLimitError
-from questml.engine.offer import Offer
-from questml.engine.position import Position
-from questml.engine.run import Event
+from questml.engine.clock import stopped_clock
+from questml.engine.run import Event, Run
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions import nodes
-from questml.model.quest import Quest
-from questml.testing.search.relevance import Relevance
+from questml.model.quest import Place, Quest
+from questml.testing.search.nodes import ROOT, SearchEdge, SearchNode, TurnFinding
+from questml.testing.search.relevance import NO_MEMORY, Relevance, plain_keys
+from questml.testing.search.rule_watch import CourseRules, RuleWatch
 from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
 from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.heuristics.answers import Answers
-from questml.walks.random_play import any_move, random_game
+from questml.walks.heuristics.path_conditions import operations_of, own_expressions
+from questml.walks.random_play import any_move
 from questml.walks.rules import Rules
 from questml.walks.screens import sample_screens, screens_at
-from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
+from questml.walks.witness import Move, Outcome, Witness, gist
 
 # A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
 _COST_OF_A_LIMIT = 300
 _MOVES_BETWEEN_TICKS = 256
-_MOST_SCREEN_POSITIONS = 200_000
+_MOST_SCREEN_POSITIONS = 20_000
+_MOST_COURSES = 20_000
+
+# The `id()` of the choice, the station, the ending, and the `id()` of each event.
+CourseKey = tuple[int, Place, str | None, *tuple[int, ...]]
 
 
-class TurnFinding(NamedTuple):
-    """Something that a turn came to: a kind of failure, a `goal`, an `ending`, or a rule `applied`; and which one."""
+class _Course:
+    """What all turns have in common that take one choice and run the same steps, and how many `times` one has."""
 
-    kind: str
-    which: Hashable
+    __slots__ = ("has_screens", "number", "rules", "times", "work")
 
-
-class SearchEdge(NamedTuple):
-    """The last turn of a way. `choice` is the `id()` of the step that offered the move."""
-
-    before: SearchEdge | None
-    move: Move | None
-    choice: int
-    rolls: tuple[int, ...]
-
-
-class SearchNode(NamedTuple):
-    """Where a way has led. `scene` is None after a failed turn, and `old` once the two versions have differed."""
-
-    scene: Scene | None
-    old: Position | None
-    last: SearchEdge | None
-    depth: int
-    findings: list[TurnFinding]
-
-    @property
-    def offers(self) -> tuple[Offer, ...]:
-        return self.scene.choices if self.scene else ()
-
-    @property
-    def waiting_point(self) -> Hashable:
-        """The station and the menu at which the game waits, or None if it is over."""
-        return (self.scene.place, self.scene.menu) if self.scene and self.scene.choices else None
-
-    def move_like(self, edge: SearchEdge) -> Move | None:
-        """The same choice as was taken in another place of the search, if it is on offer here."""
-        for number, offer in enumerate(self.offers, 1):
-            if id(offer.step) == edge.choice and edge.move:
-                return Move(number, edge.move.typed)
-        return None
-
-    @property
-    def edges(self) -> list[SearchEdge]:
-        edges, edge = [], self.last
-        while edge:
-            edges.append(edge)
-            edge = edge.before
-        return edges[::-1]
-
-    @property
-    def witness(self) -> Witness:
-        edges = self.edges
-        moves = tuple(edge.move for edge in edges if edge.move)
-        return Witness(moves, tuple(roll for edge in edges for roll in edge.rolls))
-
-
-# Before the first turn, whose move is None.
-ROOT = SearchNode(None, None, None, -1, [])
+    def __init__(self, number: int, rules: CourseRules, work: int, *, has_screens: bool) -> None:
+        self.number = number
+        self.rules = rules
+        self.work = work
+        self.has_screens = has_screens
+        self.times = 0
 
 
 class Budget:
@@ -133,8 +91,8 @@ class Budget:
 class SearchPlayer:
     """Plays a quest, and its old version beside it, for all the parts of one search.
 
-    `best` has the shortest way to each finding. `hits` counts events and taken choices, both by `id()`, and `first` has
-    the first way to each of them.
+    `best` has the shortest way to each finding. `taken` counts the choices by `id()`, and `first` has the first way to
+    each of those and to each event.
     """
 
     def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
@@ -152,7 +110,7 @@ class SearchPlayer:
         old_constants = self.old_relevance.constants if self.old_relevance else ()
         self.faces = Faces([*self.relevance.constants, *old_constants], self.random)
         self.best: dict[TurnFinding, SearchNode] = {}
-        self.hits: Counter[int] = Counter()
+        self.taken: dict[int, int] = {}
         self.first: dict[int, SearchNode] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
@@ -160,22 +118,58 @@ class SearchPlayer:
         self._extra_work: dict[int, int] = {}
         stations, lowered = survey(quest).stations, self.engine.program.routine
         self._routines_not_run = {id(each.authored): lowered(each.chapter, each.authored) for each in stations}
-        self._at_rules = [rule for rule in rules if rule.kind == "at"]
-        self._screen_findings: dict[int, list[TurnFinding]] = {}
+        self._watch = RuleWatch(rules)
+        self._courses: dict[CourseKey, _Course] = {}
+        self._hits: Counter[int] = Counter()
+        self._screen_keys = _read_by_screens(quest, self.relevance)
+        self._screen_findings: dict[Hashable, tuple[TurnFinding, ...]] = {}
 
     def turn(self, node: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
-        outcome = take_turn(self.engine, node.scene.position if node.scene else None, move, dice)
-        return self._note(node, move, tuple(dice.shown), outcome)
+        engine, start, choice = self.engine, node.scene, 0
+        run = Run(engine.program, start or engine.beginning, dice, stopped_clock)
+        try:
+            if move:
+                offer = node.offers[move.number - 1]
+                choice = id(offer.op.origin)
+                engine.play_on(run, engine.take(run, offer, move.typed))
+            else:
+                engine.play_on(run, Point(engine.routine_at(run.place)))
+        except TurnError as error:
+            outcome: Outcome = error
+            reached = SearchNode(
+                None, SearchEdge(node.last, move, choice, tuple(dice.shown)), node.depth + 1, NO_MEMORY
+            )
+            reached.findings, cost = (_error_finding(error),), self._cost(error)
+            self.first.setdefault(choice, reached)
+        else:
+            memory = self.relevance.after(node.memory, start, run)
+            run.settle()
+            outcome = scene = Scene(run)
+            reached = SearchNode(scene, SearchEdge(node.last, move, choice, tuple(dice.shown)), node.depth + 1, memory)
+            cost = self._judge(node, reached, scene, choice)
+        if self.against and (node.old or node is ROOT):
+            self._follow_old(self.against, node, reached, outcome)
+        for finding in reached.findings:
+            if finding not in self.best or reached.depth < self.best[finding].depth:
+                self.best[finding] = reached
+        self.taken[choice] = self.taken.get(choice, 0) + 1
+        self.moves += 1
+        self.budget.spend(cost)
+        return reached
+
+    def hits(self) -> Counter[int]:
+        """How often each event has happened and each choice was taken, by `id()`."""
+        self._add_up_courses()
+        return self._hits + Counter(self.taken)
 
     def play_at_random(self, most_moves: int) -> SearchNode:
         """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
-        node = self.origin
-
-        def choose(scene: Scene) -> Move:
-            return any_move(self.random, scene.choices, partial(self.answers, node))
-
-        for turn in random_game(self.engine, self.random, choose, most_moves, node.scene):
-            node = self._note(node, *turn)
+        node = self.begin(FittingDice((), self.faces.fair))
+        for _ in range(most_moves):
+            if not node.offers:
+                break
+            move = any_move(self.random, node.offers, partial(self.answers, node))
+            node = self.turn(node, move, FittingDice((), self.faces.fair))
         return node
 
     def begin(self, dice: FittingDice) -> SearchNode:
@@ -185,7 +179,7 @@ class SearchPlayer:
     def key(self, node: SearchNode) -> Hashable:
         """The same for two nodes from which the game goes on alike."""
         old = node.old and self.old_relevance and self.old_relevance.key(node.old)
-        return node.scene and self.relevance.key(node.scene.position), old
+        return node.scene and self.relevance.key(node.scene.position, node.memory.values), old
 
     def answers(self, node: SearchNode, number: int) -> list[str]:
         """What is worth typing into an input of this node, in either version."""
@@ -202,84 +196,99 @@ class SearchPlayer:
             used += dice.state
             yield node
 
-    def _note(self, node: SearchNode, move: Move | None, rolls: tuple[int, ...], outcome: Outcome) -> SearchNode:
-        offer = node.scene.choices[move.number - 1] if node.scene and move else None
-        scene = outcome if isinstance(outcome, Scene) else None
-        edge = SearchEdge(node.last, move, id(offer.step) if offer else 0, rolls)
-        findings = self._judge(outcome)
-        reached = SearchNode(scene, self._follow_old(node, edge, outcome, findings), edge, node.depth + 1, findings)
-        if scene and screens_at(scene):
-            findings += self._open_screens(reached, scene)
-        for finding in findings:
-            if finding not in self.best or reached.depth < self.best[finding].depth:
-                self.best[finding] = reached
-        self.moves += 1
-        self._count(reached, scene.trace if scene else (), edge.choice)
-        self.budget.spend(self._cost(outcome))
-        return reached
+    def _judge(self, before: SearchNode, node: SearchNode, scene: Scene, choice: int) -> int:
+        """Fill in what a turn has come to. Gives its cost."""
+        key = (choice, scene.place, scene.ending, *map(id, scene.trace))
+        course = self._courses.get(key) or self._new_course(key, node, scene, choice)
+        course.times += 1
+        node.course = course.number
+        self._watch.judge(before, node, scene, course.rules)
+        if not node.offers:
+            node.findings += (TurnFinding("ending", (scene.station, scene.ending or "")),)
+            if why := dead_end(scene):
+                node.findings += (TurnFinding("dead-end", (str(where_play_stopped(scene)), why)),)
+            elif not self.rules.endings and hidden_choice(scene):
+                node.findings += (TurnFinding("hidden-choices", scene.station),)
+        if course.has_screens:
+            node.findings += self._open_screens(node, scene)
+        return 1 + (course.work + len(scene.recent) + len(scene.older) // 4) // _WORK_IN_A_MOVE
 
-    def _judge(self, outcome: Outcome) -> list[TurnFinding]:
-        if isinstance(outcome, TurnError):
-            return [_error_finding(outcome)]
-        findings = []
-        if rules := self.rules:
-            findings += [TurnFinding("rule", (str(rule.location), why)) for rule, why in rules.broken_at(outcome)]
-            findings += [TurnFinding("goal", at) for at, goal in enumerate(rules.goals) if goal.is_reached(outcome)]
-            findings += [TurnFinding("applied", str(rule.location)) for rule in self._at_rules if rule.is_at(outcome)]
-        if not outcome.choices:
-            findings.append(TurnFinding("ending", (outcome.station, outcome.ending or "")))
-            if dead_end(outcome):
-                findings.append(TurnFinding("dead-end", (str(where_play_stopped(outcome)), dead_end(outcome))))
-            elif not rules.endings and hidden_choice(outcome):
-                findings.append(TurnFinding("hidden-choices", outcome.station))
-        return findings
+    def _new_course(self, key: CourseKey, node: SearchNode, scene: Scene, choice: int) -> _Course:
+        if len(self._courses) > _MOST_COURSES:
+            self._add_up_courses()
+            self._courses.clear()
+        self.first.setdefault(choice, node)
+        self._note_events(node, scene.trace)
+        rules, has_screens = self._watch.for_course(scene), bool(screens_at(scene))
+        course = self._courses[key] = _Course(hash(key), rules, self._work(scene.trace), has_screens=has_screens)
+        return course
 
-    def _open_screens(self, node: SearchNode, scene: Scene) -> list[TurnFinding]:
-        """Once for all positions that play alike."""
-        if (key := hash(self.relevance.key(scene.position))) not in self._screen_findings:
+    def _add_up_courses(self) -> None:
+        for (_, _, _, *events), course in self._courses.items():
+            for event in events if course.times else ():
+                self._hits[event] += course.times
+            course.times = 0
+
+    def _note_events(self, node: SearchNode, trace: Sequence[Event]) -> None:
+        for event in trace:
+            if id(event) not in self.first:
+                self.first[id(event)] = node
+                self.events[id(event.node), event.ran] = event
+                if routine := self._routines_not_run.pop(id(event.node), None):
+                    self._extra_work.update(_long_texts(routine))
+
+    def _open_screens(self, node: SearchNode, scene: Scene) -> tuple[TurnFinding, ...]:
+        """Once for all positions at which they play alike."""
+        values = node.memory.values
+        key: Hashable = (scene.place, scene.last, tuple(values), tuple(values.values()))
+        if self._screen_keys is not None:
+            key = (scene.place.chapter, *map(values.get, self._screen_keys))
+        if key not in self._screen_findings:
             if len(self._screen_findings) > _MOST_SCREEN_POSITIONS:
                 self._screen_findings.clear()
-            found = self._screen_findings[key] = []
+            found = []
             for _, _, outcome in sample_screens(scene):
                 self.budget.spend(self._cost(outcome))
                 if isinstance(outcome, TurnError):
                     found.append(_error_finding(outcome))
                 else:
-                    self._count(node, outcome.trace, 0)
+                    self._hits.update(map(id, outcome.trace))
+                    self._note_events(node, outcome.trace)
+            self._screen_findings[key] = tuple(found)
         return self._screen_findings[key]
 
-    def _follow_old(
-        self, node: SearchNode, edge: SearchEdge, outcome: Outcome, findings: list[TurnFinding]
-    ) -> Position | None:
-        if self.against is None or (node.old is None and node is not ROOT):
-            return None
-        old = self.against.follow(node.old, edge.move, edge.rolls)
+    def _follow_old(self, against: Against, before: SearchNode, node: SearchNode, outcome: Outcome) -> None:
+        assert node.last
+        old = against.follow(before.old, node.last.move, node.last.rolls)
         self.budget.spend(self._cost(old) - 1)
-        if message := self.against.difference(outcome, old):
+        if message := against.difference(outcome, old):
             where = outcome.station if isinstance(outcome, Scene) else str(outcome.location)
-            findings.append(TurnFinding("difference", (where, message)))
-        return old.position if isinstance(old, Scene) and not message else None
-
-    def _count(self, node: SearchNode, trace: Sequence[Event], choice: int) -> None:
-        hits = self.hits
-        known = len(hits)
-        hits.update(map(id, trace))
-        hits[choice] += 1
-        if len(hits) > known:
-            self.first.setdefault(choice, node)
-            for event in trace:
-                self.first.setdefault(id(event), node)
-                self.events[id(event.node), event.ran] = event
-                if routine := self._routines_not_run.pop(id(event.node), None):
-                    self._extra_work.update(_long_texts(routine))
+            node.findings += (TurnFinding("difference", (where, message)),)
+        elif isinstance(old, Scene):
+            node.old = old.position
 
     def _cost(self, outcome: Outcome) -> int:
         if isinstance(outcome, TurnError):
             return _COST_OF_A_LIMIT if isinstance(outcome, TurnLimitError) else 1
-        work = len(outcome.trace) + len(outcome.position.recent) + len(outcome.position.older) // 4
-        if extra := self._extra_work:
-            work += sum([extra.get(id(event.node), 0) for event in outcome.trace if event.ran])
-        return 1 + work // _WORK_IN_A_MOVE
+        return 1 + (self._work(outcome.trace) + len(outcome.recent) + len(outcome.older) // 4) // _WORK_IN_A_MOVE
+
+    def _work(self, trace: Sequence[Event]) -> int:
+        extra = self._extra_work
+        return len(trace) + (sum([extra.get(id(event.node), 0) for event in trace if event.ran]) if extra else 0)
+
+
+def _read_by_screens(quest: Quest, relevance: Relevance) -> list[str] | None:
+    """The keys that can steer any screen, unless more than plain variables can."""
+    found = survey(quest)
+    stations = [station for station in found.stations if station.authored.screen]
+    for station in stations:
+        for link in station.links:
+            if not link.is_offer and (link.returns or link.unknown):
+                return None
+            stations += [target for target in link.targets if not link.is_offer and target not in stations]
+    operations = [op for station in stations for op in operations_of(found, station)]
+    keys = plain_keys(expression for op in operations for expression in own_expressions(op))
+    return None if keys is None else [key for key in keys if relevance.counts[key]]
 
 
 def _error_finding(error: TurnError) -> TurnFinding:

@@ -4,7 +4,7 @@ This only saves effort. A test makes no claim about what it did not play, so not
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import assert_never
 
 from questml.analysis import survey
@@ -13,7 +13,8 @@ from questml.core import operations as ops
 from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS
 from questml.core.program import Program
 from questml.core.routine import Routine
-from questml.engine.position import Memory, Position
+from questml.engine.position import Memory, Position, Situation
+from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits, is_die, reads_states
 from questml.expressions.operators import DIVISIONS
@@ -24,6 +25,49 @@ from questml.walks.heuristics.path_conditions import key_set_by, operations_of, 
 _ANY_NAME = " any name"
 _ANY_VISITS = " any visits"
 _LAST = " last"
+
+
+class RelevantMemory:
+    """What counts of a memory, and the keys that the last turn has `changed` in it.
+
+    `states` is how many states are true and options taken, and `which_states` is a hash of them.
+    """
+
+    __slots__ = ("changed", "states", "values", "which_states")
+
+    def __init__(self, values: Memory, changed: Sequence[str], states: int, which_states: int) -> None:
+        self.values = values
+        self.changed = changed
+        self.states = states
+        self.which_states = which_states
+
+    def with_changes(self, changes: Memory) -> "RelevantMemory":
+        values, states, which_states = self.values.copy(), self.states, self.which_states
+        for key, value in changes.items():
+            before = values.pop(key, None) if value is None else values.get(key)
+            if value is not None:
+                values[key] = value
+            if key[0] == " " and key.startswith(OWN):
+                step = (value is not None) - (before is not None)
+            else:
+                step = (value is True) - (before is True)
+            if step:
+                states, which_states = states + step, which_states ^ hash(key)
+        return RelevantMemory(values, list(changes), states, which_states)
+
+
+NO_MEMORY = RelevantMemory({}, (), 0, 0)
+
+
+class _Answered(dict[str, bool]):
+    """Asks a question once for each key."""
+
+    def __init__(self, question: Callable[[str], bool]) -> None:
+        self._question = question
+
+    def __missing__(self, key: str) -> bool:
+        answer = self[key] = self._question(key)
+        return answer
 
 
 class Relevance:
@@ -50,24 +94,38 @@ class Relevance:
                             feeds[fed] |= read
         wanted = _with_sources(wanted, feeds)
         self._keys = {prefix + key for key in wanted for prefix in ("", MINIMUM, MAXIMUM)}
-        self._is_listed = not wanted & {_ANY_NAME, _ANY_VISITS}
+        self.counts = _Answered(self._counts)
 
-    def memory(self, position: Position) -> Memory:
+    def memory(self, position: Situation | Run) -> Memory:
         """What counts of a position's memory."""
-        whole, keys = position.older.copy() | position.recent if position.older else position.recent, self._keys
-        if self._is_listed:
-            return {key: value for key, value in whole.items() if key in keys and value is not None}
-        return {
-            key: value
-            for key, value in whole.items()
-            if value is not None
-            and (key in keys or (_ANY_VISITS if key.startswith((VISITS, ALL_VISITS, OWN)) else _ANY_NAME) in keys)
-        }
+        whole, counts = position.older.copy() | position.recent, self.counts
+        return {key: value for key, value in whole.items() if counts[key] and value is not None}
 
-    def key(self, position: Position) -> Hashable:
-        offers = tuple([(id(offer.step), offer.target, offer.calls) for offer in position.offers])
+    def after(self, known: RelevantMemory, start: Situation | None, run: Run) -> RelevantMemory:
+        """That of a turn that has not settled yet, from that of its `start`. Mostly only `recent` need be looked at."""
+        values, counts = known.values, self.counts
+        if start and run.older is start.older and start.recent.keys() <= run.recent.keys():
+            latest = run.recent
+        else:
+            latest = {**dict.fromkeys(values), **self.memory(run)}
+        changes = {}
+        for key, value in latest.items():
+            if counts[key] and (old := values.get(key)) is not value and (old != value or type(old) is not type(value)):
+                changes[key] = value
+        if changes:
+            return known.with_changes(changes)
+        return RelevantMemory(values, (), known.states, known.which_states) if known.changed else known
+
+    def key(self, position: Position, memory: Memory | None = None) -> Hashable:
+        """`memory` is what counts of the position's, if that is at hand."""
+        offers = tuple([(id(offer.op.origin), offer.target, offer.calls) for offer in position.offers])
         last = position.last if _LAST in self._keys else None
-        return position.place, last, offers, self._shown and position.carried, frozenset(self.memory(position).items())
+        values = frozenset((self.memory(position) if memory is None else memory).items())
+        return position.place, last, offers, self._shown and position.carried, values
+
+    def _counts(self, key: str) -> bool:
+        is_count = key.startswith((VISITS, ALL_VISITS, OWN))
+        return key in self._keys or (_ANY_VISITS if is_count else _ANY_NAME) in self._keys
 
     def _read_by(self, expression: Expression, asker: Routine) -> Iterator[str]:
         """The keys that an expression reads. It notes the constants that it passes."""
@@ -86,6 +144,17 @@ class Relevance:
                 case Visits(station):
                     written = written_text(station)
                     yield _ANY_VISITS if written is None else self._program.counter(written, asker) or ""
+
+
+def plain_keys(expressions: Iterable[Expression]) -> tuple[str, ...] | None:
+    """The variables that these read, unless they depend on more, such as the station or a computed name."""
+    keys = {}
+    for node in (node for expression in expressions for node in nodes.walk(expression)):
+        if isinstance(node, Variable) and node.key:
+            keys[node.key] = None
+        elif isinstance(node, Variable | BuiltIn | Visits) or reads_states(node):
+            return None
+    return tuple(keys)
 
 
 def _with_sources(keys: set[str], feeds: dict[str, set[str]]) -> set[str]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations, islice
 
 from questml.testing.search.breadth_first import BreadthFirst
-from questml.testing.search.player import ROOT, SearchEdge, SearchNode, SearchPlayer
+from questml.testing.search.nodes import ROOT, SearchEdge, SearchNode
+from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
@@ -114,7 +115,8 @@ class _Way:
                 node, edge = self.nodes[index - 1], self._edges[index]
                 plainer = [each for each in self._player.answers(node, move.number) if len(each) < len(move.typed)]
                 for typed in sorted(plainer, key=len)[:20]:
-                    edges = [edge._replace(move=Move(move.number, typed)), *self._edges[index + 1 :]]
+                    plain = SearchEdge(edge.before, Move(move.number, typed), edge.choice, edge.rolls)
+                    edges = [plain, *self._edges[index + 1 :]]
                     if end := self._follow(node, edges, len(self.nodes) - 1):
                         self._adopt(end)
                         break
@@ -166,7 +168,8 @@ class _Way:
         del self.nodes[kept:]
         for edge in self._edges[kept:]:
             node = self._player.turn(self.nodes[-1] if self.nodes else ROOT, edge.move, FittingDice(edge.rolls))
-            self.nodes.append(node._replace(last=edge))
+            node.last = edge
+            self.nodes.append(node)
         self._visits = defaultdict(list)
         for index, node in enumerate(self.nodes):
             self._visits[node.waiting_point].append(index)

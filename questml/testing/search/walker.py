@@ -6,6 +6,7 @@ from itertools import islice
 from questml.analysis import SurveyedStation, survey
 from questml.testing.search.archive import Archive, RankedPool
 from questml.testing.search.boundary_faces import BoundaryFaces
+from questml.testing.search.nodes import SearchEdge, SearchNode
 from questml.testing.search.objectives import (
     DistanceMeasure,
     Objective,
@@ -13,9 +14,9 @@ from questml.testing.search.objectives import (
     objectives_of_edits,
     objectives_of_rules,
 )
-from questml.testing.search.player import SearchEdge, SearchNode, SearchPlayer
+from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
-from questml.walks.witness import Move
+from questml.walks.witness import Move, plain_move
 
 # A run ends after so many moves without news, or so many in all. No way grows longer than _DEEPEST.
 _PATIENCE = 12
@@ -33,20 +34,23 @@ class _Route:
         self._edges = end.edges[-_LONGEST_RUN:]
         self._direct = direct
         self._moves_left = len(self._edges)
+        self._passed = 0
+        self._indexes: dict[int, list[int]] = {}
+        for index, edge in enumerate(self._edges):
+            self._indexes.setdefault(edge.choice, []).append(index)
 
     def next_from(self, node: SearchNode) -> SearchEdge | None:
         """The first move still to come that is on offer; or, to go direct, the last one."""
-        offered = {id(offer.step) for offer in node.offers}
-        indexes = [index for index, edge in enumerate(self._edges) if edge.choice in offered]
-        if not indexes or not self._moves_left:
+        if not self._moves_left:
             return None
-        self._moves_left -= 1
-        edge = self._edges[indexes[-1 if self._direct else 0]]
-        if edge is self._edges[-1]:
-            self._moves_left = 0
-        elif not self._direct:
-            del self._edges[: indexes[0] + 1]
-        return edge
+        passed, known = self._passed, self._indexes
+        indexes = [index for offer in node.offers for index in known.get(id(offer.op.origin), ()) if index >= passed]
+        if not indexes:
+            return None
+        index = max(indexes) if self._direct else min(indexes)
+        self._moves_left = 0 if index == len(self._edges) - 1 else self._moves_left - 1
+        self._passed = 0 if self._direct else index + 1
+        return self._edges[index]
 
 
 class Walker:
@@ -97,16 +101,16 @@ class Walker:
         # A run with habits does at each station or menu what it did there before, which is how loops get ground out.
         habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Hashable, SearchEdge]()
         pick_face = player.faces.some_way()
-        distance = self._measure.distance(objective, node.scene.position) if objective and node.scene else (0.0, 0)
+        distance = self._measure.distance(objective, node) if objective and node.scene else (0.0, 0)
         patience = _PATIENCE
         for _ in range(_LONGEST_RUN):
             if not (patience and node.scene and node.offers):
                 return
-            place = node.waiting_point
+            place = habit_strength and node.waiting_point
             model = route.next_from(node) if route else None
             if model is None:
                 patience -= 1
-                model = habits.pop(place, None) if random.random() < habit_strength else None
+                model = habits.pop(place, None) if place and random.random() < habit_strength else None
             move, rolls = self._move(node, model)
             reached = player.turn(node, move, FittingDice(rolls, pick_face))
             if self.archive.note(reached):
@@ -114,7 +118,7 @@ class Walker:
             if not (reached.scene and reached.offers and reached.last) or (node.old and not reached.old):
                 continue  # This led nowhere: try something else from the same node.
             if objective:
-                after = self._measure.distance(objective, reached.scene.position)
+                after = self._measure.distance(objective, reached, distance[0])
                 if self._ranked[objective].offer(after, reached):
                     patience = _PATIENCE
                 if after[0] > distance[0] and random.random() < 0.7:
@@ -125,11 +129,12 @@ class Walker:
     def _move(self, node: SearchNode, model: SearchEdge | None) -> tuple[Move, tuple[int, ...]]:
         if model and (move := node.move_like(model)):
             return move, model.rolls
-        hits = [self._player.hits[id(offer.step)] for offer in node.offers]
-        fewest = min(hits)
-        index = hits.index(fewest) if not fewest or self._random.random() < 0.2 else self._random.randrange(len(hits))
-        typed = self._random.choice(self._player.answers(node, index + 1)) if node.offers[index].input else ""
-        return Move(index + 1, typed), ()
+        taken, luck, offers = self._player.taken, self._random.random(), node.offers
+        times = [taken.get(id(offer.op.origin), 0) for offer in offers]
+        index = times.index(min(times)) if luck < 0.2 or 0 in times else int(self._random.random() * len(offers))
+        if offers[index].input_key is None:
+            return plain_move(index + 1), ()
+        return Move(index + 1, self._random.choice(self._player.answers(node, index + 1))), ()
 
     def _pick_objective(self) -> Objective | None:
         objectives = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks

@@ -4,8 +4,8 @@ import pytest
 
 import questml
 from questml.files.folders import bundled
+from questml.testing.search.nodes import TurnFinding
 from questml.testing.search.phases import Search, budget_for, find_way
-from questml.testing.search.player import TurnFinding
 from questml.walks.heuristics.answers import Answers
 from questml.walks.rules import parse_rule
 from questml.walks.witness import Move, Witness, play_witness
