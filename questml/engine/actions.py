@@ -218,6 +218,22 @@ class Present(Action):
         return self.next
 
 
+class Constants(Action):
+    """Does at once what a row of Trace and Present actions does."""
+
+    __slots__ = ("events", "offers")
+
+    def __init__(self, op: Operation, events: list[Event], offers: list[Offer]) -> None:
+        super().__init__(op)
+        self.events = events
+        self.offers = offers
+
+    def act(self, run: Run) -> Action | None:
+        run.trace += self.events
+        run.offers += [offer.within(run.calls) for offer in self.offers] if run.calls else self.offers
+        return self.next
+
+
 class FinishOffer(Action):
     """Closes the box of a label."""
 

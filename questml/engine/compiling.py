@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import assert_never
+from typing import Final, assert_never
 
 from questml.core import operations as ops
 from questml.core.keys import MAXIMUM, MINIMUM
@@ -15,6 +15,8 @@ from questml.expressions.evaluators import Evaluator
 from questml.expressions.nodes import Expression, Literal, written_key
 from questml.expressions.values import as_text
 from questml.model.white_space import collapse, collapse_poem
+
+_MOST_JOINED: Final = 16
 
 
 class ActionCompiler:
@@ -44,7 +46,8 @@ class ActionCompiler:
                 action.next = made.get(at + 1)
             if op.traced and self.traced:
                 traced = actions.Trace(op)
-                traced.next, action = action, traced
+                traced.next = action
+                action = _joined(op, traced)
             made[at] = action
         return [made[at] for at in range(len(code))]
 
@@ -136,3 +139,24 @@ class ActionCompiler:
 
     def _text(self, template: Expression | None) -> Evaluator | None:
         return None if template is None else self.expressions.template(template, collapse)
+
+
+def _joined(op: ops.Operation, first: actions.Trace) -> Action:
+    """One action for this and the constant ones that follow. Each index has its own, so their length is bounded."""
+    events, offers = [first.event], list[Offer]()
+    action = first.next
+    while len(events) < _MOST_JOINED:
+        if isinstance(action, actions.Trace):
+            events.append(action.event)
+        elif isinstance(action, actions.Present):
+            offers.append(action.offer)
+        elif isinstance(action, actions.Constants):
+            events, offers = events + action.events, offers + action.offers
+        else:
+            break
+        action = action.next
+    if action is first.next:
+        return first
+    joined = actions.Constants(op, events, offers)
+    joined.next = action
+    return joined

@@ -111,10 +111,14 @@ class Run(Scope):
             self.recent[key] = True
 
     def set_number(self, key: str, number: float, minimum_key: str, maximum_key: str) -> None:
-        low, high = self.get(minimum_key), self.get(maximum_key)
-        number = number if low is None else max(number, as_number(low))
-        number = number if high is None else min(number, as_number(high))
-        self.recent[key] = number + 0.0  # That makes a plain zero of -0.0.
+        recent, older = self.recent, self.older
+        if minimum_key in older or maximum_key in older or minimum_key in recent or maximum_key in recent:
+            low, high = self.get(minimum_key), self.get(maximum_key)
+            if low is not None and number < (low := low if isinstance(low, float) else as_number(low)):
+                number = low
+            if high is not None and number > (high := high if isinstance(high, float) else as_number(high)):
+                number = high
+        recent[key] = number + 0.0  # That makes a plain zero of -0.0.
 
     def count_visit(self, key: str) -> None:
         self.recent[key] = self.number(key) + 1.0

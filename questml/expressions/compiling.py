@@ -67,6 +67,8 @@ class Compiler:
                 return evaluators.VisitCount(self.template(node.station), self.chapter)
             case Unary():
                 return _unary(node.operator, self.compile(node.operand))
+            case Binary("+" | "-" as sign, Variable(key=str(key)), Literal(float(step))):
+                return evaluators.Increment(sys.intern(key), step if sign == "+" else -step)
             case Binary(name, left, Literal(float(bound))) if name in COMPARISONS:
                 return evaluators.NumberComparison(COMPARISONS[name], self.compile(left), bound)
             case Binary():

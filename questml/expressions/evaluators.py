@@ -163,6 +163,21 @@ class Sum(Numeric):
         return total if -LARGEST <= total <= LARGEST and total % 1.0 == 0.0 else checked(decimals.add(one, other))
 
 
+class Increment(Numeric):
+    """The commonest sum, that of a variable and a written number."""
+
+    __slots__ = ("key", "step")
+
+    def __init__(self, key: str, step: float) -> None:
+        self.key = key
+        self.step = step
+
+    def number(self, scope: Scope) -> float:
+        one = scope.number(self.key)
+        total = one + self.step
+        return total if -LARGEST <= total <= LARGEST and total % 1.0 == 0.0 else checked(decimals.add(one, self.step))
+
+
 class Product(Numeric):
     __slots__ = ("left", "right")
 
