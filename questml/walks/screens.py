@@ -34,26 +34,27 @@ def screens_at(scene: Scene) -> dict[str, Routine]:
 
 def show_screen(scene: Scene, screen: Routine, rolls: Sequence[int] = ()) -> ShownScreen:
     """Traced. Dice beyond these rolls show their lowest face."""
-    return _shown(scene, screen, FittingDice(rolls))
+    return _shown(Engine.of(scene.quest, traced=True), scene, screen, FittingDice(rolls))
 
 
-def sample_screens(scene: Scene) -> Iterator[ShownScreen]:
+def sample_screens(scene: Scene, engine: Engine | None = None) -> Iterator[ShownScreen]:
     """Each screen with the first ways in which its dice can fall and, if there are more, with their highest faces."""
+    traced = engine or Engine.of(scene.quest, traced=True)
     for screen in screens_at(scene).values():
 
         def show(dice: Dice, screen: Routine = screen) -> ShownScreen:
-            return _shown(scene, screen, FittingDice((), dice.roll))
+            return _shown(traced, scene, screen, FittingDice((), dice.roll))
 
         outcomes = every_outcome(show)
         yield from (shown for shown, _ in islice(outcomes, _MOST_OUTCOMES))
         if next(outcomes, None):
-            yield _shown(scene, screen, FittingDice((), max))
+            yield _shown(traced, scene, screen, FittingDice((), max))
 
 
-def _shown(scene: Scene, screen: Routine, dice: FittingDice) -> ShownScreen:
+def _shown(engine: Engine, scene: Scene, screen: Routine, dice: FittingDice) -> ShownScreen:
     outcome: Outcome
     try:
-        outcome = Engine.of(scene.quest, traced=True).screen(scene, screen, dice)
+        outcome = engine.screen(scene, screen, dice)
     except TurnError as error:
         outcome = error
     return ShownScreen(screen.station.screen, tuple(dice.shown), outcome)

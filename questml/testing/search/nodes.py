@@ -38,7 +38,7 @@ class SearchNode:
     with its message; `findings` has only those that this turn broke.
     """
 
-    __slots__ = ("broken", "course", "depth", "findings", "last", "memory", "offers", "old", "scene")
+    __slots__ = ("broken", "course", "depth", "findings", "last", "meets_goal", "memory", "offers", "old", "scene")
 
     def __init__(self, scene: Scene | None, last: SearchEdge | None, depth: int, memory: RelevantMemory) -> None:
         self.scene = scene
@@ -49,6 +49,7 @@ class SearchNode:
         self.old: Position | None = None
         self.course = 0
         self.broken: tuple[object, ...] = ()
+        self.meets_goal = False  # One that is about values.
         self.findings: tuple[TurnFinding, ...] = ()
 
     @property

@@ -22,6 +22,7 @@ from questml.model.quest import Place, Quest
 from questml.testing.search.nodes import ROOT, SearchEdge, SearchNode, TurnFinding
 from questml.testing.search.relevance import NO_MEMORY, Relevance, plain_keys
 from questml.testing.search.rule_watch import CourseRules, RuleWatch
+from questml.testing.search.wordless import HARMLESS_SIZE, without_words
 from questml.walks.comparing import Against
 from questml.walks.dice import Faces, FittingDice
 from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
@@ -30,7 +31,7 @@ from questml.walks.heuristics.path_conditions import operations_of, own_expressi
 from questml.walks.random_play import any_move
 from questml.walks.rules import Rules
 from questml.walks.screens import sample_screens, screens_at
-from questml.walks.witness import Move, Outcome, Witness, gist
+from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
 
 # A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
@@ -101,7 +102,10 @@ class SearchPlayer:
         self.against = against
         self.budget = budget
         self.random = Random(seed)
-        self.engine = Engine.of(quest, traced=True)
+        self._full_engine = self.engine = Engine.of(quest, traced=True)
+        declared = self.engine.beginning.memory().values()
+        if against is None and not any(isinstance(each, str) and len(each) > HARMLESS_SIZE for each in declared):
+            self.engine = Engine(quest, traced=True, code_of=without_words)
         watched = [rule.expression for rule in rules if rule.expression]
         shown = against is not None and not against.ignore_text
         self.relevance = Relevance(quest, watched, shown=shown)
@@ -121,6 +125,7 @@ class SearchPlayer:
         self._watch = RuleWatch(rules)
         self._courses: dict[CourseKey, _Course] = {}
         self._hits: Counter[int] = Counter()
+        self._same_events: dict[int, int] = {}  # One step may be compiled more than once.
         self._screen_keys = _read_by_screens(quest, self.relevance)
         self._screen_findings: dict[Hashable, tuple[TurnFinding, ...]] = {}
 
@@ -134,11 +139,12 @@ class SearchPlayer:
                 engine.play_on(run, engine.take(run, offer, move.typed))
             else:
                 engine.play_on(run, Point(engine.routine_at(run.place)))
+            if (run.made_length > HARMLESS_SIZE or len(run.trace) > HARMLESS_SIZE) and engine is not self._full_engine:
+                self._take_in_words(start, move, dice.shown)
         except TurnError as error:
             outcome: Outcome = error
-            reached = SearchNode(
-                None, SearchEdge(node.last, move, choice, tuple(dice.shown)), node.depth + 1, NO_MEMORY
-            )
+            edge = SearchEdge(node.last, move, choice, tuple(dice.shown))
+            reached = SearchNode(None, edge, node.depth + 1, NO_MEMORY)
             reached.findings, cost = (_error_finding(error),), self._cost(error)
             self.first.setdefault(choice, reached)
         else:
@@ -160,7 +166,10 @@ class SearchPlayer:
     def hits(self) -> Counter[int]:
         """How often each event has happened and each choice was taken, by `id()`."""
         self._add_up_courses()
-        return self._hits + Counter(self.taken)
+        hits = Counter(self.taken)
+        for event, times in self._hits.items():
+            hits[self._same_events[event]] += times
+        return hits
 
     def play_at_random(self, most_moves: int) -> SearchNode:
         """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
@@ -195,6 +204,12 @@ class SearchPlayer:
             node = self.turn(node, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
             yield node
+
+    def _take_in_words(self, start: Scene | None, move: Move | None, rolls: list[int]) -> None:
+        """Play a turn again with its words, which may fail it, and so all later ones."""
+        self.engine = self._full_engine
+        if isinstance(again := take_turn(self.engine, start and start.position, move, FittingDice(rolls)), TurnError):
+            raise again
 
     def _judge(self, before: SearchNode, node: SearchNode, scene: Scene, choice: int) -> int:
         """Fill in what a turn has come to. Gives its cost."""
@@ -233,7 +248,7 @@ class SearchPlayer:
         for event in trace:
             if id(event) not in self.first:
                 self.first[id(event)] = node
-                self.events[id(event.node), event.ran] = event
+                self._same_events[id(event)] = id(self.events.setdefault((id(event.node), event.ran), event))
                 if routine := self._routines_not_run.pop(id(event.node), None):
                     self._extra_work.update(_long_texts(routine))
 
@@ -247,7 +262,7 @@ class SearchPlayer:
             if len(self._screen_findings) > _MOST_SCREEN_POSITIONS:
                 self._screen_findings.clear()
             found = []
-            for _, _, outcome in sample_screens(scene):
+            for _, _, outcome in sample_screens(scene, self.engine):
                 self.budget.spend(self._cost(outcome))
                 if isinstance(outcome, TurnError):
                     found.append(_error_finding(outcome))

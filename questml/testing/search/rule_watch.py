@@ -1,11 +1,9 @@
 """Rules as a search checks them at every turn: each is worked out once for the same values, or the same steps."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from questml.engine.position import Memory
 from questml.engine.scene import Scene
+from questml.expressions.values import Value
 from questml.testing.search.nodes import SearchNode, TurnFinding
 from questml.testing.search.relevance import plain_keys
 from questml.walks.judging import blamed_setter
@@ -13,67 +11,80 @@ from questml.walks.rules import Rule, Rules
 
 _MOST_REMEMBERED = 20_000
 
-Verdict = TypeVar("Verdict")
-
-
-class _Remembered(Generic[Verdict]):
-    """What a rule says of a scene, by the values of its variables. Without `keys`, it depends on more than those."""
-
-    def __init__(self, rule: Rule, judge: Callable[[Scene], Verdict]) -> None:
-        self.rule = rule
-        self.keys = plain_keys([rule.expression]) if rule.expression and rule.kind != "at" else None
-        self._judge = judge
-        self._known: dict[tuple[object, ...], Verdict] = {}
-
-    def at(self, scene: Scene, memory: Memory) -> Verdict:
-        if self.keys is None:
-            return self._judge(scene)
-        values = tuple(map(memory.get, self.keys))
-        if values not in self._known:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
-            self._known[values] = self._judge(scene)
-        return self._known[values]
-
 
 class CourseRules(NamedTuple):
-    """What holds for all turns that run the same steps: these `findings`, and that only these `checks` can break."""
+    """What holds for all turns that run the same steps: these `findings`, and that these `checks` are to be made."""
 
     findings: tuple[TurnFinding, ...]
-    checks: list[_Remembered[str | None]]
+    checks: list[Rule]
+
+
+class _ValueRule:
+    """A rule that depends only on plain variables."""
+
+    def __init__(self, rule: Rule, keys: tuple[str, ...], goal: TurnFinding | None) -> None:
+        self.rule = rule
+        self.keys = keys
+        self.goal = goal
+        self.uneventful: set[tuple[Value, ...]] = set()
 
 
 class RuleWatch:
+    """Values are uneventful for a rule if they do not break it or, for a goal, do not meet it."""
+
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._checks = [_Remembered(rule, rule.complaint) for rule in rules.checks]
-        goals = [(TurnFinding("goal", number), goal) for number, goal in enumerate(rules.goals)]
-        self._places = [(finding, goal) for finding, goal in goals if not goal.expression]
-        self._values = [(finding, _Remembered(goal, goal.is_reached)) for finding, goal in goals if goal.expression]
+        goals = {goal: TurnFinding("goal", number) for number, goal in enumerate(rules.goals)}
+        self._value_rules = [
+            _ValueRule(rule, keys, goals.get(rule))
+            for rule in (*rules.checks, *goals)
+            if rule.expression and rule.kind != "at" and (keys := plain_keys([rule.expression])) is not None
+        ]
+        self._keys = dict.fromkeys(key for each in self._value_rules for key in each.keys).keys()
+        self._uneventful: set[tuple[Value, ...]] = set()
+        plain = {each.rule for each in self._value_rules}
+        self._other_checks = [rule for rule in rules.checks if rule not in plain]
+        self._other_goals = [(found, goal) for goal, found in goals.items() if goal.expression and goal not in plain]
+        self._places = [(found, goal) for goal, found in goals.items() if not goal.expression]
 
     def for_course(self, scene: Scene) -> CourseRules:
-        applies = partial(_applies, scene)
-        checks = [check for check in self._checks if applies(check.rule)]
-        applied = [TurnFinding("applied", str(check.rule.location)) for check in checks if check.rule.kind == "at"]
+        checks = [rule for rule in self._other_checks if _applies(rule, scene)]
+        applied = [TurnFinding("applied", str(rule.location)) for rule in checks if rule.kind == "at"]
         return CourseRules((*(finding for finding, goal in self._places if goal.is_reached(scene)), *applied), checks)
 
     def judge(self, before: SearchNode, node: SearchNode, scene: Scene, course: CourseRules) -> None:
         """Fill in the node's `findings` and what is `broken` there."""
         node.findings, checks = course
-        memory = node.memory.values
-        for finding, goal in self._values:
-            if goal.at(scene, memory):
+        if before.broken or before.meets_goal or not before.scene or not self._keys.isdisjoint(node.memory.changed):
+            values = tuple(map(node.memory.values.get, self._keys))
+            if values not in self._uneventful:
+                self._judge_values(before, node, scene, values)
+        for finding, goal in self._other_goals:
+            if goal.is_reached(scene):
                 node.findings += (finding,)
-        for check in checks:
-            if why := check.at(scene, memory):
-                _note_breach(before, node, scene, check.rule, why)
+        for rule in checks:
+            if why := rule.complaint(scene):
+                _note_breach(before, node, scene, rule, why)
         if not node.offers:
             for rule, why in self._rules.broken_at(scene):
                 if rule.kind == "ending":
                     _note_breach(before, node, scene, rule, why)
 
+    def _judge_values(self, before: SearchNode, node: SearchNode, scene: Scene, all_values: tuple[Value, ...]) -> None:
+        for each in self._value_rules:
+            if (values := tuple(map(node.memory.values.get, each.keys))) in each.uneventful:
+                continue
+            if each.goal and each.rule.is_reached(scene):
+                node.findings, node.meets_goal = (*node.findings, each.goal), True
+            elif not each.goal and (why := each.rule.complaint(scene)):
+                _note_breach(before, node, scene, each.rule, why)
+            elif len(each.uneventful) < _MOST_REMEMBERED:
+                each.uneventful.add(values)
+        if not (node.broken or node.meets_goal) and len(self._uneventful) < _MOST_REMEMBERED:
+            self._uneventful.add(all_values)
 
-def _applies(scene: Scene, rule: Rule) -> bool:
+
+def _applies(rule: Rule, scene: Scene) -> bool:
     return rule.is_at(scene) if rule.kind == "at" else bool(rule.expression) or rule.is_met(scene)
 
 

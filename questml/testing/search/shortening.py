@@ -28,6 +28,7 @@ def shorten(
     way.cut_circles()
     way.drop_idle_choices()
     way.cut_circles()
+    way.drop_opposite_choices()
     way.cut_loops()
     way.drop_opposite_choices()
     for reach in _REACHES:
