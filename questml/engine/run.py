@@ -114,10 +114,10 @@ class Run(Scope):
         recent, older = self.recent, self.older
         if minimum_key in older or maximum_key in older or minimum_key in recent or maximum_key in recent:
             low, high = self.get(minimum_key), self.get(maximum_key)
-            if low is not None and number < (low := low if isinstance(low, float) else as_number(low)):
-                number = low
-            if high is not None and number > (high := high if isinstance(high, float) else as_number(high)):
-                number = high
+            if low is not None and number < (bound := low if isinstance(low, float) else as_number(low)):
+                number = bound
+            if high is not None and number > (bound := high if isinstance(high, float) else as_number(high)):
+                number = bound
         recent[key] = number + 0.0  # That makes a plain zero of -0.0.
 
     def count_visit(self, key: str) -> None:

@@ -41,7 +41,7 @@ _MOST_SCREEN_POSITIONS = 20_000
 _MOST_COURSES = 20_000
 
 # The `id()` of the choice, the station, the ending, and the `id()` of each event.
-CourseKey = tuple[int, Place, str | None, *tuple[int, ...]]
+CourseKey = tuple[int, Place, str | None, tuple[int, ...]]
 
 
 class _Course:
@@ -208,12 +208,13 @@ class SearchPlayer:
     def _take_in_words(self, start: Scene | None, move: Move | None, rolls: list[int]) -> None:
         """Play a turn again with its words, which may fail it, and so all later ones."""
         self.engine = self._full_engine
-        if isinstance(again := take_turn(self.engine, start and start.position, move, FittingDice(rolls)), TurnError):
+        again = take_turn(self.engine, start.position if start else None, move, FittingDice(rolls))
+        if isinstance(again, TurnError):
             raise again
 
     def _judge(self, before: SearchNode, node: SearchNode, scene: Scene, choice: int) -> int:
         """Fill in what a turn has come to. Gives its cost."""
-        key = (choice, scene.place, scene.ending, *map(id, scene.trace))
+        key = (choice, scene.place, scene.ending, tuple(map(id, scene.trace)))
         course = self._courses.get(key) or self._new_course(key, node, scene, choice)
         course.times += 1
         node.course = course.number
@@ -239,7 +240,7 @@ class SearchPlayer:
         return course
 
     def _add_up_courses(self) -> None:
-        for (_, _, _, *events), course in self._courses.items():
+        for (_, _, _, events), course in self._courses.items():
             for event in events if course.times else ():
                 self._hits[event] += course.times
             course.times = 0

@@ -148,7 +148,7 @@ class Relevance:
 
 def plain_keys(expressions: Iterable[Expression]) -> tuple[str, ...] | None:
     """The variables that these read, unless they depend on more, such as the station or a computed name."""
-    keys = {}
+    keys: dict[str, None] = {}
     for node in (node for expression in expressions for node in nodes.walk(expression)):
         if isinstance(node, Variable) and node.key:
             keys[node.key] = None
