@@ -2,17 +2,19 @@
 
 import argparse
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from questml.cli.arguments import number_between
 from questml.cli.output import Status, print_json, say
-from questml.files.source import read_source
+from questml.cli.signals import ending_on_signals
+from questml.files.source import read_source, warnings_to
 
 _EXAMPLES = """examples:
   questml preview cave.ql                      open it in the browser; each save shows there at once
   questml preview cave.ql --no-open --json     for an editor, which reads the address
 
-exit status: 0 it was stopped, 2 a wrong call or file"""
+exit status: 0 after Ctrl-C, 2 a wrong call, file or port"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Status:
+    import asyncio
     import threading
     import webbrowser
 
@@ -45,5 +48,7 @@ def run(options: argparse.Namespace) -> Status:
         if not options.no_open:
             # Some browsers keep their caller waiting until they close.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        server.run(listener)
+        # Doubtful files are among the findings of `check`.
+        with ending_on_signals(), suppress(KeyboardInterrupt), warnings_to(None):
+            asyncio.run(server.serve(listener))
     return Status.OK

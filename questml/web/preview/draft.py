@@ -4,7 +4,7 @@ from pathlib import Path
 
 from questml.analysis import survey
 from questml.diagnostics import Diagnostic, Location, ReadError, Source
-from questml.files.folders import is_same_file
+from questml.files.folders import as_on_disk, is_same_file
 from questml.loading import collector_paused, load
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.publication import allowed_sources
@@ -31,6 +31,10 @@ class Draft:
     @property
     def paths(self) -> set[Path]:
         return self.media.paths | {source.path for source in self.sources if source.path}
+
+    def holds(self, path: Path) -> bool:
+        """Whether it lies in the quest's root, wherever links lead."""
+        return self.quest.root is not None and as_on_disk(path).is_relative_to(self.quest.root.path)
 
     def source_of(self, file: str) -> Source | None:
         """By the name that messages use, or by any path to it."""

@@ -5,8 +5,7 @@ import mimetypes
 import os
 import secrets
 import socket
-from collections.abc import AsyncIterator
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from aiohttp import web
@@ -39,21 +38,26 @@ class PreviewServer:
         self.token = secrets.token_urlsafe(24)
         self._embed = embed
         self._sockets: set[web.WebSocketResponse] = set()
-        self._drawing = asyncio.Lock()
+        self._drawer = ThreadPoolExecutor(1)
         self.app = web.Application(middlewares=[self._guard])
         routes = {"": self._page, "game": self._game, "map": self._map, "socket": self._socket}
         for name, handler in (routes | {f"{MEDIA_FOLDER}/{{name}}": self._medium}).items():
             self.app.router.add_get(f"/{{token}}/{name}", handler)
         self.app.on_response_prepare.append(self._add_headers)
         self.app.on_shutdown.append(self._close_sockets)
-        self.app.cleanup_ctx.append(self._following)
 
     def url_at(self, listener: socket.socket) -> str:
         return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/{self.token}/"
 
-    def run(self, listener: socket.socket) -> None:
-        """Until Ctrl-C or SIGTERM."""
-        web.run_app(self.app, sock=listener, print=None, access_log=None, shutdown_timeout=1, handler_cancellation=True)
+    async def serve(self, listener: socket.socket) -> None:
+        """Until it is cancelled."""
+        runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=1, handler_cancellation=True)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener).start()
+            await self.followed.follow()
+        finally:
+            await runner.cleanup()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -72,13 +76,6 @@ class PreviewServer:
         if not self._embed:
             response.headers["Content-Security-Policy"] = "frame-ancestors 'self'"
 
-    async def _following(self, _: web.Application) -> AsyncIterator[None]:
-        task = asyncio.create_task(self.followed.follow())
-        yield
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
-
     async def _close_sockets(self, _: web.Application) -> None:
         await asyncio.gather(*(each.close() for each in self._sockets))
 
@@ -95,9 +92,8 @@ class PreviewServer:
         return web.Response(text=pages.game_frame(self._draft), content_type="text/html")
 
     async def _map(self, request: web.Request) -> web.StreamResponse:
-        async with self._drawing:
-            page = await asyncio.to_thread(pages.map_frame, self._draft, request.query.getall("fold", []))
-        return web.Response(text=page, content_type="text/html")
+        drawing = self._drawer.submit(pages.map_frame, self._draft, request.query.getall("fold", []))
+        return web.Response(text=await asyncio.wrap_future(drawing), content_type="text/html")
 
     async def _medium(self, request: web.Request) -> web.StreamResponse:
         name = request.match_info["name"]

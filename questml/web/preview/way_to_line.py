@@ -5,7 +5,7 @@ As a program, it takes the quest, the file and the line, and prints one line of 
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from questml.model.steps import Branch, Chain, Mark, Menu, Node, Option, Setter,
 from questml.verifying.budget import ProofBudget
 from questml.verifying.solving import Solution, solve
 from questml.walks.rules import parse_rule
+from questml.web.preview.lines import steps_in
 
 _MARK = "the line to play from"
 _SECONDS = 20
@@ -48,17 +49,9 @@ def way_to(path: Path, file: str, line: int) -> Solution:
 
 
 def _with_mark(station: Station, line: int) -> Station:
-    above = [node for node in _steps_in(station.steps) if station.location.line < node.location.line <= line]
+    above = [node for node in steps_in(station) if station.location.line < node.location.line <= line]
     goal = max(above, key=lambda node: node.location.line, default=None)
     return replace(station, steps=_marked(station.steps, goal)) if goal else station
-
-
-def _steps_in(steps: Sequence[Step | Branch]) -> Iterator[Node]:
-    for step in steps:
-        if not isinstance(step, Chain | Menu):
-            yield step
-        if isinstance(step, Chain | Menu | Branch | Option):
-            yield from _steps_in(step.branches if isinstance(step, Chain) else step.steps)
 
 
 def _marked(steps: Sequence[Step], goal: Node) -> tuple[Step, ...]:

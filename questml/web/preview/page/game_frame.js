@@ -1,6 +1,7 @@
 // The published player. The server makes the moves, and this plays them again with the server's dice and clock.
 
 /** @import { Moment } from "../../publishing/engine/clock.js" */
+/** @import { Station } from "../../publishing/engine/quest.js" */
 /** @import { Story } from "../../publishing/engine/story.js" */
 /** @import { PageMessage, PlayedTurn } from "./messages.js" */
 import { Dice } from "../../publishing/engine/dice.js";
@@ -16,6 +17,8 @@ class PreviewPlayer extends Player {
   /** @type {(message: PageMessage) => void} */
   send = () => {};
   at = -1;
+  /** The name of the screen that was opened last. */
+  screen = "";
 
   /** @param {Story} story */
   useStory(story) {
@@ -28,19 +31,43 @@ class PreviewPlayer extends Player {
     this.bar.lastElementChild?.replaceWith(this.controls());
   }
 
-  /** The page keeps the game, so the reader's saves have no use here. */
   controls() {
-    const controls = super.controls();
-    for (const each of controls.querySelectorAll(":scope > button")) {
+    return this.withoutSaves(super.controls());
+  }
+
+  showTitle() {
+    [this.at, this.bar.hidden] = [-1, true];
+    super.showTitle();
+    this.withoutSaves(this.main);
+  }
+
+  /** The server keeps the game, so the reader's saves have no use here. @template {Element} T @param {T} holder */
+  withoutSaves(holder) {
+    for (const each of holder.querySelectorAll(":is(.controls, .actions) > button")) {
       if (each.textContent === this.words.saves) each.remove();
     }
-    return controls;
+    return holder;
+  }
+
+  /** @type {(game: Game, station: Station) => void} */
+  showScreen(game, station) {
+    this.screen = station.screen;
+    super.showScreen(game, station);
+  }
+
+  /** An open screen follows edits too. @param {Game} game */
+  renewScreen(game) {
+    const dialog = /** @type {HTMLDialogElement | null} */ (document.querySelector("dialog.screen"));
+    const station =
+      dialog && this.quest.screensIn(game.scene.place.chapter).find((each) => each.screen === this.screen);
+    if (station) dialog.querySelector("div")?.replaceChildren(this.screenText(game, station));
+    else dialog?.close();
   }
 
   autosave() {}
 
   start() {
-    this.send({ type: "play" });
+    this.send(this.at < 0 ? { type: "step", at: 0 } : { type: "play" });
   }
 
   undo() {
@@ -66,6 +93,7 @@ class PreviewPlayer extends Player {
     this.main.inert = false;
     if (at === this.at) document.body.scrollTop = scrollTop;
     this.at = at;
+    this.renewScreen(game);
   }
 }
 
@@ -84,13 +112,15 @@ function replayed(quest, [first, ...others]) {
 /** @type {PreviewPlayer | undefined} */
 let player;
 ignoreRepeats();
-watchSentences((text) => player?.send({ type: "sentence", text }));
+watchSentences((text) => {
+  player?.send({ type: "sentence", text, screen: document.querySelector("dialog.screen") ? player.screen : "" });
+});
 window.gameFrame = {
   show(story, turns, send) {
     const shown = player ?? new PreviewPlayer(new Quest(story));
     player = shown;
     shown.send = send;
     if (shown.quest.story !== story) shown.useStory(story);
-    shown.attempt(() => shown.follow(turns));
+    shown.attempt(() => (turns.length ? shown.follow(turns) : shown.showTitle()));
   },
 };

@@ -1,6 +1,6 @@
 // The game's frame, the moves that led to its scene, and what is known about that.
 
-/** @import { DraftMessage, Fact, Finding, GameMessage } from "./messages.js" */
+/** @import { DraftMessage, Fact, Finding, GameMessage, PageMessage, PlayedTurn } from "./messages.js" */
 import { byId, element, soft } from "../../mapping/page/dom.js";
 import { send } from "./connection.js";
 import { actionButton, lineLink, refill, scrollTo } from "./controls.js";
@@ -10,17 +10,35 @@ const FACTS_IN_ORDER = ["Hidden choices", "Variables", "Rolls", "Calls in progre
 /** @type {{frame: HTMLIFrameElement, policy: string} | undefined} */
 let gameHolder;
 
-/** @type {(draft: DraftMessage, game: GameMessage) => void} */
-export function showScene({ story, policy }, { turns, at }) {
+let isAtTitle = false;
+
+/** The title page stays through edits, until the writer moves.
+ * @type {(draft: DraftMessage, game: GameMessage, hasMoved: boolean) => void} */
+export function showGame(draft, game, hasMoved) {
+  const { turns } = game;
   if (!turns) return;
+  isAtTitle &&= !hasMoved;
+  const at = isAtTitle ? -1 : game.at;
+  /** @param {PageMessage} message */
+  const act = (message) => {
+    if (message.type !== "sentence") isAtTitle = message.type === "step" && message.at < 0;
+    if (isAtTitle) showGame(draft, game, false);
+    else send(message);
+  };
+  showScene(draft, turns.slice(0, at + 1), act);
+  showMoves(turns, at, act);
+}
+
+/** @type {(draft: DraftMessage, turns: PlayedTurn[], act: (message: PageMessage) => void) => void} */
+function showScene({ story, policy }, turns, act) {
   if (gameHolder?.policy !== policy) {
     gameHolder?.frame.remove();
     const frame = element("iframe", { src: "game", title: "The game, as readers see it", id: "game" });
     gameHolder = { frame: /** @type {HTMLIFrameElement} */ (byId("game-pane").appendChild(frame)), policy };
   }
   const { frame } = gameHolder;
-  frame.onload = () => frame.contentWindow?.gameFrame?.show(story, turns.slice(0, at + 1), send);
-  frame.contentWindow?.gameFrame?.show(story, turns.slice(0, at + 1), send);
+  frame.onload = () => frame.contentWindow?.gameFrame?.show(story, turns, act);
+  frame.contentWindow?.gameFrame?.show(story, turns, act);
 }
 
 /** Over the scene. @type {(findings: Finding[], remark: string) => void} */
@@ -33,17 +51,23 @@ export function showFault(findings, remark) {
   byId("fault").className = findings[0]?.severity ?? "";
 }
 
-/** @param {GameMessage} game */
-export function showMoves({ turns, at }) {
-  if (!turns) return;
-  const rows = turns.map(({ label, typed, station }, index) => {
-    const words = element("span", { dir: "auto" }, [index ? label + (typed && `: ${typed}`) : "The beginning"]);
+/** @type {(turns: PlayedTurn[], at: number, act: (message: PageMessage) => void) => void} */
+function showMoves(turns, at, act) {
+  /** @type {(index: number, words: string, station: string) => HTMLElement} */
+  const row = (index, words, station) => {
     const attributes = { "aria-current": String(index === at), class: index > at ? "ahead" : "" };
-    const step = () => send({ type: "step", at: index });
-    return element("li", {}, [actionButton([words, " ", soft(station)], step, attributes)]);
-  });
+    const number = element("span", { class: "number" }, [index > 0 && String(index)]);
+    const children = [number, " ", element("span", { dir: "auto" }, [words]), " ", soft(station)];
+    return element("li", {}, [actionButton(children, () => act({ type: "step", at: index }), attributes)]);
+  };
+  const rows = [
+    row(-1, "Title page", ""),
+    ...turns.map(({ label, typed, station }, index) =>
+      row(index, index ? label + (typed && `: ${typed}`) : "First scene", station),
+    ),
+  ];
   refill(byId("moves"), rows);
-  scrollTo(byId("moves"), rows[at]);
+  scrollTo(byId("moves"), rows[at + 1]);
 }
 
 /** @param {Fact} fact */

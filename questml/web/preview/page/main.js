@@ -3,7 +3,7 @@
 /** @import { DraftMessage, GameMessage, Line, ProblemsMessage, ServerMessage } from "./messages.js" */
 import { byId } from "../../mapping/page/dom.js";
 import { connect, rememberWay, send } from "./connection.js";
-import { showFacts, showFault, showMoves, showScene } from "./game_panes.js";
+import { showFacts, showFault, showGame } from "./game_panes.js";
 import { MapPane } from "./map_pane.js";
 import { findingsIn, showProblems } from "./problems.js";
 import { SourcePane } from "./source.js";
@@ -20,12 +20,15 @@ const early = [];
 function pickLine(at, open) {
   sourcePane.pick(at);
   mapPane.point(sourcePane.stationAt(at));
-  byId("play-from").textContent = `Play from line ${sourcePane.picked.line}`;
+  const { picked, stations } = sourcePane;
+  const station = stations.find(({ file, line }) => file === picked.file && line === picked.line);
+  byId("play-from").textContent =
+    `Play from ${station ? `“${station.id}”` : picked.line ? `line ${picked.line}` : "here"}`;
   const file = sourcePane.files.get(at.file)?.path;
   if (open && isEmbedded && file) parent.postMessage({ type: "open", file, line: at.line }, "*");
 }
 
-/** In a narrow window, only one is seen. @param {string} name */
+/** In a narrow window, only one is seen, or none. @param {string} name */
 function showPane(name) {
   document.body.dataset.pane = name;
   for (const each of document.querySelectorAll("nav button")) {
@@ -42,7 +45,7 @@ function linesOf(all, remarkOn) {
 function showWhatIsWrong() {
   const { game, problems } = latest;
   if (problems?.unreadable) showFault(problems.unreadable, game ? "Below is the last version that could be read." : "");
-  else showFault(game?.note ? [game.note] : [], "");
+  else showFault(game?.note ? [game.note] : [], game?.failed ? `“${game.failed}” is tried again when you save.` : "");
 }
 
 /** @param {DraftMessage} draft */
@@ -63,20 +66,20 @@ function onDraft(draft) {
 function onGame(game) {
   const [before, { edited }] = [latest.game, latest];
   [latest.game, latest.edited] = [game, undefined];
-  if (latest.draft) showScene(latest.draft, game);
+  const way = (/** @type {GameMessage | undefined} */ each) => JSON.stringify(each?.turns?.slice(0, each.at + 1));
+  const hasMoved = way(before) !== way(game);
+  if (latest.draft) showGame(latest.draft, game, hasMoved);
   showWhatIsWrong();
-  showMoves(game);
   showFacts(game);
   if (!game.turns) return pickLine(linesOf(game.note ? [game.note] : [], () => "")[0] ?? sourcePane.picked, false);
   if (!game.note) rememberWay(game.turns.slice(0, game.at + 1));
   const here = game.turns[game.at].station;
-  const shown = linesOf([...(game.facts.Text ?? []), ...(game.facts.Choices ?? [])], () => "");
+  const { shown } = game;
   sourcePane.mark("shown", shown);
   mapPane.showGame(here, game.been);
-  const way = (/** @type {GameMessage | undefined} */ each) => JSON.stringify(each?.turns?.slice(0, each.at + 1));
   const own =
     shown.find((at) => sourcePane.stationAt(at) === here) ?? sourcePane.stations.find(({ id }) => id === here);
-  pickLine(edited ?? (way(before) === way(game) ? undefined : own) ?? sourcePane.picked, false);
+  pickLine(edited ?? (hasMoved ? own : undefined) ?? sourcePane.picked, false);
 }
 
 /** @param {ProblemsMessage} problems */
@@ -87,10 +90,17 @@ function onProblems(problems) {
   showProblems(problems);
   const faults = linesOf(findingsIn(problems), ({ message }) => message);
   sourcePane.mark("faulty", faults);
+  const { lines = [], stations = [] } = problems.test?.unreached ?? {};
+  const [whole, partly] = [true, false].map((whole) => lines.filter((each) => each.whole === whole));
   sourcePane.mark(
     "unreached",
-    linesOf(problems.test?.coverage?.missed ?? [], ({ kind }) => `No test game has reached this ${kind}.`),
+    linesOf(whole, () => "No test game has reached this."),
   );
+  sourcePane.mark(
+    "partly-reached",
+    linesOf(partly, () => "No test game has reached a part of this."),
+  );
+  mapPane.showUnreached(stations);
   if (problems.unreadable && faults.length) pickLine(faults[0], false);
 }
 
@@ -111,7 +121,8 @@ function receive(message) {
 addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("button") : null;
   const { file, line, pane } = button?.dataset ?? {};
-  if (pane || (file && !isEmbedded) || button?.closest("#found")) showPane(pane ?? "source");
+  if (pane) showPane(pane === document.body.dataset.pane ? "" : pane);
+  else if (file && (!isEmbedded || button?.closest("#found"))) showPane("source");
   if (file) pickLine({ file, line: Number(line) }, true);
 });
 addEventListener("keydown", (event) => {
@@ -129,4 +140,6 @@ addEventListener("message", ({ source, data }) => {
 byId("play-from").addEventListener("click", () => send({ type: "playFrom", ...sourcePane.picked }));
 byId("keep").addEventListener("click", () => send({ type: "keep" }));
 byId("cancel").addEventListener("click", () => send({ type: "cancel" }));
+// An editor shows the source itself.
+showPane(isEmbedded ? "scene" : "source");
 connect(receive);

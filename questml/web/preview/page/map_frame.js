@@ -11,7 +11,10 @@ const boxes = new Map(added.boxes);
 /** @type {(name: string, stations: string[]) => void} */
 function markBoxes(name, stations) {
   const marked = new Set(stations.map((station) => boxes.get(station)));
-  for (const [box, { classList }] of stationShapes.entries()) classList.toggle(name, marked.has(box));
+  for (const [box, { classList }] of stationShapes.entries()) {
+    const isPartly = name === "unreached" && classList.contains("chapter");
+    classList.toggle(name, marked.has(box) && !isPartly);
+  }
 }
 
 window.mapFrame = {
@@ -27,10 +30,7 @@ window.mapFrame = {
     byId("map").addEventListener("keydown", ({ key }) => key === "Enter" && pick(stationInTheMiddle()));
     if (earlier) lookAt(earlier.x, earlier.y, earlier.scale);
   },
-  showGame(here, been) {
-    markBoxes("been", been);
-    markBoxes("here", [here]);
-  },
+  mark: markBoxes,
   point(station) {
     markBoxes("chosen", [station]);
     const box = boxes.get(station);

@@ -23,6 +23,8 @@ export class MapPane {
   here = "";
   /** @type {string[]} */
   been = [];
+  /** @type {string[]} */
+  unreached = [];
   pointed = "";
 
   /** @param {(line: Line) => void} onPick */
@@ -39,6 +41,12 @@ export class MapPane {
   /** @type {(here: string, been: string[]) => void} */
   showGame(here, been) {
     [this.here, this.been] = [here, been];
+    this.update();
+  }
+
+  /** @param {string[]} stations */
+  showUnreached(stations) {
+    this.unreached = stations;
     this.update();
   }
 
@@ -74,8 +82,11 @@ export class MapPane {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.load(), DRAW_AFTER_MS);
     }
-    this.shown?.contentWindow?.mapFrame?.showGame(this.here, this.been);
-    this.shown?.contentWindow?.mapFrame?.point(this.pointed);
+    const map = this.shown?.contentWindow?.mapFrame;
+    map?.mark("here", [this.here]);
+    map?.mark("been", this.been);
+    map?.mark("unreached", this.unreached);
+    map?.point(this.pointed);
   }
 
   load() {

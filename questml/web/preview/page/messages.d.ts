@@ -39,7 +39,10 @@ export interface GameMessage {
   note: Finding | null;
   turns?: PlayedTurn[];
   at: number;
+  /** The label of a move that has failed, and is tried again at the next save. */
+  failed: string | null;
   been: string[];
+  shown: Line[];
   facts: Record<string, Fact[]>;
 }
 
@@ -48,7 +51,8 @@ export interface TestReport {
   moves: number;
   failures: Failure[];
   warnings: Failure[];
-  coverage: { percent: number; missed: (Line & { kind: string })[] };
+  coverage: { percent: number };
+  unreached: { items: Finding[]; lines: (Line & { whole: boolean })[]; stations: string[] };
 }
 
 export interface VerifyReport {
@@ -84,12 +88,13 @@ export type PageMessage =
   | { type: "hello" | "play"; way?: Way }
   | { type: "choose"; number: number; typed: string; at: number }
   | { type: "step"; at: number }
-  | { type: "sentence"; text: string }
+  | { type: "sentence"; text: string; screen: string }
   | (Line & { type: "playFrom" | "cursor" })
   | { type: "keep" | "cancel" };
 
 /** The frames are of the page's own origin, and each puts one of these on its window. */
 export interface GameFrame {
+  /** Without turns, it shows the title page. */
   show(story: Story, turns: PlayedTurn[], send: (message: PageMessage) => void): void;
 }
 
@@ -97,7 +102,7 @@ export type MapView = { x: number; y: number; scale: number };
 export interface MapFrame {
   view: MapView;
   start(view: MapView | undefined, onPick: (line: Line, isChapter: boolean) => void): void;
-  showGame(here: string, been: string[]): void;
+  mark(name: "here" | "been" | "unreached", stations: string[]): void;
   point(station: string): void;
 }
 

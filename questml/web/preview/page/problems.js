@@ -19,7 +19,7 @@ function findingRow(found) {
   // What is wrong because it never happens has no way.
   const hasWay = isFailure && !["unreached", "coverage", "no-ending", "idle-rule", "stale-walk"].includes(found.kind);
   return problemRow(found.severity ?? "error", [
-    `${found.message} `,
+    `${found.message.replace(/ with --/, " with questml test --")} `,
     lineLink(found),
     isFailure && found.details.length > 0 && element("pre", {}, [found.details.join("\n")]),
     hasWay && actionButton([label], () => send({ type: "play", way: found }), { class: "way" }),
@@ -68,7 +68,7 @@ export function showProblems(problems) {
       return element("span", { class: state }, [stage + sign]);
     }),
   );
-  byId("count").textContent = findings.length ? String(findings.length) : "";
+  byId("count").textContent = String(findings.filter(({ severity }) => severity !== "note").length || "");
   const played = test?.coverage
     ? ` ${counted(test.moves, "move")} covered ${test.coverage.percent}% of the story.`
     : "";
@@ -79,8 +79,8 @@ export function showProblems(problems) {
     ...problemList("Not covered by the proof", verify?.notes ?? [], (note) =>
       findingRow({ ...note, severity: "note" }),
     ),
-    ...problemList("Reached by no test game", test?.coverage?.missed ?? [], (missed) =>
-      problemRow("unreached", [`This ${missed.kind} `, lineLink(missed)]),
+    ...problemList("Reached by no test game", test?.unreached?.items ?? [], (item) =>
+      element("li", {}, [element("div", {}, [`${item.message} `, lineLink(item)])]),
     ),
   ]);
 }

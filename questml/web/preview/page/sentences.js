@@ -3,7 +3,7 @@
 /** @param {MouseEvent} event @returns {Range | undefined} */
 function sentenceAt({ target, clientX, clientY }) {
   if (!(target instanceof Element) || target.closest("a[href], button, .choice, .field")) return;
-  const block = target.closest("article :is(p, td, th, caption, div, .block)");
+  const block = target.closest(":is(article, dialog.screen) :is(p, td, th, caption, div, .block)");
   if (!block) return;
   /** @type {[node: Node, start: number][]} */
   const pieces = [];

@@ -72,7 +72,7 @@ export class SourcePane {
     if (row) scrollTo(this.list, row);
   }
 
-  /** @type {(name: string, lines: (Line & {remark: string})[]) => void} */
+  /** @type {(name: string, lines: (Line & {remark?: string})[]) => void} */
   mark(name, lines) {
     this.marks.set(name, lines);
     this.draw();
@@ -152,5 +152,5 @@ function sourceRow(line) {
   const [, indent, sign = "", rest] = SIGN.exec(line) ?? [];
   const words = element("span", {}, [sign && element(sign.startsWith("//") ? "i" : "b", {}, [sign]), rest || " "]);
   words.style.paddingLeft = `${indent.replaceAll("\t", "    ").length / 2}ch`;
-  return element("div", { role: "option" }, [words]);
+  return element("div", { role: "option", ...(line.trim() ? {} : { "aria-label": "blank" }) }, [words]);
 }

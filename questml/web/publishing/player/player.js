@@ -131,13 +131,21 @@ export class Player {
   showScreen(game, station) {
     this.attempt(() => {
       const { words } = station.chapter.language;
-      const text = new SceneView(new Classes(game.screen(station), this.library), words, () => {}).text();
       // With the focus on the text, a screen reader reads it, and a long one opens at its top.
-      const content = make("div", { tabindex: "0", autofocus: "", lang: words.code }, text);
+      const content = make("div", { tabindex: "0", autofocus: "", lang: words.code }, this.screenText(game, station));
       const dialog = openDialog(station.screen, this.words.close, content);
       dialog.classList.add("screen");
       dialog.style.backgroundColor = getComputedStyle(document.documentElement).backgroundColor;
     });
+  }
+
+  /** @type {(game: Game, station: Station) => Node} */
+  screenText(game, station) {
+    return new SceneView(
+      new Classes(game.screen(station), this.library),
+      station.chapter.language.words,
+      () => {},
+    ).text();
   }
 
   /** @param {() => void} turn */
