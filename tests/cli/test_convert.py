@@ -69,7 +69,7 @@ def test_a_folder_plays_after_conversion(cli, write, folder, media):
 
 def test_a_folder_is_written_whole_or_not_at_all(cli, write):
     write("saga/a.ql", TWO)
-    write("saga/b.ql", "start\n  prose")
+    write("saga/b.ql", "start\n  % gold = 3 +")
     assert cli("convert", "saga", "--to", "out").status == 2
     assert not Path("out").exists()
     write("saga/b.ql", TWO)

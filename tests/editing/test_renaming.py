@@ -1,4 +1,5 @@
 import codecs
+import json
 import shutil
 import tempfile
 from pathlib import Path
@@ -274,7 +275,7 @@ def test_a_rename_without_a_warning_changes_no_game(cli, source, format, data):
             if not plan.warnings:
                 event(f"compared after renaming a {symbol.kind}")
                 plan.write()
-                result = cli("verify", new, "--against", old, "--max-states", "30", "--games", "0")
+                result = cli("verify", new, "--against", old, "--max-states", "30", "--games", "0", "--json")
                 assert result.status != 2
-                assert "old version" not in result.out
+                assert "difference" not in [failure["kind"] for failure in json.loads(result.out)["failures"]]
                 break

@@ -35,7 +35,9 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("way", SAVED_AS)
 def test_a_file_saved_another_way_runs_the_same(cli, write, way):
-    assert cli("game-master", write("a.gm", SAVED_AS[way])) == (0, "8\n", "")
+    status, out, err = cli("game-master", write("a.gm", SAVED_AS[way]))
+    assert (status, out) == (0, "8\n")
+    assert "save it as UTF-8" in err if way == "Word on Windows" else not err
 
 
 def test_blocks_repeat_and_a_later_card_replaces_the_earlier(cli, write):

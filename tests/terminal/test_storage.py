@@ -179,7 +179,7 @@ def test_saving_overwrites_neither_a_damaged_nor_a_newer_save(cave):
     folder.named("One").path.write_text("oops")
     session.save("one")
     assert [each.read_text() for each in folder.path.glob("*.damaged-*")] == ["oops"]
-    folder.named("one").path.write_text('{"format": "questml save", "version": 2}')
+    folder.named("one").path.write_text('{"format": "questml save", "version": 99}')
     with pytest.raises(WriteError, match="update questml"):
         session.save("one")
 
