@@ -5,6 +5,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
+from questml.languages.spacing import needs_space, stripped
 from questml.model.white_space import collapse, collapse_poem
 
 DEFAULT_CLASSES = {
@@ -13,6 +14,7 @@ DEFAULT_CLASSES = {
 }
 _STYLES = {"emphasis", "strong", "display", "poem"}
 _ON_OWN_LINES = {"poem", "include"}
+_SPANS_LOOKED_AT = 100
 _MOST_SPANNED = 1000  # As in HTML.
 
 
@@ -69,7 +71,7 @@ def lay_out(parts: Iterable[Part], inline_numbers: Iterable[int]) -> tuple[Block
 def plain_text(parts: tuple[Part, ...]) -> str:
     """Plain texts need no layout, and a lone one has had its white space collapsed already."""
     if len(parts) == 1 and isinstance(only := parts[0], str):
-        return only.strip()
+        return stripped(only)
     text, gap = "", " "
     for part in parts:
         if part is PARAGRAPH:
@@ -78,17 +80,21 @@ def plain_text(parts: tuple[Part, ...]) -> str:
             gap = ""
         elif not isinstance(part, str):
             blocks = lay_out(parts, repeat(0))
-            return "\n".join([block.text for block in blocks if not isinstance(block, Medium)]).strip()
+            return stripped("\n".join([block.text for block in blocks if not isinstance(block, Medium)]))
         elif part.strip(" "):
-            text, gap = f"{text}{gap}{part}", " "
+            text, gap = f"{text}{gap}{part}" if gap != " " or needs_space(text, part) else text + part, " "
         else:
             text += part
-    return (collapse_poem(text) if "\n" in text else collapse(text)).strip()
+    return stripped(collapse_poem(text) if "\n" in text else collapse(text))
 
 
 def label_line(content: Iterable[Part]) -> Line:
     """A choice's label, styled, on one line."""
     return _Page(iter(())).one_line(content, Span(""))
+
+
+def _words_in(part: Part) -> str:
+    return part if isinstance(part, str) else "".join(map(_words_in, part.children)) if isinstance(part, Box) else ""
 
 
 class _Page:
@@ -116,6 +122,11 @@ class _Page:
             if self.spans and not self.is_glued and not self.spans[-1].text.endswith(" "):
                 self.spans.append(Span(" ", *look[1:]))
                 self.ends_in_gap = True
+            if self.ends_in_gap and (words := _words_in(part)):
+                before = "".join([span.text for span in self.spans[-_SPANS_LOOKED_AT:-1]])
+                if not needs_space(before, words):
+                    self.spans.pop()
+                    self.ends_in_gap = False
             self.add(part, look)
 
     def add(self, part: Part, look: Span) -> None:

@@ -30,7 +30,7 @@ from questml.expressions.values import (
     whole,
 )
 
-_WORD_END = re.compile(r"""[\s.!?,;:"'()\[\]{}]+""")
+_WORD_END = re.compile(r"[\s.!?,;:()\[\]{}]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -93,8 +93,9 @@ def _contains(text: Value, part: Value) -> bool:
 
 
 def _contains_word(text: Value, word: Value) -> bool:
-    wanted = caseless(as_text(word).strip())
-    return wanted != "" and wanted in _WORD_END.split(caseless(as_text(text)))
+    """Quotes end a word too, but the wanted one may hold some, as O'Neil does."""
+    words, wanted = (caseless(each).replace('"', "'") for each in (as_text(text), as_text(word).strip()))
+    return wanted.strip("'") != "" and any(f"'{wanted}'" in f"'{each}'" for each in _WORD_END.split(words))
 
 
 def _verbose(scope: Scope, value: Value) -> str:

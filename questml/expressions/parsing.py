@@ -24,10 +24,10 @@ from questml.expressions.scanning import (
     may_hold_placeholders,
 )
 from questml.expressions.scanning import ExpressionError as ExpressionError
-from questml.expressions.values import LARGEST
+from questml.expressions.values import DIRECTION_MARKS, LARGEST
 
 _TOKEN = re.compile(
-    rf"""\s*(?:(?P<name>\[) | (?P<number>[0-9]+(?:\.[0-9]*)?|\.[0-9]+) | (?P<string>[{QUOTES}])
+    rf"""[\s{DIRECTION_MARKS}]*+(?:(?P<name>\[) | (?P<number>[0-9]+(?:\.[0-9]*)?|\.[0-9]+) | (?P<string>[{QUOTES}])
     | (?P<angle>{ANGLE_CALL}) | (?P<visits>{VISITS_CALL}) | (?P<truth>(?i:true|false)(?!\w))
     | (?P<other>(?i:and|or|xor|not|mod|equal|lower|below|greater|above)(?=[0-9])|\w+|&&|\|\||[=!]=|\S))""",
     re.VERBOSE,

@@ -15,6 +15,21 @@ _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 # Called this way, it is Python's own also in a compiled build. mypyc's version has no final sigma.
 _lower: Callable[[str], str] = str.lower
 
+DIRECTION_MARKS: Final = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+# Also the soft hyphen, spaces and fillers without width, and the selectors of a glyph's variant.
+_INVISIBLE: Final = dict.fromkeys(
+    [
+        *map(ord, DIRECTION_MARKS + "\xad\u034f\u115f\u1160\u200b\u3164\ufeff\uffa0"),
+        *range(0x2060, 0x2070),
+        *range(0xFE00, 0xFE10),
+    ]
+)
+# Between Arabic or Indic letters, and between emoji, a joiner shows in their shapes.
+_JOINING: Final = "[\u0600-\u0dff\u2600-\u27bf\U0001f000-\U0001faff]"
+_IDLE_JOINER: Final = f"(?<!{_JOINING})[\u200c\u200d]|[\u200c\u200d]+(?!{_JOINING})"
+# What a keyboard has for curly quotes, and for Hebrew's geresh and gershayim.
+_AS_TYPED: Final = str.maketrans("‘’‚‛ʼ\u05f3“”„‟\u05f4", "'" * 6 + '"' * 5, DIRECTION_MARKS)
+
 
 class Fault(Exception):
     """Something cannot be worked out. The engine turns it into a TurnError at the step that asked."""
@@ -29,9 +44,15 @@ class LimitFault(Fault):
 
 
 def name_key(name: str) -> str:
-    """What names are compared by: not by case, Unicode composition or the length of white space."""
-    key = " ".join(_lower(name).split())
-    return key if key.isascii() else unicodedata.normalize("NFC", key)
+    """What names are compared by: not by case, Unicode composition, invisible characters or the length of spaces."""
+    if name.isascii():
+        return " ".join(name.lower().split())
+    return unicodedata.normalize("NFC", " ".join(_lower(visible(name)).split()))
+
+
+def visible(name: str) -> str:
+    name = name.translate(_INVISIBLE)
+    return re.sub(_IDLE_JOINER, "", name) if "\u200c" in name or "\u200d" in name else name
 
 
 def prefix_key(prefix: str) -> str:
@@ -43,7 +64,7 @@ def caseless(text: str) -> str:
     """What texts are compared by. Unlike `casefold`, JavaScript can do just the same."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _lower(_lower(text).upper()).replace("ς", "σ"))
+    return unicodedata.normalize("NFC", _lower(_lower(text.translate(_AS_TYPED)).upper()).replace("ς", "σ"))
 
 
 def spelt_number(text: str) -> float | None:

@@ -18,7 +18,9 @@ _NOT_IN_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 # A word processor's page break, and the mark with which DOS ended a file.
 _AS_SPACES = "[\x0c\x1a]"
 _ODD_SPACES = "\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
-_ODD_INDENT = f"(?m)^[ \t]*+[{_ODD_SPACES}][ \t{_ODD_SPACES}]*"
+# Ideographic spaces directly before words are left to the reader, as they may be a paragraph's indent.
+_ODD_SPACE = f"(?!\u3000++[^\\s<])[{_ODD_SPACES}]"
+_ODD_INDENT = f"(?m)^[ \t]*+{_ODD_SPACE}(?:[ \t]|{_ODD_SPACE})*"
 
 
 def _may_hold_controls(text: str) -> bool:

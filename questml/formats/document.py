@@ -8,6 +8,7 @@ from lxml import etree
 from questml.diagnostics import Diagnostic, Location, Source
 from questml.expressions.values import name_key
 from questml.formats.tracing import join, range_of
+from questml.languages.spacing import has_unspaced_script, joined_lines
 
 Element = etree._Element
 Place = tuple[int, int]
@@ -95,8 +96,22 @@ def is_aside(element: Element) -> bool:
 def runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
     """Each run of characters with the inline element that ends it. Comments and setters end none.
 
-    Glue takes away the end of a line beside it, and leaves spaces.
+    Glue takes away the end of a line beside it, and leaves spaces. So does Chinese or Japanese on both its sides.
     """
+    found = list(_glued_runs(holder))
+    if not any("\n" in text for text, _ in found) or not has_unspaced_script(_characters(holder)):
+        return iter(found)
+    if holder.tag == "poem" or next(holder.iterancestors("poem"), None) is not None:
+        return iter(found)
+    inner = ["", *(_characters(child) for _, child in found)]
+    return ((joined_lines(text, inner[at], inner[at + 1]), child) for at, (text, child) in enumerate(found))
+
+
+def _characters(element: Element | None) -> str:
+    return "" if element is None else "".join(map(str, element.itertext()))
+
+
+def _glued_runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
     pieces, after_glue = [holder.text or ""], False
     for child in holder:
         if isinstance(tag := child.tag, str) and tag != "comment" and tag not in SETTER_TAGS:

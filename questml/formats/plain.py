@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NoReturn
 
 from questml.diagnostics import Diagnostic, WriteError
@@ -13,6 +14,7 @@ from questml.expressions.variations import ELEMENT, variation_signs
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import SETTER_TAGS, Document, Element, Place, runs
 from questml.formats.tracing import join, sub
+from questml.languages.spacing import has_unspaced_script, needs_space, stripped
 
 _WIDTH = 88
 _PARAGRAPH = "\0"
@@ -139,7 +141,7 @@ class PlainQuest:
             if step.get("check", "").strip():
                 self.refuse("a check", self.place(step))
             if step.tag == "text":
-                texts.append("".join(self.characters(step)))
+                texts.append("".join(self.characters(step)).strip(" \t\r\n"))
             elif step.tag == "paragraph":
                 texts.append(_PARAGRAPH)
             elif step.tag == "choice" or (step.tag == "choose" and len(steps) == 1):
@@ -147,7 +149,8 @@ class PlainQuest:
                 scene.jumps = step.tag == "choose"
             else:
                 self.refuse_element(step)
-        scene.paragraphs = [[line] for each in " ".join(texts).split(_PARAGRAPH) if (line := _one_line(each))]
+        whole = reduce(lambda before, text: before + " " * needs_space(before, text) + text, filter(None, texts), "")
+        scene.paragraphs = [[line] for each in whole.split(_PARAGRAPH) if (line := _one_line(each))]
         return scene
 
     def refuse_element(self, element: Element) -> NoReturn:
@@ -203,11 +206,13 @@ class PlainQuest:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"[ \t\r\n]+", " ", text).strip()
+    return stripped(re.sub(r"[ \t\r\n]+", " ", text))
 
 
 def wrap(text: str, is_special: Callable[[str], object]) -> list[str]:
     """Lines of a readable width, of which none but the first starts with something that the format would obey."""
+    if has_unspaced_script(text):  # The end of a line may not stand for a space there.
+        return [text]
     lines, start, space = [], 0, 0
     for found in re.finditer(r"(?<=\S) (?=\S)|\Z", text):
         if found.start() - start > _WIDTH and space > start:

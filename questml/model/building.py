@@ -8,6 +8,7 @@ from questml.expressions import nodes, parse_template
 from questml.expressions.nodes import BuiltIn, Expression, Variable, Visits
 from questml.expressions.values import name_key
 from questml.formats.document import Document, Element, runs
+from questml.languages.spacing import stripped
 from questml.languages.tags import tag_of, why_no_tag
 from questml.model.attributes import flag, listed, setting
 from questml.model.content_building import MEDIA, SETTERS, ContentBuilder
@@ -237,4 +238,4 @@ def _words(holder: Element) -> str:
             return "\n\n" if element.get("type") == "strong" else "\n"
         return "".join(collapse(text) + ("" if child is None else characters(child)) for text, child in runs(element))
 
-    return collapse_poem(characters(holder)).strip()
+    return stripped(collapse_poem(characters(holder)))

@@ -13,6 +13,7 @@ from questml.expressions import parse_expression, parse_template
 from questml.expressions.nodes import Binary, Literal, Variable
 from questml.expressions.variations import ELEMENT, VARIATION, VariationSign, variation_signs
 from questml.formats.document import Document, Element, runs
+from questml.languages.spacing import has_unspaced_script
 from questml.model.attributes import ExpressionBuilder, flag, listed, setting
 from questml.model.steps import (
     Alternative,
@@ -116,7 +117,7 @@ class ContentBuilder(ExpressionBuilder):
     def content(self, holder: Element, tidy: Callable[[str], str], *, trim: bool) -> tuple[Content, ...]:
         if trim and not len(holder):
             text = tidy(holder.text or "").strip(" \n")
-            if "{" not in text:
+            if "{" not in text and not has_unspaced_script(text):
                 return (self.parse(parse_template, text, holder),) if text else ()
         texts: list[str] = []
         elements: list[Element] = []

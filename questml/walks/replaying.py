@@ -1,7 +1,7 @@
 """Playing a walk: into moves and rolls, against what it recorded, and anew when the story has changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from questml.diagnostics import MoveError, TurnError, nearest
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
+from questml.languages.spacing import differs_only_in_spaces
 from questml.model.quest import Quest
 from questml.model.steps import Choice, Option
 from questml.walks.comparing import diff_lines
@@ -106,6 +107,7 @@ def _move(quest: Quest, scene: Scene, entry: WalkEntry) -> tuple[Move | None, st
         return None, f'the game has ended at "{scene.station}", before "{written}" can be chosen'
     found = [number for number, own in enumerate(names, 1) if written in own]
     found = found or [number for number, own in enumerate(names, 1) if name_key(written) in map(name_key, own)]
+    found = found or [number for number, own in enumerate(names, 1) if _respaced(written, own) in own]
     leading_there = _leading_to(quest, scene, entry.station) if entry.station and len(found) != 1 else []
     misfit = ""
     if len(found) > 1:
@@ -172,6 +174,7 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
                 for name, _ in entry.screens
                 if name_key(name.text) not in screens_at(scene)
             ]
+            entry = _with_spaces_of(scene, entry)
             now = _as_now(entry, scene)
             if diff := diff_lines(entry.scene_lines(), now.scene_lines()):
                 failures.append(Failure("walk", _CHANGED, witness_of(so_far), entry.location, details=diff))
@@ -191,6 +194,19 @@ def check_walk(quest: Quest, walk: Walk, followed: Followed, rules: Rules) -> It
         index, message = misfits[0]
         cure = "edit the walk, or let --update fit it to the story"
         yield Failure("walk", f"{message}; {cure}", witness_of(turns[:index]) if index else None, walk[index].location)
+
+
+def _respaced(line: str, lines: Iterable[str]) -> str:
+    return next((each for each in lines if differs_only_in_spaces(line, each)), line)
+
+
+def _with_spaces_of(scene: Scene, entry: WalkEntry) -> WalkEntry:
+    """The entry without the spaces that the first release put before punctuation, and into Chinese and Japanese."""
+
+    def respaced(recorded: list[str] | None, now: list[str]) -> list[str] | None:
+        return recorded and [line if line in now else _respaced(line, now) for line in recorded]
+
+    return replace(entry, text=respaced(entry.text, text_lines(scene)), offers=respaced(entry.offers, labels(scene)))
 
 
 def updated(walk: Walk, followed: Followed) -> Walk:

@@ -7,8 +7,9 @@ from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
 from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
 from questml.formats.tracing import group, join
+from questml.languages.spacing import stripped
 
-_EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])\s*(.*)")
+_EVENT = re.compile(r"([0-9]++)\s*+\.(?![0-9])(?: +(?=\u3000+\S)|\s*)(.*)")
 # The point may be missing, except in what reads as prose: "a (3) headed dog".
 _CHOICE = re.compile(r"(?![a-z] \([0-9]++\) [a-z])([A-Za-z])\s*+\(\s*+([0-9]++)\s*+\)\s*+(?:[.:]|[-–—]\s)?\s*(.*)")
 _BROKEN_CHOICE = re.compile(
@@ -82,12 +83,12 @@ class _Book:
         self.run_on = _run_on_lines([raw.strip() for raw in raws])
         for number, raw in enumerate(raws, 1):
             if content := raw.strip():
-                self.add_line(content, (number, raw.find(content[0]) + 1), after_blank)
+                self.add_line(content, stripped(raw), (number, raw.find(content[0]) + 1), after_blank)
             after_blank = not content
         for link, lines in self.labels:
             link.label = join("\n", lines).strip()
 
-    def add_line(self, content: str, place: Place, after_blank: bool) -> None:
+    def add_line(self, content: str, indented: str, place: Place, after_blank: bool) -> None:
         if place[0] not in self.run_on and (event := _EVENT.match(content)):
             self.add_event(self.number(group(event, 1), place), place).add_line(group(event, 2))
         elif choice := _CHOICE.match(content):
@@ -102,7 +103,7 @@ class _Book:
             self.wrapped.append(content)
         else:
             self.wrapped = None
-            self.event.add_line(content, starts_paragraph=after_blank)
+            self.event.add_line(indented, starts_paragraph=after_blank)
 
     def number(self, digits: str, place: Place) -> str:
         if not digits.strip("0"):

@@ -48,7 +48,7 @@ def _event_lines(quest: PlainQuest, event: PlainScene, numbers: dict[int, str]) 
     first, *others = [paragraph for (paragraph,) in event.paragraphs] or [""]
     lines = wrap(f"{number}. {first}".rstrip(), is_special)
     for paragraph in others:
-        if is_special(paragraph):
+        if is_special(paragraph.lstrip()):
             quest.refuse(f'a paragraph that starts with "{paragraph[:20]}"', event.place, "start it with a word")
         lines += ["", *wrap(paragraph, is_special)]
     targets = [numbers[id(_destination(quest, link))] for link in event.links]

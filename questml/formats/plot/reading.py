@@ -12,9 +12,12 @@ from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Place
 from questml.formats.plain import PlainLink, PlainScene, add_station, jump_from_start
 from questml.formats.tracing import group, in_place_of
+from questml.languages.spacing import stripped
 
 # A label, a link, or a choice with a scene below it; then the text.
-_LINE = re.compile(r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?))?\s*(?P<text>.*)")
+_LINE = re.compile(
+    r"(?:\[\s*+(?P<label>[^\[\]]++)\]|<\s*+(?P<link>[^<>]++)>|(?P<nests>\?))?(?: +(?=\u3000+\S)|\s*)(?P<text>.*)"
+)
 # Such as `?!` or `?"Hello"`: text, unless a scene is indented below it.
 _DOUBTFUL_CHOICE = re.compile(r"\?[^\w\s]")
 
@@ -62,11 +65,11 @@ def split_line(content: str, *, has_deeper: bool = False) -> dict[str, str]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str, Place]]:
-    """The depth, content and place of each line that is not blank."""
+    """The depth, content and place of each line that is not blank. The content keeps an ideographic indent."""
     for number, raw in enumerate(text.split("\n"), 1):
         if content := raw.strip():
             column = raw.find(content[0])
-            yield column + 3 * raw.count("\t", 0, column), content, (number, column + 1)
+            yield column + 3 * raw.count("\t", 0, column), stripped(raw), (number, column + 1)
 
 
 class _Outline:
@@ -93,8 +96,13 @@ class _Outline:
             self.waiting = None
 
     def add_line(self, depth: int, content: str, place: Place, *, has_deeper: bool) -> None:
-        line = split_line(content, has_deeper=has_deeper)
-        current = self.scene_for(depth, line["label"].strip(), place)
+        bare = content.lstrip()
+        line, outer = split_line(bare, has_deeper=has_deeper), depth - (len(content) - len(bare))
+        is_text = line["text"] == bare
+        starts_scene = is_text and self.waiting is not None and outer > self.waiting[0]
+        current = self.scene_for(outer if starts_scene else depth, line["label"].strip(), place)
+        if is_text:  # Those ideographic spaces that its depth does not need are its indent.
+            line["text"] = content[max(current.depth - outer, 0) :]
         if line["link"] or line["nests"]:
             current.scene.links.append(link := PlainLink(place, line["link"].strip(), line["text"]))
             self.waiting = (depth, link) if line["nests"] else None

@@ -20,7 +20,7 @@ def _scene_lines(quest: PlainQuest, scene: PlainScene) -> list[str]:
     lines = wrap(first, _could_be_special)
     lines[0] = f"[{_label(quest, scene.id, scene.place)}] {lines[0]}".rstrip()
     for paragraph in others:
-        if split_line(paragraph)["text"] != paragraph:
+        if split_line(paragraph.lstrip())["text"] != paragraph.lstrip():
             quest.refuse(f'a paragraph that starts with "{paragraph[:20]}"', scene.place, "start it with a word")
         lines += ["", *wrap(paragraph, _could_be_special)]
     for link in scene.links:

@@ -5,6 +5,7 @@ import re
 from questml.files.folders import is_url
 from questml.formats.ql.lines import Line, is_comment
 from questml.formats.ql.spelling import STEP_SIGNS, STEP_TAG, can_go_on_with_note, split_check, split_sign
+from questml.languages.spacing import INDENT
 
 # What may stand between a blank line and the prose whose paragraph it starts.
 SILENT_KINDS = frozenset(("setter", "mark", "if", "else", "note", "comment", "attribute"))
@@ -21,7 +22,7 @@ def step_kind(content: str, *, holds_lines: bool) -> tuple[str, str]:
     sign = content.partition(" ")[0]
     if kind := SURE_SIGNS.get(sign):
         return kind, content[len(sign) :]
-    if content[0].isalnum():
+    if content[0].isalnum() or content[0] == INDENT:
         return "prose", content
     if is_comment(content):
         return "comment", content

@@ -17,6 +17,7 @@ from questml.formats.ql.prose import step_kind
 from questml.formats.ql.spelling import GLUE, SETTERS, TAG
 from questml.formats.respelling import with_braces
 from questml.formats.xml_writing import BLANK, XmlWriter, indented, slash_lines, tidy_lines
+from questml.languages.spacing import INDENT, has_unspaced_script, joined_lines
 
 WIDTH = 88
 
@@ -26,6 +27,7 @@ _FIXED_SPACE, _FIXED_LINE_END, _NEW_LINE, _NOT_TEXT = "\1\2\3\4"
 # These stand for glue, and for a sign of a variation while the text around it is escaped.
 _GLUE, _SIGN = "\17\20"
 
+_WITH_LINES = ("choice", "input", "if", "else", "text", "include")
 _STARS: dict[object, str] = {"emphasis": "*", "strong": "**"}
 _MARKUP = re.compile(
     rf"(?<!\s)\*|\*(?!\s)|\|(?=\||\Z)|(?<![^|])\||\\(?=[{re.escape(string.punctuation)}]|\Z)|(?={TAG.pattern})<"
@@ -52,6 +54,8 @@ class TextWriter:
 
     def prose(self, text: Element) -> list[str] | None:
         """A text without `---`, if it can do without."""
+        if (text.text or "").lstrip(BLANK).startswith(INDENT) and _follows_empty_step(text):
+            return None  # Its indent would put it below that step.
         for stars in (_STARS, {}):
             lines = self.lay_out(text, stars, _escaped_prose)
             if lines and (
@@ -63,7 +67,7 @@ class TextWriter:
     def option_line(self, sign: str, label: Element, check: str) -> str | None:
         """`check` is what ends the line."""
         for stars in (_STARS, {}):
-            words = "".join(self.pieces(label, stars)).replace("\n", " ").strip(" ")
+            words = joined_lines("".join(self.pieces(label, stars))).replace("\n", " ").strip(" ")
             words = re.sub(r"(?<![^ ])\?(?= |\Z)" if check else r"(?<![^ ])\?(?= )", r"\\?", words)
             line = f"{sign} {_unfixed(words)}".rstrip(" ") + check
             option = None if "\n" in line or _NEW_LINE in line else _read_step([line])
@@ -110,9 +114,15 @@ class TextWriter:
         return _unfixed(text).split("\n") if text else []
 
 
+def _follows_empty_step(text: Element) -> bool:
+    before = next((each for each in text.itersiblings("*", preceding=True) if each.tag != "paragraph"), None)
+    return before is not None and before.tag in _WITH_LINES and not "".join(map(str, before.itertext())).strip()
+
+
 def wrap(lines: list[str]) -> list[str]:
     """The lines as they are if none is too long, or else all of their words filled in anew."""
-    if all(len(line) <= WIDTH for line in lines):
+    # In Chinese and Japanese, the end of a line may not stand for a space.
+    if all(len(line) <= WIDTH for line in lines) or any(map(has_unspaced_script, lines)):
         return lines
     words = re.sub("  +", " ", " ".join(lines))
     return re.findall(rf"(?=[^ ])(?:.{{1,{WIDTH}}}(?= |\Z)|[^ ]+)", words)

@@ -13,6 +13,7 @@ from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, OPERATIONS, 
 from questml.formats.ql.text_writing import TextWriter, wrap
 from questml.formats.respelling import AS_WRITTEN, SIGNS, Respeller
 from questml.formats.xml_writing import BLANK, INDENT, XmlWriter, indented, slash_lines, tidy_lines
+from questml.languages.spacing import joined_lines
 
 _SIGNS: dict[object, str] = {
     **{tag: sign for sign, tag in SETTERS.items()},
@@ -302,11 +303,11 @@ def _title_lines(fields: list[Element]) -> list[str]:
     for field in fields:
         text = [field.get("source", "").strip()] if field.tag == "cover" else _lines_of(field)
         if field.tag in names:
-            names[str(field.tag)] = " ".join(text) or names[str(field.tag)]
+            names[str(field.tag)] = joined_lines("\n".join(text)).replace("\n", " ") or names[str(field.tag)]
         elif field.tag in ABOUT_FIELDS:
             first, *others = (wrap(text) if field.tag == "intro" else text) or [""]
             if any(line[0] in "@/" for line in others):
-                first, others = " ".join(text), []
+                first, others = joined_lines("\n".join(text)).replace("\n", " "), []
             lines += [_one_line(f"@ {field.tag!s} = {first}".rstrip()), *indented(others)]
         else:
             raise _OnlyXml

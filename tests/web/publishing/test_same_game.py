@@ -319,3 +319,40 @@ def test_declared_names_and_calls_bring_their_chapters_in(runtime, write):
     twins = Twins(runtime, questml.load(first))
     assert twins.start()
     assert twins.game.scene.ending == "Done"
+
+
+JOINED = [
+    "駅",
+    "𠮷",
+    "。",
+    "「",
+    "“",
+    "”",
+    "…",
+    "...",
+    ",",
+    "؟",
+    "\u3000",
+    " ",
+    "\n",
+    "a",
+    "5",
+    "문",
+    "<break/>",
+    "<glue/>",
+]
+JOINED += ["</text><text>"] * 6 + ["<emphasis>森</emphasis>", "<strong>!</strong>", "</text><paragraph/><text>"]
+
+
+@given(st.lists(st.sampled_from(JOINED), max_size=10).map("".join))
+def test_texts_are_joined_alike(runtime, text):
+    assert Twins(runtime, quest_of(f"<text>{text}</text>")).start()
+
+
+@given(st.text("aא’'\"“ .\u200f\u200d\u200c\xadب🐉\ufe0f", max_size=6), st.sampled_from(["a", "a’a", "אא", "بب"]))
+def test_quotes_and_invisible_characters_count_alike(runtime, typed, word):
+    checks = f'{{= [qmlInput] = "{word}"}} {{containsWord [qmlInput], "{word}"}} {{contains [qmlInput], "{word}"}}'
+    more = f"<station id='next'><state name='x[qmlInput]'/><text>{checks}</text></station>"
+    twins = Twins(runtime, quest_of("<input station='next'/>", more))
+    assert twins.start()
+    assert twins.move(1, typed)

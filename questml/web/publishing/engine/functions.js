@@ -2,7 +2,7 @@
 import { caseless, lengthOf, lower, nameKey, SPACES, strip, upper } from "./text.js";
 import { asNumber, asText, checked, checkLength, whole } from "./values.js";
 
-const WORD_END = new RegExp(`[${SPACES}.!?,;:"'()[\\]{}]+`);
+const WORD_END = new RegExp(`[${SPACES}.!?,;:()[\\]{}]+`);
 
 /**
  * By the digits that it prints with, as 2.675 is a little less in binary.
@@ -26,8 +26,8 @@ export const FUNCTIONS = {
   upper: (value) => upper(asText(value)),
   contains: (text, part) => caseless(asText(text)).includes(caseless(asText(part))),
   containsWord(text, word) {
-    const wanted = caseless(strip(asText(word)));
-    return wanted !== "" && caseless(asText(text)).split(WORD_END).includes(wanted);
+    const [words, wanted] = [asText(text), strip(asText(word))].map((each) => caseless(each).replaceAll('"', "'"));
+    return /[^']/.test(wanted) && words.split(WORD_END).some((each) => `'${each}'`.includes(`'${wanted}'`));
   },
   repeatString(value, count) {
     const [text, times] = [asText(value), Math.max(0, whole(asNumber(count)))];

@@ -1,7 +1,8 @@
 // From a tree of parts to lines, as in engine/layout.py. Here a span remembers its boxes, and media stay in their line.
 
 /** @import { Offer } from "./offer.js" */
-import { collapse, strip } from "./text.js";
+import { needsSpace } from "./spacing.js";
+import { collapse, stripKeepingIndent } from "./text.js";
 
 /**
  * @typedef {{kind: string, classes: string, children: Part[], attributes?: Record<string, string>, offer?: Offer}} Box
@@ -45,7 +46,7 @@ export const layOutContent = (children) => layOut([{ kind: "text", classes: "", 
 
 /** @param {Part[]} parts */
 export const plainText = (parts) =>
-  strip(
+  stripKeepingIndent(
     layOut(parts)
       .flatMap((line) => line.text ?? [])
       .join("\n"),
@@ -65,6 +66,9 @@ function tableText(table) {
   });
   return rows.filter(Boolean).join("\n");
 }
+
+/** @type {(part: Part) => string} */
+const wordsIn = (part) => (typeof part === "string" ? part : isBox(part) ? part.children.map(wordsIn).join("") : "");
 
 class Page {
   /** @type {Line[]} */
@@ -90,6 +94,10 @@ class Page {
       if (this.text && !this.isGlued && !this.endsInSpace) {
         this.addWords(" ", boxes);
         this.endsInGap = true;
+      }
+      if (this.endsInGap && wordsIn(part) && !needsSpace(this.text.slice(0, -1), wordsIn(part))) {
+        this.dropSpace();
+        this.endsInGap = false;
       }
       this.add(part, boxes);
     }

@@ -4,6 +4,14 @@ export const SPACES = "\\t-\\r\\x1c- \\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2
 const SPACE = new RegExp(`[${SPACES}]`);
 const SPACE_RUNS = new RegExp(`[${SPACES}]+`, "g");
 
+// These three are explained in expressions/values.py.
+const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+const INVISIBLE =
+  // biome-ignore lint/suspicious/noMisleadingCharacterClass: each of them is to go, whatever it follows
+  /[\xad\u034f\u061c\u115f\u1160\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0]/g;
+const IDLE_JOINER =
+  /(?<![\u0600-\u0dff\u2600-\u27bf\u{1f000}-\u{1faff}])[\u200c\u200d]|[\u200c\u200d]+(?![\u0600-\u0dff\u2600-\u27bf\u{1f000}-\u{1faff}])/gu;
+
 // A browser may know newer letters than Python did. It must leave those as they are.
 let newCapitals = /$^/u;
 let newSmallLetters = /$^/u;
@@ -35,12 +43,31 @@ export function strip(text) {
   return text.slice(start, end);
 }
 
+/** @param {string} text */
+export function stripKeepingIndent(text) {
+  const bare = strip(text);
+  let start = text.indexOf(bare);
+  const end = start + bare.length;
+  while (text[start - 1] === "\u3000") start--;
+  return text.slice(start, end);
+}
+
 /** @param {string} name */
-export const nameKey = (name) => strip(lower(name)).replace(SPACE_RUNS, " ").normalize();
+export const nameKey = (name) =>
+  strip(lower(name.replace(INVISIBLE, "").replace(IDLE_JOINER, "")))
+    .replace(SPACE_RUNS, " ")
+    .normalize();
+
+/** @param {string} text */
+const asTyped = (text) =>
+  text
+    .replace(DIRECTION_MARKS, "")
+    .replace(/[‘’‚‛ʼ\u05f3]/g, "'")
+    .replace(/[“”„‟\u05f4]/g, '"');
 
 /** @param {string} text */
 export const caseless = (text) =>
-  lower(upper(lower(text)))
+  lower(upper(lower(asTyped(text))))
     .replaceAll("ς", "σ")
     .normalize();
 
