@@ -38,7 +38,7 @@ def why_no_tag(name: str) -> str:
 
     from questml.diagnostics import brief, nearest
 
-    english = Locale("en").languages
+    english = {str(code): str(each) for code, each in Locale("en").languages.items()}
     tags = {each.lower(): code for code, each in english.items()}
     tags |= {str(Locale(code).language_name).lower(): code for code in english if len(code) == 2 and _is_known(code)}
     close = nearest(name.strip().lower(), tags)
