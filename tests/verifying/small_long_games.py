@@ -6,6 +6,7 @@ from tests.verifying.small_quests import Writer, under
 
 FEATURES = ["calls", "recursion", "shared", "marks", "screens", "declarations", "includes", "back", "variations"]
 FEATURES += ["endings", "needs", "fallbacks", "jumps", "dice", "targets", "last", "visits", "division", "resets"]
+FEATURES += ["stats"] * 3
 RARE_FEATURES = ["counters", "bounds", "strings", "states", "functions"]
 TITLES = ["", "Won", "Lost", "Lost [s]"]
 
@@ -29,6 +30,12 @@ class LongGameWriter(Writer):
     def target(self):
         return self.pick(super().target, super().target, marks=self.marks)
 
+    def counting(self):
+        return f"% {self.pick('n', 'm')} {self.pick('+=', '+=', '-=')} {self.pick('1', '1', '2')}"
+
+    def setter(self):
+        return self.pick(super().setter, stats=[self.counting])
+
     def varied(self):
         kind = self.pick("first ", "cycle ", "any ", "shuffle ", lambda: f"if {self.check()}: ")
         words = ["Words", "", "[n]"]
@@ -48,6 +55,8 @@ class LongGameWriter(Writer):
         lines = self.pick([], needs=[[f"@ needs = {self.check()}", "@ hint = No"]])
         if self.is_unmarked and self.random.random() < 0.3:
             lines, self.is_unmarked = [*lines, "@ id = here"], False
+        for _ in range(self.pick(0, stats=[1, 2, 3])):
+            lines = [*lines, self.pick(self.counting, self.setter, self.words)]
         return under(f"{self.pick('+', '*')} {label}{self.maybe_check(0.3)}", lines + self.steps(0, 1, 1, 2))
 
     def menu(self):
@@ -116,7 +125,9 @@ class LongGameWriter(Writer):
             self.pick("% n = 1", "% n = 2\n    @ max = 2"),
             self.pick("_ lit", "$ s = a", "% m = 0\n    @ max = 1"),
         ]
-        parts = self.pick([], declarations=[[under('"Title", Writer', declared)]] * 9)
+        stats = [under(f"% {name} = 1", ["@ min = 0", "@ max = 2"]) for name in "nm"]
+        title = under('"Title", Writer', stats if "stats" in self.features else declared)
+        parts = self.pick([], declarations=[[title]] * 9, stats=[[title]] * 9)
         parts += [self.station(at) for at in range(len(self.stations))]
         parts += [self.body(name, lambda: [*self.steps(1, 2), self.returning(0.1)]) for name in self.callees]
         parts += [under("leaf", [self.setter(), "<-"])] if self.callees else []

@@ -1,24 +1,25 @@
-"""The setters of a choice that add a written number, applied to a packed position one by one.
+"""The first setters of a choice or an option that add a written number, applied to a packed position one by one.
 
 Played with the rest of the move, a choice that changes four numbers would be new for every combination of them.
 """
 
-from collections import Counter
-from collections.abc import Mapping
-from itertools import takewhile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import cast
 
 from questml.analysis.values.value_ranges import counting_terms
 from questml.core.keys import MAXIMUM, MINIMUM
-from questml.core.operations import SetOp, WaitOp, expressions_in
-from questml.engine.actions import perform
+from questml.core.operations import BranchOp, Operation, SetOp, WaitOp, expressions_in
+from questml.engine.actions import Action, perform
 from questml.engine.clock import stopped_clock
 from questml.engine.compiling import ActionCompiler
 from questml.engine.dice import SuppliedDice
+from questml.engine.offer import Offer
 from questml.engine.position import Position
 from questml.engine.run import Run
 from questml.expressions import nodes
-from questml.expressions.nodes import Binary, Literal, Unary, Variable, written_key
+from questml.expressions.nodes import Binary, Literal, Template, Unary, Variable, written_key
+from questml.verifying.reduction.liveness import is_hidden
 from questml.verifying.search.memory import PackedMemory
 from questml.verifying.search.version import OfferClass, Version
 
@@ -32,8 +33,7 @@ class Increment:
         self.flips: dict[int, int] = {}
         self._way = way
         self._version = version
-        compiler = ActionCompiler(way.offer.chapter, "", traced=False)
-        self._action = compiler.compile(way.offer.routine, [setter, WaitOp(setter.origin)])[0]
+        self._action = _compiled([setter], way.offer)
         self.fill_mask()
 
     def fill_mask(self) -> None:
@@ -52,28 +52,56 @@ class Increment:
         return packed ^ self.flips[content]
 
 
-def increments_of(way: OfferClass, version: Version) -> list[Increment]:
-    """Those that cannot fail, whose number matters afterwards, and that the choice's other setters have no part in."""
-    op = way.offer.op
-    if op.target is None or op.then is None:
-        return []
-    code = takewhile(lambda each: isinstance(each, SetOp), way.offer.routine.code[op.then :])
-    setters = [(written_key(each.name), each) for each in code if isinstance(each, SetOp)]
-    mentions = Counter(key for key, _ in setters)
-    for node in (node for _, setter in setters for each in expressions_in(setter) for node in nodes.walk(each)):
-        if not isinstance(node, Literal | Binary | Unary):
-            mentions[node.key if isinstance(node, Variable) else None] += 1
-    return [
-        Increment(key, setter, way, version)
-        for key, setter in setters
-        if key and mentions[key] == 2 and not mentions[None] and _adds_a_written_number(setter)
-        if (slot := version.slots[key]) and slot.facts & way.ahead
-        if not (version.liveness.reader.acts(setter.value) or version.liveness.ranges.is_large(setter.value))
-    ]
+def split_off_increments(way: OfferClass, version: Version) -> tuple[list[Increment], OfferClass]:
+    """The increments, and the rest of the move. They go first, so no other setter before one may have a part in it."""
+    offer, increments, opening, mentioned = way.offer, list[Increment](), list[Operation](), set[str]()
+    then = offer.op.then
+    for op, then in _plain_steps(version.slice.code_of(offer.routine), offer.op.then):  # noqa: B007 (the last is used)
+        if isinstance(op, SetOp) and (keys := _keys_in(op)):
+            if keys[0] in mentioned or not _is_increment(keys[0], op, way, version):
+                mentioned.update(keys)
+                opening.append(op)
+                continue
+            increments.append(Increment(keys[0], op, way, version))
+        opening.append(BranchOp(op.origin, None, len(opening) + 1, traced=op.traced))
+    if not increments:
+        return [], way
+    rest = Offer(replace(offer.op, then=then), offer.routine, offer.target, None, "", (), "", offer.calls)
+    counted = [each.key for each in increments]
+    return increments, replace(way, offer=rest, opening=_compiled(opening, offer), counted=counted)
 
 
-def _adds_a_written_number(setter: SetOp) -> bool:
-    terms = counting_terms(setter)
-    return (
-        bool(terms) and all(isinstance(each, Literal) for each, _ in terms) and not (setter.minimum or setter.maximum)
-    )
+def _plain_steps(code: Sequence[Operation], at: int | None) -> Iterator[tuple[Operation, int]]:
+    """The plain setters, and the places of what was sliced away, each with the index that follows it."""
+    while at is not None:
+        op = code[at]
+        if isinstance(op, BranchOp) and op.check is None:
+            yield op, (at := op.otherwise)
+        elif isinstance(op, SetOp) and _keys_in(op):
+            yield op, (at := at + 1)
+        else:
+            return
+
+
+def _keys_in(setter: SetOp) -> list[str]:
+    """Its own, and those that it reads. None at all if it needs more than variables with written names."""
+    keys = [written_key(setter.name)]
+    for node in (node for each in expressions_in(setter) for node in nodes.walk(each)):
+        if not isinstance(node, Literal | Binary | Unary | Template):
+            keys.append(node.key if isinstance(node, Variable) else None)
+    return [] if None in keys else cast(list[str], keys)
+
+
+def _is_increment(key: str, setter: SetOp, way: OfferClass, version: Version) -> bool:
+    """Whether it adds a written number, cannot fail, and matters."""
+    terms, liveness = counting_terms(setter), version.liveness
+    if not terms or setter.minimum or setter.maximum or not all(isinstance(each, Literal) for each, _ in terms):
+        return False
+    if is_hidden(setter) or liveness.reader.acts(setter.value) or liveness.ranges.is_large(setter.value):
+        return False
+    return bool((slot := version.slots[key]) and slot.facts & way.ahead)
+
+
+def _compiled(steps: Sequence[Operation], offer: Offer) -> Action:
+    code = [*steps, WaitOp(offer.op.origin)]
+    return ActionCompiler(offer.chapter, "", traced=True).compile(offer.routine, code)[0]

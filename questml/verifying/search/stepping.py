@@ -5,7 +5,6 @@ in a tree that forks on those slots, so that at most positions it costs a few lo
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from questml.diagnostics import Location
@@ -13,7 +12,7 @@ from questml.engine.position import Position
 from questml.model.quest import Place
 from questml.verifying.reduction.facts import Question
 from questml.verifying.search.answers import answers, first_uncovered
-from questml.verifying.search.increments import Increment, increments_of
+from questml.verifying.search.increments import Increment, split_off_increments
 from questml.verifying.search.memory import PackedMemory
 from questml.verifying.search.observations import RollHistory
 from questml.verifying.search.packing import BitAllocator, BitSlot
@@ -248,10 +247,10 @@ class Stepper:
 
     def _choosing(self, ways: tuple[OfferClass, ...]) -> SearchMove:
         action = SearchMove(ways)
-        if len(ways) == 1 and (increments := increments_of(ways[0], self.turns.versions[0])):
+        increments, rest = split_off_increments(ways[0], self.turns.versions[0]) if len(ways) == 1 else ([], ways[0])
+        if increments:
             self._increments += increments
-            action.increments = increments
-            action.rest = SearchMove([replace(ways[0], counted={each.key: each.slots for each in increments})])
+            action.increments, action.rest = increments, SearchMove([rest])
             action.rest.whole = action
         return action
 

@@ -1,10 +1,10 @@
 """One version of a quest as a search plays it: sliced, on packed memory, and with offers that lead alike as one."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from questml.analysis.contexts import CallSite, Entrance
 from questml.analysis.targets import LeadingOp
@@ -12,6 +12,7 @@ from questml.core.keys import visits_key
 from questml.core.operations import OfferOp
 from questml.core.routine import Calls, Point, Routine
 from questml.diagnostics import TurnError
+from questml.engine.actions import Action, perform
 from questml.engine.clock import stopped_clock
 from questml.engine.dice import Dice
 from questml.engine.offer import Offer
@@ -28,7 +29,7 @@ from questml.verifying.reduction.facts import union
 from questml.verifying.reduction.liveness import Focus, Liveness
 from questml.verifying.reduction.slicing import Slice
 from questml.verifying.search.memory import BitSlots, PackedMemory
-from questml.verifying.search.packing import BitAllocator, BitSlot
+from questml.verifying.search.packing import BitAllocator
 from questml.verifying.search.rechecking import Rechecks
 
 
@@ -37,7 +38,7 @@ class OfferClass:
     """An offer, standing for all that do the same.
 
     `facts` matter as it is taken, and `ahead` at its target. It is not `foreseen` if reading missed that target.
-    The setters of the `counted` keys, which read these slots, have been applied to the memory already.
+    If some keys have been `counted` in the memory already, the `opening` has the other steps before the offer's own.
     """
 
     offer: Offer
@@ -47,7 +48,8 @@ class OfferClass:
     ahead: int
     foreseen: bool
     carried: tuple[Medium, ...]
-    counted: dict[str, list[BitSlot]] = field(default_factory=dict)
+    counted: Sequence[str] = ()
+    opening: Action | None = None
 
 
 class Played(NamedTuple):
@@ -118,16 +120,9 @@ class Version:
         return Played(outcome, run.trace, run.jumps, run.moment is not None)
 
     def _take(self, run: Run, way: OfferClass, typed: str) -> Point:
-        if not way.counted:
-            return self.engine.take(run, way.offer, typed)
-        reads = cast(PackedMemory, run.older).reads
-        unread = [slot for slots in way.counted.values() for slot in slots if slot not in reads]
-        point = self.engine.take(run, way.offer, typed)
-        for key in way.counted:
-            del run.recent[key]
-        for slot in unread:
-            reads.pop(slot, None)
-        return point
+        if way.opening:
+            perform(way.opening, run)
+        return self.engine.take(run, way.offer, typed)
 
     def screens(self, scene: Scene) -> list[Routine]:
         return [each.routine for each in self.graph.screens(self.engine.routine_at(scene.place).chapter)]

@@ -1,5 +1,7 @@
 """A move is played once for each content of what it reads. What it is spared from reading must not hide a fault."""
 
+import re
+
 import pytest
 
 from questml import loads
@@ -27,6 +29,8 @@ yard
  --> end
 end
 """
+WITH_OPTIONS = re.sub(r" --> (\w+)\n((?:  .*\n)*)", r" + Go\n  You go, with [a].\n\2  -> \1\n", TRAINING)
+each_spelling = pytest.mark.parametrize("training", [TRAINING, WITH_OPTIONS], ids=["choices", "options"])
 WELL = "verify complete: True, naive complete: True"
 
 
@@ -50,16 +54,27 @@ def test_a_screen_is_tried_again_when_it_may_fail(divisor):
     assert compare(source, ("reach", "end")) == WELL
 
 
-@pytest.mark.parametrize("setters", ["% a += 1\n  % b = [a]", "% a += 1\n  % a += 1", "% a += 1\n   @ max = 2"])
-def test_a_count_that_other_setters_have_a_part_in_is_played_with_them(setters):
-    source = TRAINING.replace("% a += 1\n  % b += 1", setters)
+@each_spelling
+@pytest.mark.parametrize(
+    "setters",
+    [
+        "% a += 1\n  % b = [a]",
+        "% b = [a]\n  % a += 1",
+        "% a += 1\n  % a += 1",
+        "% a += 1\n   @ max = 2",
+        "% b = {min [a], 2}\n  % a += 1",
+    ],
+)
+def test_a_count_keeps_its_place_among_the_setters_that_have_a_part_in_it(training, setters):
+    source = training.replace("% a += 1\n  % b += 1", setters).replace("max = 3", "max = 2")
     assert compare(source, ("never", "[a] = 2 and [b] = 2 and [c] = 1")) == WELL
 
 
-def test_counting_and_rules_do_not_make_a_move_new_at_each_position(monkeypatch):
+@each_spelling
+def test_counting_and_rules_do_not_make_a_move_new_at_each_position(monkeypatch, training):
     plays, play = [], Stepper.play
     monkeypatch.setattr(Stepper, "play", lambda *arguments: plays.append(arguments) or play(*arguments))
-    quest = loads(TRAINING.replace("max = 3", "max = 15") + " -> gone ? [b] + [c] > 40\n", "ql")
+    quest = loads(training.replace("max = 3", "max = 15") + " -> gone ? [b] + [c] > 40\n", "ql")
     search = BreadthFirstSearch(quest, Focus(Rules([parse_rule(quest, "always", "[a] >= 0")])), Meter(ProofBudget()))
     search.run("searching")
     assert search.explored > 8000 and len(plays) < search.explored / 10

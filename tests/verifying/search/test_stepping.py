@@ -8,6 +8,7 @@ from questml.verifying.budget import Meter, ProofBudget
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.stepping import FAILED, UNBEGUN
+from tests.verifying.small_long_games import long_game_writers
 from tests.verifying.small_quests import TYPED, writers
 
 _MOST_POSSIBLE = 12
@@ -58,7 +59,7 @@ def follow_games(source, random):
 
 
 @settings(max_examples=settings().max_examples * 3)
-@given(writers)
+@given(writers | long_game_writers)
 def test_all_that_happens_in_play_can_happen_in_the_search(writer):
     note(source := writer.quest())
     with pytest.MonkeyPatch.context() as patch:
