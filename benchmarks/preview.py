@@ -1,7 +1,7 @@
 """Prints the time from a save to the changed scene in Chromium, beside the time that inkjs takes to compile.
 
 Without arguments it takes made-up stories; `python benchmarks/preview.py story.ink` takes a copy of a file of yours.
-It needs the extra `test`, Chromium, and for the last column `npm install --no-save inkjs`. Leave the machine idle.
+It needs Linux, the extra `test`, Chromium, and for the last column `npm install --no-save inkjs`.
 """
 
 import json
@@ -51,16 +51,25 @@ def play(page: Page, moves: int) -> int:
     return moves
 
 
-def time_saves(page: Page, path: Path) -> list[float]:
-    """Each lengthens a word of the scene."""
+def time_saves(page: Page, path: Path, server: int) -> list[tuple[float, ...]]:
+    """Each lengthens a word of the scene. It has milliseconds of the server's CPU, the page's, and the clock."""
+    browser = page.context.new_cdp_session(page)
+    browser.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent() -> tuple[float, float]:
+        in_server = int(Path(f"/proc/{server}/schedstat").read_text().split()[0]) / 1e6
+        metrics = {each["name"]: each["value"] for each in browser.send("Performance.getMetrics")["metrics"]}
+        return in_server, metrics["TaskDuration"] * 1000
+
     text, times = path.read_text("utf-8"), []
     word = max((each for each in re.findall(r"[a-z]+", page.evaluate(f"{SCENE}.innerText")) if each in text), key=len)
     for number, pause in enumerate(PAUSES, 1):
         time.sleep(pause)
         page.evaluate(WATCH, longer := word + "z" * number)
-        edited, started = re.sub(rf"\b{word}\b", longer, text), time.time()
+        edited, before = re.sub(rf"\b{word}\b", longer, text), (*spent(), time.time() * 1000)
         path.write_text(edited, "utf-8")
-        times.append(page.evaluate("seen") - started * 1000)
+        seen = page.evaluate("seen")
+        times.append(tuple(end - start for start, end in zip(before, (*spent(), seen), strict=True)))
     return times
 
 
@@ -69,10 +78,11 @@ def measure(page: Page, path: Path, moves: int) -> str:
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             page.goto(json.loads(server.stdout.readline())["url"])
-            moves, times = play(page, moves), time_saves(page, path)
+            moves, times = play(page, moves), time_saves(page, path, server.pid)
         finally:
             server.terminate()
-    return f"{moves} | {statistics.median(times):,.0f} ms | {max(times):,.0f} ms"
+    figures = *map(statistics.median, zip(*times, strict=True)), max(each[-1] for each in times)
+    return " | ".join([str(moves), *(f"{each:,.0f} ms" for each in figures)])
 
 
 def compiling(ink: str) -> str:
@@ -89,10 +99,11 @@ def main() -> None:
         for path in map(Path, sys.argv[1:])
     ] or [
         ("maze of 200 rooms", {"a.ql": maze_in_ql(200)}, 20, maze_in_ink(200)),
-        ("maze of 200 rooms", {"a.ql": maze_in_ql(200)}, 190, maze_in_ink(200)),
+        ("maze of 200 rooms", {"a.ql": maze_in_ql(200)}, 100, maze_in_ink(200)),
         ("1,000 rooms in ten chapters", long_game(1000), 20, ""),
     ]
-    print("| Story | Words | Moves | Save to scene | Slowest | inkjs compiling |\n" + "|---" * 6 + "|")
+    print("| Story | Words | Moves | Server's CPU | Page's CPU | Save to scene | Slowest | inkjs compiling |")
+    print("|---" * 8 + "|")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for title, files, moves, ink in stories:

@@ -1,13 +1,14 @@
 """`questml preview`: the game in a browser, following its files."""
 
 import argparse
+import signal
 import sys
+from collections.abc import Awaitable
 from contextlib import suppress
 from pathlib import Path
 
 from questml.cli.arguments import number_between
 from questml.cli.output import Status, print_json, say
-from questml.cli.signals import ending_on_signals
 from questml.files.source import read_source, warnings_to
 
 _EXAMPLES = """examples:
@@ -49,6 +50,18 @@ def run(options: argparse.Namespace) -> Status:
             # Some browsers keep their caller waiting until they close.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         # Doubtful files are among the findings of `check`.
-        with ending_on_signals(), suppress(KeyboardInterrupt), warnings_to(None):
-            asyncio.run(server.serve(listener))
+        with suppress(KeyboardInterrupt), warnings_to(None):
+            asyncio.run(_until_told_to_stop(server.serve(listener)))
     return Status.OK
+
+
+async def _until_told_to_stop(work: Awaitable[None]) -> None:
+    """A signal cancels the work, which then ends its searches. Ctrl-C does so anyway."""
+    import asyncio
+
+    task = asyncio.ensure_future(work)
+    if sys.platform != "win32":
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    with suppress(asyncio.CancelledError):
+        await task

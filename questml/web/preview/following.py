@@ -12,6 +12,7 @@ from questml.checking.checker import check_quest
 from questml.diagnostics import QuestError, Source
 from questml.files.belonging import rules_file, walk_files
 from questml.files.source import read_source
+from questml.loading import collector_paused
 from questml.web.preview.background import run_for_json
 from questml.web.preview.draft import Draft, Message, file_data, finding_data, line_data
 from questml.web.preview.lines import Unreached
@@ -19,8 +20,8 @@ from questml.web.preview.watching import saves
 
 # The pages show their scenes first, and a writer who saves twice in a row starts one search.
 _PAUSE_BEFORE_CHECK, _PAUSE_BEFORE_SEARCH = 0.1, 0.4
-# With one seed, the same text gets the same report.
-_SEARCHES = (("test", "--seed", "1"), ("verify",))
+# With one seed, the same text gets the same report. The page shows no odds, and the writer needs some memory too.
+_SEARCHES = (("test", "--seed", "1"), ("verify", "--games", "0", "--memory", "1000"))
 
 
 class FollowedQuest:
@@ -50,10 +51,11 @@ class FollowedQuest:
                 async for _ in changes:
                     for search in searches:
                         search.cancel()
-                    with self._reporting_own_faults():
+                    with self._reporting_own_faults(), collector_paused():
                         if draft := self.read():
                             searches.add(search := asyncio.create_task(self._find_problems(draft)))
                             search.add_done_callback(searches.discard)
+                        await asyncio.sleep(0)  # The scenes go out before the collector runs.
         finally:
             for search in searches:
                 search.cancel()

@@ -74,7 +74,7 @@ class PreviewServer:
         response.headers.update({"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"})
         response.headers.setdefault("Cache-Control", "no-store")
         if not self._embed:
-            response.headers["Content-Security-Policy"] = "frame-ancestors 'self'"
+            response.headers.add("Content-Security-Policy", "frame-ancestors 'self'")
 
     async def _close_sockets(self, _: web.Application) -> None:
         await asyncio.gather(*(each.close() for each in self._sockets))
@@ -99,8 +99,8 @@ class PreviewServer:
         name = request.match_info["name"]
         if name not in self._draft.media.beside:
             raise web.HTTPNotFound
-        # Its name changes with its content.
-        headers = {"Cache-Control": "private, max-age=86400"}
+        # Its name changes with its content. Opened by itself, an SVG file could otherwise run a script as our page.
+        headers = {"Cache-Control": "private, max-age=86400", "Content-Security-Policy": "sandbox"}
         return web.Response(
             body=self._draft.media.beside[name], content_type=mimetypes.guess_type(name)[0], headers=headers
         )

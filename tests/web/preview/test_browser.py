@@ -125,6 +125,11 @@ def test_problems_in_a_narrow_dark_panel(preview, open_tab, write, axe):
         "+ Buy the pig ? [pennies] > 50",
         "It follows you home.",
     ]
+    assert sorted(each.name for each in path.parent.iterdir()) == ["a.ql", "a.rules"]
+
+    write("a.ql", f"// One more line.\n{FAIR}(")
+    page.get_by_role("button", name="Problems").click()
+    shows(page, "h3:text('Found before this save') + ul", f"is false a.ql:{line_with('pennies -= 2') + 1}")
 
 
 def test_chapters_fold_and_a_station_is_picked_on_the_map(preview, open_tab, write):
@@ -136,6 +141,17 @@ def test_chapters_fold_and_a_station_is_picked_on_the_map(preview, open_tab, wri
     map_in(page).locator(".station", has_text="cellar:vault").click()
     shows(page, "#play-from", "Play from “cellar:vault”")
     shows(page, "#source", "<script>alert(1)")
+
+
+def test_of_a_long_file_only_what_is_in_sight_is_drawn(preview, open_tab, write):
+    page = open_tab(preview(write("a.ql", FAIR + "".join(f"// Note {number}.\n" for number in range(5000)))))
+    shows(page, "#picked", "The gates")
+    page.locator("#source").evaluate("(pane) => pane.scrollTop = pane.scrollHeight")
+    page.get_by_role("option", name="Note 4999.").click()
+    shows(page, "#play-from", f"line {len(FAIR.splitlines()) + 5000}")
+    page.keyboard.press("Home")
+    shows(page, "#picked", "The Fair")
+    assert page.locator("#source [role=option]").count() < 300
 
 
 def test_in_the_frame_of_an_editor(preview, open_tab, visitor, write, tmp_path):

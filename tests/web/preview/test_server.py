@@ -73,7 +73,8 @@ def test_it_hands_out_no_file_but_the_media_of_the_quest(preview, write, tmp_pat
 
     found = asyncio.run(files())
     assert list(found) == ["big.png"]
-    assert fetch(url + found["big.png"]["url"]).read() == picture
+    answer = fetch(url + found["big.png"]["url"])
+    assert (answer.read(), answer.headers["Content-Security-Policy"]) == (picture, "sandbox")
     assert "Content-Security-Policy" not in fetch(url).headers
     for name in ("a.qml", "media/unused.png", "media/..%2F..%2Fsecret.png"):
         assert fetch(url + name).status in (403, 404)
@@ -185,3 +186,4 @@ def test_the_command_prints_its_address_and_stops_quietly(write):
         finally:
             process.terminate()
         assert process.communicate(timeout=20) == (b"", b"")
+        assert process.returncode == 0

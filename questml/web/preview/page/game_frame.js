@@ -19,10 +19,12 @@ class PreviewPlayer extends Player {
   at = -1;
   /** The name of the screen that was opened last. */
   screen = "";
+  /** @type {{turn: string, game: Game}[]} The game after each turn, so that a move need not replay the others. */
+  played = [];
 
   /** @param {Story} story */
   useStory(story) {
-    this.quest = new Quest(story);
+    [this.quest, this.played] = [new Quest(story), []];
     this.words = this.quest.main.language.words;
     this.library = new Library(this.quest);
     this.music.library = this.library;
@@ -80,8 +82,20 @@ class PreviewPlayer extends Player {
   }
 
   /** @param {PlayedTurn[]} turns */
+  replay(turns) {
+    const { played } = this;
+    for (const [at, each] of turns.entries()) {
+      const turn = JSON.stringify(each);
+      if (played[at]?.turn === turn) continue;
+      played.length = at;
+      played.push({ turn, game: afterTurn(this.quest, played[at - 1]?.game, each) });
+    }
+    return played[turns.length - 1].game;
+  }
+
+  /** @param {PlayedTurn[]} turns */
   follow(turns) {
-    const game = replayed(this.quest, turns);
+    const game = this.replay(turns);
     const [at, { scrollTop }] = [turns.length - 1, document.body];
     game.move = (offer, typed = "") => {
       this.send({ type: "choose", number: game.scene.choices.indexOf(offer) + 1, typed, at });
@@ -97,16 +111,16 @@ class PreviewPlayer extends Player {
   }
 }
 
-/** @type {(quest: Quest, turns: PlayedTurn[]) => Game} */
-function replayed(quest, [first, ...others]) {
-  /** @type {Moment} */
-  let moment = first.moment ?? [0, "12:00:00", 0];
-  let game = Game.start(quest, new Dice(0n, first.rolls), () => moment);
-  for (const turn of others) {
-    moment = turn.moment ?? moment;
-    game = game.move(game.scene.choices[turn.number - 1], turn.typed, new Dice(0n, turn.rolls));
-  }
-  return game;
+/** @type {Moment} */
+let latestMoment = [0, "12:00:00", 0];
+
+/** @type {(quest: Quest, before: Game | undefined, turn: PlayedTurn) => Game} */
+function afterTurn(quest, before, { number, typed, rolls, moment }) {
+  latestMoment = moment ?? latestMoment;
+  const dice = new Dice(0n, rolls);
+  if (!before) return Game.start(quest, dice, () => latestMoment);
+  // The `move` of a game that has been shown only tells the server.
+  return Game.prototype.move.call(before, before.scene.choices[number - 1], typed, dice);
 }
 
 /** @type {PreviewPlayer | undefined} */

@@ -87,7 +87,7 @@ function onProblems(problems) {
   latest.problems = problems;
   sourcePane.update(problems.files ?? []);
   showWhatIsWrong();
-  showProblems(problems);
+  showProblems(problems, sourcePane.files);
   const faults = linesOf(findingsIn(problems), ({ message }) => message);
   sourcePane.mark("faulty", faults);
   const { lines = [], stations = [] } = problems.test?.unreached ?? {};
@@ -138,6 +138,9 @@ addEventListener("message", ({ source, data }) => {
   else early.push({ type, file, line });
 });
 byId("play-from").addEventListener("click", () => send({ type: "playFrom", ...sourcePane.picked }));
+byId("enlarge").addEventListener("click", () => {
+  byId("enlarge").setAttribute("aria-pressed", String(document.body.classList.toggle("large-map")));
+});
 byId("keep").addEventListener("click", () => send({ type: "keep" }));
 byId("cancel").addEventListener("click", () => send({ type: "cancel" }));
 // An editor shows the source itself.

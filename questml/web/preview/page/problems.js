@@ -1,12 +1,16 @@
 // What `check`, `test` and `verify` have found.
 
 /** @import { Child } from "../../mapping/page/dom.js" */
-/** @import { Claim, Failure, Finding, ProblemsMessage } from "./messages.js" */
+/** @import { Claim, Failure, Finding, ProblemsMessage, SourceFile } from "./messages.js" */
 import { byId, counted, element, fill, shortened, soft } from "../../mapping/page/dom.js";
 import { send } from "./connection.js";
 import { actionButton, lineLink, refill } from "./controls.js";
 
 const ROWS_AT_A_TIME = 50;
+const STAGES = /** @type {const} */ (["check", "test", "verify"]);
+/** @typedef {Map<string, SourceFile>} Files */
+/** @type {Map<string, {findings: Finding[], files: Files}>} What each stage found when it last came to an end. */
+const lastFound = new Map();
 
 /** @type {(kind: string, children: Child[]) => HTMLElement} */
 const problemRow = (kind, children) =>
@@ -47,19 +51,50 @@ export function findingsIn({ unreadable, check, test, verify }) {
     ...(check ?? []),
     ...rated([...(test?.warnings ?? []), ...(verify?.unseen ?? [])], "warning"),
   ];
-  const byKey = new Map(all.toReversed().map((each) => [`${each.file}:${each.line}:${each.message}`, each]));
-  return [...byKey.values()].reverse();
+  return distinct(all);
 }
 
-/** @param {ProblemsMessage} problems */
-export function showProblems(problems) {
+/** @param {Finding[]} findings */
+function distinct(findings) {
+  const seen = new Set();
+  return findings.filter(({ file, line, message }) => seen.size < seen.add(`${file}:${line}:${message}`).size);
+}
+
+/** With the nearest line that reads as its own did. @type {(found: Finding, then: Files, now: Files) => Finding} */
+function movedAlong(found, then, now) {
+  const [file, line] = [found.file ?? "", found.line ?? 1];
+  const [before, after] = [then, now].map((files) => files.get(file)?.text);
+  if (!before || !after || before === after) return found;
+  const text = before.split("\n", line)[line - 1];
+  const alike = after.split("\n").flatMap((each, at) => (each === text ? [at + 1] : []));
+  return { ...found, line: alike.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line };
+}
+
+/** A writer who has mended one fault goes on to the next, and need not wait for it to be found again.
+ * @type {(problems: ProblemsMessage, files: Files) => Finding[]} */
+function foundEarlier(problems, files) {
+  return STAGES.flatMap((stage) => {
+    if (!problems[stage]) {
+      const last = lastFound.get(stage);
+      return last?.findings.slice(0, ROWS_AT_A_TIME).map((each) => movedAlong(each, last.files, files)) ?? [];
+    }
+    lastFound.set(stage, {
+      findings: findingsIn({ type: "problems", [stage]: problems[stage] }),
+      files: new Map(files),
+    });
+    return [];
+  });
+}
+
+/** @type {(problems: ProblemsMessage, files: Files) => void} */
+export function showProblems(problems, files) {
   const { unreadable, test, verify } = problems;
   const findings = findingsIn(problems);
-  const stages = /** @type {const} */ (["check", "test", "verify"]);
-  const running = unreadable ? undefined : stages.find((stage) => !problems[stage]);
+  const earlier = distinct([...findings, ...foundEarlier(problems, files)]).slice(findings.length);
+  const running = unreadable ? undefined : STAGES.find((stage) => !problems[stage]);
   fill(
     byId("stages"),
-    stages.map((stage) => {
+    STAGES.map((stage) => {
       const [state, sign] = problems[stage]
         ? ["done", " done"]
         : stage === running
@@ -73,8 +108,11 @@ export function showProblems(problems) {
     ? ` ${counted(test.moves, "move")} covered ${test.coverage.percent}% of the story.`
     : "";
   refill(byId("problems"), [
-    !findings.length && element("p", {}, [soft(`Nothing found${running ? " so far" : ""}.${played}`)]),
+    !findings.length &&
+      !earlier.length &&
+      element("p", {}, [soft(`Nothing found${running ? " so far" : ""}.${played}`)]),
     ...problemList("", findings, findingRow),
+    ...problemList("Found before this save", earlier, findingRow),
     ...problemList("Claims", verify?.claims ?? [], claimRow),
     ...problemList("Not covered by the proof", verify?.notes ?? [], (note) =>
       findingRow({ ...note, severity: "note" }),

@@ -1,12 +1,18 @@
 // The source, one file at a time, with one line picked. It also finds words in all files.
 
 /** @import { Line, SourceFile } from "./messages.js" */
-import { byId, element, fill, shortened, soft } from "../../mapping/page/dom.js";
+import { addTo, byId, element, fill, shortened, soft } from "../../mapping/page/dom.js";
 import { baseName, lineLink, scrollTo } from "./controls.js";
 
+/** @typedef {{name: string, remark?: string}} Mark */
+
+// preview.css gives an empty block the height of so many.
+const LINES_IN_A_BLOCK = 40;
 const FOUND_AT_A_TIME = 30;
 const SIGN = /^(\s*)(\/\/.*|(?:[-<=>+*?%$_@~]+|\.\.\.)(?=\s|$))?(.*)$/s;
-const LINE_KEYS = new Map(Object.entries({ ArrowUp: -1, ArrowDown: 1, PageUp: -15, PageDown: 15 }));
+const LINE_KEYS = new Map(
+  Object.entries({ ArrowUp: -1, ArrowDown: 1, PageUp: -15, PageDown: 15, Home: -Infinity, End: Infinity }),
+);
 
 export class SourcePane {
   /** @type {Map<string, SourceFile>} */
@@ -17,24 +23,33 @@ export class SourcePane {
   marks = new Map();
   /** @type {Line} */
   picked = { file: "", line: 0 };
-  /** @type {string[]} The lines that are drawn. */
-  drawn = [];
+  text = "";
+  /** @type {string[]} */
+  lines = [];
   list = byId("source");
+  /** @type {Set<Element>} */
+  inSight = new Set();
+  sight = new IntersectionObserver(
+    (changes) => {
+      for (const { target, isIntersecting } of changes) this.inSight[isIntersecting ? "add" : "delete"](target);
+      this.draw();
+    },
+    { root: this.list, rootMargin: "50%" },
+  );
   chooser = /** @type {HTMLSelectElement} */ (byId("file"));
 
   /** @param {(line: Line, open: boolean) => void} onPick */
   constructor(onPick) {
     this.chooser.addEventListener("change", () => onPick({ file: this.chooser.value, line: 1 }, false));
-    this.list.addEventListener("click", ({ target }) => {
+    this.list.addEventListener("click", ({ target, detail }) => {
       const row = target instanceof Element && target.closest("[role=option]");
-      if (row) onPick({ ...this.picked, line: [...this.list.children].indexOf(row) + 1 }, false);
+      if (row) onPick({ ...this.picked, line: Number(row.ariaPosInSet) }, detail > 1);
     });
-    this.list.addEventListener("dblclick", () => onPick(this.picked, true));
     this.list.addEventListener("keydown", (event) => {
       const step = LINE_KEYS.get(event.key);
       if (!step && event.key !== "Enter") return;
       event.preventDefault();
-      const line = Math.max(1, Math.min(this.picked.line + (step ?? 0), this.drawn.length));
+      const line = Math.max(1, Math.min(this.picked.line + (step ?? 0), this.lines.length));
       onPick({ ...this.picked, line }, !step);
     });
     this.startSearch();
@@ -68,8 +83,7 @@ export class SourcePane {
     this.picked = { file, line };
     this.chooser.value = file;
     this.draw();
-    const row = this.list.children[line - 1];
-    if (row) scrollTo(this.list, row);
+    if (byId("picked")) scrollTo(this.list, byId("picked"));
   }
 
   /** @type {(name: string, lines: (Line & {remark?: string})[]) => void} */
@@ -78,33 +92,40 @@ export class SourcePane {
     this.draw();
   }
 
-  /** Only the rows that differ are made anew, as a file may have thousands. */
+  /** A file may have a hundred thousand lines, so only the blocks in sight and that of the picked line have rows. */
   draw() {
-    const { list, drawn, picked } = this;
-    const lines = this.files.get(picked.file)?.text.split("\n") ?? [];
-    const most = Math.min(lines.length, drawn.length);
-    let [head, tail] = [0, 0];
-    while (head < most && lines[head] === drawn[head]) head++;
-    while (head + tail < most && lines.at(-1 - tail) === drawn.at(-1 - tail)) tail++;
-    for (const row of [...list.children].slice(head, drawn.length - tail)) row.remove();
-    const rows = document.createDocumentFragment();
-    for (const line of lines.slice(head, lines.length - tail)) rows.append(sourceRow(line));
-    list.insertBefore(rows, list.children[head] ?? null);
-    this.drawn = lines;
-    for (const row of list.querySelectorAll("[role=option][class]")) {
-      for (const name of ["class", "title", "id", "aria-selected"]) row.removeAttribute(name);
-    }
-    const all = new Map(this.marks).set("station", this.stations).set("picked", [picked]);
-    for (const [name, marked] of all) {
-      for (const { line, remark } of marked.filter(({ file }) => file === picked.file)) {
-        list.children[line - 1]?.classList.add(name);
-        if (remark) list.children[line - 1]?.setAttribute("title", remark);
+    const { list, picked } = this;
+    const text = this.files.get(picked.file)?.text ?? "";
+    if (text !== this.text) [this.text, this.lines] = [text, text.split("\n")];
+    const count = Math.ceil(this.lines.length / LINES_IN_A_BLOCK);
+    while (list.children.length > count) list.lastElementChild?.remove();
+    while (list.children.length < count) this.sight.observe(list.appendChild(element("div", { role: "none" })));
+    const marks = this.marksByLine();
+    for (const [number, block] of [...list.children].entries()) {
+      const first = number * LINES_IN_A_BLOCK + 1;
+      if (!this.inSight.has(block) && !(first <= picked.line && picked.line < first + LINES_IN_A_BLOCK)) {
+        block.replaceChildren();
+        continue;
+      }
+      const lines = this.lines.slice(first - 1, first - 1 + LINES_IN_A_BLOCK);
+      while (block.children.length > lines.length) block.lastElementChild?.remove();
+      for (const [at, line] of lines.entries()) {
+        const [old, row] = [block.children[at], sourceRow(line, first + at, this.lines.length, marks.get(first + at))];
+        if (!old) block.append(row);
+        else if (!old.isEqualNode(row)) old.replaceWith(row);
       }
     }
-    list.querySelector(".picked")?.setAttribute("id", "picked");
-    list.querySelector(".picked")?.setAttribute("aria-selected", "true");
-    if (list.querySelector(".picked")) list.setAttribute("aria-activedescendant", "picked");
+    if (byId("picked")) list.setAttribute("aria-activedescendant", "picked");
     else list.removeAttribute("aria-activedescendant");
+  }
+
+  marksByLine() {
+    /** @type {Map<number, Mark[]>} */
+    const found = new Map();
+    for (const [name, marked] of new Map(this.marks).set("station", this.stations).set("picked", [this.picked])) {
+      for (const { file, line, remark } of marked) if (file === this.picked.file) addTo(found, line, { name, remark });
+    }
+    return found;
   }
 
   /** The station that a line belongs to. @param {Line} at */
@@ -147,10 +168,15 @@ export class SourcePane {
   }
 }
 
-/** @param {string} line */
-function sourceRow(line) {
-  const [, indent, sign = "", rest] = SIGN.exec(line) ?? [];
+/** @type {(text: string, line: number, total: number, marks?: Mark[]) => HTMLElement} */
+function sourceRow(text, line, total, marks = []) {
+  const [, indent, sign = "", rest] = SIGN.exec(text) ?? [];
   const words = element("span", {}, [sign && element(sign.startsWith("//") ? "i" : "b", {}, [sign]), rest || " "]);
   words.style.paddingLeft = `${indent.replaceAll("\t", "    ").length / 2}ch`;
-  return element("div", { role: "option", ...(line.trim() ? {} : { "aria-label": "blank" }) }, [words]);
+  const row = element("div", { role: "option", "aria-posinset": line, "aria-setsize": total }, [words]);
+  row.classList.add(...marks.map(({ name }) => name));
+  row.title = marks.flatMap(({ remark }) => remark ?? []).join("\n");
+  if (!text.trim()) row.ariaLabel = "blank";
+  if (row.classList.contains("picked")) Object.assign(row, { id: "picked", ariaSelected: "true" });
+  return row;
 }
