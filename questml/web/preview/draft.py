@@ -1,11 +1,14 @@
 """One saved state of a quest, with all that the pages are told about it. The messages are in page/messages.d.ts."""
 
 from pathlib import Path
+from typing import Any
 
 from questml.analysis import survey
 from questml.diagnostics import Diagnostic, Location, ReadError, Source
 from questml.files.folders import as_on_disk, is_same_file
-from questml.loading import collector_paused, load
+from questml.files.source import read_source
+from questml.loading import collector_paused, open_quest, require_start
+from questml.web.preview.chapter_cache import ChapterCache
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.publication import allowed_sources
 from questml.web.publishing.story import story_data
@@ -17,14 +20,14 @@ Message = dict[str, object]
 class Draft:
     """Raises ReadError, also for a chapter, as a game without that would stop short."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cache: ChapterCache) -> None:
         with collector_paused():
-            self.quest = load(path)
+            self.quest = require_start(open_quest(read_source(path), None, cache.read))
             self.survey = survey(self.quest)
             if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
                 raise ReadError.of(faults)
             self.media = MediaFiles(self.survey, MEDIA_FOLDER)
-            self.story = story_data(self.survey, self.media)
+            self.story: dict[str, Any] = story_data(self.survey, self.media, cache.encode)
         self.sources = [chapter.source for chapter in self.survey.chapters.values()]
         self.allowed = allowed_sources(self.media)
 
@@ -40,15 +43,22 @@ class Draft:
         """By the name that messages use, or by any path to it."""
         return next((each for each in self.sources if each.path and is_same_file(each.path, Path(file))), None)
 
-    def as_message(self) -> Message:
+    def as_message(self, earlier: "Draft | None") -> Message:
+        """A chapter or a file is None if it is as in the `earlier` draft, which the page has."""
+        chapters = _changed(self.story["chapters"], earlier.story["chapters"] if earlier else [])
+        sources = _changed(self.sources, earlier.sources if earlier else [])
         return {
             "type": "draft",
-            "story": self.story,
+            "story": self.story | {"chapters": chapters},
             "policy": repr(self.allowed),
-            "files": [file_data(source) for source in self.sources],
+            "files": [source and file_data(source) for source in sources],
             "chapters": [{"name": name, "file": each.source.name} for name, each in self.survey.chapters.items()],
             "stations": [{"id": str(each.place), **line_data(each.authored.location)} for each in self.survey.stations],
         }
+
+
+def _changed(now: list[Any], before: list[Any]) -> list[Any]:
+    return [None if [each] == before[at : at + 1] else each for at, each in enumerate(now)]
 
 
 def file_data(source: Source) -> Message:

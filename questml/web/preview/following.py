@@ -14,6 +14,7 @@ from questml.files.belonging import rules_file, walk_files
 from questml.files.source import read_source
 from questml.loading import collector_paused
 from questml.web.preview.background import run_for_json
+from questml.web.preview.chapter_cache import ChapterCache
 from questml.web.preview.draft import Draft, Message, file_data, finding_data, line_data
 from questml.web.preview.lines import Unreached
 from questml.web.preview.watching import saves
@@ -35,6 +36,7 @@ class FollowedQuest:
         self.draft: Draft | None = None
         self.problems: Message = {"type": "problems"}
         self.listeners: set[Callable[[], None]] = set()
+        self._cache = ChapterCache()
         self._faulty: set[Path] = set()
         # A thread cannot be cancelled, but what waits for it can.
         self._checker = ThreadPoolExecutor(1)
@@ -64,7 +66,7 @@ class FollowedQuest:
     def read(self) -> Draft | None:
         """None if the files cannot be read as they are."""
         try:
-            self.draft = Draft(self.path)
+            self.draft = Draft(self.path, self._cache)
         except QuestError as error:
             sources = {each.location.source for each in error.diagnostics if each.location}
             self._faulty = {source.path.resolve() for source in sources if source.path}

@@ -59,12 +59,12 @@ class Tab:
 
     def _catch_up(self) -> None:
         if (draft := self._followed.draft) and draft is not self._draft:
-            is_first, self._draft = self._draft is None, draft
-            if is_first:
+            earlier, self._draft = self._draft, draft
+            if earlier is None:
                 self._game.play(draft.quest, self._first_way)
             else:
                 self._game.follow(draft.quest)
-            self._send(draft.as_message())
+            self._send(draft.as_message(earlier))
             self._send(self._game.as_message())
             if self._goal:
                 self._look_for(self._goal)

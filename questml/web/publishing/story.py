@@ -1,6 +1,7 @@
 """A whole quest as the data that engine/story.d.ts describes."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 from pathlib import Path, PurePosixPath
@@ -22,16 +23,17 @@ from questml.web.publishing.media import MediaFiles
 
 # No letter with a case lies beyond the second plane.
 _LAST_CASED = 0x1FFFF
+_Encoder = Callable[[Program, Chapter], dict[str, object]]
 
 
-def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
+def story_data(surveyed: Survey, media: MediaFiles, encode: _Encoder = encode_routines) -> dict[str, object]:
     quest, program = surveyed.quest, Program.of(surveyed.quest)
     about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
     author = "" if about.author == About().author else about.author
     declarations = quest.main.declarations
     missing = _missing_targets(surveyed)
-    languages = [quest.language_of(chapter) for chapter in surveyed.chapters.values()]
+    languages = {each.name: each for each in map(quest.language_of, surveyed.chapters.values())}
     return {
         "id": hashlib.sha256(ascii((stem, about.title, about.author)).encode()).hexdigest()[:16],
         "untitled": about.title in ("", About().title),
@@ -49,9 +51,9 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
             if each.achievement
         ],
         "labels": [(key, each.label) for key, each in program.declared.items() if each.label],
-        "languages": {language.name: language_data(language) for language in languages},
+        "languages": {name: language_data(language) for name, language in languages.items()},
         "chapters": [
-            _chapter_data(chapter, surveyed, media) | {"missing": sorted(missing.get(name, {}).items())}
+            _chapter_data(chapter, surveyed, media, encode) | {"missing": sorted(missing.get(name, {}).items())}
             for name, chapter in surveyed.chapters.items()
         ],
         "files": sorted(media.files.items()),
@@ -59,7 +61,7 @@ def story_data(surveyed: Survey, media: MediaFiles) -> dict[str, object]:
     }
 
 
-def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict[str, object]:
+def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles, encode: _Encoder) -> dict[str, object]:
     quest = surveyed.quest
     style = quest.main.style | dict(chapter.style.items() - STYLE_DEFAULTS.items())
     keywords = {word for each in (*quest.main.classes, *chapter.classes) for word in keywords_in(outline(each.css))}
@@ -76,7 +78,7 @@ def _chapter_data(chapter: Chapter, surveyed: Survey, media: MediaFiles) -> dict
             [name_key(each.name), [*map(name_key, each.inherits)], encode_expression(each.css, each.location)]
             for each in chapter.classes
         ],
-        **encode_routines(Program.of(quest), chapter),
+        **encode(Program.of(quest), chapter),
         "chapters": sorted(
             (name, _path_in_root(each, quest.root)) for name, each in surveyed.references[chapter.name].items()
         ),

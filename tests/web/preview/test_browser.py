@@ -141,6 +141,9 @@ def test_chapters_fold_and_a_station_is_picked_on_the_map(preview, open_tab, wri
     map_in(page).locator(".station", has_text="cellar:vault").click()
     shows(page, "#play-from", "Play from “cellar:vault”")
     shows(page, "#source", "<script>alert(1)")
+    choose(page, "Down")
+    write("a.ql", "start\n    + Down\n        Creak.\n        -> cellar:stairs\n")
+    shows(game_in(page), "article", re.compile(r"Creak\.\s*<script>"))
 
 
 def test_of_a_long_file_only_what_is_in_sight_is_drawn(preview, open_tab, write):

@@ -50,6 +50,8 @@ function showWhatIsWrong() {
 
 /** @param {DraftMessage} draft */
 function onDraft(draft) {
+  draft.story.chapters = draft.story.chapters.map((each, at) => each ?? latest.draft?.story.chapters[at]);
+  draft.files = draft.files.map((each, at) => each ?? latest.draft?.files[at]);
   latest.draft = draft;
   document.title = `${draft.story.heading}: preview`;
   byId("title").textContent = draft.story.heading;

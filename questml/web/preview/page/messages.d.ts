@@ -23,6 +23,7 @@ export interface PlayedTurn {
   station: string;
 }
 
+/** As it arrives, a file or a chapter of the story is null if it is as in the draft before. */
 export interface DraftMessage {
   type: "draft";
   story: Story;
