@@ -4,6 +4,7 @@ To stay small, the first search leaves out branches that hold only text, and num
 searches take those up, for as long as the meter allows.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -32,8 +33,9 @@ from questml.verifying.verdict import ObservedRange
 from questml.walks.coverage import is_for_playing_alone, items_of
 from questml.walks.witness import Witness, play_witness
 
-# A further search may take so many times the positions of the first, and at least so many.
+# A further search may take so many times the positions of the first, so many for each block of code, or so many.
 _TIMES_THE_FIRST = 5
+_POSITIONS_A_BLOCK = 20
 _FEWEST_POSITIONS = 1000
 
 
@@ -44,7 +46,8 @@ class Details:
         self._quest = quest
         self._first = first
         self._survey = first.version.survey
-        self._positions = max(_FEWEST_POSITIONS, _TIMES_THE_FIRST * first.explored)
+        blocks = len(first.version.graph.blocks)
+        self._positions = max(_TIMES_THE_FIRST * first.explored, _POSITIONS_A_BLOCK * blocks, _FEWEST_POSITIONS)
         self.sites = [site for site in self._survey.stations if _has_run(first, site.authored)]
         # What tells that the steps of an option ran, where that may happen without a move.
         options = (item for item in items_of(quest) if item.kind == "option" and _has_run(first, item.station.authored))
@@ -129,10 +132,14 @@ class Details:
         for witness in witnesses if len(ran) < len(branches) else ():
             scenes = [turn.outcome for turn in play_witness(self._quest, witness) if isinstance(turn.outcome, Scene)]
             ran.update((id(node), True) for scene in scenes for node, has_run in scene.trace if has_run)
+        groups = deque([branches])
         with suppress(OutOfBudgetError):
-            for group in [branches, *([branch] for branch in branches)]:
-                if sought := [branch for branch in group if id(branch) not in ran]:
+            while groups:
+                if sought := [branch for branch in groups.popleft() if id(branch) not in ran]:
                     ran.update(self._seek(sought, meter))
+                    # Fewer branches ask about fewer variables, which makes their search smaller.
+                    left = [branch for branch in sought if id(branch) not in ran]
+                    groups += (left[: len(left) // 2], left[len(left) // 2 :]) if len(sought) > 1 else ()
         return ran
 
     def _seek(self, branches: list[Node], meter: Meter) -> dict[int, bool]:

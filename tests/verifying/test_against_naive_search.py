@@ -30,6 +30,7 @@ def few_jumps():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
         patch.setattr("questml.verifying.details._FEWEST_POSITIONS", 100)
+        patch.setattr("questml.verifying.details._POSITIONS_A_BLOCK", 0)
         yield
 
 

@@ -273,3 +273,17 @@ def test_bookkeeping_shows_in_no_report(cli, write, flags):
     assert names <= {"coins", "price", "visits(hub)", "visits(start.hub)", "visits(*)", "qmlVisits(*)"}
     assert ("visits(start.hub)" in names) == bool(flags)
     assert not re.search(r"\b(own|picked|variation|mark hub|option once)\b", text + json.dumps(report), re.IGNORECASE)
+
+
+def test_a_long_story_with_few_positions_gets_the_ranges_of_numbers_that_are_only_shown():
+    dilemma = " + Push\n  % bold += 1\n + Dodge\n  % sly += 1\n + Wait\n =\n"
+    verdict = verify(loads(f"start\n{dilemma * 20} [bold] and [sly]\n ===\n", "ql"))
+    assert verdict.states == 21
+    assert verdict.ranges == {"bold": (1, 20, True), "sly": (1, 20, True)}
+
+
+def test_a_dead_branch_is_found_among_more_branches_than_one_search_can_follow():
+    deeds = "".join(f" + Do\n  _ deed {at}\n + Leave\n =\n" for at in range(16))
+    recalled = "".join(f" ? [deed {at}] and not [deed {(at + 1) % 16}]\n  You did.\n" + " =\n" for at in range(16))
+    verdict = verify(loads(f"start\n{deeds}{recalled} ? [deed 3] and not [deed 3]\n  Never.\n ===\n", "ql"))
+    assert ([each.location.line for each in verdict.unseen], verdict.notes) == ([114], [])
