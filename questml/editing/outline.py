@@ -91,7 +91,7 @@ class Coloured(NamedTuple):
 def colours(index: SymbolIndex, file: SectionedText) -> Iterator[Coloured]:
     """In order, each on one line, and none over another."""
     names = [
-        Coloured(each.start, min(each.end, file.end_of_line(each.start)), colour, each.role in ("defines", "sets"))
+        Coloured(each.start, min(each.end, file.end_of_line(each.start)), colour, each.is_definition)
         for each in index.in_file(file.path)
         if each.exact and (colour := _COLOURS.get(each.symbol.kind))
     ]

@@ -158,7 +158,7 @@ class Renamer:
         for each in (each for each in self.index if each.symbol == wanted != symbol):
             if each.role != "was":
                 each = self._known.get(wanted, each)
-                state = "is taken" if each.role in ("defines", "sets") else "is used already"
+                state = "is taken" if each.is_definition else "is used already"
                 raise QuestError(f'the name "{each.name}" {state}, here; choose another', each.location)
             holder = former_names.holder_of(own)
             if holder is None or key not in map(name_key, holder.get("was", "").split("|")):

@@ -43,6 +43,10 @@ class Occurrence(NamedTuple):
     exact: bool = True
 
     @property
+    def is_definition(self) -> bool:
+        return self.role in ("defines", "sets")
+
+    @property
     def location(self) -> Location:
         return self.file.source.range(self.start, self.end)
 
@@ -77,7 +81,7 @@ class SymbolIndex:
         return [each for each in self if each.symbol == symbol and each.role != "was"]
 
     def definitions(self, symbol: Symbol) -> list[Occurrence]:
-        return [each for each in self.of(symbol) if each.role in ("defines", "sets")]
+        return [each for each in self.of(symbol) if each.is_definition]
 
     def at(self, path: Path, offset: int) -> Occurrence | None:
         """The one under a cursor, or just before it."""

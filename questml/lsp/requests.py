@@ -112,6 +112,15 @@ def references(request: EditorRequest) -> list[types.Location]:
     return request.locations([each for each in found if with_definition or each.role != "defines"])
 
 
+def highlights(request: EditorRequest) -> list[types.DocumentHighlight]:
+    kinds, named = types.DocumentHighlightKind, request.named
+    return [
+        types.DocumentHighlight(request.range(each.start, each.end), kinds.Write if each.is_definition else kinds.Read)
+        for each in request.index.in_file(request.path)
+        if named and each.symbol == named.symbol
+    ]
+
+
 def document_symbols(request: EditorRequest) -> list[types.DocumentSymbol]:
     def symbol(heading: outline.Heading) -> types.DocumentSymbol:
         return types.DocumentSymbol(
@@ -168,7 +177,7 @@ def word_counts(request: EditorRequest) -> list[types.InlayHint]:
             sum(each.words for each in chapter.summaries.values())
             for chapter in (file, *(each for each in request.index.chapters if each.path != file.path))
         )
-        total = f"{counted(own, 'word')} in this file" + f", {own + sum(others):,} in the quest" * bool(others)
+        total = f" (file: {counted(own, 'word')}" + f", quest: {own + sum(others):,}" * bool(others) + ")"
         hints.insert(int(hints[0][0] == file.end_of_line(0)), (file.end_of_line(0), total))
     placed = ((request.documents.position(file, offset), label) for offset, label in hints)
     return [
@@ -226,6 +235,7 @@ ANSWERS: dict[str, tuple[Callable[[EditorRequest], object], object]] = {
     types.TEXT_DOCUMENT_HOVER: (hover, None),
     types.TEXT_DOCUMENT_DEFINITION: (definition, None),
     types.TEXT_DOCUMENT_REFERENCES: (references, None),
+    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: (highlights, None),
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: (document_symbols, None),
     types.WORKSPACE_SYMBOL: (workspace_symbols, None),
     types.TEXT_DOCUMENT_FOLDING_RANGE: (folding_ranges, None),

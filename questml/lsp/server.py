@@ -52,7 +52,7 @@ def make_server() -> LanguageServer:
             serve(types.TEXT_DOCUMENT_CODE_LENS, code_lenses)
 
     @server.feature(types.INITIALIZED)
-    async def watch_files(_: object) -> None:
+    async def watch_files(_: types.InitializedParams) -> None:
         client = server.client_capabilities.workspace
         if client and client.did_change_watched_files and client.did_change_watched_files.dynamic_registration:
             options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(_WATCHED)])

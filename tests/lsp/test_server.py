@@ -37,7 +37,8 @@ DEEP = "pit\n    It is dark.\n    = ledge\n    --> cave:hall ? [gold] > 2\n     
 async def client():
     client = await ClientServerConfig([sys.executable, "-m", "questml", "lsp"]).start()
     capabilities = client_capabilities("visual-studio-code")
-    capabilities.workspace.did_change_watched_files = None
+    client.registered = []
+    client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: client.registered.extend(params.registrations))
     await client.initialize_session(types.InitializeParams(capabilities, initialization_options={"codeLenses": True}))
     yield client
     await client.shutdown_session()
@@ -137,6 +138,16 @@ async def test_a_chapter_is_checked_with_its_quest_and_its_unsaved_neighbours(ed
     await deep.findings()
 
 
+async def test_a_chapter_that_changes_on_disk(edit, client, tmp_path):
+    cave = edit("cave.ql", CAVE + "    + Dig\n        -> deep:well\n")
+    await cave.findings("missing-station")
+    assert [each.method for each in client.registered] == [types.WORKSPACE_DID_CHANGE_WATCHED_FILES]
+    (tmp_path / "deep.ql").write_text(DEEP + "well\n")
+    change = types.FileEvent((tmp_path / "deep.ql").as_uri(), types.FileChangeType.Changed)
+    client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([change]))
+    await cave.findings()
+
+
 async def test_rules(edit):
     rules = edit("cave.rules", "always [gould] >= 0\nreach deep:\n")
     finding, _ = await rules.findings("syntax", "syntax")
@@ -185,6 +196,8 @@ async def test_definition_and_references_across_chapters(edit):
     assert (mark.range.start.line, cut(DEEP, mark.range)) == (2, "ledge")
     found = await cave.ask("references", "\nha", context=types.ReferenceContext(include_declaration=False))
     assert [(each.uri[-7:], each.range.start.line) for each in found] == [("cave.ql", 6), ("deep.ql", 3)]
+    lit = await cave.ask("documentHighlight", "= top")
+    assert [(each.range.start.line, each.kind.name) for each in lit] == [(11, "Write"), (14, "Read")]
 
 
 async def test_the_shape_of_a_file(edit, client):
@@ -195,7 +208,7 @@ async def test_the_shape_of_a_file(edit, client):
     assert folds == [(0, 2), (1, 2), (4, 7), (10, 16), (12, 14), (15, 16)]
     assert [each.name for each in await client.workspace_symbol_async(types.WorkspaceSymbolParams("ldg"))] == ["ledge"]
     hints = await cave.ask("inlayHint", range=types.Range(types.Position(0, 0), types.Position(5, 0)))
-    assert [each.label for each in hints] == ["6 words in this file, 10 in the quest", "4 words"]
+    assert [each.label for each in hints] == [" (file: 6 words, quest: 10)", "4 words"]
 
 
 async def test_colours(edit):

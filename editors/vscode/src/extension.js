@@ -125,8 +125,10 @@ async function run(command) {
 }
 
 /** @param {vscode.TextEditorSelectionChangeEvent} event */
-function followCursor({ textEditor: { document, selection } }) {
-  if (isOurs(document)) preview?.send({ type: "cursor", file: document.uri.fsPath, line: selection.active.line + 1 });
+function followCursor({ textEditor }) {
+  const { document, selection } = textEditor;
+  if (textEditor !== vscode.window.activeTextEditor || !isOurs(document)) return;
+  preview?.send({ type: "cursor", file: document.uri.fsPath, line: selection.active.line + 1 });
 }
 
 /** @param {vscode.ExtensionContext} context */

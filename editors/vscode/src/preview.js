@@ -72,9 +72,11 @@ class PreviewPanel {
 
   /** @param {string} line The first that the server prints. */
   async #show(line) {
-    // In a remote window, this forwards the port.
-    const address = await vscode.env.asExternalUri(vscode.Uri.parse(JSON.parse(line).url));
-    if (this.isOpen) this.#panel.webview.html = framing(new URL(address.toString(true)));
+    const { origin, pathname } = new URL(JSON.parse(line).url);
+    // In a remote window, this forwards the port. An editor in a browser puts a path of its own in place of ours.
+    const address = new URL((await vscode.env.asExternalUri(vscode.Uri.parse(origin))).toString(true));
+    address.pathname = address.pathname.replace(/\/?$/, pathname);
+    if (this.isOpen) this.#panel.webview.html = framing(address);
   }
 
   /** @param {LineMessage} message */
