@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from questml.editing.companions import is_companion
 from questml.editing.former_names import in_xml
 from questml.editing.sections import SectionedText
-from questml.editing.symbols import Symbol, SymbolIndex, is_companion
+from questml.editing.symbols import Symbol, SymbolIndex
 from questml.expressions.functions import CALLABLE
 from questml.expressions.nodes import BUILT_INS
 from questml.files.names import RULES, extension_of

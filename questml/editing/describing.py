@@ -8,7 +8,8 @@ from questml.analysis.values.shapes import shown
 from questml.analysis.values.value_ranges import ValueRanges
 from questml.analysis.variables import Name
 from questml.diagnostics import brief, counted
-from questml.editing.symbols import Occurrence, Symbol, SymbolIndex, is_companion
+from questml.editing.companions import is_companion
+from questml.editing.symbols import Occurrence, Symbol, SymbolIndex
 from questml.expressions.values import as_text
 from questml.model.quest import Quest
 from questml.model.steps import Setter

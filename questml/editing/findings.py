@@ -17,9 +17,8 @@ from questml.checking.checker import check_quest
 from questml.checking.files import Opened, check_files, open_leniently
 from questml.checking.rules import CODES, FATAL_CODES
 from questml.diagnostics import Diagnostic, Location, ReadError, Severity, Source, nearest
-from questml.editing.renaming import companions_of
+from questml.editing.companions import companions_of, is_companion
 from questml.editing.sections import Section, SectionedText
-from questml.editing.symbols import is_companion
 from questml.editing.workspace import KeptChapters, Workspace
 from questml.expressions.nodes import Literal
 from questml.expressions.values import name_key

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from questml.editing.companions import is_companion
 from questml.editing.sections import SectionedText
-from questml.editing.symbols import SymbolIndex, is_companion
+from questml.editing.symbols import SymbolIndex
 from questml.expressions.functions import CALLABLE
 from questml.expressions.nodes import BUILT_INS
 from questml.formats.ql.prose import SURE_SIGNS

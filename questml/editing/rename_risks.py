@@ -7,14 +7,19 @@ from itertools import takewhile
 from questml.analysis import survey
 from questml.analysis.stations import SurveyedStation, kind_of, written_text
 from questml.analysis.values.shapes import UNSET, VISITED, fits, is_open
-from questml.diagnostics import Diagnostic, Location
-from questml.editing.symbols import Symbol
+from questml.diagnostics import Diagnostic, Location, QuestError, Source
+from questml.editing.symbols import Symbol, SymbolIndex
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Expression, Literal, Variable, Visits
 from questml.expressions.operators import ARITHMETIC, COMPARISONS
 from questml.expressions.values import is_wording, name_key
+from questml.files.names import WALK, extension_of
 from questml.model.quest import Place, Quest
 from questml.model.steps import Node, Setter, expressions_of
+from questml.walks.replaying import check_walk, follow
+from questml.walks.rules import Rules
+from questml.walks.walk_format import read_walk
+from questml.walks.witness import Failure
 
 _CURE = "look whether it still works"
 
@@ -155,3 +160,20 @@ def _changed_includes(before: Quest, after: Quest, keys: set[str]) -> Iterator[D
                 change = f'no longer fits "{new.place}"' if key in was else f'comes to fit "{new.place}"'
                 location = was.get(key) or survey(before).stations[key[0]].authored.location
                 yield warning(f"a pattern of this include {change}; change the pattern", location, "computed-name")
+
+
+def broken_walks(before: Quest, old: SymbolIndex, after: Quest, new: SymbolIndex) -> Iterator[Diagnostic]:
+    """Those that pass only before the rename, as one does that shows the name in a line of text."""
+
+    def first_failure(quest: Quest, source: Source) -> Diagnostic | Failure | None:
+        try:
+            walk = read_walk(source)
+            return next(check_walk(quest, walk, follow(quest, walk), Rules()), None)
+        except QuestError as error:
+            return error.diagnostics[0]
+
+    for path, file in new.files.items():
+        failure = first_failure(after, file.source) if extension_of(path) == WALK else None
+        if failure and not first_failure(before, old.files[path].source):
+            message = f"this walk fails after the rename: {failure.message}"
+            yield warning(message, failure.location or Location(file.source), "walk")

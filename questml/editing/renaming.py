@@ -14,15 +14,15 @@ from questml.analysis import survey
 from questml.checking.files import files_leading_to, open_leniently
 from questml.diagnostics import Diagnostic, Location, QuestError, ReadError, WriteError, brief, did_you_mean
 from questml.editing import former_names
-from questml.editing.rename_risks import first_value, place_risks, variable_risks, warning
+from questml.editing.companions import companion_lines, companions_of, is_companion
+from questml.editing.rename_risks import broken_walks, first_value, place_risks, variable_risks, warning
 from questml.editing.sections import SectionedText
-from questml.editing.symbols import Occurrence, Symbol, SymbolIndex, is_companion
+from questml.editing.symbols import Occurrence, Symbol, SymbolIndex
 from questml.editing.written_text import Edit
 from questml.expressions.values import name_key
-from questml.files.belonging import rules_file, walk_files
 from questml.files.source import encode_like, read_bytes, read_text, unsaved_texts, warnings_to, write_atomically
 from questml.model.quest import BACK, START
-from questml.model.steps import fits_pattern
+from questml.model.steps import INPUT_NAME, fits_pattern
 
 KINDS = ("variable", "station", "mark")
 _ENDING_PATTERN = re.compile(r"(?im)^[^\S\n]*(?:rule\s+)?ending:?[^\S\n]+(.*\*.*)")
@@ -64,11 +64,6 @@ def _bytes_of(file: SectionedText, edits: list[Edit]) -> tuple[bytes, bytes]:
         raise WriteError(f'the encoding of "{file.source.name}" cannot hold the new name; {cure}') from None
 
 
-def companions_of(first: Path) -> list[Path]:
-    """The real paths of a quest's rules and walks. Raises ReadError."""
-    return [path.resolve() for path in (rules_file(first), *walk_files(first)) if path]
-
-
 class Renamer:
     """For the quest with this first file. Raises ReadError unless all of it can be read, as a name could be missed."""
 
@@ -86,6 +81,8 @@ class Renamer:
     def _read(self, path: Path) -> SectionedText:
         file = SectionedText(path, read_text(path), whole=True)
         file.source.name = os.path.normpath(self.first.parent / os.path.relpath(path, self.first.parent.resolve()))
+        if is_companion(path):
+            companion_lines(file.source)
         return file
 
     @cached_property
@@ -138,6 +135,7 @@ class Renamer:
         else:
             warnings += place_risks(self.quest, after.quest, symbol, old, new)
             warnings += self._changed_endings(symbol, old, new)
+        warnings += broken_walks(self.quest, self.index, after.quest, after.index)
         warnings += self._other_quests(list(edits))
         return Renaming(symbol, edits, len(occurrences), list(dict.fromkeys(warnings)))
 
@@ -149,6 +147,12 @@ class Renamer:
             raise QuestError(f'it is called "{new}" already', own.location)
         if symbol == Symbol("station", START, self.index.first) and key != START:
             raise QuestError(f'play begins at "{START}", so that station keeps its name', own.location)
+        if symbol.kind == "variable" and name_key(INPUT_NAME) in (symbol.key, key):
+            cure = "choose another name" if key == name_key(INPUT_NAME) else 'give the input one with "@ name = …"'
+            raise QuestError(f"[{INPUT_NAME}] holds what is typed into an input without a name; {cure}", own.location)
+        if twins := [each for each in occurrences if each.role == "defines"][1:]:
+            cure = "change the name of one by hand first"
+            raise QuestError(f'"{own.name}" is also the name of an earlier {symbol.kind}; {cure}', twins[0].location)
         if symbol.kind != "variable" and key == BACK:
             raise QuestError(f'the target "{BACK}" leads to the station before; choose another name')
         if hidden := next((each for each in occurrences if not each.exact), None):

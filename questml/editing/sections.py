@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -170,6 +171,14 @@ class SectionedText(WrittenText):
     def marks(self) -> dict[tuple[str, str], Named]:
         """By the keys of the station and of the mark."""
         return {(name_key(each.station), each.key): each for _, each in self.definitions if each.kind == "mark"}
+
+    @cached_property
+    def mark_holders(self) -> dict[str, list[str]]:
+        """By the key of a mark, those of the stations that have one."""
+        holders = defaultdict(list)
+        for station, mark in self.marks:
+            holders[mark].append(station)
+        return holders
 
     @cached_property
     def summaries(self) -> dict[str, Summary]:

@@ -1,7 +1,6 @@
 """What each name in a quest's chapters, rules and walks means, and where else that is named."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -9,16 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from questml.diagnostics import Location, ReadError
+from questml.editing.companions import is_companion, names_in_companion
 from questml.editing.sections import Named, SectionedText
-from questml.expressions.placing import place_names
 from questml.expressions.values import name_key
 from questml.files.folders import Root
-from questml.files.names import RULES, WALK, extension_of, stem_of
+from questml.files.names import stem_of
 from questml.model.mentions import Kind, Role
-from questml.walks import rules, walk_format
-from questml.walks.keyword_lines import Words, keyword_lines
 
-_AIMED_CHOICE = re.compile(r".*--> (.+?)(?: \([0-9]+\))?")
 _IN_EXPRESSION = ("(", "'", '"', "‘", "“")
 
 
@@ -49,11 +45,6 @@ class Occurrence(NamedTuple):
     @property
     def location(self) -> Location:
         return self.file.source.range(self.start, self.end)
-
-
-def is_companion(path: Path) -> bool:
-    """Whether it holds rules or a walk."""
-    return extension_of(path) in (RULES, WALK)
 
 
 class SymbolIndex:
@@ -134,6 +125,44 @@ class SymbolIndex:
                     symbol = Symbol(each.kind, each.key, home, each.station and name_key(each.station))
                     yield Occurrence(symbol, each.role, each.name, file, start, end, each.exact)
 
+    def _in_companion(self, file: SectionedText) -> Iterator[Occurrence]:
+        if not (main := self.files.get(self.first)):
+            return
+        scene = Symbol("station", "", self.first)
+        with suppress(ReadError):
+            for kind, text, start in names_in_companion(file.source, self._is_target, self._is_variable):
+                end = start + len(text)
+                if kind == "variable":
+                    yield Occurrence(self.variable(text), "reads", text, file, start, end)
+                elif kind == "aim":
+                    yield from self._in_aim(file, text, start, scene)
+                else:
+                    yield from (found := list(self._in_target(file, text, start, end, main)))
+                    scene = found[-1].symbol if kind == "scene" and found else scene
+
+    def _is_target(self, text: str) -> bool:
+        return bool(self.meaning(text, self.files[self.first]))
+
+    def _is_variable(self, key: str) -> bool:
+        return key in self.variables
+
+    def variable(self, name: str) -> Symbol:
+        """The one that a rule means by this name."""
+        return Symbol("variable", name_key(name))
+
+    def _in_aim(self, file: SectionedText, aim: str, start: int, scene: Symbol) -> Iterator[Occurrence]:
+        """An option's id, or a choice's target as its own station writes it. That is most often the scene's."""
+        here, key = self.files.get(scene.file or self.first, self.chapters[0]), name_key(aim)
+        marks = [
+            Symbol("mark", key, each.path, own) for each in self.chapters for own in each.mark_holders.get(key, ())
+        ]
+        nearest = [each for each in marks if (each.file, each.station) == (here.path, scene.key)]
+        asker = here if self.meaning(aim, here) else self._only_chapter_with(aim) or self.chapters[0]
+        if not nearest and self.meaning(aim, asker):
+            yield from self._in_target(file, aim, start, start + len(aim), asker)
+        elif len(marks := nearest or marks) == 1:
+            yield Occurrence(marks[0], "reads", aim, file, start, start + len(aim))
+
     def _asker(self, file: SectionedText, named: Named, start: int) -> SectionedText:
         """A pattern of an include in the first file may name a station of any chapter."""
         if named.role != "reads" or file.path != self.first or named.key in file.stations:
@@ -175,58 +204,6 @@ class SymbolIndex:
             yield part(symbols[1], target.rpartition(".")[2], at + 1, end)
         else:
             yield part(Symbol("station", name_key(target), asker.path), target, start, end)
-
-    def _in_companion(self, file: SectionedText) -> Iterator[Occurrence]:
-        if not (main := self.files.get(self.first)):
-            return
-        with suppress(ReadError):
-            if extension_of(file.path) == RULES:
-                for keyword, rest in keyword_lines(file.source, "rules", rules.VERSION):
-                    yield from self._in_rule(file, keyword.text, rest, main)
-            else:
-                yield from self._in_walk(file, main)
-
-    def _in_walk(self, file: SectionedText, main: SectionedText) -> Iterator[Occurrence]:
-        here = main  # The targets of choices are written as from the scene's chapter.
-        for keyword, rest in keyword_lines(file.source, "walk", walk_format.VERSION):
-            if keyword.text == "at" and rest.text:
-                yield from (found := list(self._in_words(file, rest, main)))
-                here = self.files.get(found[-1].symbol.file or self.first, main)
-            elif keyword.text in ("choose", "try") and (aimed := _AIMED_CHOICE.fullmatch(rest.text)):
-                asker = here if self.meaning(aimed[1], here) else self._only_chapter_with(aimed[1]) or main
-                if self.meaning(aimed[1], asker):
-                    yield from self._in_words(file, Words(aimed[1], rest.after(aimed.start(1)).location), asker)
-            elif keyword.text == "expect":
-                yield from self._in_condition(file, rest, main)
-            elif keyword.text == "rule" and (kind := re.match(r"(\w+):?", rest.text)):
-                yield from self._in_rule(file, kind[1].lower(), rest.after(kind.end()), main)
-
-    def _in_rule(self, file: SectionedText, kind: str, words: Words, main: SectionedText) -> Iterator[Occurrence]:
-        text = words.text
-        if kind not in rules.EXAMPLES or not text:
-            return
-        if kind == "at":
-            colons = [each.start() for each in re.finditer(":", text)] or [len(text)]
-            colon = next((at for at in reversed(colons) if self.meaning(text[:at], main)), colons[0])
-            yield from self._in_words(file, Words(text[:colon], words.location), main)
-            yield from self._in_condition(file, words.after(colon + 1), main)
-        elif kind != "always" and (self.meaning(text, main) or not re.search(r"[\[{<>=*]", text)):
-            yield from self._in_words(file, words, main)
-        elif kind != "ending":
-            yield from self._in_condition(file, words, main)
-
-    def _in_words(self, file: SectionedText, words: Words, asker: SectionedText) -> Iterator[Occurrence]:
-        start = words.location.offset
-        return self._in_target(file, words.text, start, start + len(words.text), asker)
-
-    def _in_condition(self, file: SectionedText, words: Words, main: SectionedText) -> Iterator[Occurrence]:
-        shift = words.location.offset
-        for kind, start, end in place_names(words.text, "expression", self.variables.__contains__):
-            name = words.text[start:end]
-            if kind == "variable":
-                yield Occurrence(Symbol(kind, name_key(name)), "reads", name, file, shift + start, shift + end)
-            elif kind == "station":
-                yield from self._in_target(file, name, shift + start, shift + end, main)
 
     @cached_property
     def variables(self) -> dict[str, str]:

@@ -8,9 +8,9 @@ from threading import RLock
 
 from questml.checking.files import Opened, first_file_of, open_leniently, read_chapter_leniently
 from questml.diagnostics import Diagnostic, ReadError, Source
-from questml.editing.renaming import companions_of
+from questml.editing.companions import companions_of, is_companion
 from questml.editing.sections import SectionedText
-from questml.editing.symbols import SymbolIndex, is_companion
+from questml.editing.symbols import SymbolIndex
 from questml.files.belonging import quests_of
 from questml.files.source import read_text, unsaved_texts, warnings_to
 from questml.model.quest import Chapter

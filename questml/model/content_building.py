@@ -16,6 +16,7 @@ from questml.formats.document import Document, Element, runs
 from questml.languages.spacing import has_unspaced_script
 from questml.model.attributes import ExpressionBuilder, flag, listed, setting
 from questml.model.steps import (
+    INPUT_NAME,
     Alternative,
     Choice,
     Content,
@@ -80,7 +81,7 @@ class ContentBuilder(ExpressionBuilder):
             self.classes(element),
             label,
             self.setters(element),
-            self.name(element.get("name", "").strip() or "qmlInput", element) if element.tag == "input" else None,
+            self.name(element.get("name", "").strip() or INPUT_NAME, element) if element.tag == "input" else None,
             setting(element, "area"),
             letter.strip().upper() if (letter := element.get("letter")) else "",
         )

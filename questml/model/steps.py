@@ -13,6 +13,9 @@ from questml.diagnostics import Location
 from questml.expressions.nodes import Expression
 from questml.records import record
 
+# The variable of an input that names none.
+INPUT_NAME = "qmlInput"
+
 
 @record
 class Node:

@@ -63,6 +63,11 @@ def text(name):
     return Path(name).read_text()
 
 
+def differences(cli, new, old):
+    result = cli("verify", new, "--against", old, "--max-states", "30", "--games", "0", "--json")
+    return [each for each in json.loads(result.out)["failures"] if each["kind"] == "difference"]
+
+
 def test_a_variable_is_renamed_in_every_file_and_declared(cave, cli):
     result = cli("rename", "deep.ql", "Gold", "old coins")
     assert result == (0, 'Renamed the variable "Gold" to "old coins": 9 places in 4 files.\n', "")
@@ -118,6 +123,7 @@ def test_former_names_add_up_and_can_be_taken_back(cave, cli):
         ("gold", "qmlStation", "would mean something else"),
         ("ledge", "hall", "would mean something else"),
         ("pit", "who ? me", "could not be read"),
+        ("gold", "qmlInput", "what is typed"),
         ("glod", "coins", 'did you mean "gold"'),
     ],
 )
@@ -131,6 +137,37 @@ def test_refusals_change_nothing(cave, cli, old, new, message):
 def test_a_name_that_old_saves_hold_is_refused(write, cli):
     write("a.ql", "start\n    --> b\n    --> c\nb\n    @ was = d\nc\n")
     assert "old saves know another station" in cli("rename", "a.ql", "c", "d").err
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "message"),
+    [
+        ("start\n    ==> start\n    [qmlInput]\n", "qmlInput", "@ name"),
+        ("start\n    --> hall\nHall\n    A\nhall\n    B\n", "hall", "a.ql:5:1: error"),
+    ],
+)
+def test_a_name_that_means_more_than_its_mentions_is_refused(write, cli, source, old, message):
+    write("a.ql", source)
+    assert (message in cli("rename", "a.ql", old, "other").err, text("a.ql")) == (True, source)
+
+
+def test_rules_of_a_later_version_stop_it(cave, write, cli):
+    write("cave.rules", f"questml rules 99\n{RULES}")
+    assert cli("rename", "cave.ql", "gold", "coins").err.startswith("cave.rules:1")
+
+
+def test_a_walk_names_an_option_by_its_id(write, cli):
+    options = "".join(f"    + Go\n        @ id = {each}\n        -> end\n" for each in ("left", "right"))
+    write("a.ql", f"start\n{options}right\nend\n    --> right\n")
+    write("a.walks/a.walk", "at start\nchoose Go --> right\n    at end\nchoose Continue --> right\n")
+    assert cli("rename", "a.ql", "start.right", "east").err == ""
+    assert text("a.walks/a.walk") == "at start\nchoose Go --> east\n    at end\nchoose Continue --> right\n"
+
+
+def test_a_walk_that_comes_to_fail_is_named(write, cli):
+    write("a.ql", "start\n    --> hall\nhall\n    In the [qmlStation].\n")
+    write("a.walks/a.walk", "choose Continue\n    | In the hall.\n")
+    assert "a.walk:1:1: warning: this walk fails after the rename" in cli("rename", "a.ql", "hall", "inn").err
 
 
 def test_a_broken_chapter_stops_it(cave, write, cli):
@@ -229,7 +266,7 @@ def test_a_warning_is_earned(write, cli):
     for name in ("a.ql", "old.ql"):
         write(name, "start\n    _ has a\n    {states 'has'}\n")
     cli("rename", "a.ql", "has a", "has b")
-    assert "old version" in cli("verify", "a.ql", "--against", "old.ql").out
+    assert differences(cli, "a.ql", "old.ql")
 
 
 def test_a_declaration_does_not_change_what_an_unset_name_does(write, cli):
@@ -275,7 +312,5 @@ def test_a_rename_without_a_warning_changes_no_game(cli, source, format, data):
             if not plan.warnings:
                 event(f"compared after renaming a {symbol.kind}")
                 plan.write()
-                result = cli("verify", new, "--against", old, "--max-states", "30", "--games", "0", "--json")
-                assert result.status != 2
-                assert "difference" not in [failure["kind"] for failure in json.loads(result.out)["failures"]]
+                assert not differences(cli, new, old)
                 break
