@@ -116,7 +116,7 @@ class BreadthFirstSearch:
             for whole in point_at[source & points.mask].actions:
                 action, packed = whole.rest or whole, source
                 for increment in whole.increments:
-                    if (flipped := increment.flips.get(source & increment.mask)) is None:
+                    if (flipped := increment.flips.get(packed & increment.mask)) is None:
                         action, packed = self.stepper.count_ahead(whole, source)
                         break
                     packed ^= flipped

@@ -78,3 +78,10 @@ def test_counting_and_rules_do_not_make_a_move_new_at_each_position(monkeypatch,
     search = BreadthFirstSearch(quest, Focus(Rules([parse_rule(quest, "always", "[a] >= 0")])), Meter(ProofBudget()))
     search.run("searching")
     assert search.explored > 8000 and len(plays) < search.explored / 10
+
+
+def test_a_number_that_one_option_counts_twice_moves_by_both_steps():
+    dice = " % b = {random 0, 1}\n % a = {random 0, 6}\n"
+    twice = " + Twice\n  % a += 1\n  % a += 1\n"
+    source = f"start\n{dice}{twice} -> won ? [a] = 4 and [b] = 1\n === Lost\nwon\n === Won\n"
+    assert compare(source, ("reach", "won")) == WELL
