@@ -35,7 +35,8 @@ class Program:
 
     def routine(self, chapter: Chapter, station: Station) -> Routine:
         if id(station) not in self._by_station:
-            self._by_station[id(station)] = lower_station(chapter, station, self.quest.main.declarations)
+            # If two threads lower it at once, both get the same.
+            self._by_station.setdefault(id(station), lower_station(chapter, station, self.quest.main.declarations))
         return self._by_station[id(station)]
 
     def at(self, place: Place) -> Routine | None:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from questml.core.operations import BranchOp
 from questml.core.program import Program
@@ -10,13 +11,32 @@ from questml.diagnostics import Location
 from questml.engine.run import Event
 from questml.engine.scene import Scene
 from questml.expressions.nodes import Expression, Unary, Variable
-from questml.model.steps import Branch, Chain, Choice, Include, Jump, Markup, Menu, Node, Option, Station, children
+from questml.model.steps import (
+    Branch,
+    Chain,
+    Choice,
+    Include,
+    Jump,
+    Markup,
+    Menu,
+    Node,
+    Option,
+    Pattern,
+    Station,
+    children,
+)
 
 _QML_ATTRIBUTE = r"""<\w+\s+(?:\w+\s*=\s*(?:"[^"]*"|'[^']*')\s*)*?{}\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _QL_CHECK = re.compile(r"(?:^|[ \t])\?\s+(.*)")
 _QL_NEEDS = re.compile(r"^[ \t]*@\s*needs\s*=\s*(.*)", re.MULTILINE | re.IGNORECASE)
 
-Hidden = Iterator[tuple[Choice | Option, str]]
+
+class Reason(NamedTuple):
+    words: str
+    check: Expression | None = None
+
+
+Hidden = Iterator[tuple[Choice | Option, Reason]]
 
 
 def hidden_choices(scene: Scene) -> Hidden:
@@ -26,9 +46,10 @@ def hidden_choices(scene: Scene) -> Hidden:
         yield from (each for each in reasons.within(station.steps, reached=False) if id(each[0]) not in reasons.offered)
     chapter = scene.quest.chapter_or_main(scene.place.chapter)
     for holder, include in (*(scene.quest.main.includes if chapter.name else ()), *chapter.includes):
-        failed = [node for node in (include, *include.patterns) if reasons.outcomes.get(id(node)) is False]
+        checked: list[Include | Pattern] = [include, *include.patterns]
+        failed = [node for node in checked if reasons.outcomes.get(id(node)) is False]
         if failed and id(holder) not in reasons.outcomes:
-            yield from _all_in(holder.steps, f"needs {_written_check(failed[0].location)}")
+            yield from _all_in(holder.steps, Reason(f"needs {_written_check(failed[0].location)}", failed[0].check))
 
 
 def _stations_shown(scene: Scene) -> Iterable[Station]:
@@ -57,8 +78,8 @@ class _Reasons:
             if isinstance(node, Choice | Option) and (why := self._why(node, reached=reached)):
                 yield node, why
             if isinstance(node, Markup | Branch) and (outcome is False or (taken and not outcome)):
-                check = _written_check((taken or node).location)
-                yield from _all_in([node], f"{'only without' if taken else 'needs'} {check}")
+                words = f"{'only without' if taken else 'needs'} {_written_check((taken or node).location)}"
+                yield from _all_in([node], Reason(words, (taken or node).check))
             elif isinstance(node, Chain | Markup):
                 yield from self.within(children(node), reached=reached)
             elif isinstance(node, Branch | Menu | Option):
@@ -69,21 +90,21 @@ class _Reasons:
             if isinstance(node, Branch) and outcome:
                 taken = node
 
-    def _why(self, node: Choice | Option, *, reached: bool) -> str:
+    def _why(self, node: Choice | Option, *, reached: bool) -> Reason | None:
         outcome = self.outcomes.get(id(node))
         if isinstance(node, Option) and not node.label:
-            return ""
+            return None
         if outcome is None:
-            return "used up" if node.once and (reached or self._was_taken(node)) else ""
+            return Reason("used up") if node.once and (reached or self._was_taken(node)) else None
         if not outcome:
-            return f"needs {_written_check(node.location)}"
+            return Reason(f"needs {_written_check(node.location)}", node.check)
         if any(offer.step is node for offer in self.scene.disabled):
-            return f"greyed, needs {_written_needs(node.location)}"
+            return Reason(f"greyed, needs {_written_needs(node.location)}", node.needs)
         if self.scene.ending is not None:
-            return "the game has ended"
+            return Reason("the game has ended")
         if any(map(_replaces_scene, self.scene.trace)):
-            return "an exclusive include replaces it"
-        return "" if node.needs is None else f"needs {_written_needs(node.location)}"
+            return Reason("an exclusive include replaces it")
+        return None if node.needs is None else Reason(f"needs {_written_needs(node.location)}", node.needs)
 
     def _was_taken(self, node: Choice | Option) -> bool:
         """For a choice outside a menu. Its first operation skips it while a hidden variable is set."""
@@ -98,7 +119,7 @@ def _replaces_scene(event: Event) -> bool:
     return event.ran and isinstance(event.node, Include) and event.node.process == "exclusive"
 
 
-def _all_in(nodes: Iterable[Node | Expression], why: str) -> Hidden:
+def _all_in(nodes: Iterable[Node | Expression], why: Reason) -> Hidden:
     """Not those below an option, which belong to a later scene."""
     for node in nodes:
         if isinstance(node, Choice) or (isinstance(node, Option) and node.label):

@@ -11,7 +11,7 @@ from questml.debugging.playthrough import Playthrough
 from questml.diagnostics import Diagnostic, Location, MoveError, did_you_mean
 from questml.engine.inspection import evaluator
 from questml.engine.position import Memory, Position
-from questml.expressions.nodes import Variable
+from questml.expressions.nodes import Expression, Variable, walk
 from questml.expressions.parsing import ExpressionError, parse_expression
 from questml.expressions.values import Fault, Value, as_text, name_key
 from questml.model.quest import Quest
@@ -21,10 +21,13 @@ _ROLLS_SHOWN = 20
 
 
 class Fact(NamedTuple):
+    """`values` are those that the variables of a check have at the end of the turn."""
+
     text: str
     remark: str = ""
     changed: bool = False
     location: Location | None = None
+    values: str = ""
 
 
 def report(game: Playthrough) -> dict[str, list[Fact]]:
@@ -33,7 +36,10 @@ def report(game: Playthrough) -> dict[str, list[Fact]]:
     rolls = [Fact(str(roll.result), f"of {roll.low} to {roll.high}") for roll in scene.rolls[:_ROLLS_SHOWN]]
     if len(scene.rolls) > _ROLLS_SHOWN:
         rolls.append(Fact(f"and {len(scene.rolls) - _ROLLS_SHOWN:,} more"))
-    hidden = [Fact(_label(choice, game), why, location=choice.location) for choice, why in hidden_choices(scene)]
+    hidden = [
+        Fact(_label(choice, game), why.words, location=choice.location, values=_values_in(why.check, scene.position))
+        for choice, why in hidden_choices(scene)
+    ]
     sections = {
         "Station": list(_stations(game)),
         "Calls in progress": list(_calls(game)),
@@ -82,6 +88,15 @@ def _variables(game: Playthrough) -> list[Fact]:
         remark = "" if new == old else "(new)" if before.get(key) is None else f"(was {old})"
         facts.append(Fact(key if now.get(key) is True else f"{key} = {new}", remark, new != old))
     return sorted(facts, key=lambda fact: not fact.changed)
+
+
+def _values_in(check: Expression | None, position: Position) -> str:
+    keys = (each.key for each in walk(check) if isinstance(each, Variable)) if check else ()
+    return ", ".join(
+        f"{key} is {'not set' if position.get(key) is None else shown(position.get(key))}"
+        for key in dict.fromkeys(keys)
+        if key
+    )
 
 
 def _label(choice: Choice | Option, game: Playthrough) -> str:

@@ -6,6 +6,7 @@ from copy import copy
 from typing import NamedTuple
 
 from questml.analysis import survey
+from questml.core.stable_names import written_words
 from questml.debugging.inspecting import Fact, report
 from questml.debugging.playthrough import Playthrough
 from questml.diagnostics import Diagnostic, MoveError, TurnError, brief
@@ -14,10 +15,10 @@ from questml.engine.game import fresh_seed
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
 from questml.model.quest import Quest
-from questml.model.steps import Markup, Station
+from questml.model.steps import Station
 from questml.walks.witness import Move, Witness
 from questml.web.preview.draft import Message, finding_data, line_data
-from questml.web.preview.lines import lines_of, shown_lines, text_steps
+from questml.web.preview.lines import shown_lines, text_steps
 
 
 class _GivenFirstDice:
@@ -135,10 +136,8 @@ class PreviewGame:
             return message
         scene = self.game.scene
         choices = [Fact(offer.label, location=offer.location) for offer in scene.choices]
-        facts = report(self.game) | {
-            "Choices": choices,
-            "Text": [_text_fact(each, scene) for each in text_steps(scene)],
-        }
+        texts = [Fact(brief(written_words(each.content)), location=each.location) for each in text_steps(scene)]
+        facts = report(self.game) | {"Choices": choices, "Text": [each for each in texts if each.text.strip()]}
         return message | {
             "turns": [_turn_data(each) for each in self.history],
             "at": self.at,
@@ -151,11 +150,6 @@ class PreviewGame:
 
 def _label(scene: Scene, move: Move) -> str:
     return scene.choices[move.number - 1].label if 0 < move.number <= len(scene.choices) else ""
-
-
-def _text_fact(text: Markup, scene: Scene) -> Fact:
-    lines = (at.source.line(at.line).strip() for at in lines_of(text, scene.quest))
-    return Fact(brief(" ".join(line for line in lines if not line.startswith("--"))), location=text.location)
 
 
 def _stations_in(scenes: Iterable[Scene]) -> list[str]:
@@ -174,4 +168,5 @@ def _turn_data(snapshot: Snapshot) -> Message:
 
 
 def _fact_data(fact: Fact) -> Message:
-    return {"text": fact.text, "remark": fact.remark, "changed": fact.changed, **line_data(fact.location)}
+    remark = f"{fact.remark}; {fact.values}" if fact.values else fact.remark
+    return {"text": fact.text, "remark": remark, "changed": fact.changed, **line_data(fact.location)}

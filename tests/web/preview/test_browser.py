@@ -46,7 +46,7 @@ def test_writing_beside_two_tabs(preview, open_tab, write):
     path = write("a.ql", FAIR)
     page = open_tab(url := preview(path))
     other = open_tab(url)
-    shows(page, "#facts li", re.compile(r"Buy the pig needs \[pennies\] > 50"))
+    shows(page, "#facts li", f"Buy the pig needs [pennies] > 50 (line {line_with('pig')}); pennies is 3")
     choose(page, "Throw a ball")
     shows(page, "#facts .changed", "pennies = 1 (was 3)")
     score = re.search(r"\d+", game_in(page).locator("article").inner_text())[0]
@@ -87,7 +87,7 @@ def test_by_keyboard_and_without_faults_of_accessibility(preview, open_tab, writ
 
     def tab_to(words, key="Tab"):
         focused = "(document.activeElement.contentDocument ?? document).activeElement"
-        for _ in range(30):
+        for _ in range(40):
             page.keyboard.press(key)
             if page.evaluate(f"{focused}.matches('button') && {focused}.textContent.includes('{words}')"):
                 return page.keyboard.press("Enter")

@@ -1,16 +1,19 @@
 // The game's frame, the moves that led to its scene, and what is known about that.
 
 /** @import { DraftMessage, Fact, Finding, GameMessage, PageMessage, PlayedTurn } from "./messages.js" */
-import { byId, element, soft } from "../../mapping/page/dom.js";
+import { byId, element, shortened, soft } from "../../mapping/page/dom.js";
 import { send } from "./connection.js";
 import { actionButton, lineLink, refill, scrollTo } from "./controls.js";
 
-const FACTS_IN_ORDER = ["Hidden choices", "Variables", "Rolls", "Calls in progress", "Station", "Choices", "Text"];
+const FACTS_IN_ORDER = ["Variables", "Hidden choices", "Rolls", "Calls in progress", "Station", "Choices", "Text"];
+const FACTS_AT_A_TIME = 12;
 
 /** @type {{frame: HTMLIFrameElement, policy: string} | undefined} */
 let gameHolder;
 
 let isAtTitle = false;
+/** @type {Set<string>} */
+const closedSections = new Set();
 
 /** The title page stays through edits, until the writer moves.
  * @type {(draft: DraftMessage, game: GameMessage, hasMoved: boolean) => void} */
@@ -76,14 +79,22 @@ function factRow(fact) {
   return element("li", { class: fact.changed ? "changed" : "", dir: "auto" }, [words, " ", soft(fact.remark)]);
 }
 
+/** It stays closed from scene to scene. @type {(heading: string, facts: Fact[]) => HTMLElement} */
+function factSection(heading, facts) {
+  const rows = shortened(facts, FACTS_AT_A_TIME + facts.filter(({ changed }) => changed).length, factRow, "li");
+  const section = element("details", closedSections.has(heading) ? {} : { open: "" }, [
+    element("summary", {}, [heading]),
+    element("ul", { "data-facts": heading }, rows),
+  ]);
+  section.addEventListener("toggle", () => closedSections[section.hasAttribute("open") ? "delete" : "add"](heading));
+  return section;
+}
+
 /** @param {GameMessage} game */
 export function showFacts({ facts = {} }) {
   const headings = [...new Set([...FACTS_IN_ORDER, ...Object.keys(facts)])].filter((heading) => facts[heading]);
   refill(
     byId("facts"),
-    headings.flatMap((heading) => [
-      element("h3", {}, [heading]),
-      element("ul", { class: heading === "Variables" ? "variables" : "" }, facts[heading].map(factRow)),
-    ]),
+    headings.map((heading) => factSection(heading, facts[heading])),
   );
 }
