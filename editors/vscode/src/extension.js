@@ -1,6 +1,5 @@
 // Starts the language server, and ties the commands to questml's own.
 
-const { setTimeout } = require("node:timers/promises");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 const { contributes } = require("../package.json");
@@ -11,7 +10,6 @@ const { runInTerminal } = require("./running.js");
 const LANGUAGES = contributes.languages.flatMap(({ id }) =>
   ["file", "untitled"].map((scheme) => ({ language: id, scheme })),
 );
-const SAVE_SEEN_MS = 1000;
 const HOW_TO_GET_IT =
   'To get questml, run "pip install ." in a clone of its repository. If you have it, give its full path in the setting questml.path.';
 
@@ -77,13 +75,11 @@ async function savedQuest(uri) {
   /** @type {(uri: vscode.Uri) => Promise<string>} */
   const firstFile = (uri) => running.client.sendRequest("questml/firstFile", { uri: uri.toString() });
   const quest = await firstFile(file);
-  let hasSaved = false;
   for (const each of vscode.workspace.textDocuments.filter((each) => each.isDirty && isOurs(each))) {
     if ((await firstFile(each.uri)) !== quest) continue;
     if (!(await each.save())) return undefined;
-    hasSaved = true;
   }
-  return { program: running.program, quest, hasSaved };
+  return { program: running.program, quest };
 }
 
 /** @param {vscode.Uri} [uri] */
@@ -92,8 +88,6 @@ async function showPreview(uri) {
   if (!found) return undefined;
   if (preview?.isOpen && preview.quest === found.quest) {
     preview.reveal();
-    // The preview gives up its search for a way when it sees a save.
-    if (found.hasSaved) await setTimeout(SAVE_SEEN_MS);
   } else {
     preview?.dispose();
     preview = new PreviewPanel(found.program, found.quest);

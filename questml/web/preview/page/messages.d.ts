@@ -66,7 +66,8 @@ export interface VerifyReport {
   claims: Claim[];
 }
 
-export type Claim = MaybeLine & { claim: string; verdict: "proved" | "broken" | "open"; hint?: string };
+/** An open one has a `reason`, and perhaps a `rule` that would settle it. */
+export type Claim = MaybeLine & { text: string; status: "proved" | "broken" | "open"; reason?: string; rule?: string };
 
 /** A part that is missing is still being worked out, unless the files are `unreadable`. */
 export interface ProblemsMessage {

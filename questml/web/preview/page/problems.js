@@ -32,7 +32,13 @@ function findingRow(found) {
 
 /** @param {Claim} claim */
 function claimRow(claim) {
-  return problemRow(claim.verdict, [`${claim.claim} `, claim.hint && soft(`${claim.hint} `), lineLink(claim)]);
+  const advice = claim.rule && element("p", {}, [soft("This rule may settle it: "), element("code", {}, [claim.rule])]);
+  return problemRow(claim.status, [
+    `${claim.text} `,
+    claim.reason && soft(`${claim.reason} `),
+    lineLink(claim),
+    advice,
+  ]);
 }
 
 /** @template T @param {string} heading @param {T[]} items @param {(item: T) => HTMLElement} show */
