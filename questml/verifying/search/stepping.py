@@ -136,8 +136,14 @@ class Stepper:
         return point
 
     def outcomes(self, action: SearchMove, packed: int, number: int) -> list[tuple[int, RollHistory]]:
-        """Where an action may lead from the position with this number, and rolls that bring that about."""
-        action, packed = self.count_ahead(action, packed)
+        """Where an action may lead from the position with this number, and rolls that bring that about.
+
+        With its increments counted ahead, it may store other numbers than when played whole, which answer alike.
+        """
+        ahead = self._outcomes(*self.count_ahead(action, packed), number)
+        return ahead + self._outcomes(action, packed, number) if action.increments else ahead
+
+    def _outcomes(self, action: SearchMove, packed: int, number: int) -> list[tuple[int, RollHistory]]:
         known = action.known
         while type(known) is DecisionNode:
             known = known.get(packed & known.mask)

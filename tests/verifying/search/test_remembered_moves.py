@@ -6,6 +6,7 @@ import pytest
 
 from questml import loads
 from questml.verifying.budget import Meter, ProofBudget
+from questml.verifying.proving import verify
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.stepping import Stepper
@@ -85,3 +86,28 @@ def test_a_number_that_one_option_counts_twice_moves_by_both_steps():
     twice = " + Twice\n  % a += 1\n  % a += 1\n"
     source = f"start\n{dice}{twice} -> won ? [a] = 4 and [b] = 1\n === Lost\nwon\n === Won\n"
     assert compare(source, ("reach", "won")) == WELL
+
+
+def test_a_way_is_found_again_through_a_move_that_was_first_played_whole():
+    """Counted ahead, [a] stands for all above 1, and so its copy is another number than the search once saw."""
+    source = """start
+ % a = 0
+ --> hub
+hub
+ --> hub
+  % a += 1
+ --> copy ? [a] > 1
+  % a += 5
+ --> other
+copy
+ % b = [a]
+ --> late
+late
+ --> won ? [b] > 1
+other
+ % b = 9
+ --> end ? [b] = 9
+end
+won
+"""
+    assert len(verify(loads(source, "ql")).endings["won"].witness.moves) == 6

@@ -1,5 +1,7 @@
 """Naive search cannot go deep, so here long random games are held against the positions that a search would make."""
 
+from random import Random
+
 import pytest
 from hypothesis import given, note, settings
 
@@ -7,8 +9,9 @@ from questml import Game, TurnError, limits, loads
 from questml.verifying.budget import Meter, ProofBudget
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
+from questml.verifying.search.graph import PositionGraph
 from questml.verifying.search.stepping import FAILED, UNBEGUN
-from tests.verifying.small_long_games import long_game_writers
+from tests.verifying.small_long_games import LongGameWriter, long_game_writers
 from tests.verifying.small_quests import TYPED, writers
 
 _MOST_POSSIBLE = 12
@@ -65,3 +68,28 @@ def test_all_that_happens_in_play_can_happen_in_the_search(writer):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
         follow_games(source, writer.random)
+
+
+def check_remembered_moves(source, positions=600):
+    """Gives how many positions there were. The last ones are compared, as most of their moves were looked up."""
+    search = BreadthFirstSearch(loads(source, "ql"), Focus(), Meter(ProofBudget(positions, seconds=600)))
+    search.run("searching")
+    graph, stepper = PositionGraph(search), search.stepper
+    for number in range(search.done)[3:][-40:]:
+        packed = search.packed[number]
+        effects = [stepper.play(action, packed, number) for action in stepper.point_at(packed).actions]
+        played = {packed & kept.mask | put for effect in effects for kept, put in effect.changes}
+        assert {search.packed[target] for target in graph.targets[graph.sources == number]} == played, source
+    return search.explored
+
+
+def game_of_stats(seed):
+    writer = LongGameWriter(Random(seed))
+    writer.features |= {"stats"}
+    tests = "\n".join(f"    -> nowhere ? [{name}] = 13" for name in "nm")
+    return writer.quest().replace("@ max = 2", "@ max = 12").replace("\nend\n", f"\nend\n{tests}\n")
+
+
+def test_a_move_that_is_looked_up_leads_where_playing_it_does(monkeypatch):
+    monkeypatch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
+    assert sum(check_remembered_moves(game_of_stats(seed)) for seed in range(16, 24)) > 1000
