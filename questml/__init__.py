@@ -26,10 +26,12 @@ if TYPE_CHECKING:
     from questml.loading import load as load
     from questml.loading import loads as loads
     from questml.model.quest import Quest as Quest
+    from questml.translating.opening import in_language as in_language
 
 _PUBLIC = {
     "loading": ("load", "loads"),
     "model.quest": ("Quest",),
+    "translating.opening": ("in_language",),
     "engine.game": ("Game", "Snapshot"),
     "engine.scene": ("Scene",),
     "engine.offer": ("Offer",),

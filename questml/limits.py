@@ -29,6 +29,9 @@ STRING_LENGTH = Limit("string-length", 1_000_000, "characters")
 SCENE_LENGTH = Limit("scene-length", 10_000_000, "characters")
 TURN_TEXT = Limit("turn-text", 200_000_000, "characters of computed text")
 
+# A translation finds out how a string was put together, and there can be very many ways.
+PHRASE_STEPS = Limit("phrase-steps", 10_000, "steps")
+
 # Past this, calls are taken never to return.
 CALLS = Limit("calls", 1000, "calls in progress")
 

@@ -28,6 +28,7 @@ COMMANDS = {
     "publish": "write one HTML file that plays a quest",
     "convert": "convert between QL, QML, plot files and gamebooks",
     "rename": "rename a variable, a station or a mark everywhere",
+    "translate": "write or renew the PO file of a translation",
     "lsp": "serve an editor, which starts this itself",
     "game-master": "run a Game-master program",
     "completion": "print a script with which a shell completes commands and flags",

@@ -11,11 +11,13 @@ from questml.analysis import Name, Survey, SurveyedStation, Use, survey
 from questml.analysis.overview import count, ending_titles
 from questml.analysis.stations import kind_of
 from questml.cli.output import Status, paint, print_json, report, say
-from questml.diagnostics import Location, QuestError, brief, counted, did_you_mean
+from questml.diagnostics import Location, QuestError, ReadError, brief, counted, did_you_mean
 from questml.expressions.values import name_key
 from questml.loading import load
 from questml.model.quest import StyleClass
 from questml.terminal.lines import byline
+from questml.translating.opening import binding_of, catalogs_of
+from questml.translating.progress import Tally, tally
 
 _MOST_STATIONS = 6
 _MOST_ROWS = 40
@@ -58,6 +60,16 @@ def _unreachable(found: Survey) -> list[SurveyedStation]:
     return [station for station in found.stations if station not in found.reachable]
 
 
+def _translations(found: Survey) -> list[Tally]:
+    tallies = []
+    for tag in catalogs_of(found.quest):
+        try:
+            tallies.append(tally(binding_of(found.quest, tag)))
+        except ReadError as error:
+            report(*(each._replace(severity="warning") for each in error.diagnostics))
+    return tallies
+
+
 def _sorted_names(found: Survey) -> list[Name]:
     return sorted(found.names.values(), key=lambda name: name.key)
 
@@ -82,6 +94,7 @@ def _as_json(found: Survey) -> dict[str, object]:
             placed(station, station.authored.location) | {"always": sure, "titles": ending_titles(station)}
             for station, sure in found.endings.items()
         ],
+        "translations": [each._asdict() | {"percent": each.percent} for each in _translations(found)],
         "unreachable": [placed(station, station.authored.location) for station in _unreachable(found)],
         "variables": [
             {"name": name.spelling, "kinds": _kinds(name), "set": uses(name.setters), "read": uses(name.readers)}
@@ -99,6 +112,7 @@ def _print_overview(found: Survey, *, shorten: bool) -> None:
     print_list = partial(_print_list, shorten=shorten)
     if len(files := _by_file(found)) > 1:
         print_list("Chapters", list(files), lambda file: f"{file}: {', '.join(_figures(files[file]))}")
+    print_list("Translations", _translations(found), lambda each: f"{each.language}: {each}, in {each.file}")
     print_list("Endings", list(found.endings.items()), lambda ending: _ending(*ending))
     print_list("Cannot be reached", _unreachable(found), _named)
     print_list("Variables", _sorted_names(found), partial(_variable, shorten=shorten))

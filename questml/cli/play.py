@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from questml.cli.arguments import any_whole_number
+from questml.cli.language_flag import add_language_flag, in_chosen_language
 from questml.cli.output import Status, print_json, report, say
 from questml.diagnostics import MoveError, QuestError, TurnError
 from questml.engine.game import Game
@@ -40,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--plain", action="store_true", help="play line by line, without moving the cursor")
     add("--json", action="store_true", help="print a line of JSON for each scene")
+    add_language_flag(parser, "play a translation")
     add = parser.add_argument
     add("--seed", type=any_whole_number, metavar="N", help="the same seed and moves give the same game")
     add("--rolls", type=_numbers, metavar="3,1,6", help="the results of the dice, in order")
@@ -119,7 +121,7 @@ def _quest_file(options: argparse.Namespace, full_screen: bool) -> str | None:
 
 def _play_piped(path: str, options: argparse.Namespace) -> None:
     with collector_paused():
-        quest = load(path)
+        quest = in_chosen_language(load(path), options)
         gc.freeze()  # The quest stays to the end, so the collector need never go through it.
     show: Callable[[Scene, str], None] = _show_json if options.json else _show_text
     show_screen = _show_screen_json if options.json else _show_screen_text

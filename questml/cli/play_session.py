@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from questml.cli.language_flag import in_chosen_language
 from questml.cli.output import report, reporting_file_warnings, tell
 from questml.cli.signals import ending_on_signals
 from questml.debugging import inspecting
@@ -63,7 +64,8 @@ def _open_when_playable(path: str, options: argparse.Namespace, on_terminal: boo
     automatic = on_terminal and not options.no_save
     while True:
         try:
-            session, moves = _new_session(load(path), options, watcher, piped=False, automatic=automatic)
+            quest = in_chosen_language(load(path), options)
+            session, moves = _new_session(quest, options, watcher, piped=False, automatic=automatic)
             if moves or watcher or options.load or options.walk or options.start or options.set:
                 _begin(session, options)
             return session, moves
@@ -86,7 +88,7 @@ def _new_session(
         from questml.walks.replaying import replay
         from questml.walks.walk_format import load_walk
 
-        witness = replay(quest, load_walk(options.walk))
+        witness = replay(quest.original, load_walk(options.walk))
         moves = [*witness.moves, *moves]
         rolls = (*witness.rolls, *(options.rolls or ()))
         settings = replace(settings, rolls=rolls, rolls_run_out=piped and options.rolls is not None)

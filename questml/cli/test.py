@@ -10,6 +10,7 @@ from pathlib import Path
 from questml.checking.files import quests_among
 from questml.cli import test_output
 from questml.cli.arguments import above_zero, any_whole_number, no_quest_in, number_between, zero_or_more
+from questml.cli.language_flag import add_language_flag
 from questml.cli.output import Status, print_json, report
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, rule_flags
@@ -41,6 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("quests", nargs="+", type=Path, metavar="QUEST", help="a file, or a folder of them")
     parser.add_argument("--endless", action="store_true", help="do not warn if no game comes to an ending")
     add_rule_flags(parser)
+    add_language_flag(parser, "also test a translation and its riddles")
     upgrade = "carry saves over from an older version, and play on: a file, a folder, or git:REV"
     parser.add_argument("--upgrade-from", metavar="OLD", help=upgrade)
 
@@ -143,7 +145,8 @@ def _prepare(
         try:
             old, upgrade_from = find_old(options.against, path), find_old(options.upgrade_from, path)
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
-            trial = Trial(plan._replace(cover=options.cover, endless=options.endless, upgrade_from=upgrade_from))
+            plan = plan._replace(cover=options.cover, endless=options.endless, upgrade_from=upgrade_from)
+            trial = Trial(plan._replace(language=options.language))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)

@@ -11,7 +11,7 @@ from questml.testing.trial import Ending, Trial, TrialReport
 from questml.walks.coverage import KINDS
 
 # One edit can show in hundreds of places, so of these kinds only the first few are printed.
-_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "upgrade": 10, "hidden-choices": 5}
+_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "upgrade": 10, "translation": 10, "hidden-choices": 5}
 _MOST_ROWS = 10
 
 
@@ -61,7 +61,7 @@ def print_report(trial: Trial, report: TrialReport, *, everything: bool, first: 
             continue
         if failure.kind in room:
             room[failure.kind] -= 1
-        print_failure(trial.quest, failure)
+        print_failure(trial.shown, failure)
     if left_out:
         say(f"… and {left_out:,} more like those; --all lists them.\n")
     print(paint(f"{trial.plan.path}:", "strong", sys.stdout), _verdict(report))

@@ -10,12 +10,14 @@ from questml.cli.arguments import zero_or_more
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
 from questml.cli.estimates import print_estimates
 from questml.cli.failures import print_failure
+from questml.cli.language_flag import add_language_flag, in_chosen_language
 from questml.cli.output import Status, paint, print_json, print_table, render, say, tell
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
 from questml.diagnostics import counted
 from questml.expressions.values import as_text
 from questml.files.belonging import walk_files, walks_folder
+from questml.files.source import warnings_to
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.verifying.verdict import ReachedEnding, Verdict
@@ -41,11 +43,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     add_rule_flags(parser)
+    add_language_flag(parser, "also check a translation and its riddles, and give the ways in its words")
     add_budget_flags(parser)
 
 
 def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
+    with warnings_to(None):  # They will be failures.
+        shown = in_chosen_language(quest, options)
     rules, walks = rules_from(options, quest), walk_files(Path(options.quest))
     with against_from(options, options.quest) as against:
         # The odds gain nothing from threads, which wait for each other for long on a busy machine.
@@ -63,12 +68,16 @@ def run(options: argparse.Namespace) -> Status:
                 watcher=progress.show,
                 games=options.games,
             )
+        if shown.translation:
+            from questml.walks.translated import written_failures
+
+            report.failures += written_failures(shown, {})
         if options.json:
             print_json(
                 {"file": quest.main.source.name, "checked": {"rules": len(rules), "walks": 0}, **report.as_json()}
             )
         else:
-            _print_report(quest, report, options, len(rules), len(walks))
+            _print_report(shown, report, options, len(rules), len(walks))
         if options.save and report.failures:
             from questml.walks.saving import save_failures
 

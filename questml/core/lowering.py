@@ -29,10 +29,13 @@ from questml.model.steps import (
     Station,
     Step,
 )
+from questml.model.translation import PassageLayout
 
 
-def lower_station(chapter: Chapter, station: Station, declarations: Sequence[Declaration]) -> Routine:
-    lowering = _StepLowering(routine := Routine(chapter, station), renames_in(declarations))
+def lower_station(
+    chapter: Chapter, station: Station, declarations: Sequence[Declaration], layout: PassageLayout
+) -> Routine:
+    lowering = _StepLowering(routine := Routine(chapter, station), renames_in(declarations), layout)
     if station.resets:
         lowering.add(ops.ForgetOp(station))
         routine.code += [_set(each.setter, traced=False) for each in declarations]
@@ -50,7 +53,7 @@ def lower_declarations(chapter: Chapter, no_station: Station) -> Routine:
 
 def lower_include(chapter: Chapter, holder: Station, include: Include, patterns: Sequence[Pattern]) -> Routine:
     """It runs the holder if the check of one of these patterns holds, and then the include's own."""
-    lowering = _StepLowering(routine := Routine(chapter, holder), {})
+    lowering = _StepLowering(routine := Routine(chapter, holder), {}, PassageLayout())
     fired = []
     for pattern in patterns:
         gate = lowering.gate(pattern, pattern.check)
@@ -70,8 +73,8 @@ def _set(setter: Setter, *, traced: bool) -> ops.SetOp:
 
 
 class _StepLowering(TextLowering):
-    def __init__(self, routine: Routine, renames: Renames) -> None:
-        super().__init__(routine, renames)
+    def __init__(self, routine: Routine, renames: Renames, layout: PassageLayout) -> None:
+        super().__init__(routine, renames, layout)
         self._options: list[tuple[int, Option, list[str]]] = []  # Of the open menu: index, option and stable names.
 
     def finish(self) -> None:

@@ -11,11 +11,13 @@ from questml.expressions.nodes import Variable
 from questml.expressions.values import name_key
 from questml.model.quest import BACK, Chapter, Place, Quest
 from questml.model.steps import Station
+from questml.model.translation import PassageLayout
 
 
 class Program:
     def __init__(self, quest: Quest) -> None:
         self.quest = quest
+        self.layout = quest.translation.layout if quest.translation else PassageLayout()
         # The asker of what is written outside all stations, such as a rule.
         self.outside = Routine(quest.main, Station(Location(quest.main.source), "", False, (), ()))
         self.declarations = lower_declarations(self.outside.chapter, self.outside.station)
@@ -35,8 +37,8 @@ class Program:
 
     def routine(self, chapter: Chapter, station: Station) -> Routine:
         if id(station) not in self._by_station:
-            # If two threads lower it at once, both get the same.
-            self._by_station.setdefault(id(station), lower_station(chapter, station, self.quest.main.declarations))
+            lowered = lower_station(chapter, station, self.quest.main.declarations, self.layout)
+            self._by_station.setdefault(id(station), lowered)  # If two threads lower it at once, both get the same.
         return self._by_station[id(station)]
 
     def at(self, place: Place) -> Routine | None:

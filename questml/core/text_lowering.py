@@ -1,6 +1,7 @@
 """Lowering all that a scene shows: text, markup, variations, media and the offers of choices and options."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal as OneOf
 
@@ -11,6 +12,7 @@ from questml.core.routine import Routine
 from questml.core.stable_names import OUTERMOST, Renames, former_labels, former_targets, spellings_of, written_target
 from questml.expressions.nodes import Binary, Call, Expression, HiddenName, Literal, Unary, Variable
 from questml.model.steps import Alternative, Choice, Content, Markup, Media, Node, Option, Variation
+from questml.model.translation import OUTCOME, PASSAGE, PassageLayout
 
 _NO_TEXT = Literal("")
 _PICKED = Variable(HiddenName(PICKED))
@@ -23,9 +25,10 @@ class TextLowering(Assembler):
     choice, and what remembers that a once-only one was taken.
     """
 
-    def __init__(self, routine: Routine, renames: Renames) -> None:
+    def __init__(self, routine: Routine, renames: Renames, layout: PassageLayout) -> None:
         super().__init__(routine)
         self.renames = renames
+        self.layout = layout
         self.around: Sequence[str] = OUTERMOST
         self.choices: list[tuple[int, Choice, Variable | None]] = []
         self._in_poem = False
@@ -33,7 +36,7 @@ class TextLowering(Assembler):
     def markup(self, markup: Markup, *, is_step: bool) -> None:
         gate = None if markup.check is None else self.gate(markup, markup.check)
         traced, content = is_step and gate is None, markup.content
-        if markup.kind != "text" or markup.classes is not None:
+        if markup.kind != "text" or markup.classes is not None or id(content) in self.layout.spans:
             self._box(markup, content, traced=traced)
         elif len(content) == 1 and not isinstance(content[0], Node):
             self.add(ops.SayOp(markup, content[0], traced=traced))
@@ -100,7 +103,8 @@ class TextLowering(Assembler):
         target, name = (node.target, node.input_name) if isinstance(node, Choice) and kind == "plain" else (None, None)
         hint = node.hint if kind == "greyed" else ()
         first, *others = node.label or [_NO_TEXT]
-        label = None if others or inline or hint or isinstance(first, Node) else first
+        needs_box = others or inline or hint or id(node.label) in self.layout.spans
+        label = None if needs_box or isinstance(first, Node) else first
         at = self.add(ops.OfferOp(node, target, name, node.classes, label, None, kind, inline, traced=traced))
         if label is None:
             self._content(node, node.label)
@@ -111,25 +115,51 @@ class TextLowering(Assembler):
             self.add(ops.CloseOp(node, at))
         return at
 
-    def _box(self, markup: Markup, content: Iterable[Content], *, traced: bool) -> None:
+    def _box(self, markup: Markup, content: Sequence[Content], *, traced: bool) -> None:
         opener = self.add(ops.OpenOp(markup, markup.kind, markup.classes, markup.attributes, traced=traced))
         outer, self._in_poem = self._in_poem, self._in_poem or markup.kind == "poem"
         self._content(markup, content)
         self._in_poem = outer
         self.add(ops.CloseOp(markup, opener))
 
-    def _content(self, holder: Node, content: Iterable[Content]) -> None:
-        for each in content:
-            if isinstance(each, Markup):
-                self.markup(each, is_step=False)
-            elif isinstance(each, Variation):
-                self._variation(each)
-            elif isinstance(each, Choice):
-                self.choice(each, inline=True)
-            elif isinstance(each, Media):
-                self.medium(each)
+    def _content(self, holder: Node, content: Sequence[Content]) -> None:
+        at = 0
+        for start, end, passage in self.layout.spans.get(id(content), ()):
+            self._items(holder, content, at, start)
+            with self._marked(holder, PASSAGE, str(passage)):
+                self._items(holder, content, start, end)
+            at = end
+        self._items(holder, content, at, len(content))
+
+    @contextmanager
+    def _marked(self, holder: Node, kind: str, name: str) -> Iterator[None]:
+        """A box for a translation to find. Without a name there is none."""
+        opener = self.add(ops.OpenOp(holder, kind, None, (("name", name),))) if name else None
+        yield
+        if opener is not None:
+            self.add(ops.CloseOp(holder, opener))
+
+    def _items(self, holder: Node, content: Sequence[Content], start: int, end: int) -> None:
+        for index, each in enumerate(content[start:end], start):
+            if isinstance(each, Node):
+                with self._marked(holder, OUTCOME, self.layout.slots.get(id(each), "")):
+                    self._inline(each)
+            elif parts := self.layout.templates.get((id(content), index)):
+                for part, slot in parts:
+                    with self._marked(holder, OUTCOME, slot):
+                        self.add(ops.SayOp(holder, part, self._in_poem))
             else:
                 self.add(ops.SayOp(holder, each, self._in_poem))
+
+    def _inline(self, node: Markup | Variation | Choice | Media) -> None:
+        if isinstance(node, Markup):
+            self.markup(node, is_step=False)
+        elif isinstance(node, Variation):
+            self._variation(node)
+        elif isinstance(node, Choice):
+            self.choice(node, inline=True)
+        else:
+            self.medium(node)
 
     def _variation(self, variation: Variation) -> None:
         """Each part but the last is tried in turn, and notes what it must for the next time."""
@@ -179,7 +209,8 @@ class TextLowering(Assembler):
     def _part(self, part: Alternative) -> int:
         """Gives the branch that leads from its end to the end of the variation."""
         self.gate(part, None)
-        self._content(part, part.content)
+        with self._marked(part, OUTCOME, self.layout.slots.get(id(part), "")):
+            self._content(part, part.content)
         return self.skip(part)
 
 

@@ -11,9 +11,11 @@ from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.offer import Offer
 from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
+from questml.engine.translating import translated_passage, translated_string
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
 from questml.model.mentions import locate_call
+from questml.model.translation import MEDIUM
 from questml.model.white_space import collapse
 
 
@@ -148,7 +150,7 @@ class Show(Action):
         if op.carries_on != (source == NO_SOURCE):
             others = [each for each in run.carried if each.kind != op.kind]
             run.carried = tuple(sorted([*others, shown]) if op.carries_on else others)
-        run.parts.append(shown)
+        run.parts.append(shown._replace(text=translated_string(run, MEDIUM, shown.text)) if shown.text else shown)
         return self.next
 
 
@@ -201,6 +203,23 @@ class Close(Action):
             run.parts.append(collapse("".join(words)))  # Plain text needs no layout.
         else:
             run.parts.append(Box(self.kind, box.classes, content, self.attributes))
+        return self.next
+
+
+class ClosePassage(Action):
+    """Exchanges the words in its box for their translation."""
+
+    __slots__ = ("number",)
+
+    def __init__(self, opener: OpenOp) -> None:
+        super().__init__(opener)
+        self.number = int(opener.attributes[0][1])
+
+    def act(self, run: Run) -> Action | None:
+        box = run.box
+        assert box is not None
+        source = _close(run, box)
+        run.parts += translated_passage(run, self.number, source)
         return self.next
 
 

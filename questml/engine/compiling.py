@@ -14,9 +14,14 @@ from questml.expressions.compiling import Compiler
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.nodes import Expression, Literal, written_key
 from questml.expressions.values import as_text
+from questml.model.translation import PASSAGE
 from questml.model.white_space import collapse, collapse_poem
 
 _MOST_JOINED: Final = 16
+
+
+def _is_plain_box(op: ops.OpenOp) -> bool:
+    return op.classes is None and op.kind != PASSAGE
 
 
 class ActionCompiler:
@@ -38,7 +43,7 @@ class ActionCompiler:
                 if op.check is not None:
                     made[at] = self._check(op, self.expressions.compile(op.check), made[at + 1], action)
                     continue
-            elif isinstance(op, ops.OpenOp) and op.classes is None and isinstance(code[at + 1], ops.CloseOp):
+            elif isinstance(op, ops.OpenOp) and _is_plain_box(op) and isinstance(code[at + 1], ops.CloseOp):
                 action = actions.AddEmptyBox(op)
                 action.next = made[at + 2]
             else:
@@ -73,7 +78,7 @@ class ActionCompiler:
             case ops.CloseOp():
                 opener = code[op.opener]
                 if isinstance(opener, ops.OpenOp):
-                    return actions.Close(opener)
+                    return actions.ClosePassage(opener) if opener.kind == PASSAGE else actions.Close(opener)
                 assert isinstance(opener, ops.OfferOp)
                 return actions.FinishOffer(opener, routine, self.default_label)
             case ops.GoOp() | ops.ReturnOp() | ops.IncludeOp() | ops.CallOp():

@@ -73,19 +73,21 @@ class Game:
     def achievements(self) -> tuple[str, ...]:
         """The texts of those whose states are true in this game, in the order of their declarations."""
         position, declared = self.scene.position, self._engine.program.declared
-        return tuple(
-            each.achievement for key, each in declared.items() if each.achievement and is_true(position.get(key))
-        )
+        earned = (each.achievement for key, each in declared.items() if each.achievement and is_true(position.get(key)))
+        return tuple(self.quest.shown_name("achievement", each) for each in earned)
 
     @property
     def screens(self) -> tuple[str, ...]:
         """Their names. This reads the quest's other chapters, as they may have some."""
-        return tuple(found.station.screen for found in screens_in(self._chapters()).values())
+        screens = screens_in(self._chapters()).values()
+        return tuple(self.quest.shown_name("screen", found.station.screen) for found in screens)
 
     def screen(self, name: str) -> Scene:
         """What the screen of this name shows. It changes nothing. Raises MoveError or TurnError."""
         for chapter in self._chapters():
-            if found := screens_in([chapter]).get(name_key(name)):
+            screens = screens_in([chapter])
+            shown = {name_key(self.quest.shown_name("screen", each.station.screen)): each for each in screens.values()}
+            if found := (screens | shown).get(name_key(name)):
                 routine = self._engine.program.routine(chapter, found.station)
                 try:
                     return self._engine.screen(self.scene, routine, self._copy_of_dice(), self._clock)
@@ -135,7 +137,8 @@ class Game:
 
         recorder = saves.Recorder(self._engine)
         recorder.catch_up(self._now)
-        return saves_format.save_text(saves_format.Save(self.quest.title, self._clock().seconds, recorder.turns))
+        title = self.quest.original.title
+        return saves_format.save_text(saves_format.Save(title, self._clock().seconds, recorder.turns))
 
     def load(self, text: str) -> str | None:
         """Go on from a save, with its undo, dice and clock. Raises ReadError if it is damaged.

@@ -56,7 +56,7 @@ class Run(Scope):
     __slots__ = (
         *("program", "dice", "clock", "place", "last", "was_shown", "calls", "routine", "guests", "carried", "on_jump"),
         *("parts", "box", "offers", "has_inactive_offers", "menu_start", "menu", "ending"),
-        *("rolls", "trace", "moment", "jumps", "loop", "shown_length", "made_length"),
+        *("rolls", "trace", "moment", "jumps", "loop", "shown_length", "made_length", "translated_length"),
     )
 
     def __init__(self, program: Program, start: Situation, dice: Dice, clock: Clock) -> None:
@@ -84,11 +84,14 @@ class Run(Scope):
         self.trace: list[Event] = []
         self.moment: Moment | None = None
         self.loop: tuple[str, ...] = ()  # Where the last jumps led, once they near the limit.
-        self.guests = self.menu_start = self.jumps = self.shown_length = self.made_length = 0
+        self.guests = self.menu_start = self.jumps = self.shown_length = self.made_length = self.translated_length = 0
 
     def entry(self, point: Point) -> Entry:
         """This run as a value, about to go on at a point of the station being visited."""
         return Entry(self.place, self.last, self.recent, self.older, self.carried, point.at, self.calls, self.was_shown)
+
+    def entry_here(self) -> Entry:
+        return self.entry(Point(self.routine))
 
     def begin_visit(self, routine: Routine) -> None:
         if self.was_shown:
@@ -174,7 +177,7 @@ class Run(Scope):
             return self.program.quest.target_for(place, chapter) if place else ""
         if name == "qmlTitle":
             title = self.program.quest.chapter_or_main(chapter).about.title
-            return self.program.quest.title if title == About().title else title
+            return self.program.quest.original.title if title == About().title else title
         return {"qmlVersion": "2.032", "qmlServer": "false"}[name]
 
     def _time(self, name: str, chapter: str) -> Value:

@@ -11,12 +11,15 @@ from questml.engine.offer import Offer
 from questml.engine.parts import Part, shown_parts
 from questml.engine.position import Position, Situation
 from questml.engine.run import Event, Run
+from questml.engine.translating import translated_string
+from questml.model.translation import ENDING
 
 
 class Scene(Situation):
     """The outcome of a turn. Its text and its position are made only when asked for, as a game keeps every scene.
 
     `offers` has the greyed ones among the `choices`. `menu` is the index of the WaitOp, if the visit waits at a menu.
+    `original_ending` is the `ending` in the source's language.
     """
 
     __slots__ = (
@@ -29,6 +32,7 @@ class Scene(Situation):
         "menu",
         "moment",
         "offers",
+        "original_ending",
         "quest",
         "trace",
     )
@@ -38,7 +42,8 @@ class Scene(Situation):
         self.quest = run.program.quest
         self.calls = run.calls
         self.menu = run.menu
-        self.ending = run.ending
+        self.original_ending = run.ending
+        self.ending = translated_string(run, ENDING, run.ending) if run.ending else run.ending
         self.offers = self.choices = tuple(run.offers) if run.ending is None else ()
         if run.has_inactive_offers:
             self.choices = tuple([offer for offer in self.offers if offer.op.kind == "plain"])
@@ -76,7 +81,8 @@ class Scene(Situation):
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        return shown_parts(self._parts, self.carried)
+        described = (each._replace(text=self.quest.shown_name("image", each.text)) for each in self.carried)
+        return shown_parts(self._parts, tuple(described))
 
     @property
     def blocks(self) -> tuple[Block, ...]:

@@ -179,7 +179,7 @@ class Engine:
         if compiled is None:
             chapter = routine.chapter
             if chapter.name not in self._compilers:
-                default_label = self.quest.language_of(chapter).default_label
+                default_label = self.quest.reader_language(chapter).default_label
                 self._compilers[chapter.name] = ActionCompiler(chapter.name, default_label, traced=self.traced)
             code = routine.code if self._code_of is None else self._code_of(routine)
             actions = self._compilers[chapter.name].compile(routine, code)

@@ -56,6 +56,8 @@ class Function(NamedTuple):
     # What becomes of text in its first argument, if it can be followed: it comes out in another `case`, or it is
     # searched for the second argument as a `part` or as a `word`.
     text_use: Literal["case", "part", "word"] | None = None
+    # Whether its result is its first argument over again, so that a translation of that one serves.
+    passes_text: bool = False
 
     @property
     def searches(self) -> bool:
@@ -154,9 +156,8 @@ def _search(example: str, compute: Callable[[Value, Value], bool], text_use: Lit
 
 
 def _recasing(example: str, change: Callable[[str], str]) -> Function:
-    return Function(
-        example, 1, 1, lambda text: any_text(text.length), lambda text: change(as_text(text)), text_use="case"
-    )
+    row = Function(example, 1, 1, lambda text: any_text(text.length), lambda text: change(as_text(text)))
+    return row._replace(text_use="case", passes_text=True)
 
 
 _ALL = slice(None)
@@ -179,6 +180,7 @@ CALLABLE = {
         _repeat,
         numbers=slice(1, 2),
         lengthens=True,
+        passes_text=True,
     ),
     "round": Function("{round [price], 2}", 1, 2, _round_range, _round, numbers=_ALL),
     "min": _extreme("{min [health], 10}", min),
@@ -194,7 +196,7 @@ CALLABLE = {
         _list,
         form="states",
     ),
-    "capital": Function("{capital [name]}", 1, 1, lambda text: any_text(text.length + 2), _capital),
+    "capital": Function("{capital [name]}", 1, 1, lambda text: any_text(text.length + 2), _capital, passes_text=True),
 }
 FUNCTIONS = {
     **CALLABLE,

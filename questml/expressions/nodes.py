@@ -115,6 +115,10 @@ def written_key(name: Expression) -> str | None:
     return name_key(str(name.value)) if isinstance(name, Literal) else None
 
 
+def parts_of(template: Expression) -> tuple[Expression, ...]:
+    return template.parts if isinstance(template, Template) else (template,)
+
+
 def operands(node: Expression) -> tuple[Expression, ...]:
     """The nodes directly below one, in the order in which they are worked out."""
     match node:

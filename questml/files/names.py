@@ -18,6 +18,7 @@ RULES = ".rules"
 WALKS = ".walks"
 WALK = ".walk"
 WORDS = ".words.json"
+CATALOG = ".po"
 ADDED = ".txt"
 
 
@@ -39,7 +40,7 @@ def stem_of(path: str | os.PathLike[str]) -> str:
 def _as_meant(path: str | os.PathLike[str]) -> PurePath:
     whole = PurePath(path)
     inner = PurePath(whole.stem)
-    is_added = whole.suffix.lower() == ADDED and inner.suffix.lower() in (*QUEST_EXTENSIONS, RULES, WALK)
+    is_added = whole.suffix.lower() == ADDED and inner.suffix.lower() in (*QUEST_EXTENSIONS, RULES, WALK, CATALOG)
     return inner if is_added else whole
 
 

@@ -20,6 +20,7 @@ from questml.formats import CHAPTER_EXTENSIONS, format_of
 from questml.languages import Language, language_named
 from questml.languages.tags import broader_tags
 from questml.model.steps import Choice, Declaration, Include, Mark, Option, Pattern, Station, fits_pattern, walk
+from questml.model.translation import Translation
 from questml.records import record
 
 START = "start"
@@ -151,6 +152,8 @@ class Quest:
     def __init__(self, main: Chapter, open_chapter: ChapterOpener | None = None, root: Root | None = None) -> None:
         self.main = main
         self.root = root
+        self.translation: Translation | None = None
+        self.original = self  # Without the translation.
         # What later stages have worked out from this quest and keep for as long as it lives.
         self.derived: dict[object, object] = {}
         self._open_chapter = open_chapter
@@ -158,6 +161,20 @@ class Quest:
         self._references: dict[tuple[str, str], Chapter | None] = {}
         self._stem = stem_of(main.source.name)
         self._languages: dict[str, Language] = {}
+
+    def translated(self, translation: Translation) -> Quest:
+        """The same chapters, shown in another language."""
+        twin = Quest(self.main, self._open_chapter, self.root)
+        twin.translation, twin.original = translation, self.original
+        return twin
+
+    def shown_name(self, kind: str, name: str) -> str:
+        """The title, the intro, or the name of a screen or an achievement, as players read it."""
+        return self.translation.names[kind].get(name, name) if self.translation else name
+
+    def reader_language(self, chapter: Chapter) -> Language:
+        """That of the players' own words. Whatever a check can see stays in `language_of`."""
+        return self.translation.language if self.translation else self.language_of(chapter)
 
     def __deepcopy__(self, memo: object) -> Quest:
         return self  # It never changes.
@@ -167,7 +184,7 @@ class Quest:
 
     @property
     def title(self) -> str:
-        return self.main.about.title
+        return self.shown_name("title", self.main.about.title)
 
     @property
     def heading(self) -> str:
@@ -180,7 +197,7 @@ class Quest:
 
     @property
     def intro(self) -> str:
-        return self.main.about.intro
+        return self.shown_name("intro", self.main.about.intro)
 
     def language_of(self, chapter: Chapter) -> Language:
         """A chapter that does not say otherwise is in the language of the first."""

@@ -33,6 +33,6 @@ class Autosave:
             append(self.path, journal_line(kept, turns[kept:], game.seconds))
             self._lines += 1
         else:
-            write_atomically(self.path, save_text(Save(game.quest.title, game.seconds, turns)), replace=True)
+            write_atomically(self.path, save_text(Save(game.quest.original.title, game.seconds, turns)), replace=True)
             self._lines, self._version = 0, version_for(turns)
         self._left_as = stamp(self.path)

@@ -14,7 +14,7 @@ from questml.files.source import write_atomically
 from questml.model.quest import Quest
 from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
-from questml.terminal.lines import ending_name, title_text
+from questml.terminal.lines import title_text
 from questml.terminal.narration import endings_text, scene_text
 from questml.terminal.storage import Find, SaveFolder, Slot, saves_home
 
@@ -80,7 +80,8 @@ class Keeper:
         if self.transcript_path:
             warnings += _warned("the transcript lacks this turn", lambda: self._transcribe(game, what))
         if game.scene.ended:
-            warnings += _warned("this ending is not remembered", lambda: self._count_ending(ending_name(game.scene)))
+            name = game.scene.original_ending or game.scene.station
+            warnings += _warned("this ending is not remembered", lambda: self._count_ending(name))
         return warnings
 
     def close(self, game: Playthrough) -> list[Diagnostic]:
@@ -140,7 +141,7 @@ class Keeper:
         found = self.found("achievement")
         declared = Program.of(quest).declared.items()
         return {
-            key: each.achievement
+            key: quest.shown_name("achievement", each.achievement)
             for key, each in declared
             if each.achievement and found & {key, *map(name_key, each.was)}
         }
@@ -152,7 +153,8 @@ class Keeper:
             if is_news and is_true(game.scene.position.get(key)):
                 if key not in self.achievements(game.quest):
                     if announce:
-                        notices.append(Diagnostic(f"achievement: {declaration.achievement}", severity="note"))
+                        text = game.quest.shown_name("achievement", declaration.achievement)
+                        notices.append(Diagnostic(f"achievement: {text}", severity="note"))
                     notices += _warned("this achievement is not remembered", partial(self._add, "achievement", key))
                 self._found["achievement"].add(key)
         return notices

@@ -8,6 +8,7 @@ from questml.debugging.playthrough import mark_at
 from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
+from questml.engine.phrases import as_typed
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.terminal.lines import choices_text, medium_text, move_text
@@ -19,7 +20,8 @@ VALUE = "value"
 def how_reached(snapshot: Snapshot) -> str:
     """The move that led to a snapshot, or what its author did to get there. Nothing for the first."""
     if snapshot.label or not isinstance(snapshot, Arrival):
-        return move_text(snapshot.label, snapshot.typed)
+        translation = snapshot.scene.quest.translation
+        return move_text(snapshot.label, as_typed(translation, snapshot.typed) if translation else snapshot.typed)
     if snapshot.held:
         return "set " + ", ".join(f"{key} = {shown(snapshot.entry.get(key))}" for key in snapshot.held)
     mark = mark_at(snapshot)

@@ -102,9 +102,10 @@ class Session:
         """What earlier games have found, by heading, for the title page."""
         earned = self.keeper.achievements(self.quest)
         total = sum(bool(each.achievement) for each in self.game.engine.program.declared.values())
+        endings = (self.quest.shown_name("ending", each) for each in self.keeper.found("ending"))
         lists = {
             f"Achievements, {len(earned)} of {total}": list(earned.values()),
-            "Endings found": sorted(self.keeper.found("ending"), key=str.casefold),
+            "Endings found": sorted(endings, key=str.casefold),
         }
         return {heading: names for heading, names in lists.items() if names}
 
@@ -154,7 +155,12 @@ class Session:
         assert self.watcher
         old = self._before_edits or self.game
         try:
-            game = self._blank_game(load(self.quest.main.source.name))
+            quest = load(self.quest.main.source.name)
+            if translation := self.quest.translation:
+                from questml.translating.opening import in_language
+
+                quest = in_language(quest, translation.language.tag)
+            game = self._blank_game(quest)
             stop = game.replay(old)
         except QuestError as error:
             self.file_faults, self.notices = error.diagnostics, []
@@ -210,6 +216,7 @@ class Session:
 
     def _watch_files_of(self, snapshots: Iterable[Snapshot]) -> None:
         if self.watcher:
+            self.watcher.add_file_of(Location(own.file) if (own := self.quest.translation) else None)
             # The search for screens reads them all, and an edit after that must not be missed.
             self.watcher.add_file_of(
                 *(Location(each.source) for each in linked_chapters(self.quest, self.game.chapter))

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from questml.engine.scene import Scene
 from questml.files.belonging import walk_files, walks_folder
-from questml.files.source import write_atomically
+from questml.files.source import warnings_to, write_atomically
 from questml.loading import load
 from questml.model.quest import START, Quest
 from questml.testing.search.covering import counts_of, first_way, tours
@@ -20,6 +20,7 @@ from questml.testing.search.nodes import TurnFinding
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
 from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.upgrading.carrying import Upgrade
+from questml.translating.opening import in_language
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
 from questml.walks.judging import diagnose
@@ -27,6 +28,7 @@ from questml.walks.old_versions import OldFile, load_old
 from questml.walks.replaying import Followed, check_walk, follow, updated
 from questml.walks.rules import gather_rules
 from questml.walks.saving import save_failures, save_tours
+from questml.walks.translated import played_failures, written_failures
 from questml.walks.walk_format import Walk, load_walk, write_walk
 from questml.walks.witness import Failure, Witness, witness_of
 
@@ -34,6 +36,7 @@ Tick = Callable[[float], None]
 Key = TypeVar("Key")
 
 _SHORTENING_WHEN_INTERRUPTED = 5000
+_GAMES_IN_TRANSLATION = 50
 
 
 class Plan(NamedTuple):
@@ -50,6 +53,7 @@ class Plan(NamedTuple):
     cover: bool = False
     endless: bool = False
     upgrade_from: OldFile | None = None
+    language: str | None = None
 
 
 class Findings(NamedTuple):
@@ -106,6 +110,10 @@ class Trial:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.quest = load(plan.path)
+        self.shown = self.quest  # In the plan's language. The search needs none of its words.
+        if plan.language is not None:
+            with warnings_to(None):  # They will be failures.
+                self.shown = in_language(self.quest, plan.language)
         self.rules = gather_rules(self.quest, plan.rules_file, plan.rule_flags)
         self.against = plan.old and Against(load_old(plan.old), ignore_text=plan.ignore_text)
         self.upgrade_from = plan.upgrade_from and load_old(plan.upgrade_from)
@@ -144,7 +152,7 @@ class Trial:
         except KeyboardInterrupt:
             interrupted, player.budget = True, Budget(math.inf)
             search.shorten(moves=_SHORTENING_WHEN_INTERRUPTED)
-        firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover else ()
+        firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover or plan.language else ()
         covering = {index: node.witness for index, node in enumerate(firsts) if node}
         ways = {finding: node.witness for finding, node in player.best.items()}
         return Findings(ways, counts_of(player), covering, search.endings, player.moves, interrupted)
@@ -158,6 +166,8 @@ class Trial:
         failures += self._diagnosed([way for finding, way in ways.items() if finding.kind in FAILURES])
         if self.plan.runs != 0 and not interrupted:
             failures += self._never_met(ways)
+        if self.shown.translation and not interrupted:
+            failures += self._in_translation(_shortest([findings.covering for findings in searches]))
         games = sum((findings.endings for findings in searches), Counter())
         ends = {cast(tuple[str, str], found.which): way for found, way in ways.items() if found.kind == "ending"}
         endings = [Ending(*end, games[end], way) for end, way in ends.items()]
@@ -195,6 +205,11 @@ class Trial:
         recorded = [walk.witness for walk in self.walks if any(entry.text for entry in load_walk(walk.path))]
         found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
         return save_tours(self.quest, found, self.folder)
+
+    def _in_translation(self, covering: dict[int, Witness]) -> list[Failure]:
+        items, games = items_of(self.quest), 0 if self.plan.runs == 0 else _GAMES_IN_TRANSLATION
+        written = written_failures(self.shown, {id(items[index].node): way for index, way in covering.items()})
+        return written + played_failures(self.shown, [*covering.values(), *self.known], games, self.plan.seed)
 
     def _traps(self, walk: Walk, followed: Followed) -> Iterator[Failure]:
         """Each `can end` from which neither the walk itself nor a search comes to an ending."""

@@ -80,12 +80,13 @@ def turn_lines(turns: Sequence[Turn], witness: Witness) -> list[str]:
 def play_command(quest: Quest, witness: Witness) -> str:
     """Quoted for the shell of this system."""
     words = ["questml", "play", file_argument(quest.main.source.name)]
+    words += ["--language", quest.translation.language.tag] if quest.translation else []
     for is_typed, moves in groupby(witness.moves, lambda move: bool(move.typed)):
         if is_typed:
             words += [word for move in moves for word in ("--move", str(move))]
         else:
             words += ["--moves", ",".join(map(str, moves))]
     # Even with no rolls, the flag stops the clock, as it stood in the search.
-    if witness.rolls or not survey(quest).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
+    if witness.rolls or not survey(quest.original).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
         words.append(f"--rolls={','.join(map(str, witness.rolls))}")
     return command_line([*words, "--screen", witness.screen] if witness.screen else words)

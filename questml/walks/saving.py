@@ -28,7 +28,7 @@ def save_failures(
     passing = [rule for rule in rules if not rule.is_lasting]
     paths = []
     for failure in failures:
-        if failure.witness is None or failure.is_warning or failure.kind == "walk":
+        if failure.witness is None or failure.is_warning or failure.kind in ("walk", "translation"):
             continue
         turns = play_witness(quest, failure.witness)
         walk = walk_of_turns(turns, text=False)

@@ -18,7 +18,7 @@ from questml.model.quest import Quest
 from questml.model.steps import Option
 from questml.walks.appearance import appearance
 from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
-from questml.walks.witness import Move, Turn, Witness, play_witness, rolls_note
+from questml.walks.witness import Move, Turn, Witness, play_witness, rolls_note, untranslated
 
 VERSION = 2
 _NEWER_KEYWORDS = ("dice", "choices", "shows", "greyed", "ending", "screen", "can", "rule")
@@ -222,10 +222,10 @@ def walk_of_witness(quest: Quest, witness: Witness, *, text: bool = True) -> Wal
 
 
 def walk_of_turns(turns: Sequence[Turn], *, text: bool = True) -> Walk:
-    """Without `text`, it holds only the moves and rolls."""
+    """Without `text`, it holds only the moves and rolls. It is in the source's language, and so holds in all."""
     walk: Walk = []
     offers: Sequence[Offer] = ()
-    for move, rolls, scene in turns:
+    for move, rolls, scene in untranslated(turns):
         entry = WalkEntry(choice_name(offers, move.number), move.typed, rolls) if move else WalkEntry(rolls=rolls)
         if isinstance(scene, Scene):
             offers = scene.choices

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from questml.diagnostics import Location, MoveError, TurnError
+from questml.engine.clock import Clock, Moment
 from questml.engine.dice import Dice, SuppliedDice
 from questml.engine.position import Position
 from questml.engine.scene import Scene
@@ -75,7 +76,9 @@ class Failure(NamedTuple):
     """
 
     kind: (
-        Literal["error", "dead-end", "rule", "difference", "trap", "walk", "unreached", "coverage", "upgrade"]
+        Literal[
+            "error", "dead-end", "rule", "difference", "trap", "walk", "unreached", "coverage", "upgrade", "translation"
+        ]
         | WarningKind
     )
     message: str
@@ -147,6 +150,24 @@ def take_turn(engine: Engine, position: Position | None, move: Move | None, dice
         return engine.turn(position, position.offers[move.number - 1], move.typed, dice)
     except TurnError as error:
         return error
+
+
+def untranslated(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """The turns of a game from its start, with the scenes that the source shows."""
+    before: Scene | None = None
+    for move, rolls, scene in turns:
+        if isinstance(scene, Scene) and scene.quest.translation:
+            engine, dice, clock = Engine.of(scene.quest.original), SuppliedDice(rolls), _stopped_at(scene.moment)
+            if before and move:
+                scene = engine.turn(before, before.choices[move.number - 1], move.typed, dice, clock)
+            else:
+                scene = engine.start(dice, clock)
+            before = scene
+        yield Turn(move, rolls, scene)
+
+
+def _stopped_at(moment: Moment | None) -> Clock:
+    return lambda: moment or Moment()
 
 
 def play_witness(quest: Quest, witness: Witness) -> list[Turn]:

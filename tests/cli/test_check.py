@@ -34,6 +34,9 @@ def test_each_example_in_the_docs_gives_its_code_alone(cli, write, code, quest, 
         write(name, "stairs")
         write(f"{name}.txt", "stairs")
         name = "cave.ql"
+    if code == "translation":
+        write(name, quest)
+        name, quest = "cave.ql", "start\n  % coins = 2\n  You have [coins] coins."
     lines = cli(
         "check", "--brief", write(name, quest.encode("cp1252" if code == "encoding" else "utf-8"))
     ).out.splitlines()[:-1]

@@ -4,7 +4,19 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from questml.checking.context import CheckContext, Finding
-from questml.checking.rules import checks, content, dead_ends, links, marks, names, prose, ql_lines, steps, text
+from questml.checking.rules import (
+    checks,
+    content,
+    dead_ends,
+    links,
+    marks,
+    names,
+    prose,
+    ql_lines,
+    steps,
+    text,
+    translations,
+)
 from questml.diagnostics import Severity
 
 
@@ -57,6 +69,7 @@ RULES = {
     "mistyped-sign": CheckRule(prose.mistyped_sign),
     "split-menu": CheckRule(prose.split_menu),
     "comment-in-text": CheckRule(ql_lines.comment_in_text),
+    "translation": CheckRule(translations.translation, needs_whole=True),
 }
 
 # A quest with one of these cannot be loaded, so they cannot be ignored or silenced.

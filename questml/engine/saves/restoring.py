@@ -45,7 +45,7 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
     cause = error.message if isinstance(error, GoneError) else f'the station "{place}" fails ({error.message})'
     if isinstance(error, ReadError):
         cause = f'the station "{place}" cannot be read ({error.diagnostics[0]})'
-    is_same = save.title in ("", engine.quest.title)
+    is_same = save.title in ("", engine.quest.original.title)
     edit = "The quest has changed" if is_same else f'This game was saved in "{save.title}"'
     moves = min(len(restorer.lost), len(save.turns) - 1)
     where = f"{counted(moves, 'move')} back" if moves else "at the start"

@@ -188,13 +188,13 @@ def _escaped(text: str | None) -> str:
     for start, end in placeholder_spans(template):
         placeholder = template[start:end]
         is_escape = placeholder in ("[[", "{{", "<<")
-        pieces.append(_escaped_run(template[at:start]))
+        pieces.append(escaped_run(template[at:start]))
         pieces.append(f"\\{placeholder[0]}" if is_escape else _fixed(placeholder.replace("\n", " ")))
         at = end
-    return "".join(pieces) + _escaped_run(template[at:]) + after
+    return "".join(pieces) + escaped_run(template[at:]) + after
 
 
-def _escaped_run(text: str) -> str:
+def escaped_run(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text) if "*" in text or "|" in text or "\\" in text or "<" in text else text
 
 

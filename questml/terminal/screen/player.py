@@ -145,7 +145,7 @@ class Player(PageFrame):
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
         session = self.session
-        the_end = session.quest.language_of(session.quest.main).words["end"]
+        the_end = session.quest.reader_language(session.quest.main).words["end"]
 
         def rows(width: int) -> list[Row]:
             end = [[Piece("──  ", "class:accent"), Piece(the_end, "class:title"), Piece("  ──", "class:accent")]]

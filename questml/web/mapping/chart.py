@@ -10,6 +10,7 @@ from typing import assert_never
 from questml.analysis import StationLink, SurveyedStation, survey
 from questml.diagnostics import Location, counted
 from questml.expressions.values import name_key
+from questml.expressions.writing import spell_template
 from questml.model.quest import Chapter, Quest
 from questml.model.steps import (
     CallStep,
@@ -25,7 +26,7 @@ from questml.model.steps import (
     SharedMenu,
     Station,
 )
-from questml.web.mapping.station_text import ListedStep, OutlineRow, Passage, StationText, spell_template, under
+from questml.web.mapping.station_text import ListedStep, OutlineRow, Passage, StationText, under
 
 # More arrows than this for one link or include would bury the map. The page lights those stations up instead.
 _MOST_TARGETS = 8

@@ -4,19 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, assert_never
 
 from questml.expressions.nodes import (
-    Binary,
-    BuiltIn,
-    Call,
     Expression,
-    Form,
-    Literal,
-    Template,
-    Unary,
-    Variable,
-    Visits,
 )
-from questml.expressions.operators import PRECEDENCE
-from questml.expressions.values import as_text
+from questml.expressions.writing import spell, spell_template
 from questml.model.steps import (
     CallStep,
     Chain,
@@ -37,7 +27,6 @@ from questml.model.steps import (
     Variation,
 )
 
-_SIGNS = {"negate": "-", "plus": "+", "not": "not "}
 _AFTER = {"break": "\n", "strong break": "\n\n", "tr": "\n", "caption": "\n", "th": " ", "td": " "}
 _ON_ITS_OWN = ("display", "poem", "table")
 
@@ -47,41 +36,6 @@ ListedStep = Choice | Option | Jump | CallStep | ReturnStep | SharedMenu | EndSt
 class Passage(NamedTuple):
     condition: str
     text: str
-
-
-def spell_template(node: Expression) -> str:
-    if isinstance(node, Literal):
-        return as_text(node.value)
-    return "".join(map(spell_template, node.parts)) if isinstance(node, Template) else spell(node)
-
-
-def spell(node: Expression, around: int = 0) -> str:
-    """An expression as one would write it. `around` is the precedence that it must have to do without brackets."""
-    match node:
-        case Literal(bool(value)):
-            return str(value).lower()
-        case Literal(float(value)):
-            return as_text(value)
-        case Literal() | Template():
-            text = spell_template(node)
-            return f'"{text}"' if "'" in text else f"'{text}'"
-        case Form(whole):
-            return spell(whole)
-        case Variable(name):
-            return f"[{spell_template(name)}]"
-        case BuiltIn(name):
-            return f"[{name}]"
-        case Call(function, arguments, written):
-            return written or f"{{{function} {', '.join(map(spell, arguments))}}}"
-        case Unary(sign, operand):
-            text = _SIGNS[sign] + spell(operand, PRECEDENCE["negate"])
-        case Binary(operator, left, right):
-            text = f"{spell(left, PRECEDENCE[operator])} {operator} {spell(right, PRECEDENCE[operator] + 1)}"
-        case Visits(station):
-            return f"[qmlVisits({spell_template(station)})]"
-        case _:
-            assert_never(node)
-    return f"({text})" if PRECEDENCE[node.operator] < around else text
 
 
 def under(condition: str, check: Expression | None) -> str:

@@ -1,12 +1,12 @@
 import pytest
 
 from questml.expressions import parse_expression
+from questml.expressions.writing import spell
 from questml.loading import loads
 from questml.web.mapping.chart import Chart
 from questml.web.mapping.coverage import play_at_random
 from questml.web.mapping.journeys import follow, table_of_turns
 from questml.web.mapping.paths import ReaderPath
-from questml.web.mapping.station_text import spell
 from tests.web.mapping.samples import BOOK, EVERYTHING, LONG
 
 

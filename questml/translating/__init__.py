@@ -1,0 +1,1 @@
+"""Translations: what there is to translate in a quest, the PO files that hold it, and the quest in another language."""
