@@ -1,13 +1,16 @@
-"""Prints the CPU time from a key to its diagnostics, in the language server, on stories of 1,000 and 10,000 stations.
+"""Prints the time from a key to its diagnostics, through a real client, in stories of 1,000 and 10,000 stations.
 
-`python benchmarks/editing.py 1000` takes one size. It reads the server's CPU time as Linux gives it.
+After each key the client asks for colours, outline, folds and word counts, as an editor does. The pauses between keys
+vary, so some keys come while the whole quest is being checked.
 """
 
+import argparse
 import asyncio
 import itertools
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from lsprotocol import types
@@ -17,14 +20,14 @@ from stories import long_game, maze_in_ql
 from questml.files.source import source_from_text
 from questml.formats import read_document, write_document
 
-KEYS = 3
+PAUSES = (0.1, 0.1, 0.2, 0.6, 0.1, 0.8, 0.2, 1.0, 0.1, 1.5) * 2
 
 
 def in_qml(text: str) -> str:
     return write_document(read_document(source_from_text(text), "ql"), "qml").text
 
 
-# Each story's files, and what is typed into the middle of the last: a slip in a target.
+# Each story's files. A slip is typed into a target in the middle of the last.
 STORIES = {
     "maze": lambda size: {"a.ql": maze_in_ql(size)},
     "maze in QML": lambda size: {"a.qml": in_qml(maze_in_ql(size))},
@@ -33,71 +36,101 @@ STORIES = {
 }
 
 
-async def measure(folder: Path, files: dict[str, str]) -> list[float]:
-    for name, text in files.items():
-        (folder / name).write_text(text, "utf-8")
-    client, published = LanguageClient("benchmark", "1"), asyncio.Queue()
-    uri = (folder / name).as_uri()
+class Typist(LanguageClient):
+    def __init__(self, path: Path) -> None:
+        super().__init__("benchmark", "1")
+        self.document = types.TextDocumentIdentifier(path.as_uri())
+        self.text = text = path.read_text("utf-8")
+        link = '<choice station="room' if path.suffix == ".qml" else "-> room"
+        self.at = text.index("room", text.index(link, len(text) // 2))
+        self.cursor = types.Position(text.count("\n", 0, self.at), self.at - text.rfind("\n", 0, self.at))
+        self.published, self.versions, self.asked = asyncio.Queue(), itertools.count(1), {}
 
-    @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-    def receive(params):
-        if params.uri == uri:
-            published.put_nowait(params)
+        @self.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        def receive(params):
+            if params.uri == self.document.uri:
+                self.published.put_nowait(params)
 
+    def server_time(self) -> float:
+        tasks = Path(f"/proc/{self._server.pid}/task")
+        return sum(int(each.read_text().split()[0]) for each in tasks.glob("*/schedstat")) / 1e9
+
+    async def open(self) -> None:
+        item = types.TextDocumentItem(self.document.uri, "ql", 0, self.text)
+        self.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        await self.published.get()
+
+    def ask_as_an_editor(self, version: int) -> None:
+        """It cancels what it asked about the text before."""
+        for number in (number for number, answer in self.asked.items() if not answer.done()):
+            self.protocol.notify(types.CANCEL_REQUEST, types.CancelParams(number))
+        in_sight = {"range": types.Range(types.Position(self.cursor.line - 50, 0), self.cursor)}
+        methods = {"semanticTokens/full": {}, "documentSymbol": {}, "foldingRange": {}, "inlayHint": in_sight}
+        self.asked = {}
+        for name, more in methods.items():
+            method, number = f"textDocument/{name}", f"{name} {version}"
+            params = types.METHOD_TO_TYPES[method][2](text_document=self.document, **more)
+            self.asked[number] = self.protocol.send_request(method, params, msg_id=number)
+
+    async def press(self) -> None:
+        """Adds a letter to the slip, and waits until that is underlined."""
+        slip = "x" * (version := next(self.versions))
+        change = types.TextDocumentContentChangeWholeDocument(self.text[: self.at] + slip + self.text[self.at :])
+        versioned = types.VersionedTextDocumentIdentifier(version, self.document.uri)
+        self.text_document_did_change(types.DidChangeTextDocumentParams(versioned, [change]))
+        self.ask_as_an_editor(version)
+        while (found := await self.published.get()).version != version:
+            pass
+        assert any(f"{slip}room" in each.message for each in found.diagnostics)
+
+    async def complete(self) -> None:
+        assert (await self.text_document_completion_async(types.CompletionParams(self.document, self.cursor))).items
+
+    async def settle(self) -> None:
+        await asyncio.gather(*map(asyncio.wrap_future, self.asked.values()))
+
+
+async def measure(path: Path, *, cpu: bool) -> list[float]:
+    client = Typist(path)
     await client.start_io(sys.executable, "-m", "questml", "lsp")
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
-    tasks = Path(f"/proc/{client._server.pid}/task")
-
-    def spent() -> float:
-        return sum(int(each.read_text().split()[0]) for each in tasks.glob("*/schedstat")) / 1e6
+    clock = client.server_time if cpu else time.perf_counter
 
     async def timed(work) -> float:
-        started = spent()
-        assert await work
-        return spent() - started
+        started = clock()
+        await work
+        return clock() - started
 
-    async def press() -> bool:
-        """Adds a letter to the slip, and waits until that is underlined."""
-        slip = "x" * (version := next(versions))
-        change = types.TextDocumentContentChangeWholeDocument(text[:at] + slip + text[at:])
-        client.text_document_did_change(
-            types.DidChangeTextDocumentParams(types.VersionedTextDocumentIdentifier(version, uri), [change])
-        )
-        while (found := await published.get()).version != version:
-            pass
-        return any(f"{slip}room" in each.message for each in found.diagnostics)
-
-    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "ql", 0, text)))
-    await published.get()
-    at = text.index("room ", text.index('<choice station="room' if "qml" in name else "-> room", len(text) // 2))
-    cursor = types.Position(text.count("\n", 0, at), at - text.rfind("\n", 0, at))
-    completion = types.CompletionParams(types.TextDocumentIdentifier(uri), cursor)
-    await client.text_document_completion_async(completion)
-    rounds, versions = [], itertools.count(1)
-    for _ in range(KEYS):
-        first = await timed(press())
-        whole = await timed(published.get())
-        completing = await timed(client.text_document_completion_async(completion))
-        await press()
-        started = spent()
-        while spent() - started < whole / 4:
-            await asyncio.sleep(0.01)
-        rounds.append((first, await timed(press()), whole, completing))
-        await published.get()
+    opening = await timed(client.open())
+    client.ask_as_an_editor(0)
+    await client.settle()
+    keys = []
+    for pause in PAUSES:
+        await asyncio.sleep(pause)
+        keys.append(await timed(client.press()))
+    whole = await timed(client.published.get())
+    await client.settle()
+    completion = await timed(client.complete())
     await client.shutdown_async(None)
     client.exit(None)
     await client.stop()
-    return list(map(statistics.median, zip(*rounds, strict=True)))
+    return [statistics.median(keys), max(keys), whole, completion, opening]
 
 
 def main() -> None:
-    print("| Story | Stations | The edited station | The same, during a whole check | The whole quest | Completion |")
-    print("|---" * 6 + "|")
-    for size in map(int, sys.argv[1:] or (1000, 10_000)):
-        for title, story in STORIES.items():
-            with tempfile.TemporaryDirectory() as folder:
-                times = asyncio.run(measure(Path(folder).resolve(), story(size)))
-            print(f"| {title} | {size:,} | {' | '.join(f'{each:,.0f} ms' for each in times)} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, default=(1000, 10_000))
+    parser.add_argument("--story", choices=STORIES, action="append")
+    parser.add_argument("--cpu", action="store_true", help="count the server's CPU time, for a busy Linux machine")
+    options = parser.parse_args()
+    print("| Story | Stations | A key, median | A key, slowest | Then the whole quest | Completion | Opening |")
+    print("|---" * 7 + "|")
+    for size, title in itertools.product(options.sizes, options.story or STORIES):
+        with tempfile.TemporaryDirectory() as folder:
+            for name, text in STORIES[title](size).items():
+                (path := Path(folder, name).resolve()).write_text(text, "utf-8")
+            times = asyncio.run(measure(path, cpu=options.cpu))
+        print(f"| {title} | {size:,} | {' | '.join(f'{1000 * each:,.0f} ms' for each in times)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ from questml.walks.rules import EXAMPLES
 
 Sort = Literal["station", "mark", "variable", "function", "attribute", "keyword", "class"]
 
+_LOOKED_BACK = 500
+_OPEN_TAG = re.compile(r"""<\w+(?:[^<>"']|"[^"]*"|'[^']*')*+(?:"[^"]*|'[^']*)?\Z""")
 _VARIATIONS = ("first", "cycle", "any", "shuffle")
 _TAGS = {**STEP_SIGNS, **SETTERS, "<--": "choice", "(": "image"}
 # What a line of QL says by its sign and its words, and so is no attribute below it.
@@ -66,14 +68,27 @@ class Suggestion(NamedTuple):
 
 def complete(index: SymbolIndex, file: SectionedText, offset: int) -> tuple[int, list[Suggestion]]:
     """Where the words start that a suggestion replaces, and the suggestions."""
-    line = file.line_before(offset)[-500:]
     format = "rules" if is_companion(file.path) else file.format
+    line = (_tag_before(file, offset) if format == "qml" else "") or file.line_before(offset)[-_LOOKED_BACK:]
+    if format == "ql" and _is_pattern(file, offset):
+        return offset - len(line.lstrip()), list(_suggestions("target", index, file, offset))
     for context, pattern in _CONTEXTS.get(format, ()):
         if (typed := re.search(pattern, line)) and not line.lstrip().startswith("//"):
             found = list(dict.fromkeys(_suggestions(context, index, file, offset)))
             escaped = [each._replace(text=in_xml(each.text)) for each in found] if format == "qml" else found
             return offset - len(typed[1]), escaped
     return offset, []
+
+
+def _tag_before(file: SectionedText, offset: int) -> str:
+    """The XML tag that is open here, on one line."""
+    found = _OPEN_TAG.search(file.text, max(0, offset - _LOOKED_BACK), offset)
+    return found[0].replace("\n", " ") if found else ""
+
+
+def _is_pattern(file: SectionedText, offset: int) -> bool:
+    """Whether a station below `+++` is being written."""
+    return bool(re.fullmatch(r"\s++(?![@/])[^?]*", file.line_before(offset))) and _element_at(file, offset) == "include"
 
 
 def _suggestions(context: str, index: SymbolIndex, file: SectionedText, offset: int) -> Iterator[Suggestion]:
@@ -94,7 +109,7 @@ def _suggestions(context: str, index: SymbolIndex, file: SectionedText, offset: 
         case "attribute":
             yield from (Suggestion(name, "attribute") for name in _attributes(file, offset))
         case "value":
-            name = re.findall(r"(\w+)\s*=", file.line_before(offset))[-1]
+            name = re.findall(r"(\w+)\s*=", _tag_before(file, offset) + file.line_before(offset))[-1]
             rule = element_rules().get(_element_at(file, offset).replace("about", "quest"))
             yield from (Suggestion(value, "keyword") for value in (rule.values.get(name, ()) if rule else ()))
         case "rule" if extension_of(file.path) == RULES or file.line_before(offset).lstrip().startswith("rule "):
@@ -117,7 +132,7 @@ def _targets(index: SymbolIndex, file: SectionedText, offset: int) -> Iterator[S
 def _element_at(file: SectionedText, offset: int) -> str:
     """That whose attribute is being written."""
     if file.format == "qml":
-        return next(reversed(re.findall(r"<(\w+)", file.line_before(offset))), "")
+        return next(iter(re.findall(r"<(\w+)", _tag_before(file, offset))), "")
     depth = len(file.indent_at(offset).expandtabs(4))
     above = reversed(file.text[file.section_at(offset)[0] : offset].expandtabs(4).split("\n"))
     holders = (each for each in above if each[:depth].strip() and not each.lstrip().startswith("//"))

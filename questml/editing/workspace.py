@@ -1,8 +1,7 @@
 """The quests that an editor has open, with what was worked out about the parts that have not changed since."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from threading import RLock
 
@@ -12,7 +11,7 @@ from questml.editing.companions import companions_of, is_companion
 from questml.editing.sections import SectionedText
 from questml.editing.symbols import SymbolIndex
 from questml.files.belonging import quests_of
-from questml.files.source import read_text, unsaved_texts, warnings_to
+from questml.files.source import read_text
 from questml.model.quest import Chapter
 
 
@@ -30,7 +29,7 @@ class KeptChapters:
 
 
 class Workspace:
-    """All paths are real ones. Its methods may be called from several threads, each inside `reading`."""
+    """All paths are real ones. Its methods may be called from several threads, each with its own `unsaved_texts`."""
 
     def __init__(self) -> None:
         self._files: dict[Path, SectionedText] = {}
@@ -39,12 +38,6 @@ class Workspace:
         self._indexes: dict[Path, SymbolIndex] = {}
         self._chapters = KeptChapters()
         self._opening = RLock()
-
-    @staticmethod
-    @contextmanager
-    def reading(unsaved: Mapping[Path, str]) -> Iterator[None]:
-        with unsaved_texts(unsaved), warnings_to(None):
-            yield
 
     def forget_first_files(self) -> None:
         """For when files may have come, gone, or been linked."""

@@ -1,11 +1,14 @@
 """The open documents, and the protocol's places in them."""
 
+import asyncio
 import os
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 from io import StringIO
 from itertools import accumulate
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
@@ -15,6 +18,9 @@ from pygls.workspace import Workspace
 
 from questml.editing.written_text import Edit, WrittenText
 from questml.files.names import FORMATS
+from questml.files.source import unsaved_texts, warnings_to
+
+Result = TypeVar("Result")
 
 # A document that was never saved is taken to lie in this folder, which does not exist.
 _NOWHERE = Path(os.path.realpath(os.sep), "questml-unsaved")
@@ -31,12 +37,26 @@ class OpenDocuments:
         self.versions: dict[Path, int | None] = {}
         self._uris: dict[Path, str] = {}
         self._paths: dict[str, Path] = {}
+        self._is_cancelled = False
         counting = workspace.position_encoding or "utf-16"
         self._encoding, self._unit = _UNITS[getattr(counting, "value", counting)]
         for document in workspace.text_documents.values():
             extension = FORMATS.get((document.language_id or "").removeprefix("questml-"), FORMATS["ql"])[0]
             path = self._paths[document.uri] = _path_of(document.uri, extension)
             self.texts[path], self.versions[path], self._uris[path] = document.source, document.version, document.uri
+
+    async def run(self, thread: Executor, work: Callable[[], Result]) -> Result:
+        """While it works, these texts stand in for their files."""
+
+        def reading() -> Result:
+            with unsaved_texts(self.texts), warnings_to(None):
+                return work()
+
+        try:
+            return await asyncio.wrap_future(thread.submit(reading))
+        except asyncio.CancelledError:
+            self._is_cancelled = True
+            raise
 
     def path(self, uri: str) -> Path:
         return self._paths.get(uri) or _path_of(uri)
@@ -45,10 +65,9 @@ class OpenDocuments:
         return self._uris.get(path) or self._uris.setdefault(path, path.as_uri())
 
     def position(self, file: WrittenText, offset: int) -> types.Position:
-        return self._position(file, file.written_offset(offset))
-
-    def _position(self, file: WrittenText, written_offset: int) -> types.Position:
-        starts = _starts_in(file)
+        if self._is_cancelled:  # Every long answer comes by here often, so it ends soon.
+            raise asyncio.CancelledError
+        starts, written_offset = _starts_in(file), file.written_offset(offset)
         line = bisect_right(starts, written_offset) - 1
         before = file.written[starts[line] : written_offset]
         if line == 0 and file.path not in self.texts:  # An editor that opens it will not count a byte order mark.

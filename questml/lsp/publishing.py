@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -17,8 +16,6 @@ from questml.editing.findings import FullCheck, Problem, Problems, QuickChecker,
 from questml.editing.sections import SectionedText
 from questml.editing.workspace import Workspace
 from questml.lsp.documents import OpenDocuments
-
-Result = TypeVar("Result")
 
 _BETWEEN_KEYS = 0.01
 _PAUSE = 0.4
@@ -43,10 +40,14 @@ class Publisher:
         self._sent: dict[str, list[types.Diagnostic]] = {}
         self._stale: set[Path] = set()
         self._task: asyncio.Task[None] | None = None
+        # It is clear from a change until the changed stations of long quests have been checked.
+        self.first_findings = asyncio.Event()
+        self.first_findings.set()
 
     def changed(self, *paths: Path) -> None:
         """Without a path, any file may have."""
         self._stale.update(paths or self._checks)
+        self.first_findings.clear()
         if self._task:
             self._task.cancel()
         self._task = asyncio.create_task(self._check())
@@ -61,20 +62,13 @@ class Publisher:
     async def _check(self) -> None:
         await asyncio.sleep(_BETWEEN_KEYS)
         documents, stale = OpenDocuments(self._server.workspace), set(self._stale)
-
-        async def run(threads: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
-            def reading() -> Result:
-                with self._workspace.reading(documents.texts):
-                    return work()
-
-            return await asyncio.wrap_future(threads.submit(reading))
-
-        for last in [each for each in self._checks.values() if _is_long(each) and not stale.isdisjoint(each.chapters)]:
-            with suppress(ReadError):  # The full check tells.
-                if problems := await run(self._quick, lambda last=last: self._quick_checker.check(last)):  # type: ignore[misc]
-                    self._send(documents, problems, stale)
-                    await asyncio.sleep(_PAUSE)
-        checks = await run(self._full, lambda: self._check_fully(documents, stale))
+        try:
+            has_sent = [await self._check_quickly(each, documents, stale) for each in list(self._checks.values())]
+        finally:
+            if asyncio.current_task() is self._task:
+                self.first_findings.set()
+        await asyncio.sleep(_PAUSE * any(has_sent))
+        checks = await documents.run(self._full, partial(self._check_fully, documents, stale))
         self._checks, self._stale = checks, set()
         # A chapter that two quests share gets the findings of the one that it is taken to belong to.
         by_path = {file.path: (file, own) for check in checks.values() for file, own in check.problems.items()}
@@ -82,6 +76,14 @@ class Publisher:
         for uri in self._sent.keys() - {documents.uri(path) for path in by_path}:
             if self._sent.pop(uri):
                 self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+
+    async def _check_quickly(self, last: FullCheck, documents: OpenDocuments, stale: set[Path]) -> bool:
+        if _is_long(last) and not stale.isdisjoint(last.chapters):
+            with suppress(ReadError):  # The full check tells.
+                problems = await documents.run(self._quick, partial(self._quick_checker.check, last))
+                self._send(documents, problems, stale)
+                return bool(problems)
+        return False
 
     def _check_fully(self, documents: OpenDocuments, stale: set[Path]) -> dict[Path, FullCheck]:
         """Of each quest that has an open file."""

@@ -23,6 +23,7 @@ from questml.lsp.documents import OpenDocuments
 PLAY_FROM_HERE = "questml.playFromHere"
 LEGEND = types.SemanticTokensLegend(list(get_args(outline.Colour)), ["definition"])
 
+_MOST_SUGGESTIONS = 200
 _SYMBOL_KINDS = {
     "station": types.SymbolKind.Class,
     "mark": types.SymbolKind.EnumMember,
@@ -75,10 +76,16 @@ class EditorRequest:
         return [self.documents.location(each.file, each.start, each.end) for each in occurrences]
 
 
-def completion(request: EditorRequest) -> list[types.CompletionItem]:
+def completion(request: EditorRequest) -> types.CompletionList:
+    """Of very many, only the first that fit are sent, and the editor asks again after the next key."""
     start, suggestions = complete(request.index, request.file, request.offset)
     typed = request.range(start, request.offset)
-    return [
+    if is_incomplete := len(suggestions) > _MOST_SUGGESTIONS:
+        words = name_key(request.file.text[start : request.offset])
+        wanted = _with_letters(words)
+        suggestions = [each for each in suggestions if wanted.match(name_key(each.text))]
+        suggestions = sorted(suggestions, key=lambda each: words not in name_key(each.text))[:_MOST_SUGGESTIONS]
+    items = [
         types.CompletionItem(
             text,
             kind=_ITEM_KINDS[sort],
@@ -88,6 +95,12 @@ def completion(request: EditorRequest) -> list[types.CompletionItem]:
         )
         for rank, (text, sort, detail) in enumerate(suggestions)
     ]
+    return types.CompletionList(is_incomplete, items)
+
+
+def _with_letters(key: str) -> re.Pattern[str]:
+    """Matches a text that has these letters in their order."""
+    return re.compile("".join(f"[^{re.escape(each)}]*+{re.escape(each)}" for each in key))
 
 
 def hover(request: EditorRequest) -> types.Hover | None:
@@ -137,13 +150,12 @@ def document_symbols(request: EditorRequest) -> list[types.DocumentSymbol]:
 
 def workspace_symbols(request: EditorRequest) -> list[types.SymbolInformation]:
     """Those of the quests that have an open file, with the letters of the query in their order."""
-    letters = "".join(f"[^{re.escape(each)}]*+{re.escape(each)}" for each in name_key(request.params.query))
-    wanted, found = re.compile(letters), {}
+    wanted, found = _with_letters(name_key(request.params.query)), {}
     for index in dict.fromkeys(map(request.workspace.index, request.documents.texts)):
         for file in index.chapters:
             for shift, each in file.definitions:
                 key = (each.kind, each.key, each.station, index.first if each.kind == "variable" else file.path)
-                if each.kind in KINDS and key not in found and wanted.match(each.key):
+                if each.kind in KINDS and key not in found and wanted.match(name_key(each.key)):
                     where = request.documents.location(file, shift + each.start, shift + each.end)
                     holder = each.station or file.path.name
                     found[key] = types.SymbolInformation(
@@ -246,3 +258,11 @@ ANSWERS: dict[str, tuple[Callable[[EditorRequest], object], object]] = {
     types.TEXT_DOCUMENT_RENAME: (rename, None),
     "questml/firstFile": (first_file, None),
 }
+# What editors ask about a whole file after each key. Diagnostics, and what the writer waits for, go first.
+UNASKED = (
+    types.TEXT_DOCUMENT_CODE_LENS,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
+    types.TEXT_DOCUMENT_FOLDING_RANGE,
+    types.TEXT_DOCUMENT_INLAY_HINT,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL,
+)

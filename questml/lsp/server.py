@@ -1,8 +1,9 @@
 """Ties the protocol's methods to their answers."""
 
-import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -10,12 +11,12 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from questml import __version__
-from questml.diagnostics import QuestError, counted
+from questml.diagnostics import Diagnostic, QuestError, counted
 from questml.editing.workspace import Workspace
 from questml.files.names import QUEST_EXTENSIONS, RULES, WALK
 from questml.lsp.documents import OpenDocuments
 from questml.lsp.publishing import Publisher
-from questml.lsp.requests import ANSWERS, EditorRequest, code_lenses
+from questml.lsp.requests import ANSWERS, UNASKED, EditorRequest, code_lenses
 
 _WARNINGS_SHOWN = 5
 _WATCHED = f"**/*.{{{','.join(each[1:] for each in (*QUEST_EXTENSIONS, RULES, WALK))}}}"
@@ -26,20 +27,21 @@ def make_server() -> LanguageServer:
     server = LanguageServer("questml", __version__, types.TextDocumentSyncKind.Full)
     workspace = Workspace()
     publisher = Publisher(server, workspace)
+    # With one thread for each sort, a request that a later key has cancelled is dropped before it starts.
+    awaited, in_background = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
 
     def serve(method: str, answer: Callable[[EditorRequest], object], options: object = None) -> None:
         @server.feature(method, options)
         async def handle(params: Any) -> object:
             request = EditorRequest(workspace, OpenDocuments(server.workspace), params)
+            if method in UNASKED:
+                await publisher.first_findings.wait()
             try:
-                with workspace.reading(request.documents.texts):
-                    result = await asyncio.to_thread(answer, request)
+                thread = in_background if method in UNASKED else awaited
+                result = await request.documents.run(thread, partial(answer, request))
             except QuestError as error:
                 raise JsonRpcException(str(error.diagnostics[0]), types.LSPErrorCodes.RequestFailed) from None
-            if lines := [f"{each.location}: {each.message}" for each in request.warnings]:
-                if (more := len(lines) - _WARNINGS_SHOWN) > 0:
-                    lines[_WARNINGS_SHOWN:] = [f"and {counted(more, 'other place')}"]
-                server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, "\n".join(lines)))
+            _show_warnings(server, request.warnings)
             return result
 
     for method, (answer, options) in ANSWERS.items():
@@ -76,3 +78,10 @@ def make_server() -> LanguageServer:
     ):
         server.feature(method)(files_changed)
     return server
+
+
+def _show_warnings(server: LanguageServer, warnings: list[Diagnostic]) -> None:
+    if lines := [f"{each.location}: {each.message}" for each in warnings]:
+        if (more := len(lines) - _WARNINGS_SHOWN) > 0:
+            lines[_WARNINGS_SHOWN:] = [f"and {counted(more, 'other place')}"]
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, "\n".join(lines)))

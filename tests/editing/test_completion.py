@@ -24,6 +24,9 @@ QML = '<quest><about/>\n<station id="start"><number name="gold" value="1"/>\n'
         ("a.qml", QML + '<choice station="s', "s", "start", "gold"),
         ("a.qml", QML + '<choice station="start" ch', "ch", "check", "min"),
         ("a.qml", QML + '<if check="[g', "g", "gold", "start"),
+        ("a.qml", QML + '<choice check="[gold] > 1"\n    on', "on", "once", "min"),
+        ("a.qml", QML + '<choice station="start"\n    once="', "", "true", "start"),
+        ("a.ql", QL + "    +++\n        st", "st", "start", "gold"),
         ("a.qml", QML + "<ch", "ch", "choice", "gold"),
     ],
 )

@@ -2,6 +2,7 @@ import pytest
 
 from questml.editing.findings import QuickChecker, check_fully
 from questml.editing.workspace import Workspace
+from questml.files.source import unsaved_texts
 
 MAIN = """\
 "T", A
@@ -52,7 +53,7 @@ def test_the_quick_check_agrees_with_the_full_one(write, name, old, new, code):
     workspace, path = Workspace(), first.parent / name
     last = check_fully(workspace, first)
     assert workspace.first_file(path) == first
-    with workspace.reading({path: texts[name].replace(old, new)}):
+    with unsaved_texts({path: texts[name].replace(old, new)}):
         quick, file = QuickChecker(workspace).check(last), workspace.file(path)
         full = check_fully(workspace, first).problems[file]
     if code is None:
@@ -75,6 +76,6 @@ def test_the_quick_check_suggests_and_counts_lines_as_in_the_whole_file(write):
         ('<choice station="R&#38;D"/><choice station="atic"/>', 'did you mean "attic"?'),
         ("<text>", "on line 16"),
     ]:
-        with workspace.reading({path: text.format(typed)}):
+        with unsaved_texts({path: text.format(typed)}):
             [found] = QuickChecker(workspace).check(last).values()
         assert [each.message.endswith(ending) for each in found if each.severity == "error"] == [True]

@@ -152,7 +152,7 @@ async def test_rules(edit):
     rules = edit("cave.rules", "always [gould] >= 0\nreach deep:\n")
     finding, _ = await rules.findings("syntax", "syntax")
     assert 'Change to "gold"' in await fixes(rules, finding)
-    assert "deep:pit" in [each.label for each in await rules.ask("completion", "reach deep:")]
+    assert "deep:pit" in [each.label for each in (await rules.ask("completion", "reach deep:")).items]
 
 
 async def test_a_document_without_a_file(edit):
@@ -165,7 +165,7 @@ async def test_a_document_without_a_file(edit):
 
 async def test_completion_in_broken_text(edit):
     cave = edit("cave.ql", CAVE + "    % \n    -> deep:p")
-    items = await cave.ask("completion", "% \n    -> deep:p")
+    items = (await cave.ask("completion", "% \n    -> deep:p")).items
     assert [each.label for each in items] == [
         "topics",
         "back",
@@ -176,6 +176,13 @@ async def test_completion_in_broken_text(edit):
         "deep:pit.ledge",
     ]
     assert cut(cave.text, items[0].text_edit.range) == "deep:p"
+
+
+async def test_of_very_many_targets_those_that_fit_are_offered(edit):
+    many = edit("many.ql", "start\n    --> m 29\n" + "".join(f"room {n}\n" for n in range(300)))
+    found = await many.ask("completion", "--> m 29")
+    assert found.is_incomplete
+    assert [each.label for each in found.items[:2]] == ["room 29", "room 290"]
 
 
 async def test_hover(edit):
