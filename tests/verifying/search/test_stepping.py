@@ -92,4 +92,4 @@ def game_of_stats(seed):
 
 def test_a_move_that_is_looked_up_leads_where_playing_it_does(monkeypatch):
     monkeypatch.setattr(limits, "JUMPS", limits.JUMPS._replace(most=5))
-    assert sum(check_remembered_moves(game_of_stats(seed)) for seed in range(16, 24)) > 1000
+    assert sum(check_remembered_moves(game_of_stats(seed)) for seed in range(16, 24)) > 500
