@@ -17,10 +17,10 @@ from questml.formats import FORMATS, format_named_by, format_of
 
 _DOCUMENTS = (".doc", ".docx", ".epub", ".htm", ".html", ".json", ".md", ".odt", ".pages", ".pdf", ".rtf")
 _EXAMPLES = """examples:
-  questml convert cave.xml                       show it as QL
-  questml convert cave.ql --to cave.qml          write it as QML
-  questml convert cave.ql --to cave.ql --force   tidy its layout
-  questml convert saga --output ql --to saga-ql  a folder of chapters, with its media"""
+  questml convert cave.xml                           show it as QL
+  questml convert cave.ql --to cave.qml              write it as QML
+  questml convert cave.ql --to cave.ql --overwrite   tidy its layout
+  questml convert saga --output ql --to saga-ql      a folder of chapters, with its media"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,18 +33,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--to", metavar="PATH", help="where to write (default: stdout; for a folder, beside each quest)"
     )
-    parser.add_argument("--force", action="store_true", help="replace files that exist")
+    parser.add_argument("--overwrite", "--force", action="store_true", help="replace files that exist")
     parser.epilog = _EXAMPLES
 
 
 def run(options: argparse.Namespace) -> Status:
     if options.quest.is_dir():
-        return convert_folder(options.quest, Path(options.to or options.quest), options.output, force=options.force)
-    _convert_file(options.quest, options.to, options.output, force=options.force)
+        return convert_folder(
+            options.quest, Path(options.to or options.quest), options.output, overwrite=options.overwrite
+        )
+    _convert_file(options.quest, options.to, options.output, overwrite=options.overwrite)
     return Status.OK
 
 
-def _convert_file(path: Path, to: str | None, output: str | None, *, force: bool) -> None:
+def _convert_file(path: Path, to: str | None, output: str | None, *, overwrite: bool) -> None:
     named = format_named_by(to) if to and not _is_folder(to) else None
     if named and output and named != output:
         raise WriteError(f'"{to}" would be read as {named}; end its name with {FORMATS[output][0]}')
@@ -58,9 +60,9 @@ def _convert_file(path: Path, to: str | None, output: str | None, *, force: bool
         return
     target = renamed(Path(to, path.name), output) if _is_folder(to) else Path(to)
     refuse_by_kind(target, (*QUEST_EXTENSIONS, ADDED))
-    if force and target.is_file():
+    if overwrite and target.is_file():
         _protect(target, source, converted, output)
-    write_atomically(target, converted.text, replace=force)
+    write_atomically(target, converted.text, replace=overwrite)
     tell(f"Wrote {target}.")
     report(*broken_references(converted, target, target.parent))
 
@@ -73,7 +75,7 @@ def _refuse_other_format(to: str, output: str | None) -> None:
 
 
 def _protect(target: Path, source: Source, converted: Converted, output: str) -> None:
-    """--force replaces an earlier conversion. The same quest beside the source may have been edited since, though."""
+    """--overwrite replaces an earlier conversion. But the same quest beside the source may have been edited since."""
     path = Path(source.name)
     is_twin = is_same_file(target.parent, path.parent) and folded(stem_of(target)) == folded(stem_of(path))
     if is_same_file(target, path) or (is_twin and target.stat().st_mtime_ns >= path.stat().st_mtime_ns):

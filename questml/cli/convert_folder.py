@@ -21,7 +21,7 @@ from questml.files.source import read_source, refuse_broken_link, write_atomical
 from questml.formats import CHAPTER_EXTENSIONS, FORMATS, format_named_by, format_of, quest_files
 
 
-def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -> Status:
+def convert_folder(folder: Path, to: Path, output: str | None, *, overwrite: bool) -> Status:
     """Nothing is written unless every quest converts and no file is in the way."""
     in_place = to.resolve() == folder.resolve()
     quests = [path for path in quest_files(folder) if in_place or not _is_within(path, to, folder)]
@@ -30,13 +30,13 @@ def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -
     if to.exists() and not to.is_dir():
         raise WriteError(f'"{to}" is a file; a folder converts to a folder')
     output = output or default_output(map(_format_of_file, quests))
-    targets = _targets(quests, folder, to, output, in_place=in_place, force=force)
+    targets = _targets(quests, folder, to, output, in_place=in_place, overwrite=overwrite)
     results: dict[Path, Converted] = {}
     faults: list[Diagnostic] = []
     for target, path in targets.items():
         try:
             results[target] = convert(source := read_source(path), output, folder)
-            if force and target.exists() and any(is_same_file(target, quest) for quest in quests):
+            if overwrite and target.exists() and any(is_same_file(target, quest) for quest in quests):
                 refuse_to_replace(target, source, results[target], output)
         except QuestError as error:
             faults += error.diagnostics
@@ -45,20 +45,22 @@ def convert_folder(folder: Path, to: Path, output: str | None, *, force: bool) -
     faults += (
         Diagnostic(f'"{target}" differs from "{path}", and is newer; delete the one that is out of date')
         for target, path in copies.items()
-        if force and extension_of(path) in (RULES, WALK) and target.is_file()
+        if overwrite and extension_of(path) in (RULES, WALK) and target.is_file()
         if target.stat().st_mtime_ns > path.stat().st_mtime_ns
     )
-    if not force:
+    if not overwrite:
         faults += (
-            Diagnostic(f'"{path}" exists; add --force to replace it') for path in [*targets, *copies] if path.exists()
+            Diagnostic(f'"{path}" exists; add --overwrite to replace it')
+            for path in [*targets, *copies]
+            if path.exists()
         )
     if faults:
         report(*faults, Diagnostic("nothing was written", severity="note"))
         return Status.REFUSED
     for target, path in copies.items():
-        write_atomically(target, path.read_bytes(), replace=force)
+        write_atomically(target, path.read_bytes(), replace=overwrite)
     for target, converted in results.items():
-        write_atomically(target, converted.text, replace=force)
+        write_atomically(target, converted.text, replace=overwrite)
         tell(f"Wrote {target}.")
     for target, converted in results.items():
         report(*broken_references(converted, target, to))
@@ -75,13 +77,13 @@ def _is_within(path: Path, to: Path, folder: Path) -> bool:
 
 
 def _targets(
-    quests: list[Path], folder: Path, to: Path, output: str, *, in_place: bool, force: bool
+    quests: list[Path], folder: Path, to: Path, output: str, *, in_place: bool, overwrite: bool
 ) -> dict[Path, Path]:
     """The quest for each file to write. Of two with one name, the one that a chapter link finds keeps it."""
     if in_place:
         others = [path for path in quests if format_named_by(path.name) != output]
         replaced = {renamed(path, output) for path in others}
-        quests = [path for path in quests if path in others or ((force or not others) and path not in replaced)]
+        quests = [path for path in quests if path in others or ((overwrite or not others) and path not in replaced)]
     order = {extension: rank for rank, extension in enumerate(CHAPTER_EXTENSIONS)}
     targets: dict[Path, Path] = {}
     for path in sorted(quests, key=lambda path: order.get(path.suffix.lower(), len(order))):

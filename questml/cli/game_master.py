@@ -23,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--trace", action="store_true", help="show what each action does to life, field and val")
     parser.add_argument("--say", metavar="TEXT", help="write a program that prints TEXT")
     parser.add_argument("--to", type=Path, metavar="PATH", help="the file for --say to write (default: stdout)")
-    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+    parser.add_argument("--overwrite", "--force", action="store_true", help="replace that file if it exists")
     parser.epilog = """A Game-master program is the record of a card duel, whose moves compute and print.
 
 examples:
@@ -38,8 +38,8 @@ exit status: 0 the game or the input has ended, 1 the program has a fault, 2 a w
 def run(options: argparse.Namespace) -> Status:
     if options.say is not None:
         return _write_duel(options)
-    if options.to or options.force:
-        raise QuestError("--to and --force belong to --say; to keep a program's output, add > FILE")
+    if options.to or options.overwrite:
+        raise QuestError("--to and --overwrite belong to --say; to keep a program's output, add > FILE")
     interpreter, screen = Interpreter(), _Screen(options.trace)
     try:
         if options.file is not None:
@@ -60,7 +60,7 @@ def _write_duel(options: argparse.Namespace) -> Status:
         raise QuestError("--say writes a program and runs none; put its text in quotes, and name a file with --to")
     program = say(options.say)
     if options.to:
-        write_atomically(options.to, program, replace=options.force)
+        write_atomically(options.to, program, replace=options.overwrite)
         tell(f"Wrote the duel to {options.to}.")
     else:
         sys.stdout.write(program)

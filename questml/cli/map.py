@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--paths", action="append", default=[], metavar="FILE", help='lines like "Ann: ABBA", or a spreadsheet as CSV')
     add("--path", action="append", default=[], metavar="LETTERS", help='one more reader: ABBA, or "Ann: ABBA"')
     add("--to", type=Path, metavar="PATH", help="a .html, .svg or .dot file to write (default: QUEST-map.html)")
-    add("--force", action="store_true", help="replace a file that is not an unedited map")
+    add("--overwrite", "--force", action="store_true", help="replace a file that is not an unedited map")
     add("--coverage", action="store_true", help="shade each station by how often random play comes by")
     add("--seed", type=any_whole_number, default=0, metavar="N", help="the dice for paths and --coverage (default: 0)")
     add("--plain-layout", action="store_true", help="lay the map out without Graphviz")
@@ -103,12 +103,12 @@ def _target(options: argparse.Namespace) -> Path | None:
     if target.exists() and any(map(target.samefile, [quest, *options.paths])):
         raise WriteError(f'the map is made from "{target}"; give it another name with --to')
     if os.path.lexists(target) and not _may_replace(target, options):
-        raise WriteError(f'"{target}" exists, and is not a map as questml wrote it; add --force to replace it')
+        raise WriteError(f'"{target}" exists, and is not a map as questml wrote it; add --overwrite to replace it')
     return target
 
 
 def _may_replace(target: Path, options: argparse.Namespace) -> bool:
-    return options.force or is_unedited(target, "map")
+    return options.overwrite or is_unedited(target, "map")
 
 
 def _coverage(chart: Chart, options: argparse.Namespace) -> RandomVisits | None:

@@ -15,7 +15,7 @@ from questml.formats import QUEST_EXTENSIONS
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="what to call the quest; it is written to NAME.ql")
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.add_argument("--overwrite", "--force", action="store_true", help="replace the file if it exists")
     parser.epilog = """examples:
   questml new cave               write cave.ql, with the title "Cave"
   questml new stories/old-mill   write stories/old-mill.ql, with the title "Old Mill\""""
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> Status:
     path = _path_for(options.name)
     title = _title_for(path.stem)
     starter = files("questml.cli").joinpath("starter.ql").read_text(encoding="utf-8")
-    write_atomically(path, starter.replace("TITLE", title, 1), replace=options.force)
+    write_atomically(path, starter.replace("TITLE", title, 1), replace=options.overwrite)
     play, check = (command_line(["questml", command, file_argument(path)]) for command in ("play", "check"))
     say(f'Wrote "{title}" to {path}. Open it in a text editor: its notes explain each sign. Then:')
     say(f"  {play}     to play it")

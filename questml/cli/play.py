@@ -46,12 +46,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=any_whole_number, metavar="N", help="the same seed and moves give the same game")
     add("--rolls", type=_numbers, metavar="3,1,6", help="the results of the dice, in order")
     add("--transcript", type=Path, metavar="FILE", help="write the game as text")
-    add("--force", action="store_true", help="replace the file of --transcript, --save or --record")
+    add("--overwrite", "--force", action="store_true", help="replace the file of --transcript, --save-to or --record")
 
     saves = parser.add_argument_group("saves")
     saves.add_argument("--load", metavar="FILE", help="go on from a save: a file, or a name given in the game")
     add = saves.add_mutually_exclusive_group().add_argument
-    add("--save", type=Path, metavar="FILE", help="keep the autosave in this file, also in a pipe")
+    add(
+        "--save-to",
+        "--save",
+        dest="save",
+        type=Path,
+        metavar="FILE",
+        help="keep the autosave in this file, also in a pipe",
+    )
     add("--no-save", action="store_true", help="neither save automatically nor offer to continue")
 
     add = parser.add_argument_group("for authors").add_argument

@@ -121,14 +121,14 @@ def _check(options: argparse.Namespace) -> None:
                 raise QuestError(f"a walk holds only moves from the start, so --{flag} cannot go with --{other}")
     outputs = [path for path in (options.save, options.transcript, options.record) if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
-        raise QuestError("--save, --transcript and --record each need a file of their own")
+        raise QuestError("--save-to, --transcript and --record each need a file of their own")
     for path in outputs:
         goes_on = path is options.save and options.load and path.resolve() == Path(options.load).resolve()
         if not os.path.lexists(path):
             write_atomically(path, "", replace=False)
             path.unlink()
-        elif not (options.force or goes_on):
-            raise WriteError(f'"{path}" exists; add --force to replace it')
+        elif not (options.overwrite or goes_on):
+            raise WriteError(f'"{path}" exists; add --overwrite to replace it')
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""No output of any command may replace a file of a quest, even with --force."""
+"""No output of any command may replace a file of a quest, even with --overwrite."""
 
 import argparse
 import os

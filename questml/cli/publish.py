@@ -28,11 +28,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="keep media over 100 KB in a folder beside the page (default name: PAGE-media)",
     )
-    parser.add_argument(
-        "--force",
-        action="store_true",
-        help="publish even if check finds errors, and replace a file that publish did not write",
-    )
+    parser.add_argument("--overwrite", action="store_true", help="replace a file that is not as publish wrote it")
+    parser.add_argument("--ignore-errors", action="store_true", help="publish even if check finds errors")
+    parser.add_argument("--force", action="store_true", help="both --overwrite and --ignore-errors")
     parser.epilog = """examples:
   questml publish cave.ql                      write or renew cave.html, with all chapters and media in it
   questml publish cave.ql --to site/index.html --media-folder
@@ -48,16 +46,15 @@ def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
     page = _page_path(Path(options.quest), options.to)
     folder = _media_folder(page, options.media_folder)
-    if os.path.lexists(page) and not (options.force or is_unedited(page, "publish")):
+    if os.path.lexists(page) and not (options.overwrite or options.force or is_unedited(page, "publish")):
         raise WriteError(
-            f'"{page}" exists, and is not as publish wrote it; name another with --to, or add --force to replace it'
+            f'"{page}" exists, and is not as publish wrote it; name another with --to, or add --overwrite to replace it'
         )
     report(*(findings := _errors_and_warnings(quest)))
     errors = [each for each in findings if each.severity == "error"]
-    if errors and not options.force:
-        tell(
-            f"Nothing was written: the quest has {counted(len(errors), 'error')}. To publish it as it is, add --force."
-        )
+    if errors and not (options.ignore_errors or options.force):
+        cure = "To publish it as it is, add --ignore-errors."
+        tell(f"Nothing was written: the quest has {counted(len(errors), 'error')}. {cure}")
         return Status.FAULT
     with collector_paused():
         publication = publication_of(quest, folder)

@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=number_between(int, 0, _MOST_JOBS), default=1, metavar="N", help="use N cores; 0 uses all")
 
     add = parser.add_argument_group("walks", "They are kept in the folder QUEST.walks.").add_argument
-    add("--save", action="store_true", help="keep each failure as a walk")
+    add("--save-walks", "--save", dest="save", action="store_true", help="keep each failure as a walk")
     add("--cover", action="store_true", help="add walks until they show all that the search has reached")
     add("--update", action="store_true", help="where the story has changed, rewrite the walks to match it")
 
@@ -66,7 +66,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print a line of JSON for each quest")
     add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
     add("--lcov", type=Path, metavar="FILE", help="write the coverage as an LCOV file")
-    add("--force", action="store_true", help="let --junit and --lcov replace a file that is no such report")
+    add(
+        "--overwrite",
+        "--force",
+        action="store_true",
+        help="let --junit and --lcov replace a file that is no such report",
+    )
     parser.epilog = _EPILOG
 
 
@@ -115,8 +120,8 @@ def _check_outputs(options: argparse.Namespace) -> None:
             raise WriteError(f'cannot write "{path}": it is not a file')
         with path.open("rb") as file:
             start = file.read(200)
-        if start and sign not in start and not options.force:
-            raise WriteError(f'"{path}" exists, and is no such report; add --force to replace it')
+        if start and sign not in start and not options.overwrite:
+            raise WriteError(f'"{path}" exists, and is no such report; add --overwrite to replace it')
 
 
 def _prepare(

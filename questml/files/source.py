@@ -155,7 +155,7 @@ def read_source(path: str | os.PathLike[str], name: str | None = None, *, verbat
 def write_atomically(path: Path, content: str | bytes, *, replace: bool) -> None:
     """Write the whole file or nothing, making its folder if need be. Text is written as UTF-8."""
     if not replace and os.path.lexists(path):
-        raise WriteError(f'"{path}" exists; add --force to replace it')
+        raise WriteError(f'"{path}" exists; add --overwrite to replace it')
     data = content.encode() if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
     draft = target.parent / f".questml-{os.urandom(6).hex()}.tmp"

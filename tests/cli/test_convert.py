@@ -26,7 +26,7 @@ def test_the_format_defaults_to_the_other_one_or_to_the_extension(cli, write):
 def test_a_file_is_replaced_only_with_force(cli, write):
     path = write("a.ql", "start\n\t_a")
     status, _, err = cli("convert", path, "--to", path)
-    assert (status, "--force" in err, path.read_text()) == (2, True, "start\n\t_a")
+    assert (status, "--overwrite" in err, path.read_text()) == (2, True, "start\n\t_a")
     assert cli("convert", path, "--to", path, "--force").status == 0
     assert path.read_text().endswith("start\n    _ a\n")
 

@@ -130,7 +130,7 @@ def test_transcript_is_the_game_as_text(cli):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--transcript old.txt", "--force"),
+        ("--transcript old.txt", "--overwrite"),
         ("--record inn.ql --force", "the quest itself"),
         ("--save old.txt/game.json", "cannot write"),
         ("--save a --record a", "file of their own"),

@@ -118,7 +118,7 @@ def as_failure(harm: Harm, old: Edition, new: Edition, way: Witness, scene: Scen
     if after.moves:
         lines += ["Then, in the new version:", *_indented(turn_lines([turns[0]._replace(rolls=()), *turns[1:]], after))]
     if not old.quest.main.source.name.startswith(GIT):  # A revision is no file to play.
-        lines += [f"See it: {play_command(old.quest, way)} --save old.save"]
+        lines += [f"See it: {play_command(old.quest, way)} --save-to old.save"]
         lines += [f"  then: {play_command(new.quest, after)} --load old.save"]
     carried = Carried(harm.problem, way, after)
     return Failure("upgrade", harm.message, None, harm.location, None, (*harm.details, *lines), carried=carried)

@@ -88,13 +88,13 @@ def test_a_map_is_renewed_until_somebody_edits_it(cli, book, name):
     assert cli("map", book, "--to", name, "--path=AA").status == 0
     assert Path(name).read_bytes() != first
     Path(name).write_bytes(edited := first.replace(b"Orchard", b"Garden"))
-    assert "add --force" in cli("map", book, "--to", name).err
+    assert "add --overwrite" in cli("map", book, "--to", name).err
     assert Path(name).read_bytes() == edited
 
 
 def test_another_file_is_replaced_only_when_asked(cli, book, write):
     page = write("orchard-map.html", "mine")
-    assert "add --force" in cli("map", book).err
+    assert "add --overwrite" in cli("map", book).err
     assert page.read_text() == "mine"
     assert cli("map", book, "--force") == (
         0,

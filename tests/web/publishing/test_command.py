@@ -26,7 +26,7 @@ def test_the_page_goes_beside_the_quest_and_replaces_nothing_unasked(cli, write)
     page = write("tales/cave.html", "mine")
     refused = cli("publish", "tales/cave.ql")
     assert (refused.status, page.read_text()) == (2, "mine")
-    assert "--force" in refused.err
+    assert "--overwrite" in refused.err
     assert cli("publish", "tales/cave.ql", "--force").status == 0
     assert "Dark." in page.read_text(encoding="utf-8")
 
@@ -65,6 +65,15 @@ def test_even_force_leaves_the_quests_files_alone(publish, cli, write, flags, sa
     assert (result.status, says in result.err) == (2, True)
     assert notes.read_text() == "<p>Notes</p>"
     assert Path("story.qml").read_text().startswith("<quest")
+
+
+def test_overwriting_and_ignoring_errors_are_asked_for_apart(cli, write):
+    write("cave.ql", "start\n    --> nowhere")
+    page = write("cave.html", "mine")
+    assert cli("publish", "cave.ql", "--ignore-errors").status == 2
+    assert cli("publish", "cave.ql", "--overwrite").status == 1
+    assert page.read_text() == "mine"
+    assert cli("publish", "cave.ql", "--overwrite", "--ignore-errors").status == 0
 
 
 def test_a_quest_with_errors_is_published_only_by_force(cli, write):
