@@ -1,6 +1,7 @@
 """The quests that an editor has open, with what was worked out about the parts that have not changed since."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from threading import RLock
@@ -12,7 +13,7 @@ from questml.editing.sections import SectionedText
 from questml.editing.symbols import SymbolIndex
 from questml.files.belonging import quests_of
 from questml.files.source import read_text
-from questml.model.quest import Chapter
+from questml.model.quest import START, Chapter
 
 
 class KeptChapters:
@@ -39,17 +40,26 @@ class Workspace:
         self._chapters = KeptChapters()
         self._opening = RLock()
 
-    def forget_first_files(self) -> None:
-        """For when files may have come, gone, or been linked."""
-        self._first_files = {}
+    def find_first_files(self, paths: Iterable[Path]) -> None:
+        """For when files may have come, gone, or been linked. As that takes long, the old answers hold meanwhile."""
+        found: dict[Path, Path] = {}
+        for path in paths:
+            found[path] = self._find_first_file(path, set(found.values()))
+        self._first_files = found
 
     def first_file(self, path: Path) -> Path:
         """That of the quest to which a chapter, a rules file or a walk belongs; or else the file itself."""
         known = self._first_files
         if path not in known:
-            found = next(iter(quests_of(path)), path) if is_companion(path) else first_file_of(path)
-            known[path] = Path(os.path.realpath(found))
+            known[path] = self._find_first_file(path, set(known.values()))
         return known[path]
+
+    def _find_first_file(self, path: Path, likely: set[Path]) -> Path:
+        for first in sorted(likely):
+            if (opened := self._opened.get(first)) and opened.quest.main.find(START) and path in opened.files:
+                return first
+        found = next(iter(quests_of(path)), path) if is_companion(path) else first_file_of(path)
+        return Path(os.path.realpath(found))
 
     def file(self, path: Path) -> SectionedText:
         """Raises ReadError."""

@@ -20,7 +20,7 @@ from questml.lsp.documents import OpenDocuments
 _BETWEEN_KEYS = 0.01
 _PAUSE = 0.4
 # In characters. A quest up to this size is checked whole in less time than is worth saving.
-_SHORT = 30_000
+_SHORT = 8_000
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -43,6 +43,8 @@ class Publisher:
         # It is clear from a change until the changed stations of long quests have been checked.
         self.first_findings = asyncio.Event()
         self.first_findings.set()
+        # Whether a file may belong to another quest than it did.
+        self.may_have_moved = False
 
     def changed(self, *paths: Path) -> None:
         """Without a path, any file may have."""
@@ -87,11 +89,15 @@ class Publisher:
 
     def _check_fully(self, documents: OpenDocuments, stale: set[Path]) -> dict[Path, FullCheck]:
         """Of each quest that has an open file."""
+        if self.may_have_moved:
+            self.may_have_moved = False
+            self._workspace.find_first_files(documents.texts)
         checks = {}
         for first in dict.fromkeys(map(self._workspace.first_file, documents.texts)):
             last = self._checks.get(first)
             own = {path for path in documents.texts if self._workspace.first_file(path) == first}
-            is_current = last and stale.isdisjoint({first, *own, *(file.path for file in last.problems)})
+            read = {file.path for file in last.problems} if last else set()
+            is_current = own <= read and stale.isdisjoint({first, *read})
             checks[first] = last if last and is_current else check_fully(self._workspace, first)
         self._checks = self._checks | checks  # Even if a key has come since, the next quick check gains from these.
         return checks

@@ -67,7 +67,7 @@ def make_server() -> LanguageServer:
         publisher.changed(OpenDocuments(server.workspace).path(params.text_document.uri))
 
     def files_changed(params: Any) -> None:
-        workspace.forget_first_files()
+        publisher.may_have_moved = True
         typed(params) if hasattr(params, "text_document") else publisher.changed()
 
     for method in (

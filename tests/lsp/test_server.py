@@ -148,6 +148,15 @@ async def test_a_chapter_that_changes_on_disk(edit, client, tmp_path):
     await cave.findings()
 
 
+async def test_a_new_chapter_joins_its_quest_when_a_link_to_it_is_saved(edit, client, tmp_path):
+    (tmp_path / "attic.ql").write_text("top\n    [gold]\n")
+    attic, cave = edit("attic.ql"), edit("cave.ql")
+    await attic.findings("missing-start", "never-set")
+    cave.replace("-> deep:pit\n", "-> deep:pit\n    + Climb\n        -> attic:top\n")
+    client.text_document_did_save(types.DidSaveTextDocumentParams(cave.id))
+    await attic.findings()
+
+
 async def test_rules(edit):
     rules = edit("cave.rules", "always [gould] >= 0\nreach deep:\n")
     finding, _ = await rules.findings("syntax", "syntax")
