@@ -1,6 +1,7 @@
 """Routines and expressions as the lists that engine/story.d.ts describes."""
 
 import re
+from collections.abc import Iterable
 from typing import assert_never
 
 from questml.core import operations as ops
@@ -54,8 +55,8 @@ def encode_routines(program: Program, chapter: Chapter) -> dict[str, object]:
     }
 
 
-def encode_expression(node: Expression | None, at: Location) -> object:
-    """`at` is where the step that holds it starts."""
+def encode_expression(node: Expression | None, at: Location | None) -> object:
+    """`at` is where the step that holds it starts, if its faults are to be shown."""
     match node:
         case None:
             return None
@@ -69,8 +70,9 @@ def encode_expression(node: Expression | None, at: Location) -> object:
             return ["builtIn", name]
     inner = [encode_expression(each, at) for each in operands(node)]
     if isinstance(node, Call):
-        line = locate_call(at, node.written).line
-        return [node.function, *inner] if line == at.line else ["onLine", line, [node.function, *inner]]
+        if at and (line := locate_call(at, node.written).line) != at.line:
+            return ["onLine", line, [node.function, *inner]]
+        return [node.function, *inner]
     return [node.operator if isinstance(node, Unary | Binary) else _KINDS[type(node)], *inner]
 
 
@@ -118,7 +120,7 @@ def _fields(op: ops.Operation, at: Location) -> list[object]:  # noqa: C901 (one
         case ops.WaitOp():
             fields = ["wait", op.ends_menu or None]
         case ops.OpenOp():
-            fields = ["open", op.kind, *encoded(op.classes), _attributes(op) or None]
+            fields = ["open", op.kind, *encoded(op.classes), encode_attributes(op.kind, op.attributes) or None]
         case ops.CloseOp():
             fields = ["close"]
         case ops.GoOp():
@@ -148,11 +150,11 @@ def _name(name: Expression | None, at: Location) -> object:
     return encode_expression(name, at) if key is None else key
 
 
-def _attributes(op: ops.OpenOp) -> dict[str, str]:
-    attributes = dict(op.attributes)
-    if op.kind == "link":
+def encode_attributes(kind: str, pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    attributes = dict(pairs)
+    if kind == "link":
         return attributes | {"to": safe_link(attributes["to"])}
-    return {name: size for name, size in attributes.items() if size not in ("0", "1")}
+    return {name: value for name, value in attributes.items() if kind not in ("th", "td") or value not in ("0", "1")}
 
 
 def _area(area: str) -> list[float]:

@@ -15,8 +15,10 @@ from questml.web.publishing.addresses import safe_link
 from questml.web.publishing.language import language_fields
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
+from questml.web.publishing.translations import PageTranslations
 
 PLAYER = Path(__file__).parent / "player"
+_TRANSLATING = Path(__file__).parent / "translating"
 _DESCRIPTION_LENGTH = 300
 
 
@@ -36,17 +38,20 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     description = " ".join(quest.intro.split())[:_DESCRIPTION_LENGTH]
     fields = {"title": quest.heading, "author": quest.author, "description": description}
     language = quest.language_of(quest.main)
+    translations = PageTranslations(quest)
+    is_translated = bool(translations.bindings)
     page = assemble_page(
         PLAYER / "page.html",
-        styles=[PLAYER / "page.css"],
+        styles=[PLAYER / "page.css", *[_TRANSLATING / "languages.css"] * is_translated],
         script=PLAYER / "main.js",
-        data=story_data(surveyed, media),
+        data=story_data(surveyed, media, translations.encode_routines) | translations.data(),
         fields=fields | language_fields(language),
         allow=allowed_sources(media),
+        without=[] if is_translated else _TRANSLATING.glob("*.js"),
     )
     sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}
     findings = dict.fromkeys([*_guessed_chapters(surveyed), *media.findings, *_doubtful_links(surveyed)])
-    return Publication(page, media.beside, sources, list(findings))
+    return Publication(page, media.beside, sources, [*findings, *translations.findings()])
 
 
 def allowed_sources(media: MediaFiles) -> dict[str, list[str]]:

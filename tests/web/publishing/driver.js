@@ -15,6 +15,7 @@ import { layOut, mediaIn, plainText, shownParts } from "../../../questml/web/pub
 import { Quest } from "../../../questml/web/publishing/engine/quest.js";
 import { SaveError } from "../../../questml/web/publishing/engine/saves.js";
 import { caseless, lower, nameKey, strip, upper } from "../../../questml/web/publishing/engine/text.js";
+import { TranslatedQuest } from "../../../questml/web/publishing/translating/translator.js";
 
 const stoppedClock = () => [0, "12:00:00", 0];
 let quest;
@@ -68,8 +69,9 @@ function described(scene) {
 
 const ACTIONS = {
   open(story) {
-    quest = new Quest(story);
+    quest = story.translations ? new TranslatedQuest(story) : new Quest(story);
   },
+  speak: (tag) => quest.speak(tag),
   start(seed, rolls) {
     suppliedDice = rolls ? supplied(rolls) : undefined;
     return shown(Game.start(quest, suppliedDice ?? new Dice(BigInt(seed)), stoppedClock));

@@ -15,6 +15,7 @@ from questml.engine.parts import media_in
 from questml.web.page import assemble_page
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.story import story_data
+from questml.web.publishing.translations import PageTranslations
 from tests.playing import ABOUT
 
 TYPED = [
@@ -52,8 +53,9 @@ class Runtime:
         return json.loads(self.process.stdout.readline())
 
     def open(self, quest):
-        surveyed = survey(quest)
-        answer = self.ask("open", story_data(surveyed, MediaFiles(surveyed, None)))
+        surveyed, translations = survey(quest.original), PageTranslations(quest.original)
+        story = story_data(surveyed, MediaFiles(surveyed, None), translations.encode_routines) | translations.data()
+        answer = self.ask("open", story) or (quest.translation and self.ask("speak", quest.translation.language.tag))
         assert answer is None, answer
 
     def close(self):

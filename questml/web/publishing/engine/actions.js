@@ -65,7 +65,7 @@ function act(run, routine, at) {
       break;
     case "open": {
       const [kind, classes, attributes] = [op[2], shownText(run, op[3]), op[4]];
-      open(run, (children) => run.parts.push({ kind, classes, children, attributes }));
+      open(run, (children) => run.parts.push(...run.quest.closed(run, { kind, classes, children, attributes })));
       break;
     }
     case "close":
@@ -127,7 +127,7 @@ function show(run, [, , kind, template, description, classNames, flags = []]) {
     const others = run.carried.filter((each) => each.kind !== kind);
     run.carried = carriesOn ? [...others, medium].sort((one, other) => (one.kind < other.kind ? -1 : 1)) : others;
   }
-  run.parts.push(medium);
+  run.parts.push({ ...medium, text: run.quest.translator?.string(run, " medium", text) ?? text });
 }
 
 /** @type {(field?: Expression | null) => field is Expression} */

@@ -9,7 +9,7 @@ import { asNumber, asText, checked, checkLength, compare, isTrue, whole } from "
 /** @typedef {(text: string) => string} Tidy */
 
 /** @type {(run: Run, node: Expression) => Value} */
-function evaluate(run, node) {
+export function evaluate(run, node) {
   if (!Array.isArray(node)) return node;
   const [kind, ...operands] = node;
   const [first, second] = operands;

@@ -62,7 +62,8 @@ export class Game {
   }
 
   /** @type {(offer: Offer, typed?: string, dice?: Dice) => Game} */
-  move(offer, typed = "", dice = new Dice(this.scene.dice.state)) {
+  move(offer, given = "", dice = new Dice(this.scene.dice.state)) {
+    const typed = given && (this.scene.quest.translator?.understood(offer, given) ?? given);
     const run = new Run(this.scene.quest, this.scene, dice, this.clock);
     const point = take(run, offer, typed);
     const [entry, thrown] = [run.entry(point.at), run.rolls.length];

@@ -1,6 +1,7 @@
 // From a tree of parts to lines, as in engine/layout.py. Here a span remembers its boxes, and media stay in their line.
 
 /** @import { Offer } from "./offer.js" */
+/** @import { Quest } from "./quest.js" */
 import { needsSpace } from "./spacing.js";
 import { collapse, stripKeepingIndent } from "./text.js";
 
@@ -23,11 +24,12 @@ export const mediaIn = (parts) =>
 
 /**
  * A scene's own parts, after the default image and music unless it has its own.
- * @param {{parts: Part[], carried: Medium[]}} scene
+ * @param {{parts: Part[], carried: Medium[], quest: Quest}} scene
  */
-export function shownParts({ parts, carried }) {
+export function shownParts({ parts, carried, quest: { translator } }) {
   const own = mediaIn(parts).map((medium) => medium.kind);
-  return [...carried.filter((medium) => !own.includes(medium.kind)), ...parts];
+  const others = carried.filter((medium) => !own.includes(medium.kind));
+  return [...(translator?.described(others) ?? others), ...parts];
 }
 
 /** @param {Part[]} parts */

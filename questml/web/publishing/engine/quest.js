@@ -1,3 +1,6 @@
+/** @import { Translator } from "../translating/translator.js" */
+/** @import { Box, Part } from "./layout.js" */
+/** @import { Run } from "./run.js" */
 /** @import { ChapterData, Language, Operation, StationData, Story } from "./story.js" */
 import { Folder, namesIn } from "./paths.js";
 import { limitCaseTo, nameKey, strip } from "./text.js";
@@ -112,6 +115,9 @@ export class Chapter {
 }
 
 export class Quest {
+  /** @type {Translator | undefined} */
+  translator;
+
   /** @param {Story} story */
   constructor(story) {
     limitCaseTo(story.cased);
@@ -127,6 +133,14 @@ export class Quest {
     this.declared = new Map(story.declared);
     this.folder = new Folder(this.chapters.map((chapter) => [chapter.data.path, chapter]));
     this.stem = this.main.data.path.replace(/^.*\/|(?!^)\.((ql|qml|xml|plot|gamebook)\.txt|[^./]+)$/gi, "");
+  }
+
+  /**
+   * What a box shows once it is filled.
+   * @type {(run: Run, box: Box) => Part[]}
+   */
+  closed(_run, box) {
+    return [box];
   }
 
   /**

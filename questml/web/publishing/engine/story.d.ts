@@ -136,6 +136,7 @@ export interface Story {
   labels: [key: string, label: string][];
   /** Those that its chapters are in, by name. */
   languages: Record<string, Language>;
+  translations?: import("../translating/translation.js").Translations;
   chapters: ChapterData[];
   files: [path: string, file: MediaFile][];
   /** The URLs that the author wrote; of a computed one, the written start. */

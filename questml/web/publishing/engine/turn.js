@@ -58,6 +58,7 @@ export function take(run, offer, typed) {
 export function playOn(run, point) {
   play(run, point);
   run.offers = run.ending === undefined ? run.offers.filter((offer) => offer.kind !== "fallback") : [];
+  run.ending &&= run.quest.translator?.string(run, " ending", run.ending) ?? run.ending;
 }
 
 /**

@@ -5,7 +5,7 @@ import { caseless, compareTexts, lower, strip } from "./text.js";
 export const LARGEST = 2 ** 53;
 
 /** @param {string} text */
-function speltNumber(text) {
+export function speltNumber(text) {
   const bare = strip(text);
   return /^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(bare) ? Number(bare) : undefined;
 }
