@@ -1,4 +1,4 @@
-"""Gives a variable, a station or a mark a new name in all of a quest's chapters, rules and walks."""
+"""Gives a variable, a station or a mark a new name in all of a quest's chapters, rules, walks and translations."""
 
 import os
 import re
@@ -16,9 +16,10 @@ from questml.diagnostics import Diagnostic, Location, QuestError, ReadError, Wri
 from questml.editing import former_names
 from questml.editing.companions import companion_lines, companions_of, is_companion
 from questml.editing.rename_risks import broken_walks, first_value, place_risks, variable_risks, warning
+from questml.editing.renamed_translations import translation_edits
 from questml.editing.sections import SectionedText
 from questml.editing.symbols import Occurrence, Symbol, SymbolIndex
-from questml.editing.written_text import Edit
+from questml.editing.written_text import Edit, WrittenText
 from questml.expressions.values import name_key
 from questml.files.source import encode_like, read_bytes, read_text, unsaved_texts, warnings_to, write_atomically
 from questml.model.quest import BACK, START
@@ -32,7 +33,7 @@ class Renaming(NamedTuple):
     """The edits of each file are in order. `mentions` counts the names that they replace."""
 
     symbol: Symbol
-    edits: dict[SectionedText, list[Edit]]
+    edits: dict[WrittenText, list[Edit]]
     mentions: int
     warnings: list[Diagnostic]
 
@@ -50,7 +51,7 @@ class Renaming(NamedTuple):
             raise
 
 
-def _bytes_of(file: SectionedText, edits: list[Edit]) -> tuple[bytes, bytes]:
+def _bytes_of(file: WrittenText, edits: list[Edit]) -> tuple[bytes, bytes]:
     """Before and after."""
     data = read_bytes(file.path)
     if not os.access(file.path, os.W_OK):
@@ -137,7 +138,9 @@ class Renamer:
             warnings += self._changed_endings(symbol, old, new)
         warnings += broken_walks(self.quest, self.index, after.quest, after.index)
         warnings += self._other_quests(list(edits))
-        return Renaming(symbol, edits, len(occurrences), list(dict.fromkeys(warnings)))
+        variable = (symbol.key, new) if symbol.kind == "variable" else None
+        every_edit = dict([*edits.items(), *translation_edits(self.quest, after.quest, variable, warnings)])
+        return Renaming(symbol, every_edit, len(occurrences), list(dict.fromkeys(warnings)))
 
     def _refuse_unfit(self, symbol: Symbol, new: str, occurrences: list[Occurrence]) -> None:
         own, key = self._known[symbol], name_key(new)

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from questml.files.names import WALK, extension_of
+from questml.files.names import CATALOG, WALK, extension_of
 from questml.files.source import source_from_text
 
 
@@ -23,7 +23,7 @@ class WrittenText:
     def __init__(self, path: Path, written: str, name: str | None = None) -> None:
         self.path = path
         self.written = written
-        self._verbatim = extension_of(path) == WALK
+        self._verbatim = extension_of(path) in (WALK, CATALOG)
         self.source = source_from_text(written, name or str(path), path, verbatim=self._verbatim)
         self.text = self.source.text
 

@@ -11,7 +11,7 @@ from questml.languages import Language
 from questml.model.steps import Content
 from questml.model.translation import ENDING, MEDIUM, AcceptedWord, Phrase, Pieces, SaidPiece, Translation, Wording
 from questml.translating.catalog import Catalog, Entry, key_of_entry
-from questml.translating.comparing import doubts, left_out, plural_doubts
+from questml.translating.comparing import doubts, left_out, plural_doubts, refuse_unknown_visits
 from questml.translating.notation import BrokenTranslation, read_passage, read_string
 from questml.translating.passages import Decided
 from questml.translating.riddles import Solution
@@ -77,6 +77,8 @@ class Binding:
         try:
             content = read(text)
             found = list(doubts(source, content, text, self.inventory.survey))
+            if "(" in text:
+                refuse_unknown_visits(source, content, unit, self.inventory.quest)
             pieces = builder.build(content)
         except BrokenTranslation as error:
             self._report(entry, str(error), "error", error.culprit)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import polib
 
@@ -25,6 +26,12 @@ _CHARSET = re.compile(r'(?i)Content-Type:[^\n"]*charset=([\w.-]+)')
 _LAST_ID = "\0"
 
 
+class _EntryLines(NamedTuple):
+    first: int
+    msgstr: int
+    last: int
+
+
 class _PlainLines(str):
     """polib would also end a line at the separators of Unicode."""
 
@@ -40,7 +47,7 @@ class Catalog:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._charset = found[1] if (found := _CHARSET.search(source.text)) else "utf-8"
-        self._msgstr_lines: list[int] = []
+        self._lines: list[_EntryLines] = []
         lines = [self._checked(number, line.strip()) for number, line in enumerate(source.text.split("\n"), 1)]
         try:
             self.po = polib.pofile(
@@ -72,8 +79,10 @@ class Catalog:
                 cure = "settle this conflict of a merge"
             raise ReadError(f"this line of the translation cannot be read; {cure}", Location(self.source, number))
         obsolete, keyword, text = found.groups("")
-        if keyword.startswith("msgstr"):
-            self._msgstr_lines.append(number)
+        if not self._lines or (keyword in ("msgctxt", "msgid") and self._lines[-1].msgstr):
+            self._lines.append(_EntryLines(number, 0, number))
+        first, msgstr, _ = self._lines[-1]
+        self._lines[-1] = _EntryLines(first, msgstr or number * keyword.startswith("msgstr"), number)
         return " ".join(filter(None, (obsolete.strip(), keyword, _BYTES.sub(self._decoded, text))))
 
     def _decoded(self, found: re.Match[str]) -> str:
@@ -85,10 +94,18 @@ class Catalog:
 
     def locate(self, entry: Entry, culprit: str = "") -> Location:
         """Its msgstr, or these words in it."""
-        starts, index = self.source.line_starts, bisect_left(self._msgstr_lines, entry.linenum or 0)
-        start = starts[self._msgstr_lines[min(index, len(self._msgstr_lines) - 1)] - 1]
-        at = self.source.text.find(culprit, start, start + 2 * len(entry.msgstr) + 20) if culprit else -1
+        first, msgstr, _ = self._lines_of(entry)
+        start = self.source.line_starts[(msgstr or first) - 1]
+        at = self.source.text.find(culprit, start, self.span_of(entry)[1]) if culprit else -1
         return self.source.range(at, at + len(culprit)) if at >= 0 else self.source.range(start, start)
+
+    def span_of(self, entry: Entry) -> tuple[int, int]:
+        """The offsets of its lines, without the comments above them."""
+        first, _, last = self._lines_of(entry)
+        return self.source.line_starts[first - 1], self.source.line_starts[last] - 1
+
+    def _lines_of(self, entry: Entry) -> _EntryLines:
+        return self._lines[min(bisect_left(self._lines, (entry.linenum or 0,)), len(self._lines) - 1)]
 
     def find(self, unit: Unit) -> Entry | None:
         """Its own entry, or one that differs only in spelling or by a former name. It may be fuzzy or obsolete."""

@@ -3,18 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from questml.analysis import Survey
 from questml.analysis.values.shapes import fits
-from questml.diagnostics import brief, did_you_mean
+from questml.diagnostics import ReadError, brief, did_you_mean
 from questml.expressions import nodes
 from questml.expressions.nodes import Expression, Form, Literal, Variable
 from questml.expressions.values import as_text
 from questml.expressions.writing import spell, spell_placeholder, spell_template
 from questml.languages.plurals import categories_of, examples_of
+from questml.model.quest import Quest
 from questml.model.steps import Content, Markup, Media, Node, Variation, expressions_of
 from questml.translating.notation import PLURAL_MARK, BrokenTranslation
 from questml.translating.passages import flattened, printed
+from questml.translating.units import Unit
 
 # A doubt, and the words of the translation to point at.
 Doubt = tuple[str, str]
@@ -51,6 +54,21 @@ def doubts(source: Sequence[Content], translation: Sequence[Content], written: s
         yield "the source is glued to its neighbour with <>, and this translation is not", ""
 
 
+def refuse_unknown_visits(source: Sequence[Content], translation: Sequence[Content], unit: Unit, quest: Quest) -> None:
+    """Raises BrokenTranslation."""
+    chapter, station = (unit.station.chapter, unit.station.authored) if unit.station else (quest.main, None)
+    for target in sorted(_visited(translation) - _visited(source) - {"*"}):
+        with suppress(ReadError):
+            if not quest.resolve(target, chapter, station):
+                raise BrokenTranslation(quest.why_missing(target, chapter, "; names are not translated"), target)
+
+
+def _visited(content: Sequence[Content]) -> set[str]:
+    below = (each for expression in _expressions(list(flattened(content))) for each in nodes.walk(expression))
+    targets = (each.station for each in below if isinstance(each, nodes.Visits))
+    return {as_text(each.value) for each in targets if isinstance(each, Literal)}
+
+
 def left_out(unused: Sequence[Content]) -> Iterator[Doubt]:
     for node in unused:
         if isinstance(node, Variation | Media):
@@ -68,9 +86,12 @@ def plural_doubts(forms: Sequence[str], tag: str) -> Iterator[Doubt]:
             yield f'this plural lacks the form "{name}", which {number} takes', "{plural"
 
 
+def _expressions(content: Sequence[Content]) -> list[Expression]:
+    return [each for node in content for each in (expressions_of(node) if isinstance(node, Node) else [node])]
+
+
 def _names(content: Sequence[Content]) -> dict[str, Variable]:
-    expressions = [each for node in content for each in (expressions_of(node) if isinstance(node, Node) else [node])]
-    return {each.key: each for expression in expressions for each in _variables(expression) if each.key}
+    return {each.key: each for expression in _expressions(content) for each in _variables(expression) if each.key}
 
 
 def _variables(node: Expression) -> Iterator[Variable]:

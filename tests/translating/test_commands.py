@@ -193,3 +193,21 @@ def test_test_finds_the_way_to_a_translation_that_fails(cli):
     result = cli("test", "cave.ql", "--language", "fr", "--runs", "2", "--seed", "1")
     assert "division by zero" in result.out
     assert "questml play cave.ql --language fr --moves 1,1\n" in result.out
+
+
+@pytest.mark.parametrize(("old", "new"), [("gold", "coins"), ("inn", "old tavern"), ("talk", "chat")])
+def test_translations_follow_a_new_name(cli, old, new):
+    text = '[gold format 00] after [qmlVisits(inn)], <choice station="inn.talk">go</choice>'
+    source = f"start\n  % gold = 2\n  -> inn\ninn\n  = talk\n  {text}\n\n  Plain"
+    fill({text: f"Or : {text}", "Plain": "{plural [ Gold ]: one: un|other: des} \\[gold]"}, write_quest(source))
+    before = cli("play", "cave.ql", "--language", "fr", "--json").out
+    assert "Or : 02 after 0, go\\n\\ndes [gold]" in before
+    assert cli("rename", "cave.ql", old, new).err == ""
+    assert cli("play", "cave.ql", "--language", "fr", "--json").out == before.replace(f'"{old}"', f'"{new}"')
+    assert "100% translated" in cli("translate", "cave.ql").out
+
+
+def test_rename_warns_of_what_it_cannot_follow(cli):
+    fill({"Hello": "{if [visits(inn)]: Re}bonjour"}, write_quest("start\n  Hello\n  --> inn\ninn"))
+    assert "the new name breaks 1 translation" in cli("rename", "cave.ql", "inn", "pub").err
+    assert 'no station "inn"' in cli("check", "cave.ql").out
