@@ -54,16 +54,20 @@ class Increment:
 
 def split_off_increments(way: OfferClass, version: Version) -> tuple[list[Increment], OfferClass]:
     """The increments, and the rest of the move. They go first, so no other setter before one may have a part in it."""
-    offer, increments, opening, mentioned = way.offer, list[Increment](), list[Operation](), set[str]()
-    then = offer.op.then
-    for op, then in _plain_steps(version.slice.code_of(offer.routine), offer.op.then):  # noqa: B007 (the last is used)
-        if isinstance(op, SetOp) and (keys := _keys_in(op)):
-            if keys[0] in mentioned or not _is_increment(keys[0], op, way, version):
-                mentioned.update(keys)
-                opening.append(op)
-                continue
+    offer, mentioned = way.offer, set[str]()
+    increments: list[Increment] = []
+    steps: list[Operation] = []
+    opening, then = steps, None
+    for op, following in _plain_steps(version.slice.code_of(offer.routine), offer.op.then):
+        keys = _keys_in(op) if isinstance(op, SetOp) else []
+        passed_over = BranchOp(op.origin, None, len(steps) + 1, traced=op.traced)
+        if isinstance(op, SetOp) and keys[0] not in mentioned and _is_increment(keys[0], op, way, version):
             increments.append(Increment(keys[0], op, way, version))
-        opening.append(BranchOp(op.origin, None, len(opening) + 1, traced=op.traced))
+            steps.append(passed_over)
+            opening, then = steps.copy(), following
+        else:
+            mentioned.update(keys)
+            steps.append(op if keys else passed_over)
     if not increments:
         return [], way
     rest = Offer(replace(offer.op, then=then), offer.routine, offer.target, None, "", (), "", offer.calls)

@@ -111,3 +111,9 @@ end
 won
 """
     assert len(verify(loads(source, "ql")).endings["won"].witness.moves) == 6
+
+
+def test_a_computed_jump_after_a_count_in_a_shared_option_is_followed():
+    pack = "pack\n + Eat\n  % a += 1\n  $ to = start\n  -> [to]\n"
+    source = f"{BOUNDED}start\n + Leave ? [a] = 3\n  ===\n + Fast\n  % a -= 1\n  -> start\n +> pack\n{pack}"
+    assert compare(source, ("reach", "[a] = 3")) == WELL
