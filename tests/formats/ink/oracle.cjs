@@ -1,0 +1,41 @@
+// Plays ink stories with inkjs. Reads [{source, walks, turns}] and writes, for each, its compiler's errors or its games.
+const { Compiler, CompilerOptions } = require("inkjs/full");
+
+function play(story, seed, turns) {
+  const scenes = [];
+  let errors = [];
+  let state = seed;
+  story.ResetState();
+  story.allowExternalFunctionFallbacks = true;
+  story.onError = (message) => errors.push(message);
+  for (let turn = 0; turn <= turns; turn++) {
+    const scene = { text: "", tags: [] };
+    errors = [];
+    while (story.canContinue) {
+      scene.text += story.Continue();
+      scene.tags.push(...story.currentTags);
+    }
+    const labels = story.currentChoices.map((choice) => choice.text);
+    state = (state * 48271) % 2147483647;
+    const move = (state >> 8) % labels.length;
+    scenes.push({ ...scene, labels, errors, move });
+    if (!labels.length || errors.length) break;
+    story.ChooseChoiceIndex(move);
+  }
+  return scenes;
+}
+
+function judge({ source, walks, turns }) {
+  const errors = [];
+  try {
+    const note = (message, type) => type === 2 && errors.push(message);
+    const story = new Compiler(source, new CompilerOptions(null, [], true, note)).Compile();
+    if (errors.length) return { errors };
+    return { games: Array.from({ length: walks }, (_, walk) => play(story, 7919 * (walk + 1), turns)) };
+  } catch (error) {
+    return { errors: [...errors, String(error)] };
+  }
+}
+
+const stories = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
+process.stdout.write(JSON.stringify(stories.map(judge)));
