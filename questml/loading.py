@@ -25,7 +25,7 @@ def load(path: str | os.PathLike[str]) -> Quest:
 
 
 def loads(text: str, format: str | None = None) -> Quest:
-    """Read a quest from a string: `ql`, `qml`, `plot` or `gamebook`, or whichever it looks like. Raises ReadError.
+    """Read a quest from a string: `ql`, `qml`, `plot`, `gamebook`, `ink`, or whichever it looks like. Raises ReadError.
 
     It has no folder, and so no other chapters and no media files.
     """

@@ -11,7 +11,7 @@ from questml.cli.output import Status, report, tell
 from questml.cli.protection import refuse_by_kind, refuse_parts
 from questml.diagnostics import Source, WriteError, printable
 from questml.files.folders import is_same_file
-from questml.files.names import ADDED, QUEST_EXTENSIONS, extension_of, folded, stem_of
+from questml.files.names import ADDED, QUEST_EXTENSIONS, WRITTEN_FORMATS, extension_of, folded, stem_of
 from questml.files.source import read_source, write_atomically
 from questml.formats import FORMATS, format_named_by, format_of
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("quest", metavar="FILE", type=Path, help="a quest, or a folder of quests")
     parser.add_argument(
         "--output",
-        choices=FORMATS,
+        choices=WRITTEN_FORMATS,
         help="the format to write (default: that of --to, else ql for QML and qml for the rest)",
     )
     parser.add_argument(

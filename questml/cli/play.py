@@ -173,11 +173,16 @@ def _as_json(scene: Scene) -> dict[str, object]:
     return {
         "station": scene.station,
         "text": scene.text,
-        "choices": [{"label": offer.label, "input": offer.input} for offer in scene.choices],
+        "choices": [{"label": offer.label, "input": offer.input, **_tags(offer.tags)} for offer in scene.choices],
         "ended": scene.ended,
         "disabled": [{"label": offer.label, "hint": offer.hint} for offer in scene.disabled],
         **({} if scene.ending is None else {"ending": scene.ending}),
+        **_tags(scene.tags),
     }
+
+
+def _tags(tags: tuple[str, ...]) -> dict[str, object]:
+    return {"tags": tags} if tags else {}
 
 
 def _show_json(scene: Scene, move: str) -> None:

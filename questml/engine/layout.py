@@ -151,7 +151,7 @@ class _Page:
                 self.end_line()
         elif box.kind == "table":
             self.add_table(box, look)
-        else:
+        elif box.kind != "tag":
             self.owes_line_end |= box.kind in _ON_OWN_LINES
             if box.kind == "include":
                 self.add_steps(box.children, look)

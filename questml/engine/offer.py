@@ -8,7 +8,7 @@ from questml.core.operations import OfferOp
 from questml.core.routine import Calls, Point, Routine
 from questml.diagnostics import Location
 from questml.engine.layout import plain_text
-from questml.engine.parts import Box, Part
+from questml.engine.parts import Box, Part, tags_in
 from questml.model.steps import Choice, Option
 
 
@@ -50,6 +50,10 @@ class Offer:
     def input(self) -> bool:
         """Whether it asks for typed text."""
         return self.input_key is not None
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return tuple(tags_in(self.content))
 
     @property
     def inline(self) -> bool:

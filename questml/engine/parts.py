@@ -48,6 +48,14 @@ def media_in(parts: Iterable[Part]) -> Iterator[Medium]:
             yield from media_in(part.children)
 
 
+def tags_in(parts: Iterable[Part]) -> Iterator[str]:
+    for box in (part for part in parts if isinstance(part, Box)):
+        if box.kind == "tag":
+            yield " ".join("".join([each for each in box.children if isinstance(each, str)]).split())
+        elif box.kind != "choice":
+            yield from tags_in(box.children)
+
+
 def shown_parts(parts: Sequence[Part], carried: tuple[Medium, ...]) -> tuple[Part, ...]:
     """A scene's own parts, after the default image and music unless it has its own."""
     own = {medium.kind for medium in media_in(parts)} if carried else ()

@@ -8,7 +8,7 @@ from questml.engine.clock import Moment
 from questml.engine.dice import Roll
 from questml.engine.layout import Block, lay_out, plain_text
 from questml.engine.offer import Offer
-from questml.engine.parts import Part, shown_parts
+from questml.engine.parts import Part, shown_parts, tags_in
 from questml.engine.position import Position, Situation
 from questml.engine.run import Event, Run
 from questml.engine.translating import translated_string
@@ -78,6 +78,11 @@ class Scene(Situation):
     def text(self) -> str:
         """Plain text: not wrapped, without media."""
         return plain_text(self._parts)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Notes in the text for the program that shows it. Players do not see them."""
+        return tuple(tags_in(self._parts))
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -94,6 +94,10 @@ def _contains(text: Value, part: Value) -> bool:
     return caseless(as_text(part)) in caseless(as_text(text))
 
 
+def _contains_exactly(text: Value, part: Value) -> bool:
+    return as_text(part) in as_text(text)
+
+
 def _contains_word(text: Value, word: Value) -> bool:
     """Quotes end a word too, but the wanted one may hold some, as O'Neil does."""
     words, wanted = (caseless(each).replace('"', "'") for each in (as_text(text), as_text(word).strip()))
@@ -169,6 +173,7 @@ CALLABLE = {
     "if": Function("{if [gold] > 0, 'rich', 'poor'}", 2, 3, _branch_range, form="branch"),
     "contains": _search("{contains [answer], 'key'}", _contains, "part"),
     "containsWord": _search("{containsWord [answer], 'key'}", _contains_word, "word"),
+    "containsExactly": Function("{containsExactly [answer], 'Key'}", 2, 2, lambda *_: TRUTH_RANGE, _contains_exactly),
     "verbose": Function("{verbose [day]}", 1, 1, lambda _: any_text(NUMBER_LENGTH), _verbose, "language", _ALL),
     "lower": _recasing("{lower [name]}", str.lower),
     "upper": _recasing("{upper [name]}", str.upper),

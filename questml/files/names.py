@@ -10,7 +10,9 @@ FORMATS = {
     "qml": (".qml", ".xml"),
     "plot": (".plot",),
     "gamebook": (".gamebook",),
+    "ink": (".ink",),
 }
+WRITTEN_FORMATS = tuple(format for format in FORMATS if format != "ink")
 QUEST_EXTENSIONS = tuple(extension for extensions in FORMATS.values() for extension in extensions)
 # A link to another chapter tries these, in this order.
 CHAPTER_EXTENSIONS = (*FORMATS["ql"], *FORMATS["qml"])

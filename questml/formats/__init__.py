@@ -8,7 +8,7 @@ from lxml import etree
 
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, WriteError, did_you_mean
 from questml.files.folders import visible_files
-from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, extension_of, is_hidden
+from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, WRITTEN_FORMATS, extension_of, is_hidden
 from questml.files.source import READ_AS, peek
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
@@ -32,6 +32,7 @@ __all__ = [
 ]
 
 # Each of FORMATS is a package here, with `reading.read(builder)` and `writing.write(document)`, imported when used.
+# ink has no writer.
 
 _GAMEBOOK_CHOICE = r"(?m)^[^\S\n]*+[A-Za-z][^\S\n]*+\([^\S\n]*+\d+[^\S\n]*+\)"
 # How a file without a known extension is recognised: the first of these that is found near its start.
@@ -114,7 +115,9 @@ def _refuse_other_kinds(source: Source) -> None:
 
 def write_document(document: Document, format: str) -> Written:
     """Raises a WriteError that names the first thing that the format cannot hold."""
-    written: Written = import_module(f"{__name__}.{_known(format)}.writing").write(document)
+    if _known(format) not in WRITTEN_FORMATS:
+        raise WriteError(f"{format} is read, and never written; convert to ql or qml")
+    written: Written = import_module(f"{__name__}.{format}.writing").write(document)
     for character in (each for each in READ_AS if each in written.text):
         if format != "qml":
             raise WriteError(f"{format} cannot hold the character &#x{ord(character):X};, so delete it from the quest")

@@ -175,6 +175,9 @@ class ContentBuilder(ExpressionBuilder):
 
     def find_sign(self, holder: Element, pattern: re.Pattern[str]) -> Location:
         """Where the next sign of a variation stands. A traced reading would tell too, but takes much longer."""
+        if signs := self.document.signs.get(holder):
+            self.searched += 1
+            return signs[self.searched - 1]
         source, location = self.document.source, self.locate(holder)
         if not (found := pattern.search(source.text, max(self.searched, location.offset))):
             return location
@@ -195,6 +198,8 @@ class ContentBuilder(ExpressionBuilder):
     def inline(self, element: Element, tidy: Callable[[str], str]) -> Content:
         if element.tag in ("choice", "input"):
             return self.choice(element, tidy, trim=False)
+        if element.tag == "tag":
+            return Markup(self.locate(element), "tag", None, None, (self.template(element, "text"),))
         return self.media(element) if element.tag in MEDIA else self.markup(element, tidy)
 
 

@@ -71,6 +71,7 @@ ATTRIBUTES = {
     ("class", "name"): Meaning(None, "class", "defines"),
     ("class", "inherits"): Meaning(None, "class"),
     ("class", "style"): Meaning("template"),
+    ("tag", "text"): Meaning("template"),
     ("image", "text"): Meaning("template"),
     ("cover", "source"): Meaning(None, "medium"),
     ("background", "image"): Meaning(None, "medium"),
@@ -191,6 +192,8 @@ class Mentions:
         roots, elements = (self.document.root, self.document.left_out), defaultdict(list)
         unparsed = {each for root in roots for outer in root.iter(*_UNPARSED) for each in outer.iter("*")}
         for element in (each for root in roots for each in root.iter("*") if each not in unparsed):
+            if element in self.document.sources:
+                continue
             for place in dict.fromkeys(self._places(element)):
                 elements[place].append(element)
         return elements
@@ -200,6 +203,8 @@ class Mentions:
         yield self.document.locate(element)[1:]
         if element.tag == "label" and (option := element.getparent()) is not None:
             yield self.document.locate(option)[1:]
+        for at in self.document.signs.get(element, ()):
+            yield from ((at.line, at.column), (at.line, at.column + 1))
         for text in self._varying(element):
             for sign in variation_signs(str(text)):
                 if sign.kind != "}" and (where := range_of(text[sign.start : sign.start + 1], self.source)):

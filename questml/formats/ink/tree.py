@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -185,3 +186,17 @@ class InkStory:
     flows: list[InkFlow]
     declarations: dict[str, InkDeclaration] = field(default_factory=dict)
     externals: dict[str, Location] = field(default_factory=dict)
+
+
+def is_line_end(node: InkNode) -> bool:
+    return isinstance(node, InkSign) and node.kind == "line end"
+
+
+def walk(nodes: Iterable[object]) -> Iterator[InkNode]:
+    """These nodes and all in them."""
+    for node in nodes:
+        if isinstance(node, InkNode):
+            yield node
+            yield from walk(vars(node).values())
+        elif isinstance(node, list | InkBranch):
+            yield from walk(node)

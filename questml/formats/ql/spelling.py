@@ -39,10 +39,10 @@ _ELEMENTS = (
     "break|emphasis|strong|display|poem|link"
 )
 # `<link to="…">` is a tag, but `<in the well>` is prose.
-TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)|<glue\s*+/>")
+TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)|<glue\s*+/>|<tag\s++text\s*+=")
 # An element that is a step. A line that starts with any other is prose.
 STEP_TAG = re.compile(
-    rf"(?!<(?:break|glue|emphasis|strong|display|poem|link)\b)(?:{TAG.pattern})|<(?:option|label|declarations)\s*+>"
+    rf"(?!<(?:break|glue|tag|emphasis|strong|display|poem|link)\b)(?:{TAG.pattern})|<(?:option|label|declarations)\s*+>"
     r"|<(?:paragraph|option|offer|mark|goto|call|return|end)(?:\s*+/>|\s++[\w-]++\s*+=)"
 )
 # These elements never stand in text, so there a bare one is prose, as in "Write to <email>".

@@ -25,6 +25,7 @@ export const FUNCTIONS = {
   lower: (value) => lower(asText(value)),
   upper: (value) => upper(asText(value)),
   contains: (text, part) => caseless(asText(text)).includes(caseless(asText(part))),
+  containsExactly: (text, part) => asText(text).includes(asText(part)),
   containsWord(text, word) {
     const [words, wanted] = [asText(text), strip(asText(word))].map((each) => caseless(each).replaceAll('"', "'"));
     return /[^']/.test(wanted) && words.split(WORD_END).some((each) => `'${each}'`.includes(`'${wanted}'`));

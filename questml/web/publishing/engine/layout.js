@@ -134,7 +134,7 @@ class Page {
       if (kind === "strong break") this.endLine();
     } else if (kind === "table") {
       this.addTable(box, around);
-    } else {
+    } else if (kind !== "tag") {
       const boxes = [...around, box];
       const onOwnLines = kind === "poem" || kind === "include";
       this.owesLineEnd ||= onOwnLines;

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from questml.diagnostics import Location, Source
 from questml.formats.ink import tree
-from questml.formats.ink.content_parsing import IN_CHOICE, IN_LINE, InkContentParser, trim_end
-from questml.formats.ink.scanning import LETTER, NAME, InkSyntaxError
+from questml.formats.ink.parsing.content import IN_CHOICE, IN_LINE, InkContentParser, trim_end
+from questml.formats.ink.parsing.scanning import LETTER, NAME, InkSyntaxError
 from questml.formats.ink.tree import InkComment, InkFlow, InkNode, InkStory
 from questml.formats.tracing import group
 

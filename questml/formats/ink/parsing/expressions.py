@@ -3,7 +3,7 @@
 from questml import limits
 from questml.diagnostics import ReadError
 from questml.formats.ink import tree
-from questml.formats.ink.scanning import LETTER, NAME, InkScanner
+from questml.formats.ink.parsing.scanning import LETTER, NAME, InkScanner
 from questml.formats.ink.tree import InkNode
 
 _LEVELS = ("and or", "== != <= >= < >", "? !? ^", "+", "-", "*", "/", "%")

@@ -4,8 +4,8 @@ from typing import Literal
 
 from questml.diagnostics import Location
 from questml.formats.ink import tree
-from questml.formats.ink.expression_parsing import InkExpressionParser
-from questml.formats.ink.scanning import NAME, InkSyntaxError
+from questml.formats.ink.parsing.expressions import InkExpressionParser
+from questml.formats.ink.parsing.scanning import NAME, InkSyntaxError
 from questml.formats.ink.tree import InkBranch, InkNode
 from questml.formats.tracing import group, sub
 

@@ -1,0 +1,1 @@
+"""From the text of ink files to their tree."""
