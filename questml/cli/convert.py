@@ -48,6 +48,8 @@ def run(options: argparse.Namespace) -> Status:
 
 def _convert_file(path: Path, to: str | None, output: str | None, *, overwrite: bool) -> None:
     named = format_named_by(to) if to and not _is_folder(to) else None
+    if named and named not in WRITTEN_FORMATS:
+        raise WriteError(f"{named} is read, and never written; convert to ql or qml")
     if named and output and named != output:
         raise WriteError(f'"{to}" would be read as {named}; end its name with {FORMATS[output][0]}')
     if to and not named and not _is_folder(to):
@@ -71,7 +73,8 @@ def _refuse_other_format(to: str, output: str | None) -> None:
     """With --output, a name such as `cave.old` is the writer's own business."""
     extension = extension_of(to)
     if extension in _DOCUMENTS or (extension not in ("", ADDED) and not output):
-        raise WriteError(f"convert writes no {extension} files; end the name with one of {', '.join(QUEST_EXTENSIONS)}")
+        written = ", ".join(each for format in WRITTEN_FORMATS for each in FORMATS[format])
+        raise WriteError(f"convert writes no {extension} files; end the name with one of {written}")
 
 
 def _protect(target: Path, source: Source, converted: Converted, output: str) -> None:

@@ -1,7 +1,5 @@
 """From fitted steps to the elements of a QML document."""
 
-
-
 from lxml import etree
 
 from questml.diagnostics import Location
@@ -138,7 +136,9 @@ class InkElementBuilder:
         is_apart = bool(marks) and choice.steps[0] is not marks[0] and choice.place in self.targets
         check = choice.check
         if is_apart and choice.once:
-            check = formulas.all_of([formulas.negation(Formula(f"[visits({choice.place.mark})]", formulas.WHOLE)), check])
+            check = formulas.all_of(
+                [formulas.negation(Formula(f"[visits({choice.place.mark})]", formulas.WHOLE)), check]
+            )
         attributes = {
             "id": choice.place.mark if marks and not is_apart else "",
             "once": "true" if choice.once and not is_apart else "",
@@ -147,7 +147,9 @@ class InkElementBuilder:
         option = self._add(parent, "option", choice.at, **attributes)
         if choice.label is not None:
             is_blank = all(isinstance(each, str) and not each.strip() for each in choice.label)
-            self._text(self._add(option, "label", choice.at), [Formula("''", formulas.TEXT)] if is_blank else choice.label)
+            self._text(
+                self._add(option, "label", choice.at), [Formula("''", formulas.TEXT)] if is_blank else choice.label
+            )
         block = [each for each in choice.steps if is_apart or each not in marks]
         self._steps(option, block, starts_paragraph=choice.label is not None)
         return option
@@ -172,18 +174,19 @@ class InkElementBuilder:
                 runs[-1].append((piece if is_plain else piece._replace(template=None)).as_template())
             elif isinstance(piece, steps.FlowVariation):
                 signs = self.builder.signs.setdefault(holder, [])
-                runs[-1] += ["{if ", piece.check.text, ": "] if piece.check else ["{", piece.kind, " "]
+                opening = next(iter(piece.parts[0][1]), None)
+                colon = ":" if isinstance(opening, str) and opening.startswith(tuple(",.;!?")) else ": "
+                runs[-1] += ["{if ", piece.check.text, colon] if piece.check else ["{", piece.kind, " "]
                 for index, (at, part) in enumerate(piece.parts):
                     signs.append(at)
                     runs[-1] += ["|"] if index else []
                     self._inline(holder, part, runs, in_part=True)
                 runs[-1].append("}")
+            elif isinstance(piece, steps.FlowTag):
+                self.builder.set(self._add(holder, "tag", piece.at), "text", piece.text.as_template().strip())
+                runs.append([])
             else:
-                is_tag = isinstance(piece, steps.FlowTag)
-                at, text = (piece.at, piece.text.as_template()) if is_tag else (self.builder.locate(holder), "")
-                element = self._add(holder, "tag" if is_tag else "glue", at)
-                if is_tag:
-                    self.builder.set(element, "text", text.strip())
+                self._add(holder, "glue", self.builder.locate(holder))
                 runs.append([])
 
 

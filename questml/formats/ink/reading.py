@@ -58,7 +58,11 @@ def _first_tags(story: InkStory) -> dict[str, str]:
     """Those above all text, of the form `name: value`."""
     found: dict[str, str] = {}
     for node in story.flows[0].content:
-        if isinstance(node, tree.InkTag) and len(node.content) == 1 and isinstance(text := node.content[0], tree.InkText):
+        if (
+            isinstance(node, tree.InkTag)
+            and len(node.content) == 1
+            and isinstance(text := node.content[0], tree.InkText)
+        ):
             if tag := re.match(r"(\w+)\s*:(.*)", text.text):
                 found.setdefault(tag[1].lower(), group(tag, 2).strip())
         elif isinstance(node, tree.InkText):
@@ -82,7 +86,9 @@ class _InkFiles:
         is_own = source is self.builder.source or (source.path and source.path == self.builder.source.path)
         source = self.builder.source if is_own else source
         self.open.append(source.path and source.path.resolve())
-        parser = InkParser(source, self.builder.text if is_own else source.text, self.story, self._refuse, self._include)
+        parser = InkParser(
+            source, self.builder.text if is_own else source.text, self.story, self._refuse, self._include
+        )
         content = parser.file()
         self.open.pop()
         return content

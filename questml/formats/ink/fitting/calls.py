@@ -42,7 +42,9 @@ def _keep_temps(context: LoweringContext, graph: StepGraph) -> Replacements:
             changed |= names if here in stations else set()
         passed = set(names_set_by(link))
         changed = changed | passed if is_thread else changed - passed
-        kept = [unchanged(link, name, temps[name][1]) for name in sorted(changed & temps.keys()) if temps[name][0] == here]
+        kept = [
+            unchanged(link, name, temps[name][1]) for name in sorted(changed & temps.keys()) if temps[name][0] == here
+        ]
         if not is_thread:
             link.arguments += kept
         elif kept or link.arguments:

@@ -187,7 +187,7 @@ class StepGraph:
                 waiting += [(step, True), *((each, False) for each in edges[step])]
         back, found = _reversed(edges), dict[FlowStep, FlowStep]()
         for root in (each for each in reversed(finished) if each not in found):
-            found |= dict.fromkeys(reach([root], lambda step: [each for each in back[step] if each not in found]), root)
+            found.update(dict.fromkeys(reach([root], lambda step: [e for e in back[step] if e not in found]), root))
         return found
 
 

@@ -18,6 +18,7 @@ from questml.formats.ink.steps import (
     jump,
     leaves,
     replace_each,
+    walk,
 )
 
 
@@ -72,8 +73,8 @@ def _drop_unreachable(story: FlowStory) -> None:
 
 def _fit_station(station: FlowStation) -> None:
     end = FlowPlace(station.place.station, "dead end", is_made_up=True)
-    is_out = lambda step: isinstance(step, FlowStop) and step.kind == "out"  # noqa: E731
-    replace_each(station.steps, lambda step: [jump(step.at, end)] if is_out(step) else [step])
+    stops = {each for each in walk(station.steps) if isinstance(each, FlowStop) and each.kind == "out"}
+    replace_each(station.steps, lambda step: [jump(step.at, end)] if step in stops else [step])
     station.steps.append(FlowMark(station.at, end))
     _fit_block(station.steps, set(), end)
 
@@ -83,7 +84,9 @@ def _fit_block(steps: list[FlowStep], below: set[FlowPlace], end: FlowPlace) -> 
     kept: list[FlowStep] = []
     for before, step in reversed(list(zip([None, *steps], steps, strict=False))):
         if isinstance(step, FlowLink) and _is_implied(step):
-            if step.places[0] in below or (isinstance(before, FlowMenu) and step.places == [end] and _may_wait(before, below, end)):
+            if step.places[0] in below or (
+                isinstance(before, FlowMenu) and step.places == [end] and _may_wait(before, below, end)
+            ):
                 continue
             below = set(step.places)
         elif isinstance(step, FlowMark):

@@ -8,7 +8,7 @@ from itertools import groupby
 from questml.formats.ink import formulas
 from questml.formats.ink.fitting.calls import Replacements, names_set_by, unchanged
 from questml.formats.ink.fitting.graph import StepGraph, is_link, reach
-from questml.formats.ink.formulas import FALSE, TRUE, Formula
+from questml.formats.ink.formulas import FALSE, TRUE
 from questml.formats.ink.lowering.context import LoweringContext
 from questml.formats.ink.steps import (
     FlowChoice,
@@ -25,7 +25,6 @@ from questml.formats.ink.steps import (
     blocks_in,
     formulas_in,
     jump,
-    walk,
     when,
 )
 
@@ -60,7 +59,10 @@ class MenuFitter:
         self.story.replace(self._keep_temps())
 
     def _offers(self, menu: FlowMenu) -> bool:
-        return any(isinstance(each, FlowChoice) or (isinstance(each, FlowLink) and self.graph.offers(each)) for each in _offers_in(menu))
+        return any(
+            isinstance(each, FlowChoice) or (isinstance(each, FlowLink) and self.graph.offers(each))
+            for each in _offers_in(menu)
+        )
 
     def _end_menus(self, menus: list[FlowMenu]) -> None:
         """After this, a stop follows each."""
@@ -138,13 +140,15 @@ class MenuFitter:
         graph, rests = self.graph, set(self.rests.values())
 
         def onward(step: FlowStep) -> list[FlowStep]:
-            if step in rests:
-                return graph.entered(step)  # type: ignore[arg-type]
+            if isinstance(step, FlowLink) and step in rests:
+                return graph.entered(step)
             if isinstance(step, FlowMenu) and self._always_offers(step):
                 return []
             return graph.beside(step) if is_link(step, "thread") else graph.in_scene(step)
 
-        stops = [each for each in reach([self.rests[host]], onward) if isinstance(each, FlowStop) and each.kind != "end"]
+        stops = [
+            each for each in reach([self.rests[host]], onward) if isinstance(each, FlowStop) and each.kind != "end"
+        ]
         (last,), kinds = graph.next[host], {each.kind for each in stops}
         if kinds == {"done"} and isinstance(last, FlowStop):
             last.kind = "done"
@@ -187,7 +191,9 @@ class MenuFitter:
             names = [name for name in endangered if temps[name][0] in stations]
             if names and (menu in self.shared or any(isinstance(each, FlowLink) for each in offers)):
                 for choice in (each for each in offers if isinstance(each, FlowChoice)):
-                    found[choice] = [_offered_in_call(choice, station, [unchanged(choice, n, temps[n][1]) for n in names])]
+                    found[choice] = [
+                        _offered_in_call(choice, station, [unchanged(choice, n, temps[n][1]) for n in names])
+                    ]
         return found
 
 
@@ -210,7 +216,12 @@ def _threads_as_calls(graph: StepGraph) -> Replacements:
             stops[thread] = ends
     while True:
         everything = reach([graph.start], graph.in_game)
-        starts = [each for link in (*graph.calls, *graph.threads) if link not in stops and link in everything for each in graph.entered(link)]
+        starts = [
+            each
+            for link in (*graph.calls, *graph.threads)
+            if link not in stops and link in everything
+            for each in graph.entered(link)
+        ]
         others = reach([graph.start, *starts], lambda step: graph.next[step] if step in stops else graph.in_game(step))
         if not (wrong := [thread for thread, ends in stops.items() if not others.keys().isdisjoint(ends)]):
             break

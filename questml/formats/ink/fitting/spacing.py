@@ -85,7 +85,7 @@ class TextFlow:
             for call in self._callers[step]:
                 self._come_back(call)
         else:
-            self._pass(self.graph.following[step], self._after(step, texts))
+            self._pass(self.graph.following[step], self.after(step, texts))
 
     def _come_back(self, call: FlowLink) -> None:
         for text in [each for end in self.graph.exits(call) for each in self.before[end] if self.before[call]]:
@@ -94,7 +94,7 @@ class TextFlow:
             else:
                 self._pass(self.graph.next[call], {each._replace(ends_in_space=False) for each in self.before[call]})
 
-    def _after(self, step: FlowStep, texts: set[TextSoFar]) -> set[TextSoFar]:
+    def after(self, step: FlowStep, texts: set[TextSoFar]) -> set[TextSoFar]:
         if isinstance(step, FlowText) and step.is_captured == self.is_captured:
             return self._after_content(step, step.content, texts)
         if isinstance(step, FlowLineEnd) and step.is_captured == self.is_captured:
@@ -195,14 +195,22 @@ class _Spacer:
         ends = self.flow.ends(text)
         if not (ends & _ENDED and may_be_blank(text.content[:1])) or TextEnd.GLUED in ends:
             return False
-        later = self._next_events(text, past_line_ends=True) if may_be_blank(text.content) else []
-        return any(GLUE in walk_inline(self.texts[each].content) for each in (text, *later) if each in self.texts)
+        return GLUE in walk_inline(text.content) or (may_be_blank(text.content) and self._glue_may_follow(text))
 
     def _needs_space_at_end(self, text: FlowText) -> bool:
         if not (isinstance(last := text.content[-1], str) and last[-1:] in " \t"):
             return False
-        later = [self.texts[each] for each in self._next_events(text, past_line_ends=True) if each in self.texts]
-        return any(self.flow.ends(each) & _JOINING or GLUE in walk_inline(each.content) for each in later)
+        may_run_past = self._ends_glued(text) or self.graph.station[text].is_function
+        if any(each in self.texts for each in self._next_events(text, past_line_ends=may_run_past)):
+            return True
+        return self._glue_may_follow(text)
+
+    def _ends_glued(self, text: FlowText) -> bool:
+        return any(each.end is TextEnd.GLUED for each in self.flow.after(text, self.flow.before[text]))
+
+    def _glue_may_follow(self, text: FlowText) -> bool:
+        later = (self.texts[each] for each in self._next_events(text, past_line_ends=True) if each in self.texts)
+        return any(GLUE in walk_inline(each.content) for each in later)
 
     def _fit_text(self, text: FlowText, *, needs_space_at_end: bool) -> None:
         """QML drops the spaces at the ends of a text, unless there is glue."""
@@ -235,7 +243,9 @@ class _Spacer:
         for step in settling:
             spoken = has_spoken if len(self._spoken(step)) > 1 else TRUE if True in self._spoken(step) else FALSE
             if step in self.line_ends:
-                found[step] = _setting(step, self.in_line, formulas.all_of([self.in_line, formulas.negation(spoken)]))
+                found[step] = [
+                    *_setting(step, self.in_line, formulas.all_of([self.in_line, formulas.negation(spoken)]))
+                ]
             else:
                 found[step] = [*_setting(step, self.in_line, formulas.any_of([self.in_line, spoken])), step]
         for text in self.texts.values():
@@ -270,8 +280,14 @@ class _Spacer:
                 link.arguments += _setting(link, earlier, has_spoken)
         for station in (each for each in self.context.result.stations if each.is_function):
             station.steps[:0] = _setting(station.steps[0], has_spoken, FALSE)
-        for link in (each for each in self.graph.links if each.kind == "return" and self.graph.station[each].is_function):
-            found[link] = [*found.get(link, [link])[:-1], *_setting(link, has_spoken, formulas.any_of([has_spoken, earlier])), link]
+        for link in (
+            each for each in self.graph.links if each.kind == "return" and self.graph.station[each].is_function
+        ):
+            found[link] = [
+                *found.get(link, [link])[:-1],
+                *_setting(link, has_spoken, formulas.any_of([has_spoken, earlier])),
+                link,
+            ]
 
 
 def _setting(step: FlowStep, state: Formula, value: Formula) -> list[FlowSet]:

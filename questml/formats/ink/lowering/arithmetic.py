@@ -154,5 +154,9 @@ def _may_be_confused(left: Kinds, right: Kinds) -> bool:
     ones, others = ([each for each in kinds if isinstance(each, str)] for kinds in (left, right))
     has_number = formulas.may_be_number(left | right)
     return any(one != other and not compare(one, other) for one, other in product(ones, others)) or (
-        has_number and any(spelt_number(each) is not None or not compare(each, "true") * compare(each, "false") for each in ones + others)
+        has_number
+        and any(
+            spelt_number(each) is not None or not compare(each, "true") * compare(each, "false")
+            for each in ones + others
+        )
     )

@@ -88,7 +88,7 @@ class ContentLowering(ExpressionLowering):
             if words.constant != "":
                 self.show(words.constant if isinstance(words.constant, str) else words)
         elif isinstance(node, tree.InkCondition):
-            subject = node.subject and self.value(node.subject)
+            subject = self.value(node.subject) if node.subject else None
             if isinstance(subject, Formula):
                 subject = self.repeatable(subject)
             if subject and self.functions.calls_in(list(tree.walk(each.test for each in node.branches))):
@@ -124,7 +124,7 @@ class ContentLowering(ExpressionLowering):
 
     def _test(self, test: InkNode | None, subject: InkValue | None) -> Formula | None:
         if test is None or subject is None:
-            return test and self.check(test)
+            return self.check(test) if test else None
         return self.scalar(self.operate(subject, "==", self.value(test)), "==")
 
     def _branch(self, node: InkNode, branches: list[FlowBranch]) -> None:
@@ -183,7 +183,9 @@ class ContentLowering(ExpressionLowering):
         left = formulas.function("max", WHOLE, binary(number(size + 1), "-", count), number(1))
         index = self.kept(formulas.either(binary(count, ">", number(size)), count, self.nth_of(left, shown)))
         for at, state in enumerate(states, 1):
-            self.steps.append(steps.when(self.at, binary(index, "=", number(at)), FlowSet(self.at, "state", state, TRUE)))
+            self.steps.append(
+                steps.when(self.at, binary(index, "=", number(at)), FlowSet(self.at, "state", state, TRUE))
+            )
         return index
 
     def captured(self, nodes: list[InkNode]) -> Formula:

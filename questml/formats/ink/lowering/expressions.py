@@ -118,7 +118,7 @@ class ExpressionLowering(PlaceLowering):
             return self.value(node.names[0])
         if None in items:
             raise InkRefusal(f'no list has an item "{".".join(node.names[items.index(None)].path)}"')
-        return ListValue({item: TRUE for item in sorted(filter(None, items))})
+        return ListValue(dict.fromkeys(sorted(filter(None, items)), TRUE))
 
     def _operation(self, node: tree.InkOperation) -> InkValue:
         if node.operator in ("not", "and", "or"):
@@ -238,7 +238,9 @@ class ExpressionLowering(PlaceLowering):
         references = {name: each for name, each in bound.items() if isinstance(each, InkVariable)}
         for variable in references.values():
             self.result.passed_by_reference.add(variable.name)
-            if variable.station and any(key[0] is function and place.station == variable.station for key, place in self.facts.copies.items()):
+            if variable.station and any(
+                key[0] is function and place.station == variable.station for key, place in self.facts.copies.items()
+            ):
                 raise InkRefusal(f'"{function.name}" passes a temp of its own to itself by "ref"; return the value')
         is_capturing = self.is_capturing and function in self.functions.showing_text
         key = (function, is_capturing, *map(_sort_of, bound.values()))

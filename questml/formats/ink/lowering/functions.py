@@ -49,10 +49,8 @@ class InkFunctions:
 
 def _outer_names(function: InkFlow, nodes: list[InkNode]) -> Iterator[str]:
     """Those that it sets and that are not its own."""
-    for node in nodes:
-        if isinstance(node, tree.InkLogic) and node.kind == "set":
-            if node.name not in function.temps or (node.name, True) in function.parameters:  # noqa: SIM102
-                yield node.name
+    names = (node.name for node in nodes if isinstance(node, tree.InkLogic) and node.kind == "set")
+    return (name for name in names if name not in function.temps or (name, True) in function.parameters)
 
 
 def _parts_of(node: InkNode) -> list[list[InkNode]]:

@@ -59,9 +59,9 @@ class PlaceLowering(VariableLowering):
         return Formula(text, formulas.WHOLE, frozenset([mark]))
 
     def tally_of_value(self, value: object, tally: Tally, user: str) -> Formula:
-        *others, last = self.places_in(value, user) or [None]
-        found = self.tally(last, tally) if last else number(0)
-        for place in others:
+        places = self.places_in(value, user)
+        found = self.tally(places.pop(), tally) if places else number(0)
+        for place in places:
             assert isinstance(value, Formula)
             found = self.small(formulas.either(self.is_at(value, place), self.tally(place, tally), found))
         return found

@@ -52,7 +52,9 @@ class StatementLowering(ContentLowering):
             self.steps.append(FlowLink(node.at, "return", []))
         elif name in ("END", "DONE"):
             if node.kind != "thread" or name == "END":
-                self.steps.append(FlowStop(node.at, "end" if name == "END" else "done", is_written=node is not self.last_line))
+                self.steps.append(
+                    FlowStop(node.at, "end" if name == "END" else "done", is_written=node is not self.last_line)
+                )
         elif len(node.path) == 1 and (variable := self.find_variable(node.path[0])):
             self._divert_to_value(node, self.scalar(self.read(variable, node.path[0]), "->"))
         else:
@@ -73,7 +75,9 @@ class StatementLowering(ContentLowering):
             self.steps.append(link)
         else:
             # The last branch fails the turn, as ink does where the variable holds no place.
-            self.steps.append(FlowIf(node.at, [*branches, FlowBranch(node.at, None, [FlowLink(node.at, "goto", [], target)])]))
+            self.steps.append(
+                FlowIf(node.at, [*branches, FlowBranch(node.at, None, [FlowLink(node.at, "goto", [], target)])])
+            )
             if not branches:
                 self.steps[-1:] = [FlowLink(node.at, "goto", [], target)]
 

@@ -7,7 +7,6 @@ from questml.formats.ink.lowering.expressions import CHOICE_COUNT, TURNS, Functi
 from questml.formats.ink.lowering.lists import InkValue, ListValue
 from questml.formats.ink.lowering.variables import NO_VALUE
 from questml.formats.ink.lowering.weave import WeaveLowering
-from questml.formats.ink.names import START
 from questml.formats.ink.steps import FlowComment, FlowMark, FlowSet, FlowStation, FlowStep, FlowStop, FlowStory
 from questml.formats.ink.tree import InkComment, InkDeclaration, InkFlow
 

@@ -19,7 +19,7 @@ class VariableLowering(ListLowering):
         if name in flow.temps:
             return self.temp(flow, station, name)
         declared = self.story.declarations.get(name)
-        return declared and self.global_variable(declared)
+        return self.global_variable(declared) if declared else None
 
     def global_variable(self, declared: InkDeclaration) -> InkVariable:
         if declared not in self.facts.variables:

@@ -111,7 +111,9 @@ class WeaveLowering(StatementLowering):
             for each in steps.walk_inline(choice.label):
                 if isinstance(each, steps.FlowVariation) and not each.check:
                     self.facts.learn(self.facts.counted_sequences, each.node)
-            tags = [each._replace(text=self.kept(each.text)) for each in choice.label if isinstance(each, steps.FlowTag)]
+            tags = [
+                each._replace(text=self.kept(each.text)) for each in choice.label if isinstance(each, steps.FlowTag)
+            ]
             words = steps.as_string(choice.label)
             choice.label = [self.kept(words), *tags] if words.reads else choice.label
 
@@ -134,13 +136,15 @@ class WeaveLowering(StatementLowering):
             self._settle(choice)
         self.steps += before
         choice.check = formulas.all_of(each for each in checks if isinstance(each, Formula))
-        if has_calls and any(str(each).startswith("result of ") for part in steps.formulas_in(choice) for each in part.reads):
+        if has_calls and any(
+            str(each).startswith("result of ") for part in steps.formulas_in(choice) for each in part.reads
+        ):
             self._settle(choice)
         if "CHOICE_COUNT" in self.facts.calls:
-            self._count(choice)
+            self._count_choice(choice)
         return choice
 
-    def _count(self, choice: FlowChoice) -> None:
+    def _count_choice(self, choice: FlowChoice) -> None:
         name = self.names.own(CHOICE_COUNT)
         if any(name in each.reads or formulas.DICE in each.reads for each in steps.formulas_in(choice)):
             self._settle(choice)
@@ -150,7 +154,9 @@ class WeaveLowering(StatementLowering):
         is_offered = formulas.all_of([choice.check, is_unused])
         if is_offered.kinds != formulas.TRUTH:
             is_offered = formulas.negation(formulas.negation(is_offered))
-        self.steps.append(FlowSet(choice.at, "number", name, formulas.number(1) if is_offered is TRUE else is_offered, "add"))
+        self.steps.append(
+            FlowSet(choice.at, "number", name, formulas.number(1) if is_offered is TRUE else is_offered, "add")
+        )
 
     def _taken(self, point: WeavePoint, place: FlowPlace, gather: FlowPlace | None) -> None:
         node = point.node
@@ -181,7 +187,9 @@ def _split(nodes: list[InkNode]) -> tuple[list[InkNode], list[WeavePoint]]:
     return lines, points
 
 
-def _next_gathers(points: list[WeavePoint], places: list[FlowPlace], onward: FlowPlace | None) -> list[FlowPlace | None]:
+def _next_gathers(
+    points: list[WeavePoint], places: list[FlowPlace], onward: FlowPlace | None
+) -> list[FlowPlace | None]:
     found = []
     for point, place in zip(points[::-1], places[::-1], strict=True):
         found.append(onward)
