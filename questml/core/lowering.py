@@ -8,6 +8,7 @@ from questml.core.routine import Routine
 from questml.core.stable_names import Renames, former_labels, mark_name, renames_in, spellings_of
 from questml.core.text_lowering import TextLowering
 from questml.expressions.values import name_key
+from questml.model.passage_layout import PassageLayout
 from questml.model.quest import Chapter
 from questml.model.steps import (
     CallStep,
@@ -29,7 +30,6 @@ from questml.model.steps import (
     Station,
     Step,
 )
-from questml.model.translation import PassageLayout
 
 
 def lower_station(

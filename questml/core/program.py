@@ -9,9 +9,9 @@ from questml.core.stable_names import mark_name
 from questml.diagnostics import Location, ReadError
 from questml.expressions.nodes import Variable
 from questml.expressions.values import name_key
+from questml.model.passage_layout import PassageLayout
 from questml.model.quest import BACK, Chapter, Place, Quest
 from questml.model.steps import Station
-from questml.model.translation import PassageLayout
 
 
 class Program:

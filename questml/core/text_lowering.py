@@ -11,8 +11,8 @@ from questml.core.keys import PICKED
 from questml.core.routine import Routine
 from questml.core.stable_names import OUTERMOST, Renames, former_labels, former_targets, spellings_of, written_target
 from questml.expressions.nodes import Binary, Call, Expression, HiddenName, Literal, Unary, Variable
+from questml.model.passage_layout import OUTCOME, PASSAGE, PassageLayout
 from questml.model.steps import Alternative, Choice, Content, Markup, Media, Node, Option, Variation
-from questml.model.translation import OUTCOME, PASSAGE, PassageLayout
 
 _NO_TEXT = Literal("")
 _PICKED = Variable(HiddenName(PICKED))

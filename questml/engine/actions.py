@@ -11,11 +11,9 @@ from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.offer import Offer
 from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
-from questml.engine.translating import translated_passage, translated_string
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
 from questml.model.mentions import locate_call
-from questml.model.translation import MEDIUM
 from questml.model.white_space import collapse
 
 
@@ -150,7 +148,11 @@ class Show(Action):
         if op.carries_on != (source == NO_SOURCE):
             others = [each for each in run.carried if each.kind != op.kind]
             run.carried = tuple(sorted([*others, shown]) if op.carries_on else others)
-        run.parts.append(shown._replace(text=translated_string(run, MEDIUM, shown.text)) if shown.text else shown)
+        if run.program.quest.translation:
+            from questml.engine.translating import translated_medium
+
+            shown = translated_medium(run, shown)
+        run.parts.append(shown)
         return self.next
 
 
@@ -216,6 +218,8 @@ class ClosePassage(Action):
         self.number = int(opener.attributes[0][1])
 
     def act(self, run: Run) -> Action | None:
+        from questml.engine.translating import translated_passage
+
         box = run.box
         assert box is not None
         source = _close(run, box)

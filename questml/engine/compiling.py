@@ -14,7 +14,7 @@ from questml.expressions.compiling import Compiler
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.nodes import Expression, Literal, written_key
 from questml.expressions.values import as_text
-from questml.model.translation import PASSAGE
+from questml.model.passage_layout import PASSAGE
 from questml.model.white_space import collapse, collapse_poem
 
 _MOST_JOINED: Final = 16

@@ -11,8 +11,6 @@ from questml.engine.offer import Offer
 from questml.engine.parts import Part, shown_parts, tags_in
 from questml.engine.position import Position, Situation
 from questml.engine.run import Event, Run
-from questml.engine.translating import translated_string
-from questml.model.translation import ENDING
 
 
 class Scene(Situation):
@@ -42,8 +40,11 @@ class Scene(Situation):
         self.quest = run.program.quest
         self.calls = run.calls
         self.menu = run.menu
-        self.original_ending = run.ending
-        self.ending = translated_string(run, ENDING, run.ending) if run.ending else run.ending
+        self.ending = self.original_ending = run.ending
+        if run.ending and self.quest.translation:
+            from questml.engine.translating import translated_ending
+
+            self.ending = translated_ending(run, run.ending)
         self.offers = self.choices = tuple(run.offers) if run.ending is None else ()
         if run.has_inactive_offers:
             self.choices = tuple([offer for offer in self.offers if offer.op.kind == "plain"])
@@ -86,6 +87,8 @@ class Scene(Situation):
 
     @property
     def parts(self) -> tuple[Part, ...]:
+        if not self.quest.translation:
+            return shown_parts(self._parts, self.carried)
         described = (each._replace(text=self.quest.shown_name("image", each.text)) for each in self.carried)
         return shown_parts(self._parts, tuple(described))
 

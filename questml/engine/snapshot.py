@@ -5,7 +5,6 @@ from __future__ import annotations
 from questml.diagnostics import MoveError
 from questml.engine.clock import Clock
 from questml.engine.dice import Dice
-from questml.engine.phrases import accepted_at, understood
 from questml.engine.position import Entry
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
@@ -45,6 +44,8 @@ class Snapshot:
         if typed is not None and offer.input_key is None:
             raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
         if typed and (translation := engine.quest.translation):
+            from questml.engine.phrases import accepted_at, understood
+
             typed = understood(accepted_at(translation, str(offer.routine.place), offer.input_key or ""), typed)
         dice.state = self.dice
         scene = engine.turn(self.scene, offer, typed or "", dice, clock)

@@ -1,11 +1,14 @@
-"""Exchanging what a turn has shown for its translation. Nothing here changes the run, or can fail it."""
+"""Exchanging what a turn has shown for its translation. Nothing here changes the run, or can fail it.
+
+It is imported only for a game that has a translation, so that all others start as fast as they can.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import assert_never, cast
 
 from questml import limits
 from questml.diagnostics import Diagnostic
-from questml.engine.parts import GLUE, Box, Part
+from questml.engine.parts import GLUE, Box, Medium, Part
 from questml.engine.phrases import PhraseFinder, as_typed
 from questml.engine.run import Run
 from questml.expressions import nodes
@@ -17,7 +20,8 @@ from questml.files.source import warn
 from questml.languages import Language
 from questml.languages.plurals import OTHER, category_of
 from questml.model import translation as model
-from questml.model.translation import OUTCOME, Pieces, Translation
+from questml.model.passage_layout import OUTCOME
+from questml.model.translation import ENDING, MEDIUM, Pieces, Translation
 from questml.model.white_space import collapse, collapse_poem
 
 # What the source has shown in each slot.
@@ -44,8 +48,15 @@ def translated_passage(run: Run, number: int, source: tuple[Part, ...]) -> list[
         return parts
 
 
-def translated_string(run: Run, key: str, text: str) -> str:
-    """For the title of an ending, and the description of an image."""
+def translated_ending(run: Run, title: str) -> str:
+    return _translated_string(run, ENDING, title)
+
+
+def translated_medium(run: Run, medium: Medium) -> Medium:
+    return medium._replace(text=_translated_string(run, MEDIUM, medium.text))
+
+
+def _translated_string(run: Run, key: str, text: str) -> str:
     translation = run.program.quest.translation
     try:
         return text if translation is None or not text else _Renderer(run, translation).string(key, text)

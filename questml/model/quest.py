@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
 from questml.expressions.nodes import Expression, Literal, Template
@@ -20,8 +20,10 @@ from questml.formats import CHAPTER_EXTENSIONS, format_of
 from questml.languages import Language, language_named
 from questml.languages.tags import broader_tags
 from questml.model.steps import Choice, Declaration, Include, Mark, Option, Pattern, Station, fits_pattern, walk
-from questml.model.translation import Translation
 from questml.records import record
+
+if TYPE_CHECKING:
+    from questml.model.translation import Translation
 
 START = "start"
 BACK = "back"

@@ -7,17 +7,16 @@ only read. Variables keep the values that the source gives them, and a string is
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from questml.diagnostics import Location, Source
 from questml.expressions.nodes import Expression
 from questml.languages import Language
+from questml.model.passage_layout import PassageLayout
 
 # Keys of `Translation.phrases` beside those of variables and the names of built-ins.
 ENDING, MEDIUM, COMPUTED_NAME = " ending", " medium", " computed"
-# The kinds of box around a passage, and around what a die or a variation has given in it.
-PASSAGE, OUTCOME = "passage", "outcome"
 
 
 class SaidPiece(NamedTuple):
@@ -96,20 +95,6 @@ class AcceptedWord(NamedTuple):
     test: str
     translated: str
     translated_test: str
-
-
-@dataclass
-class PassageLayout:
-    """Where the passages of a quest are, whatever the language. Nodes and their content go by `id()`.
-
-    `spans`: for content, the start, end and number of each passage in it.
-    `slots`: for a part of a variation that a die or a counter picks, and for a choice or an image in a passage.
-    `templates`: for one with dice, by its content and index: its parts, each with its slot if it rolls.
-    """
-
-    spans: dict[int, list[tuple[int, int, int]]] = field(default_factory=dict)
-    slots: dict[int, str] = field(default_factory=dict)
-    templates: dict[tuple[int, int], list[tuple[Expression, str]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

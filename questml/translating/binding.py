@@ -1,5 +1,6 @@
 """From a quest and a catalog to the translation that the engine shows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -20,6 +21,7 @@ from questml.translating.wording import PieceBuilder
 
 CODE = "translation"
 
+_NOT_PLAIN = re.compile(r"[*|\\<\[\]{}\x00-\x1f]")
 _NAME_KINDS = ("title", "intro", "screen", "achievement", "label", "image", "ending")
 
 
@@ -74,6 +76,8 @@ class Binding:
         if unit is None or not (entry := self.catalog.usable(unit)):
             return None
         builder, text = PieceBuilder(decided), self._text_of(entry)
+        if not _NOT_PLAIN.search(text + unit.text):  # As most are.
+            return Wording((SaidPiece(Literal(text)),), self.catalog.locate(entry))
         try:
             content = read(text)
             found = list(doubts(source, content, text, self.inventory.survey))

@@ -19,7 +19,7 @@ from questml.translating.units import Unit
 Entry = polib.POEntry
 Key = tuple[str | None, str]
 
-_LINE = re.compile(r'(#~\s+)?(?:(msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)\s*)?("(?:[^"\\]|\\.)*+")')
+_LINE = re.compile(r'(#~\s+)?(?:(msgctxt|msgid_plural|msgid|msgstr(?:\[\d\])?)\s*)?("(?:[^"\\]++|\\.)*+")')
 _BYTES = re.compile(r"\\\\|((?:\\[0-3][0-7]{2}|\\x[0-9a-fA-F]{2})+)")
 _CHARSET = re.compile(r'(?i)Content-Type:[^\n"]*charset=([\w.-]+)')
 # polib loses the last entry if a comment follows it. With this one at the end, it also never takes the text for a path.
@@ -72,7 +72,7 @@ class Catalog:
     def _checked(self, number: int, line: str) -> str:
         """polib would cut a letter off a text that is not closed."""
         if not line or (line[0] == "#" and not line.startswith("#~ ")):
-            return re.sub(r"\A#(?=[^ .:,|~])", "# ", line) if line != "#~" else ""
+            return "" if line == "#~" else line if line[1:2] in " .:,|~" else f"# {line[1:]}"
         if not (found := _LINE.fullmatch(line)):
             cure = 'put its text between straight quotes, as in msgstr "Oui", and write \\" for a quote inside'
             if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
@@ -97,7 +97,7 @@ class Catalog:
         first, msgstr, _ = self._lines_of(entry)
         start = self.source.line_starts[(msgstr or first) - 1]
         at = self.source.text.find(culprit, start, self.span_of(entry)[1]) if culprit else -1
-        return self.source.range(at, at + len(culprit)) if at >= 0 else self.source.range(start, start)
+        return self.source.range(at, at + len(culprit)) if at >= 0 else Location(self.source, msgstr or first)
 
     def span_of(self, entry: Entry) -> tuple[int, int]:
         """The offsets of its lines, without the comments above them."""

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from xml.sax.saxutils import escape
 
 from questml.diagnostics import ReadError, Source
-from questml.expressions import nodes
+from questml.expressions import ExpressionError, nodes, parse_template
 from questml.expressions.nodes import Expression, Literal, parts_of
 from questml.expressions.scanning import Scanner, may_hold_placeholders
 from questml.expressions.values import as_text
+from questml.expressions.variations import VARIATION
 from questml.expressions.writing import spell, spell_placeholder, write_template
 from questml.formats import read_document
 from questml.formats.ql.spelling import GLUE
@@ -21,7 +23,8 @@ from questml.model.white_space import collapse
 PLURAL_MARK = "\ufdd0"
 
 _PLURAL = re.compile(r"(?i)(?<![\\{])\{\s*plural\s")
-_MAY_BE_MARKUP = re.compile(r"[*|\\<{\n\x00-\x1f]")
+_MAY_BE_MARKUP = re.compile(r"[*|\\<\x00-\x1f]")
+_NEEDS_ESCAPE = re.compile(r"[*|\\<\[{]")
 _STARS = {"emphasis": "*", "strong": "**"}
 _BARS = {"break": "||", "strong break": "||||"}
 _EMPTY_ELEMENTS = {"break": "<break/>", "strong break": '<break type="strong"/>', "glue": "<glue/>"}
@@ -36,6 +39,8 @@ class BrokenTranslation(Exception):
 
 
 def write_passage(content: Sequence[Content]) -> str:
+    if len(content) == 1 and isinstance(only := content[0], Literal) and not _NEEDS_ESCAPE.search(str(only.value)):
+        return as_text(only.value).strip(" ")
     text = "".join(_written(content, in_part=False, in_xml=False)).strip(" ")
     return re.sub(r"\A<glue/>|(?<!\\)<glue/>\Z", GLUE, re.sub(r"\A<>|<>\Z", r"\\<>", text))
 
@@ -102,19 +107,21 @@ def _attribute(name: str, value: str) -> str:
 def read_passage(text: str) -> tuple[Content, ...]:
     """Raises BrokenTranslation."""
     text = text.strip(" \t\n")
-    if not _MAY_BE_MARKUP.search(text) and not may_hold_placeholders(text):
-        return (Literal(collapse(text)),)
+    if not (_MAY_BE_MARKUP.search(text) or VARIATION.search(text) or _PLURAL.search(text)):
+        with suppress(ExpressionError):
+            return (parse_template(collapse(text)),)
     text = re.sub(r"\A<>|(?<!\\)<>\Z", "<glue/>", _without_plurals(text))
-    # The element keeps an ideographic indent, and a first word that looks like an attribute.
-    lines = re.sub(r"(?m)^[^\S\n]*(?=//)", r"\\", f"<display/>{text}<display/>").split("\n")
+    # An empty element keeps a wide space at either end, and a first word that looks like an attribute.
+    guard = "<display/>" * (text != text.strip() or text.startswith("@"))
+    lines = re.sub(r"(?m)^[^\S\n]*(?=//)", r"\\", f"{guard}{text}{guard}").split("\n")
     try:
         chapter = build_chapter(read_document(Source("\n  ".join(["a\n ---", *lines])), "ql"))
     except ReadError as error:
         raise BrokenTranslation(error.message) from None
     step, *others = chapter.stations[0].steps
-    if others or not isinstance(step, Markup) or len(step.content) < 2:
+    if others or not isinstance(step, Markup) or len(step.content) < 2 * bool(guard):
         raise BrokenTranslation("this is more than a text")
-    return step.content[1:-1]
+    return step.content[1:-1] if guard else step.content
 
 
 def read_string(text: str) -> tuple[Content, ...]:

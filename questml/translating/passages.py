@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from questml.expressions import nodes
 from questml.expressions.nodes import Expression, Literal, dice_in, parts_of
+from questml.model.passage_layout import PassageLayout
 from questml.model.steps import Choice, Content, Markup, Media, Node, Variation
-from questml.model.translation import PassageLayout
 
 
 class Decided(NamedTuple):
@@ -77,6 +77,8 @@ def printed(node: Expression) -> Iterator[Expression]:
 
 def has_words(content: Sequence[Content]) -> bool:
     """Whether there is something to translate: a letter, or punctuation that goes with a value."""
+    if content and isinstance(start := content[0], Literal) and any(map(str.isalpha, str(start.value))):
+        return True
     shown = [each for it in flattened(content, with_kept=False) if not isinstance(it, Node) for each in printed(it)]
     text = "".join(each.value for each in shown if isinstance(each, Literal) and isinstance(each.value, str))
     return any(map(str.isalpha, text)) or (bool(text.strip()) and not all(isinstance(it, Literal) for it in shown))

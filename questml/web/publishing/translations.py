@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from questml.core.program import Program
-from questml.diagnostics import Diagnostic, Location
+from questml.diagnostics import Diagnostic
 from questml.expressions.nodes import Expression, Literal
 from questml.languages.tags import locale_of
 from questml.model import translation as model
@@ -45,8 +45,8 @@ class PageTranslations:
                 yield each._replace(message=f"{each.message}. The page shows the source instead", severity="warning")
             yield from (Diagnostic(each.message, each.location, "warning", CODE) for each in lost_answers(binding))
             if (done := tally(binding)).percent < 100:
-                message = f'"{done.language}" is {done}; the page shows the rest as the source has it'
-                yield Diagnostic(message, Location(binding.catalog.source), "note", CODE)
+                message = f'"{done.file}" is {done}; the page shows the rest as the source has it'
+                yield Diagnostic(message, None, "note", CODE)
 
 
 def _own_name(tag: str) -> str:

@@ -90,7 +90,7 @@ def test_only_a_translated_page_has_the_code_for_it(publish, market):
     assert "PluralRules" in publish(market).read_text(encoding="utf-8")
     fill({"Market": "Marché", "Earn": "[rien]"})
     publish(market, "--force")
-    assert "no variable [rien]" in publish.messages and '"fr" is 5% translated' in publish.messages
+    assert "no variable [rien]" in publish.messages and '"cave.fr.po" is 5% translated' in publish.messages
     for tag in ("fr", "ru"):
         market.with_suffix(f".{tag}.po").unlink()
     assert "PluralRules" not in publish(market, "--force").read_text(encoding="utf-8")
