@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from questml.cli.arguments import number_between
+from questml.cli.language_flag import add_language_flag
 from questml.cli.output import Status, print_json, say
 from questml.files.source import read_source, warnings_to
 
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
     add = parser.add_argument
     add("quest", metavar="QUEST", help="a quest in any format, or one of its chapters")
+    add_language_flag(parser, "play a translation")
     add("--port", type=number_between(int, 0, 65535), default=0, metavar="N", help="default: any that is free")
     add("--no-open", action="store_true", help="only print the address")
     add("--json", action="store_true", help="print the address as one line of JSON")
@@ -39,7 +41,7 @@ def run(options: argparse.Namespace) -> Status:
     read_source(options.quest)  # A mistake in the quest is for the page to show, but not one in its name.
     path = first_file_of(Path(options.quest))
     with listen(options.port) as listener:
-        server = PreviewServer(path, embed=options.embed)
+        server = PreviewServer(path, embed=options.embed, language=options.language)
         url = server.url_at(listener)
         if options.json:
             print_json({"url": url})

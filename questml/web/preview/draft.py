@@ -8,27 +8,42 @@ from questml.diagnostics import Diagnostic, Location, ReadError, Source
 from questml.files.folders import as_on_disk, is_same_file
 from questml.files.source import read_source
 from questml.loading import collector_paused, open_quest, require_start
+from questml.translating.opening import in_language
+from questml.web.preview.catalog_lines import CatalogLines
 from questml.web.preview.chapter_cache import ChapterCache
 from questml.web.publishing.media import MediaFiles
 from questml.web.publishing.publication import allowed_sources
 from questml.web.publishing.story import story_data
+from questml.web.publishing.translations import PageTranslations
 
 MEDIA_FOLDER = "media"
 Message = dict[str, object]
 
 
 class Draft:
-    """Raises ReadError, also for a chapter, as a game without that would stop short."""
+    """Raises ReadError, also for a chapter, as a game without that would stop short.
 
-    def __init__(self, path: Path, cache: ChapterCache) -> None:
+    `quest` is in the language that was asked for, and `survey` is that of the original.
+    """
+
+    def __init__(self, path: Path, cache: ChapterCache, language: str | None = None) -> None:
         with collector_paused():
             self.quest = require_start(open_quest(read_source(path), None, cache.read))
             self.survey = survey(self.quest)
             if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
                 raise ReadError.of(faults)
             self.media = MediaFiles(self.survey, MEDIA_FOLDER)
-            self.story: dict[str, Any] = story_data(self.survey, self.media, cache.encode)
-        self.sources = [chapter.source for chapter in self.survey.chapters.values()]
+            self.sources = [chapter.source for chapter in self.survey.chapters.values()]
+            self.quest = in_language(self.quest, language) if language else self.quest
+            self.catalog: CatalogLines | None = None
+            self.story: dict[str, Any]
+            if self.quest.translation:
+                translations = PageTranslations(self.quest.original, [self.quest.translation.language.tag])
+                self.story = story_data(self.survey, self.media, translations.encode_routines) | translations.data()
+                self.catalog = CatalogLines(translations.bindings[0])
+                self.sources.append(self.catalog.source)
+            else:
+                self.story = story_data(self.survey, self.media, cache.encode)
         self.allowed = allowed_sources(self.media)
 
     @property
@@ -42,6 +57,13 @@ class Draft:
     def source_of(self, file: str) -> Source | None:
         """By the name that messages use, or by any path to it."""
         return next((each for each in self.sources if each.path and is_same_file(each.path, Path(file))), None)
+
+    def line_in_quest(self, file: str, line: int) -> Location | None:
+        """For a line of the PO file, the one that it translates."""
+        source = self.source_of(file)
+        if self.catalog and source is self.catalog.source:
+            return self.catalog.translated_at(line)
+        return Location(source, line) if source else None
 
     def as_message(self, earlier: "Draft | None") -> Message:
         """A chapter or a file is None if it is as in the `earlier` draft, which the page has."""

@@ -31,8 +31,9 @@ class FollowedQuest:
     Each of the `listeners` is called after a change, and sees for itself what is new.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, language: str | None = None) -> None:
         self.path = path
+        self._language = language
         self.draft: Draft | None = None
         self.problems: Message = {"type": "problems"}
         self.listeners: set[Callable[[], None]] = set()
@@ -66,7 +67,7 @@ class FollowedQuest:
     def read(self) -> Draft | None:
         """None if the files cannot be read as they are."""
         try:
-            self.draft = Draft(self.path, self._cache)
+            self.draft = Draft(self.path, self._cache, self._language)
         except QuestError as error:
             sources = {each.location.source for each in error.diagnostics if each.location}
             self._faulty = {source.path.resolve() for source in sources if source.path}
@@ -97,12 +98,15 @@ class FollowedQuest:
     async def _find_problems(self, draft: Draft) -> None:
         with self._reporting_own_faults():
             await asyncio.sleep(_PAUSE_BEFORE_CHECK)
-            findings = await asyncio.wrap_future(self._checker.submit(check_quest, draft.quest))
+            findings = await asyncio.wrap_future(self._checker.submit(check_quest, draft.quest.original))
             findings += [each for each in draft.media.findings if each.severity != "note"]
-            self._report(check=[finding_data(each) for each in findings])
+            others = {each.location.source for each in findings if each.location}.difference(draft.sources)
+            files = [file_data(source) for source in others]
+            self._report(check=[finding_data(each) for each in findings], files=files)
             await asyncio.sleep(_PAUSE_BEFORE_SEARCH)
             named: set[str] = set()
             for command, *flags in _SEARCHES:
+                flags += [f"--language={self._language}"] if self._language else []
                 try:
                     report = await run_for_json("questml", command, "--json", *flags, "--", str(self.path))
                 except QuestError as error:
@@ -110,7 +114,7 @@ class FollowedQuest:
                 if "coverage" in report:
                     report["unreached"] = _unreached_data(draft, report["coverage"].pop("missed"))
                 named |= {each["file"] for key in ("failures", "warnings") for each in report.get(key, ())}
-                self._report(**{command: report}, files=[*map(file_data, self._rules_and_walks(draft, named))])
+                self._report(**{command: report}, files=[*files, *map(file_data, self._rules_and_walks(draft, named))])
 
     def _rules_and_walks(self, draft: Draft, named: Collection[str]) -> Iterator[Source]:
         """Only walks that a failure has `named`. If a file cannot be read, `test` says so."""
@@ -120,7 +124,7 @@ class FollowedQuest:
 
 
 def _unreached_data(draft: Draft, missed: list[dict[str, Any]]) -> Message:
-    found = Unreached(draft.quest, ((each["kind"], each["file"], each["line"]) for each in missed))
+    found = Unreached(draft.quest.original, ((each["kind"], each["file"], each["line"]) for each in missed))
     return {
         "items": [{"message": words, **line_data(at)} for words, at in found.outermost],
         "lines": [{"whole": is_whole, **line_data(at)} for at, is_whole in found.lines.items()],

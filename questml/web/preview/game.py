@@ -156,7 +156,7 @@ def _stations_in(scenes: Iterable[Scene]) -> list[str]:
     """Also those that play only passed through."""
     names: dict[str, None] = {}
     for scene in scenes:
-        ran = (survey(scene.quest).station(node) for node, _ in scene.trace if isinstance(node, Station))
+        ran = (survey(scene.quest.original).station(node) for node, _ in scene.trace if isinstance(node, Station))
         names |= dict.fromkeys([*(str(each.place) for each in ran), scene.station])
     return list(names)
 

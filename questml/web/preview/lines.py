@@ -13,6 +13,7 @@ from questml.engine.scene import Scene
 from questml.model.quest import Quest
 from questml.model.steps import Branch, Chain, Markup, Menu, Node, Option, Station, walk
 from questml.walks.coverage import KINDS, Item, items_of
+from questml.web.preview.catalog_lines import CatalogLines
 
 # Scripts without spaces count by the character.
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+")
@@ -40,7 +41,7 @@ def lines_of(step: Node, quest: Quest) -> list[Location]:
 
 def _step_starts(source: Source, quest: Quest) -> list[int]:
     if _step_starts not in source.derived:
-        steps = (step for site in survey(quest).stations for step in steps_in(site.authored))
+        steps = (step for site in survey(quest.original).stations for step in steps_in(site.authored))
         source.derived[_step_starts] = sorted({each.location.line for each in steps if each.location.source is source})
     starts: list[int] = source.derived[_step_starts]
     return starts
@@ -58,7 +59,7 @@ def shown_lines(scene: Scene) -> list[Location]:
     return [line for step in (*text_steps(scene), *offered) for line in lines_of(step, scene.quest)]
 
 
-def line_of_sentence(scene: Scene, sentence: str) -> Location | None:
+def line_of_sentence(scene: Scene, sentence: str, catalog: CatalogLines | None = None) -> Location | None:
     """Of the lines shown, the one with most of its words in order. Placeholders may have given all of them."""
     words = _words(sentence)
 
@@ -67,7 +68,8 @@ def line_of_sentence(scene: Scene, sentence: str) -> Location | None:
         shared = LCSseq.similarity(words, own := _words(text))
         return shared, not shared and bool(_PLACEHOLDER.search(text)), -len(own)
 
-    return max(shown_lines(scene), key=likeness, default=None)
+    lines = shown_lines(scene)
+    return max(lines + (catalog.translating(lines) if catalog else []), key=likeness, default=None)
 
 
 def _words(text: str) -> list[str]:

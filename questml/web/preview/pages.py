@@ -39,7 +39,7 @@ def game_frame(draft: Draft) -> str:
 
 
 def map_frame(draft: Draft, folded: Collection[str]) -> str:
-    drawing = MapDrawing(Chart(draft.quest, folded))
+    drawing = MapDrawing(Chart(draft.quest.original, folded))
     places = [(station.location.file, station.location.line) for station in drawing.chart.stations]
     boxes = {str(site.place): drawing.chart.station_of(site.authored) for site in draft.survey.stations}
     numbers = [(name, (box or drawing.chart.start).number) for name, box in boxes.items()]

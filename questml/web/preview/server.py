@@ -33,8 +33,8 @@ def listen(port: int) -> socket.socket:
 class PreviewServer:
     """Every address starts with the token. With `embed`, any page that knows it may show the preview in a frame."""
 
-    def __init__(self, path: Path, *, embed: bool = False) -> None:
-        self.followed = FollowedQuest(path)
+    def __init__(self, path: Path, *, embed: bool = False, language: str | None = None) -> None:
+        self.followed = FollowedQuest(path, language)
         self.token = secrets.token_urlsafe(24)
         self._embed = embed
         self._sockets: set[web.WebSocketResponse] = set()

@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from questml.diagnostics import Location, QuestError
+from questml.diagnostics import QuestError
 from questml.files.belonging import walks_folder
 from questml.walks.saving import save_game
 from questml.walks.witness import Move, Witness
@@ -103,15 +103,19 @@ class Tab:
                 self._game.play(draft.quest, _witness(request.get("way")))
                 self._moved()
             case {"type": "cursor", "file": str(file), "line": int(line)}:
-                if source := draft.source_of(file):
-                    self._send({"type": "line", "file": source.name, "line": line, "open": False})
+                self._point_at(file, line, draft)
             case {"type": "sentence", "text": str(sentence), "screen": str(screen)}:
-                if game and (found := line_of_sentence(game.screen(screen) if screen else game.scene, sentence)):
+                scene = game and (game.screen(screen) if screen else game.scene)
+                if scene and (found := line_of_sentence(scene, sentence, draft.catalog)):
                     self._send({"type": "line", **line_data(found), "open": True})
             case {"type": "keep"}:
                 self._keep_as_walk(draft)
             case _:
                 raise ValueError(request)
+
+    def _point_at(self, file: str, line: int, draft: Draft) -> None:
+        if source := draft.source_of(file):
+            self._send({"type": "line", "file": source.name, "line": line, "open": False})
 
     def _moved(self) -> None:
         self._look_for(None)
@@ -138,10 +142,10 @@ class Tab:
     async def _play_from(self, file: str, line: int, draft: Draft) -> None:
         there = f"line {line} of {PurePath(file).name}"
         try:
-            if not (source := draft.source_of(file)):
-                raise QuestError(f'"{PurePath(file).name}" is no chapter of this quest.')
+            if not (goal := draft.line_in_quest(file, line)):
+                raise QuestError(f"No scene shows {there}; pick a line of the story.")
             self._say(f"Looking for a way to {there}…", busy=True)
-            arguments = str(self._followed.path), source.name, str(line)
+            arguments = str(self._followed.path), goal.file, str(goal.line)
             found = await run_for_json("questml.web.preview.way_to_line", *arguments, urgent=True)
         except QuestError as error:
             outcome = error.message
@@ -150,7 +154,7 @@ class Tab:
             if found["way"]:
                 self._game.play(draft.quest, _witness(found["way"]))
                 self._send(self._game.as_message())
-                self._send({"type": "line", **line_data(Location(source, line)), "open": False})
+                self._point_at(file, line, draft)
         self._goal = None
         self._say(outcome)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from watchfiles import awatch
 
 from questml.files.folders import entries
-from questml.files.names import QUEST_EXTENSIONS, RULES, WALK, WORDS, extension_of, is_hidden
+from questml.files.names import CATALOG, QUEST_EXTENSIONS, RULES, WALK, WORDS, extension_of, is_hidden
 
 # An editor saves in several steps, which are over when so many milliseconds pass without one.
 _QUIET_MS = 20
@@ -70,5 +70,5 @@ def _stamps(paths: Collection[Path]) -> dict[Path, _Stamp]:
 def _may_matter(path: Path) -> bool:
     """It may be the chapter or the picture that has been missing."""
     is_medium = (mimetypes.guess_type(path.name)[0] or "").startswith(("image/", "audio/", "video/"))
-    is_text = extension_of(path) in (*QUEST_EXTENSIONS, RULES, WALK) or path.name.lower().endswith(WORDS)
+    is_text = extension_of(path) in (*QUEST_EXTENSIONS, RULES, WALK, CATALOG) or path.name.lower().endswith(WORDS)
     return not is_hidden(path.name) and (is_medium or is_text)

@@ -1,6 +1,6 @@
 """A quest's translations as the data that translating/translation.d.ts describes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from questml.core.program import Program
@@ -20,11 +20,11 @@ _READY_PERCENT = 90
 
 
 class PageTranslations:
-    """All that lie beside a quest. Raises ReadError if one cannot be read."""
+    """All that lie beside a quest, or those with these `tags`. Raises ReadError if one cannot be read."""
 
-    def __init__(self, quest: Quest) -> None:
+    def __init__(self, quest: Quest, tags: Sequence[str] = ()) -> None:
         self._quest = quest
-        self.bindings = [binding_of(quest, tag) for tag in catalogs_of(quest)]
+        self.bindings = [binding_of(quest, tag) for tag in tags or catalogs_of(quest)]
         # All languages share one layout, so the code of any serves them all.
         self._program = Program.of(quest.translated(self.bindings[0].translation) if self.bindings else quest)
 

@@ -157,6 +157,28 @@ def test_of_a_long_file_only_what_is_in_sight_is_drawn(preview, open_tab, write)
     assert page.locator("#source [role=option]").count() < 300
 
 
+def test_translating(preview, open_tab, write):
+    path = write("a.ql", FAIR)
+    catalog = 'msgctxt "tents"\nmsgid "Canvas flaps."\nmsgstr ""\n"La toile claque."\n'
+    page = open_tab(preview(path, language="fr"))
+    shows(page, "#fault", "questml translate a.ql fr")
+    write("a.fr.po", catalog)
+    choose(page, "Walk on")
+    write("a.fr.po", catalog.replace("claque", "flotte"))
+    click_words(game_in(page), "La toile flotte.")
+    shows(page, "#picked", '"La toile flotte."')
+    assert game_in(page).locator("html").get_attribute("lang") == "fr"
+    page.get_by_text("Keep as a walk").click()
+    shows(page, "#status", "Kept as")
+    assert main(["test", str(path), "--runs", "0"]) == 0
+
+    page.get_by_text("First scene").click()
+    shows(page, "#picked", "The gates")
+    page.keyboard.type("/flotte\n")
+    page.get_by_text("Play from line 4").click()
+    shows(game_in(page), "article", "La toile flotte.")
+
+
 def test_in_the_frame_of_an_editor(preview, open_tab, visitor, write, tmp_path):
     path = write("a.ql", FAIR).resolve()
     visitor.origins.append(f"http://{urlsplit(url := preview(path, embed=True)).netloc}")

@@ -11,11 +11,14 @@ import { Achievements } from "../../publishing/player/achievements.js";
 import { Library } from "../../publishing/player/library.js";
 import { Player } from "../../publishing/player/player.js";
 import { ignoreRepeats } from "../../publishing/player/repeats.js";
+import { TranslatedQuest } from "../../publishing/translating/translator.js";
 import { watchSentences } from "./sentences.js";
 
 class PreviewPlayer extends Player {
   /** @type {(message: PageMessage) => void} */
   send = () => {};
+  /** @type {Story | undefined} */
+  story;
   at = -1;
   /** The name of the screen that was opened last. */
   screen = "";
@@ -24,12 +27,14 @@ class PreviewPlayer extends Player {
 
   /** @param {Story} story */
   useStory(story) {
-    [this.quest, this.played] = [new Quest(story), []];
+    [this.story, this.quest, this.played] = [story, questOf(story), []];
     this.words = this.quest.main.language.words;
+    Object.assign(document.documentElement, { lang: this.words.code, dir: this.words.direction });
+    this.undoButton.textContent = this.words.undo;
     this.library = new Library(this.quest);
     this.music.library = this.library;
-    this.achievements = new Achievements(story, this.storage);
-    this.bar.firstElementChild?.replaceChildren(story.heading);
+    this.achievements = new Achievements(this.quest.story, this.storage);
+    this.bar.firstElementChild?.replaceChildren(this.quest.story.heading);
     this.bar.lastElementChild?.replaceWith(this.controls());
   }
 
@@ -111,6 +116,14 @@ class PreviewPlayer extends Player {
   }
 }
 
+/** The server sends only the translation that was asked for. @param {Story} story */
+function questOf(story) {
+  if (!story.translations) return new Quest(story);
+  const quest = new TranslatedQuest(story);
+  quest.speak(story.translations[story.translations.length - 1].tag);
+  return quest;
+}
+
 /** @type {Moment} */
 let latestMoment = [0, "12:00:00", 0];
 
@@ -134,7 +147,7 @@ window.gameFrame = {
     const shown = player ?? new PreviewPlayer(new Quest(story));
     player = shown;
     shown.send = send;
-    if (shown.quest.story !== story) shown.useStory(story);
+    if (shown.story !== story) shown.useStory(story);
     shown.attempt(() => (turns.length ? shown.follow(turns) : shown.showTitle()));
   },
 };

@@ -7,6 +7,8 @@ import { send } from "./connection.js";
 import { actionButton, lineLink, refill } from "./controls.js";
 
 const ROWS_AT_A_TIME = 50;
+// Any other kind of failure that has no moves is in the first scene.
+const MAY_HAVE_NO_WAY = ["unreached", "coverage", "no-ending", "idle-rule", "stale-walk", "translation"];
 const STAGES = /** @type {const} */ (["check", "test", "verify"]);
 /** @typedef {Map<string, SourceFile>} Files */
 /** @type {Map<string, {findings: Finding[], files: Files}>} What each stage found when it last came to an end. */
@@ -20,8 +22,7 @@ const problemRow = (kind, children) =>
 function findingRow(found) {
   const isFailure = "moves" in found;
   const label = isFailure && `Play its way (${counted(found.moves.length, "move")})`;
-  // What is wrong because it never happens has no way.
-  const hasWay = isFailure && !["unreached", "coverage", "no-ending", "idle-rule", "stale-walk"].includes(found.kind);
+  const hasWay = isFailure && (found.moves.length > 0 || !MAY_HAVE_NO_WAY.includes(found.kind));
   return problemRow(found.severity ?? "error", [
     `${found.message.replace(/ with --/, " with questml test --")} `,
     lineLink(found),
