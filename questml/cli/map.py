@@ -5,11 +5,12 @@ from __future__ import annotations
 import argparse
 import os
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from questml.cli.arguments import any_whole_number
 from questml.cli.output import Status, print_json, print_table, report, say
-from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, counted
+from questml.diagnostics import Diagnostic, Location, QuestError, WriteError, brief, counted
 from questml.files.source import read_source, write_atomically
 from questml.web.generated_marker import is_unedited, with_marker
 
@@ -19,15 +20,18 @@ if TYPE_CHECKING:
     from questml.web.mapping.journeys import Journey
     from questml.web.mapping.paths import ReaderPath
     from questml.web.mapping.tally import Tally
+    from questml.web.mapping.testers import SentFile
 
 _FORMATS = {".html": "html", ".htm": "html", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
+_PATHS_HELP = """lines like "Ann: ABBA", a spreadsheet as CSV, or a tester's file, save, walk or folder of those"""
+_LONGEST_PATH_SHOWN = 40
 _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("quest", metavar="QUEST", help="a quest in any format")
-    add("--paths", action="append", default=[], metavar="FILE", help='lines like "Ann: ABBA", or a spreadsheet as CSV')
+    add("--paths", action="append", default=[], metavar="FILE", help=_PATHS_HELP)
     add("--path", action="append", default=[], metavar="LETTERS", help='one more reader: ABBA, or "Ann: ABBA"')
     add("--to", type=Path, metavar="PATH", help="a .html, .svg or .dot file to write (default: QUEST-map.html)")
     add("--overwrite", "--force", action="store_true", help="replace a file that is not an unedited map")
@@ -42,6 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
   questml map cave.ql --coverage --to cave.svg    a picture of where random play gets to
   questml map book.gamebook --paths club.txt      with a line for each reader
   questml map book.gamebook --path ABBA --table   where these letters lead
+  questml map cave.ql --paths testers             where the files in that folder went, and their notes
 
 exit status: 0 all is well, 1 a turn failed on a reader's path, 2 a wrong call or file"""
 
@@ -51,14 +56,15 @@ def run(options: argparse.Namespace) -> Status:
     from questml.web.mapping.chart import Chart
     from questml.web.mapping.journeys import follow
     from questml.web.mapping.tally import Tally
+    from questml.web.mapping.testers import journeys_of
 
-    quest, readers = load(options.quest), _readers(options)
-    if options.table and not readers:
+    quest, (files, readers) = load(options.quest), _readers(options)
+    if options.table and not (files or readers):
         raise QuestError("there are no readers to make a table of; add --paths FILE or --path LETTERS")
     target = _target(options)
     with collector_paused():
         chart = Chart(quest)
-    tally = Tally(chart, [follow(chart, reader, options.seed) for reader in readers])
+    tally = Tally(chart, [*journeys_of(chart, files), *(follow(chart, reader, options.seed) for reader in readers)])
     coverage = _coverage(chart, options)
     if target:
         with collector_paused():
@@ -75,11 +81,15 @@ def run(options: argparse.Namespace) -> Status:
     return Status.FAULT if any(journey.fault for journey in tally.journeys) else Status.OK
 
 
-def _readers(options: argparse.Namespace) -> list[ReaderPath]:
+def _readers(options: argparse.Namespace) -> tuple[list[SentFile], list[ReaderPath]]:
     from questml.web.mapping.paths import read_path, read_paths, with_names
+    from questml.web.mapping.testers import holds_a_game, read_folder, read_sent_file
 
-    readers = []
+    files, readers = [], []
     for name in options.paths:
+        if (is_folder := os.path.isdir(name)) or holds_a_game(Path(name)):  # noqa: PTH112 (Path raises for a long name)
+            files += read_folder(Path(name)) if is_folder else [read_sent_file(Path(name))]
+            continue
         if Path(name).suffix.lower() in _SPREADSHEETS:
             raise QuestError(f'"{name}" is not plain text; save it as CSV, and give that file')
         source = read_source(name)
@@ -88,7 +98,7 @@ def _readers(options: argparse.Namespace) -> list[ReaderPath]:
             report(
                 Diagnostic('there is no path here; write one a line, as in "Ann: ABBA"', Location(source), "warning")
             )
-    return with_names(readers + [read_path(text) for text in options.path])
+    return files, with_names(readers + [read_path(text) for text in options.path])
 
 
 def _target(options: argparse.Namespace) -> Path | None:
@@ -147,12 +157,13 @@ def _report_problems(chart: Chart, tally: Tally) -> None:
         if journey.fault:
             report(Diagnostic(message, journey.fault.location))
         elif journey.problem:
-            report(Diagnostic(f"{message}; the path is kept up to there", journey.reader.location, "warning"))
+            kept = "the rest is kept" if journey.is_recorded else "the path is kept up to there"
+            report(Diagnostic(f"{message}; {kept}", journey.reader.location, "warning"))
 
 
 def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
     if tally.journeys:
-        print_table(("Reader", "Path", "Outcome"), [(*each.reader[:2], _outcome(each)) for each in tally.journeys])
+        print_table(("Reader", "Path", "Outcome"), list(map(_row, tally.journeys)))
         reached = sorted((each for each in tally.endings.items() if each[1]), key=lambda each: -len(each[1]))
         rows = [(station.id, str(len(names)), ", ".join(names)) for station, names in reached]
         print_table(("Ending", "Readers", "Who"), rows)
@@ -161,9 +172,18 @@ def _print_results(chart: Chart, tally: Tally, target: Path | None) -> None:
         groups = "; ".join(f"{', '.join(names)} took {letter}" for letter, names in parting.names.items())
         shared = f", after {counted(parting.position - 1, 'letter')} in common" if parting.position > 1 else ""
         say(f'They first parted at "{parting.at.id}"{shared}: {groups}.')
+    for journey in tally.journeys:
+        for number, station, name, text in journey.notes:
+            place = f"{station.location.file}:{station.location.line}: " if station else ""
+            say(f'{place}{journey.reader.name}, note {number}, at "{name}":\n{indent(text, "    ")}')
     if target:
         is_page = _FORMATS[target.suffix.lower()] == "html"
         say(f'Wrote the map of "{chart.title}" to {target}.{" Open it in a browser." if is_page else ""}')
+
+
+def _row(journey: Journey) -> tuple[str, str, str]:
+    name, letters, _ = journey.reader
+    return name, brief(letters, _LONGEST_PATH_SHOWN) if journey.is_recorded else letters, _outcome(journey)
 
 
 def _outcome(journey: Journey) -> str:

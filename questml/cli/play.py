@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from questml.cli.arguments import any_whole_number
+from questml.cli.arguments import above_zero, any_whole_number
 from questml.cli.language_flag import add_language_flag, in_chosen_language
 from questml.cli.output import Status, print_json, report, say
 from questml.diagnostics import MoveError, QuestError, TurnError
@@ -23,6 +23,7 @@ _EXAMPLES = """examples:
   questml play cave.ql --watch        keep playing while you edit
   questml play cave.ql --debug --start shop --set gold=50 --set "has key"
   questml play cave.ql --record cave.walks/win.walk
+  questml play cave.ql --load cave-Ann-notes.json --transcript ann.txt
   questml play cave.ql --moves 2,1 --move "1 unicorn" --rolls 4,6
 
 Without a terminal, or with --json, each line of stdin is a move: the number of a
@@ -31,7 +32,7 @@ shows that screen, and is no move.
 
 exit status: 0 the game or the input has ended, 1 a turn failed, 2 a wrong move, call or file"""
 
-_NEED_A_SESSION = ("load", "save", "debug", "start", "set", "walk", "record", "transcript")
+_NEED_A_SESSION = ("load", "game", "note", "save", "debug", "start", "set", "walk", "record", "transcript")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +51,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     saves = parser.add_argument_group("saves")
     saves.add_argument("--load", metavar="FILE", help="go on from a save: a file, or a name given in the game")
+    add = saves.add_mutually_exclusive_group().add_argument
+    add("--game", type=above_zero(int), metavar="N", help="of a tester's file, load this game")
+    add("--note", type=above_zero(int), metavar="N", help="of a tester's file, load the scene of this note")
     add = saves.add_mutually_exclusive_group().add_argument
     add(
         "--save-to",

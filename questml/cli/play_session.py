@@ -106,7 +106,7 @@ def _new_session(
 
 def _begin(session: Session, options: argparse.Namespace) -> None:
     if options.load and os.path.isfile(options.load):  # noqa: PTH113 (Path raises for a name that is too long)
-        session.load_file(Path(options.load))
+        session.load_file(Path(options.load), game=options.game, note=options.note)
     elif options.load:
         session.load_named(options.load)
     else:
@@ -115,8 +115,10 @@ def _begin(session: Session, options: argparse.Namespace) -> None:
 
 def _check(options: argparse.Namespace) -> None:
     """Refuse before the game what could otherwise only fail after it."""
-    for flag in ("walk", "record"):
-        for other in ("load", "start", "set"):
+    if (options.game or options.note) and not os.path.isfile(options.load or ""):  # noqa: PTH113
+        raise QuestError(f"--{'game' if options.game else 'note'} picks from a tester's file; name that with --load")
+    for flag, others in {"walk": ("load", "start", "set"), "record": ("start", "set")}.items():
+        for other in others:
             if getattr(options, flag) and getattr(options, other):
                 raise QuestError(f"a walk holds only moves from the start, so --{flag} cannot go with --{other}")
     outputs = [path for path in (options.save, options.transcript, options.record) if path]

@@ -28,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="keep media over 100 KB in a folder beside the page (default name: PAGE-media)",
     )
+    parser.add_argument("--beta", action="store_true", help="let readers note things, and download a file to send you")
     parser.add_argument("--overwrite", action="store_true", help="replace a file that is not as publish wrote it")
     parser.add_argument("--ignore-errors", action="store_true", help="publish even if check finds errors")
     parser.add_argument("--force", action="store_true", help="both --overwrite and --ignore-errors")
@@ -35,6 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
   questml publish cave.ql                      write or renew cave.html, with all chapters and media in it
   questml publish cave.ql --to site/index.html --media-folder
                                                also write site/index-media, for large media
+  questml publish cave.ql --beta               for testers; questml map cave.ql --paths FOLDER reads their files
 
 exit status: 0 the page was written, 1 the quest has errors, 2 a wrong call or file"""
 
@@ -57,11 +59,13 @@ def run(options: argparse.Namespace) -> Status:
         tell(f"Nothing was written: the quest has {counted(len(errors), 'error')}. {cure}")
         return Status.FAULT
     with collector_paused():
-        publication = publication_of(quest, folder)
+        publication = publication_of(quest, folder, beta=options.beta)
     report(*publication.findings)
     _write(publication, page, page.parent / (folder or ""))
     size = page.stat().st_size
     say(f'Wrote "{quest.heading}" to {page} ({_size(size)}). Open it in a browser to play.')
+    if options.beta:
+        say("Put the files that testers send you into a folder, and give that to questml map with --paths.")
     if publication.beside:
         say(f"Its large media are in {page.parent / str(folder)}; keep that folder beside it.")
     elif size > _LARGE_PAGE and folder is None:

@@ -51,7 +51,7 @@ def journal_line(keep: int, turns: Sequence[Turn], seconds: int) -> str:
 def read_save(text: str, name: str = "the save") -> Save:
     """A save with its journal. Raises ReadError."""
     text = text.lstrip("\ufeff \t\r\n")
-    save_schema, entry_schema, turn_schema = _schemas()
+    save_schema, entry_schema, _ = _schemas()
     try:
         whole, end = json.JSONDecoder().raw_decode(text)
         _check_version(whole, name)
@@ -63,17 +63,22 @@ def read_save(text: str, name: str = "the save") -> Save:
             if entry["keep"] > len(turns):
                 raise ValueError("a line of its journal is missing")
             turns[entry["keep"] :], seconds = entry["turns"], entry["seconds"]
-        if not turns:
-            raise ValueError("it has no turns")
-        for number, turn in enumerate(turns, 1):
-            _check(turn, turn_schema, f"turn {number}")
-            if not all(low <= result <= high for low, high, result in turn.get("rolls", ())):
-                raise ValueError(f'"rolls" in turn {number} is wrong')
+        check_turns(turns)
     except (json.JSONDecodeError, RecursionError):
         raise ReadError(f"{name} is damaged, or no save: it is not complete JSON") from None
     except ValueError as fault:
         raise ReadError(f"{name} is damaged: {fault}") from None
     return Save(whole.get("title", ""), max(int(seconds), 0), turns, cut_off=bool(rest.strip()))
+
+
+def check_turns(turns: Sequence[Any]) -> None:
+    """Raises ValueError."""
+    if not turns:
+        raise ValueError("it has no turns")
+    for number, turn in enumerate(turns, 1):
+        _check(turn, _schemas()[2], f"turn {number}")
+        if not all(low <= result <= high for low, high, result in turn.get("rolls", ())):
+            raise ValueError(f'"rolls" in turn {number} is wrong')
 
 
 def _check_version(whole: Any, name: str) -> None:

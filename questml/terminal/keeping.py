@@ -8,6 +8,8 @@ from pathlib import Path
 from questml.core.program import Program
 from questml.debugging.playthrough import Playthrough
 from questml.diagnostics import Diagnostic, WriteError, printable
+from questml.engine.saves.feedback import Feedback
+from questml.engine.snapshot import Snapshot
 from questml.expressions.values import is_true, name_key
 from questml.files.names import WALK, stem_of
 from questml.files.source import write_atomically
@@ -15,6 +17,7 @@ from questml.model.quest import Quest
 from questml.terminal.autosave import Autosave
 from questml.terminal.files import append, stamp
 from questml.terminal.lines import title_text
+from questml.terminal.loaded_games import transcript_passages
 from questml.terminal.narration import endings_text, scene_text
 from questml.terminal.storage import Find, SaveFolder, Slot, saves_home
 
@@ -47,6 +50,8 @@ class Keeper:
         self._superseded: Slot | None = None
         self._found: dict[Find, set[str]] = {"ending": set(), "achievement": set()}
         self._transcript_begun = False
+        self.loaded: Feedback | None = None  # What the transcript is to catch up with.
+        self.walk_notes: dict[Snapshot, list[str]] = {}
 
     @property
     def folder(self) -> SaveFolder:
@@ -88,9 +93,12 @@ class Keeper:
         """Write the walk, and fold the journal into its snapshot. Raises WriteError for a file that was asked for."""
         try:
             if self.walk_path:
-                from questml.walks.walk_format import walk_of_game, write_walk
+                from questml.walks.walk_format import as_line, walk_of_game, write_walk
 
-                _keep_walk(self.walk_path, write_walk(walk_of_game(game.snapshot())))
+                walk = walk_of_game(game.snapshot())
+                for entry, moment in zip(walk, game.snapshot().history(), strict=True):
+                    entry.comments += map(as_line, self.walk_notes.get(moment, ()))
+                _keep_walk(self.walk_path, write_walk(walk))
         finally:
             warnings = self._fold_journal()
         return warnings
@@ -125,7 +133,15 @@ class Keeper:
 
     def _transcribe(self, game: Playthrough, what: str) -> None:
         assert self.transcript_path
-        text = printable(f"{f'> {what}' if what else title_text(game.quest)}\n\n{scene_text(game.snapshot())}\n\n")
+        passages, now = [f"> {what}" if what else title_text(game.quest)], scene_text(game.snapshot())
+        if loaded := self.loaded:
+            self.loaded = None
+            passages += transcript_passages(loaded, game.engine)
+            if now != next(each for each in reversed(passages) if not each.startswith("# Note ")):
+                passages += ["=== Play goes on from here ===", now]
+        else:
+            passages.append(now)
+        text = printable("".join(f"{each}\n\n" for each in passages))
         if self._transcript_begun and stamp(self.transcript_path):
             append(self.transcript_path, text)
         else:

@@ -9,9 +9,8 @@ from questml.engine.game import Game
 from questml.engine.offer import Offer
 from questml.engine.parts import Medium
 from questml.engine.scene import Scene
+from questml.languages import language_named
 from questml.model.quest import About, Quest
-
-THE_END = "The End"
 
 
 def parse_move(line: str) -> tuple[int, str]:
@@ -26,8 +25,14 @@ def make_move(game: Game, number: int, typed: str) -> Scene:
     return game.answer(number, typed) if typed else game.choose(number)
 
 
+def own_word(quest: Quest, key: str, in_full: str = "") -> str:
+    """One of the players' words. Where the page's English has a short one, the terminal may say it `in_full`."""
+    word = quest.reader_language(quest.main).words[key]
+    return in_full if in_full and word == language_named("en").words[key] else word
+
+
 def byline(quest: Quest) -> str:
-    return "" if quest.author == About().author else f"by {quest.author}"
+    return "" if quest.author == About().author else f"{own_word(quest, 'by')} {quest.author}"
 
 
 def title_text(quest: Quest) -> str:
@@ -53,7 +58,8 @@ def ending_name(scene: Scene) -> str:
 def choices_text(scene: Scene) -> str:
     lines = [_offer_text(number, offer) for number, offer in numbered_offers(scene)]
     if scene.ended:
-        lines.append(THE_END if scene.ending is None else f"{THE_END}: {ending_name(scene)}")
+        the_end = own_word(scene.quest, "end")
+        lines.append(the_end if scene.ending is None else f"{the_end}: {ending_name(scene)}")
     return "\n".join(lines)
 
 

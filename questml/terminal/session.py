@@ -8,18 +8,21 @@ from typing import Any
 
 from questml.debugging import inspecting
 from questml.debugging.playthrough import Playthrough, make_dice
-from questml.diagnostics import Diagnostic, Location, MoveError, QuestError, ReadError, counted
+from questml.diagnostics import Diagnostic, Location, MoveError, QuestError, ReadError, WriteError, counted
 from questml.engine.dice import Dice
 from questml.engine.position import Memory, Position
-from questml.engine.saves_format import Save
+from questml.engine.saves.feedback import Feedback, read_feedback
 from questml.engine.snapshot import Snapshot
+from questml.files.folders import is_same_file
+from questml.files.source import read_text
 from questml.loading import load
 from questml.model.quest import Quest
 from questml.model.screens import linked_chapters
 from questml.terminal.keeping import Keeper
 from questml.terminal.lines import make_move
+from questml.terminal.loaded_games import chosen_from, contents, notes_by_turn, replayed
 from questml.terminal.narration import VALUE, how_reached
-from questml.terminal.storage import Slot, read_save_file
+from questml.terminal.storage import Slot
 from questml.terminal.watching import Watcher
 
 
@@ -121,7 +124,7 @@ class Session:
         return None
 
     def load(self, slot: Slot) -> None:
-        self._resume(self.keeper.folder.read(slot), None if slot.name else slot)
+        self._resume(Feedback.of(self.keeper.folder.read(slot)), None if slot.name else slot)
 
     def load_named(self, name: str) -> None:
         """The save with this name or, if there is none, the file."""
@@ -134,8 +137,16 @@ class Session:
         else:
             self.load(slot)
 
-    def load_file(self, path: Path) -> None:
-        self._resume(read_save_file(path))
+    def load_file(self, path: Path, *, game: int | None = None, note: int | None = None) -> None:
+        """From a tester's file, an earlier `game` can be had, or the scene of a `note`."""
+        feedback = chosen_from(read_feedback(read_text(path), f'"{path}"'), f'"{path}"', game=game, note=note)
+        if feedback.tester is not None and self.keeper.save_path and is_same_file(path, self.keeper.save_path):
+            raise WriteError(f'saving into "{path}" would lose the tester\'s notes; give --save-to another file')
+        self._resume(feedback)
+        for text in notes_by_turn(feedback)[feedback.at]:
+            self.note(text)
+        if not (game or note) and (more := contents(feedback)):
+            self.note(more)
 
     def evaluate(self, expression: str) -> None:
         self.note(inspecting.evaluate(expression, self.quest, self.game.scene.position), VALUE)
@@ -174,15 +185,19 @@ class Session:
         self._changed("reload", worth_saving=stop is None and game.can_undo)
         self._before_edits = old
 
-    def _resume(self, save: Save, autosave: Slot | None = None) -> None:
-        self._refuse_while_recording()
-        game, settings = self._blank_game(self.quest), self.settings
+    def _resume(self, feedback: Feedback, autosave: Slot | None = None) -> None:
+        game, settings, save = self._blank_game(self.quest), self.settings, feedback.save
         first = not self.begun  # What the command line asks for applies to a save that it names.
         note = game.resume(save, self._dice() if first and settings.rolls is not None else None)
         if first and settings.assignments:
             game.set_values(self._values(game.scene.position))
         if first and settings.start:
             game.go_to(game.find(settings.start))
+        if self.keeper.walk_path:
+            now, self.keeper.walk_notes, warning = replayed(feedback, game.engine)
+            now.dice, note = game.snapshot().dice, warning or None
+            game.restore(now)
+        self.keeper.loaded = feedback
         self.notices += self.keeper.record_achievements(game, announce=False)
         # A game that had to go back stays as it was saved, in case its station returns.
         self._switch_to(game, "load", worth_saving=note is None, superseded=None if note else autosave)

@@ -127,11 +127,11 @@ class Inventory:
 
     def _add_title_page(self, main: Chapter) -> None:
         if main.about.title != About().title:
-            self._add_name("title", main.about.title, _first_mention(main, main.about.title))
+            self._add_name("title", main.about.title, first_mention(main, main.about.title))
         for chapter in self.survey.chapters.values() if "qmlTitle" in self.shown_keys else ():
             if (title := chapter.about.title) != About().title:
-                self._add_string("qmlTitle", "title", Literal(title), _first_mention(chapter, title), None)
-        self._add_name("intro", main.about.intro, _first_mention(main, main.about.intro))
+                self._add_string("qmlTitle", "title", Literal(title), first_mention(chapter, title), None)
+        self._add_name("intro", main.about.intro, first_mention(main, main.about.intro))
         for each in main.declarations:
             if each.label:
                 self._labelled.add(key := key_of(each.setter.name))
@@ -211,6 +211,6 @@ def _templates_shown(node: Node) -> Iterator[Expression]:
     return (each for each in content if each is not None and not isinstance(each, Node))
 
 
-def _first_mention(chapter: Chapter, text: str) -> Location:
+def first_mention(chapter: Chapter, text: str) -> Location:
     """The title page keeps no locations."""
     return chapter.source.range(at := max(0, chapter.source.text.find(text[:20])), at)

@@ -1,5 +1,6 @@
 """From the turns of a save to a game's history."""
 
+from copy import copy
 from typing import NamedTuple
 
 from questml.core.keys import ALL_VISITS, visits_key
@@ -56,25 +57,34 @@ class Restorer:
     """`now` is the latest turn that still plays, and `lost` has the reason for each turn after it."""
 
     def __init__(self, save: Save, engine: Engine, clock: Clock) -> None:
-        self.now: Snapshot | None = None
+        self.now: Arrival | None = None
         self.lost: list[QuestError] = []
         self.matcher = Matcher(engine, save.turns[0].get("was", ()))
         self._engine = engine
         self._clock = clock
         self._visits: dict[Place, int] = {}  # As saved, since two stations may have become one.
-        saved = beginning = _Saved({}, engine.beginning, [])
+        self._saved = beginning = _Saved({}, engine.beginning, [])
         for turn in save.turns:
-            start = saved = self._after(saved, turn)
-            if "stop" in turn:
-                saved = self._after(saved, turn["stop"])
-            try:
-                self.now = self._arrive(start, saved) if "stop" in turn else self._show(turn, start)
-                self.lost.clear()
-            except (TurnError, ReadError) as error:
-                self.lost.append(error)
+            self.add(turn)
         if self.now is None and "stop" in (first := save.turns[0]):
             # Even the first menu is gone, and the quest's start is all that is left to go back to.
             self.now = self._try(first, self._after(beginning, first))
+
+    def add(self, turn: Turn) -> None:
+        start = self._saved = self._after(self._saved, turn)
+        if "stop" in turn:
+            self._saved = self._after(start, turn["stop"])
+        try:
+            self.now = self._arrive(start, self._saved) if "stop" in turn else self._show(turn, start)
+            self.lost.clear()
+        except (TurnError, ReadError) as error:
+            self.lost.append(error)
+
+    def copy(self) -> "Restorer":
+        """For going on from here in two ways."""
+        twin = copy(self)
+        twin.lost, twin._visits = list(self.lost), dict(self._visits)
+        return twin
 
     def _arrive(self, start: _Saved, stop: _Saved) -> Arrival:
         """Run on from the checkpoint if that comes to where the turn stopped, and else show that stop itself."""

@@ -14,7 +14,7 @@ from questml.engine.scene import Scene
 from questml.engine.snapshot import Snapshot
 from questml.model.quest import Chapter
 from questml.model.screens import linked_chapters, screens_in
-from questml.terminal.lines import ending_name, numbered_offers
+from questml.terminal.lines import ending_name, numbered_offers, own_word
 from questml.terminal.screen.choosing import Command, Prompt
 from questml.terminal.screen.frame import PageFrame
 from questml.terminal.screen.page import GreyedLine, Page, PageOption
@@ -74,16 +74,17 @@ class Player(PageFrame):
 
     def _home_commands(self) -> list[Command]:
         """A narrow key line keeps the first of them."""
-        session, leave = self.session, Command("q", self.quit, "quit")
+        session, leave = self.session, Command("q", self.quit, self._word("quit", "quit"))
         if not session.begun:
             return [leave, Command("l", self._list_saves)]
+        undo = self._word("undo", "undo") if session.game.can_undo else ""
         return [
-            Command("u", partial(session.attempt, session.undo), "undo" if session.game.can_undo else ""),
+            Command("u", partial(session.attempt, session.undo), undo),
             leave,
             Command(SCREENS_KEY, self._pick_screen, shortened(", ".join(self._screens), _SCREENS_HINT_WIDTH)),
             *(self._authors_commands() if self._can_debug else ()),
-            Command("s", self._ask_for_name, "save"),
-            Command("l", self._list_saves, "load"),
+            Command("s", self._ask_for_name, self._word("save", "save")),
+            Command("l", self._list_saves, self._word("load", "load")),
             Command("r", self._confirm_restart),
         ]
 
@@ -108,15 +109,18 @@ class Player(PageFrame):
     def _can_debug(self) -> bool:
         return self.session.begun and self.session.can_debug
 
+    def _word(self, key: str, in_full: str = "") -> str:
+        return own_word(self.session.quest, key, in_full)
+
     def _title_page(self) -> Page:
         session = self.session
         latest = session.latest_autosave()
-        options = [PageOption([Piece("Start a new game" if latest else "Begin")], self._begin)]
+        options = [PageOption([Piece(self._word("newGame") if latest else self._word("start", "Begin"))], self._begin)]
         if latest:
-            label = [Piece("Continue"), Piece(f"  {latest[1]}", "class:faint")]
+            label = [Piece(self._word("resume")), Piece(f"  {latest[1]}", "class:faint")]
             options.insert(0, PageOption(label, partial(session.attempt, session.load, latest[0])))
         if session.keeper.offers_to_continue and any(slot.name for slot in session.keeper.folder.slots()):
-            options.append(PageOption([Piece("Load a save")], self._list_saves))
+            options.append(PageOption([Piece(self._word("load", "Load a save"))], self._list_saves))
         return Page(
             partial(title_rows, session.quest), options, below=partial(record_rows, session.record()), floats=True
         )
@@ -145,7 +149,7 @@ class Player(PageFrame):
 
     def _ending_page(self, artist: SceneArtist, now: Snapshot) -> Page:
         session = self.session
-        the_end = session.quest.reader_language(session.quest.main).words["end"]
+        the_end = self._word("end")
 
         def rows(width: int) -> list[Row]:
             end = [[Piece("──  ", "class:accent"), Piece(the_end, "class:title"), Piece("  ──", "class:accent")]]
@@ -155,9 +159,9 @@ class Player(PageFrame):
             return [*artist.rows(width), *([[], *greyed] if greyed else ()), [], *centred(end, width)]
 
         options = [
-            PageOption([Piece("Undo the last move")], partial(session.attempt, session.undo), "u"),
-            PageOption([Piece("Restart")], partial(session.attempt, session.begin), "r"),
-            PageOption([Piece("Quit")], self.quit, "q"),
+            PageOption([Piece(self._word("undo", "Undo the last move"))], partial(session.attempt, session.undo), "u"),
+            PageOption([Piece(self._word("restart"))], partial(session.attempt, session.begin), "r"),
+            PageOption([Piece(self._word("quit"))], self.quit, "q"),
         ]
         return Page(rows, options if now.before else options[1:], earlier=partial(self._earlier_rows, now))
 

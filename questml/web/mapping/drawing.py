@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from questml.diagnostics import printable
+from questml.languages.direction import direction_in, printable_in_a_page
+from questml.languages.tags import Direction
 from questml.web.mapping.captions import NOTE_LINE, PADDING, TITLE_LINE, Caption, caption_of
 from questml.web.mapping.chart import Arrow, Chart
 from questml.web.mapping.coverage import SHADES, RandomVisits
@@ -70,7 +71,12 @@ class LegendEntry(NamedTuple):
 
 
 def escaped(text: str) -> str:
-    return html.escape(_NOT_IN_XML.sub("\ufffd", printable(text)))
+    return html.escape(_NOT_IN_XML.sub("\ufffd", printable_in_a_page(text)))
+
+
+def directed(lines: list[str], around: Direction) -> list[str]:
+    """The lines of one text. If it runs right to left, each is embedded so, which leaves its anchor where it is."""
+    return [f"\u202b{line}\u202c" for line in lines] if direction_in(" ".join(lines), around) == "rtl" else lines
 
 
 def number(value: float) -> str:
@@ -91,6 +97,7 @@ class MapDrawing:
     def __init__(self, chart: Chart, coverage: RandomVisits | None = None, *, plain: bool = False) -> None:
         self.chart = chart
         self.coverage = coverage
+        self.language = chart.quest.language_of(chart.quest.main)
         self.captions = [caption_of(station, chart) for station in chart.stations]
         sizes = [(caption.width, caption.height) for caption in self.captions]
         edges = [(arrow.source.number, arrow.target.number) for arrow in chart.arrows]
@@ -144,7 +151,7 @@ class MapDrawing:
     def _stations(self) -> Iterator[str]:
         for station, box, caption in zip(self.chart.stations, self.layout.boxes, self.captions, strict=True):
             shade = ["shaded", f"shade-{self.coverage.shade(station)}"] if self.coverage else []
-            yield _station(box, station.traits + shade, _words(caption))
+            yield _station(box, station.traits + shade, _words(caption, self.language.direction))
 
 
 def pill(at: Point, text: str, attributes: str) -> str:
@@ -202,9 +209,10 @@ def _station(box: Rectangle, classes: list[str], words: str = "") -> str:
     return f'<g class="{" ".join(["station", *classes])}" {moved_to(box.centre)}>{"".join(parts)}</g>'
 
 
-def _words(caption: Caption) -> str:
+def _words(caption: Caption, around: Direction) -> str:
     top = PADDING - caption.height / 2 - 3.5
-    lines = [(top + TITLE_LINE * row, "", line) for row, line in enumerate(caption.title, 1)]
+    lines = [(top + TITLE_LINE * row, "", line) for row, line in enumerate(directed(caption.title, around), 1)]
     top += TITLE_LINE * len(caption.title)
-    lines += [(top + NOTE_LINE * row, ' class="note"', line) for row, line in enumerate(caption.note, 1)]
+    note = directed(caption.note, around)
+    lines += [(top + NOTE_LINE * row, ' class="note"', line) for row, line in enumerate(note, 1)]
     return "".join(f'<text{style} y="{number(y)}">{escaped(line)}</text>' for y, style, line in lines)

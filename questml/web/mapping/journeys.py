@@ -45,9 +45,21 @@ class ReaderMove(NamedTuple):
     letter: str
 
 
+class MapNote(NamedTuple):
+    """A tester's. `name` is that of its station, which is None if the quest has it no longer."""
+
+    number: int
+    station: MapStation | None
+    name: str
+    text: str
+
+
 @dataclass
 class Journey:
-    """How far a reader's letters lead. `fault` is the error of a turn that failed."""
+    """How far a reader's letters lead, or where a file `is_recorded` to have gone, maybe to several `endings`.
+
+    `fault` is the error of a turn that failed.
+    """
 
     reader: ReaderPath
     hops: list[Hop] = field(default_factory=list)
@@ -55,6 +67,9 @@ class Journey:
     ended: bool = False
     problem: str | None = None
     fault: TurnError | None = None
+    is_recorded: bool = False
+    endings: list[MapStation] = field(default_factory=list)
+    notes: list[MapNote] = field(default_factory=list)
 
     @property
     def stations(self) -> list[MapStation]:
@@ -70,7 +85,7 @@ def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
     engine, dice, journey = Engine.of(chart.quest, traced=True), SeededDice(seed), Journey(reader)
     try:
         scene = engine.start(dice)
-        journey.hops += _hops(chart, scene, None)
+        journey.hops += hops_of(chart, scene, None)
         for position, letter in enumerate(reader.letters, 1):
             here, offers = journey.hops[-1].station, _by_letter(scene)
             if letter not in offers:
@@ -78,8 +93,9 @@ def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
                 break
             scene = engine.turn(scene.position, offers[letter], "", dice)
             journey.moves.append(ReaderMove(here, letter))
-            journey.hops += _hops(chart, scene, offers[letter])
+            journey.hops += hops_of(chart, scene, offers[letter])
         journey.ended = scene.ended
+        journey.endings = [journey.hops[-1].station] if scene.ended else []
     except TurnError as error:
         journey.fault = error
         failing = f"letter {len(journey.moves) + 1}" if journey.hops else "the start"
@@ -104,13 +120,14 @@ def _by_letter(scene: Scene) -> dict[str, Offer]:
     return offers
 
 
-def _hops(chart: Chart, scene: Scene, taken: Offer | None) -> list[Hop]:
+def hops_of(chart: Chart, scene: Scene, taken: Offer | None) -> list[Hop]:
     """The stations that a turn came to or came back to. An include counts only if it ends the game."""
     link, hops = chart.link_of(taken.step) if taken else None, []
     if link and link.kind == "option":
         hops, link = [Hop(link, link.source)], None
     for node in _without_guests(chart, scene):
-        owner = chart.owner_of(node)
+        # A choice's setters run before it leaves its station.
+        owner = None if isinstance(node, Setter) and not hops else chart.owner_of(node)
         if owner and (not hops or owner is not hops[-1].station or (link and isinstance(node, Station))):
             hops.append(Hop(link, owner))
             link = None
@@ -163,7 +180,7 @@ def table_of_turns(chart: Chart) -> list[TurnRow] | None:
             turns.append(TurnRow([], {}, error.message))
             steps += _MOST_STEPS // 200 if isinstance(error, TurnLimitError) else 1
         else:
-            turns.append(turn := TurnRow(hops := _hops(chart, scene, move[1] if move else None), {}))
+            turns.append(turn := TurnRow(hops := hops_of(chart, scene, move[1] if move else None), {}))
             if move and hops and hops[0].link is chart.link_of(move[1].step):
                 hops[0] = Hop(None, hops[0].station)
             taken = frozenset(scene.position.memory().keys() - visits if has_once else ())

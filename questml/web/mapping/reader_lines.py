@@ -69,6 +69,8 @@ def draw_readers(drawing: MapDrawing, tally: Tally) -> tuple[str, str]:
     for station, count in tally.at_stations.items():
         box = drawing.layout.boxes[station.number]
         marks.append(pill(box.corner + box.width - 4, str(count), 'class="count"'))
+    for station, count in tally.notes.items():
+        marks.append(pill(drawing.layout.boxes[station.number].corner + 10, f"✎ {count}", 'class="count noted"'))
     return "\n".join(lines + markers), "\n".join([*marks, *_last_places(drawing, tally.journeys)])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from questml.web.mapping.captions import text_width
-from questml.web.mapping.drawing import MapDrawing, escaped, moved_to
+from questml.web.mapping.drawing import MapDrawing, directed, escaped, moved_to
 from questml.web.mapping.reader_lines import KEY_LINE, draw_key, draw_readers
 from questml.web.mapping.tally import Tally
 
@@ -36,7 +36,7 @@ def sheet_for(drawing: MapDrawing) -> Sheet:
     parts = [
         f"<title>{escaped(title)}</title><style>{css}</style>",
         f'<rect width="100%" height="100%" fill="{colours["paper"]}"/>',
-        f'<text class="heading" x="{_MARGIN}" y="46">{escaped(title)}</text>',
+        f'<text class="heading" x="{_MARGIN}" y="46">{escaped(*directed([title], drawing.language.direction))}</text>',
     ]
     x, y = _MARGIN + 0.0, 60
     shades = [

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from questml.web.mapping.chart import Chart, MapStation
-from questml.web.mapping.journeys import Journey
+from questml.web.mapping.journeys import Journey, MapNote
 
 
 class Parting(NamedTuple):
@@ -33,8 +33,9 @@ class Tally:
             station: [] for station in chart.stations if "ending" in station.traits or "may-end" in station.traits
         }
         for journey in journeys:
-            if journey.ended:
-                self.endings.setdefault(journey.hops[-1].station, []).append(journey.reader.name)
+            for station in journey.endings:
+                self.endings.setdefault(station, []).append(journey.reader.name)
+        self.notes = Counter(note.station for journey in journeys for note in journey.notes if note.station)
 
     def as_json(self) -> dict[str, object]:
         parting = self.parting
@@ -46,6 +47,7 @@ class Tally:
                     "stations": [station.id for station in journey.stations],
                     "ended": journey.ended,
                     "problem": journey.problem,
+                    **({"notes": [_as_json(note) for note in journey.notes]} if journey.is_recorded else {}),
                 }
                 for journey in self.journeys
             ],
@@ -58,6 +60,10 @@ class Tally:
             ],
             "parted": parting and {"station": parting.at.id, "position": parting.position, "letters": parting.names},
         }
+
+
+def _as_json(note: MapNote) -> dict[str, object]:
+    return {"number": note.number, "station": note.name, "text": note.text}
 
 
 def _first_parting(journeys: Sequence[Journey]) -> Parting | None:

@@ -46,6 +46,8 @@ def map_data(drawing: MapDrawing, tally: Tally) -> dict[str, object]:
     return {
         "name": PurePath(chart.quest.main.source.name).stem,
         "intro": chart.quest.intro,
+        "language": drawing.language.tag,
+        "direction": drawing.language.direction,
         "width": layout.width,
         "height": layout.height,
         "farArrows": len(layout.far),
@@ -127,4 +129,11 @@ def _journey(journey: Journey) -> dict[str, object]:
         "moves": [(move.at.number, move.letter) for move in journey.moves],
         "ended": journey.ended,
         "problem": journey.problem,
+    } | (_recorded(journey) if journey.is_recorded else {})
+
+
+def _recorded(journey: Journey) -> dict[str, object]:
+    return {
+        "endings": [station.number for station in journey.endings],
+        "notes": [note._asdict() | {"station": note.station.number if note.station else -1} for note in journey.notes],
     }

@@ -4,11 +4,15 @@ from questml.languages import Language
 
 # No rule of CLDR for ordinals names a number above 1,000, or divides by one.
 _LONGEST_PERIOD = 1000
-_BETA_WORDS = ("note", "notePrompt", "tester", "download", "betaHelp")
+_BETA_WORDS = ("note", "notePrompt", "tester", "download", "notKept", "betaHelp")
+
+
+_TERMINAL_WORDS = ("newGame", "quit")
 
 
 def language_data(language: Language, *, beta: bool = False) -> dict[str, object]:
-    words = {key: text for key, text in language.words.items() if beta or key not in _BETA_WORDS}
+    needless = _TERMINAL_WORDS if beta else _TERMINAL_WORDS + _BETA_WORDS
+    words = {key: text for key, text in language.words.items() if key not in needless}
     return {
         "defaultLabel": language.default_label,
         "weekdays": language.weekdays,

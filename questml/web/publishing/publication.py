@@ -19,6 +19,7 @@ from questml.web.publishing.translations import PageTranslations
 
 PLAYER = Path(__file__).parent / "player"
 _TRANSLATING = Path(__file__).parent / "translating"
+_BETA = Path(__file__).parent / "beta"
 _DESCRIPTION_LENGTH = 300
 
 
@@ -31,7 +32,7 @@ class Publication(NamedTuple):
     findings: list[Diagnostic]
 
 
-def publication_of(quest: Quest, media_folder: str | None = None) -> Publication:
+def publication_of(quest: Quest, media_folder: str | None = None, *, beta: bool = False) -> Publication:
     """`media_folder` is a path from the page, with `/` between its names. Raises ReadError for unreadable media."""
     surveyed = survey(quest)
     media = MediaFiles(surveyed, media_folder)
@@ -40,14 +41,15 @@ def publication_of(quest: Quest, media_folder: str | None = None) -> Publication
     language = quest.language_of(quest.main)
     translations = PageTranslations(quest)
     is_translated = bool(translations.bindings)
+    needless = [_TRANSLATING] * (not is_translated) + [_BETA] * (not beta)
     page = assemble_page(
         PLAYER / "page.html",
-        styles=[PLAYER / "page.css", *[_TRANSLATING / "languages.css"] * is_translated],
+        styles=[PLAYER / "page.css", *[_TRANSLATING / "languages.css"] * is_translated, *[_BETA / "notes.css"] * beta],
         script=PLAYER / "main.js",
-        data=story_data(surveyed, media, translations.encode_routines) | translations.data(),
+        data=story_data(surveyed, media, translations.encode_routines, beta=beta) | translations.data(beta=beta),
         fields=fields | language_fields(language),
         allow=allowed_sources(media),
-        without=[] if is_translated else _TRANSLATING.glob("*.js"),
+        without=[module for folder in needless for module in folder.glob("*.js")],
     )
     sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}
     findings = dict.fromkeys([*_guessed_chapters(surveyed), *media.findings, *_doubtful_links(surveyed)])

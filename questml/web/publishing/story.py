@@ -26,7 +26,9 @@ _LAST_CASED = 0x1FFFF
 _Encoder = Callable[[Program, Chapter], dict[str, object]]
 
 
-def story_data(surveyed: Survey, media: MediaFiles, encode: _Encoder = encode_routines) -> dict[str, object]:
+def story_data(
+    surveyed: Survey, media: MediaFiles, encode: _Encoder = encode_routines, *, beta: bool = False
+) -> dict[str, object]:
     quest, program = surveyed.quest, Program.of(surveyed.quest)
     about, stem = quest.main.about, PurePosixPath(_path_in_root(quest.main, quest.root)).stem
     homepage = about.homepage if "//" in about.homepage or not about.homepage else f"https://{about.homepage}"
@@ -40,6 +42,7 @@ def story_data(surveyed: Survey, media: MediaFiles, encode: _Encoder = encode_ro
         "heading": quest.heading,
         "about": about._replace(author=author, homepage=safe_link(homepage))._asdict(),
         "debug": quest.main.debug,
+        "beta": beta,
         "hasMusic": media.has_music,
         "cased": _cased_characters(),
         "declared": list(Engine.of(quest).beginning.memory().items()),
@@ -51,7 +54,7 @@ def story_data(surveyed: Survey, media: MediaFiles, encode: _Encoder = encode_ro
             if each.achievement
         ],
         "labels": [(key, each.label) for key, each in program.declared.items() if each.label],
-        "languages": {name: language_data(language) for name, language in languages.items()},
+        "languages": {name: language_data(language, beta=beta) for name, language in languages.items()},
         "chapters": [
             _chapter_data(chapter, surveyed, media, encode) | {"missing": sorted(missing.get(name, {}).items())}
             for name, chapter in surveyed.chapters.items()

@@ -5,7 +5,8 @@
 /** @import { Tally } from "./tally.js" */
 import { byId, counted, element, fill, shortened, soft } from "./dom.js";
 import { includesAt, stationsLeadingTo } from "./highlighting.js";
-import { buttonTo, linksOf, linksWithin, stationsWith, story } from "./story.js";
+import { notesSection } from "./notes.js";
+import { asWritten, buttonTo, linksOf, linksWithin, quoted, stationsWith, story } from "./story.js";
 
 const CHIPS_AT_A_TIME = 120;
 const LINKS_AT_A_TIME = 300;
@@ -33,27 +34,28 @@ function stationSection(heading, stations, colour = "") {
 
 /** @param {string | undefined} text */
 function condition(text) {
-  return text && element("code", { class: "condition" }, [text]);
+  return text && element("code", { class: "condition", dir: "ltr" }, [text]);
 }
 
 /** @param {[string, string]} passage */
 function paragraph([check, text]) {
-  return element("p", { class: "passage", dir: "auto" }, [condition(check), text]);
+  return element("p", { class: "passage", ...asWritten(text) }, [condition(check), text]);
 }
 
 /** @param {Link} link */
 function wordsFor({ kind, label, target, group }) {
+  const name = quoted(label ?? "");
   return {
-    choice: label,
-    input: `${label} (typed text)`,
-    option: label ?? "When nothing else is on offer",
+    choice: name,
+    input: [name, " (typed text)"],
+    option: label ? name : "When nothing else is on offer",
     jump: "Jump",
     goto: "Go on",
     call: "Call, and come back",
     return: target || story.groups[group].length ? "Return, and go on" : "Return to the caller",
     shared: "Also offer the menu of",
-    end: label ? `The end: “${label}”` : "The end",
-    mark: `Mark “${label}”`,
+    end: label ? ["The end: “", name, "”"] : "The end",
+    mark: ["Mark “", name, "”"],
     include: `${PROCESSES[label ?? ""]} ${target}`,
   }[kind];
 }
@@ -63,7 +65,7 @@ function linkRow(index, tally) {
   const link = story.links[index];
   const targets = story.groups[link.group];
   const readers = tally.onLinks.get(index);
-  const words = [link.letter && element("span", { class: "initial" }, [link.letter]), wordsFor(link)];
+  const words = [link.letter && element("span", { class: "initial" }, [link.letter]), wordsFor(link)].flat();
   const remark = soft(readers ? ` line ${link.line}, ${counted(readers.length, "reader")}` : ` line ${link.line}`);
   const inside = [
     ...(link.passages ?? []).map((passage) => element("li", {}, [paragraph(passage)])),
@@ -71,15 +73,15 @@ function linkRow(index, tally) {
   ];
   const heading = [...words, remark, condition(link.condition)];
   if (inside.length) {
-    const parts = [element("summary", { dir: "auto" }, heading), element("ul", { class: "rows" }, inside)];
+    const parts = [element("summary", {}, heading), element("ul", { class: "rows" }, inside)];
     return element("li", {}, [element("details", { open: "" }, parts)]);
   }
-  if (!link.target && !targets.length) return element("li", { dir: "auto" }, heading);
-  const written = link.kind !== "include" && link.target && element("code", {}, [link.target]);
+  if (!link.target && !targets.length) return element("li", {}, heading);
+  const written = link.kind !== "include" && link.target && element("code", { dir: "auto" }, [link.target]);
   const isSimple = link.kind !== "include" && !link.target;
   const staysHere = targets.length === 1 && targets[0] === link.from;
   return element("li", {}, [
-    element("div", { dir: "auto" }, words),
+    element("div", {}, words),
     condition(link.condition),
     link.kind !== "include" && "→ ",
     isSimple ? buttonTo(targets[0]) : written,
@@ -108,17 +110,18 @@ function aboutStation(index, tally) {
   if (names) facts.push(`${counted(names.length, "reader")} came by: ${names.join(", ")}.`);
   return [
     element("div", { class: "title" }, [
-      element("h2", { dir: "auto", tabindex: -1 }, [station.id]),
+      element("h2", { tabindex: -1 }, [quoted(station.id)]),
       element("button", { type: "button", "data-station": -1 }, ["Close"]),
     ]),
     element("p", {}, [soft(facts.join(" "))]),
     ...station.passages.map(paragraph),
+    ...notesSection(tally.notes.get(index) ?? [], false),
     ...linkSection("Leads on", onward, tally, "onward"),
     ...stationSection("Includes", includesAt(index), "onward"),
     ...linkSection("Is included", includes, tally, "inward"),
     ...(includes.length ? [] : stationSection("Comes from", stationsLeadingTo(index), "inward")),
     element("h3", {}, ["Source"]),
-    element("code", { class: "source" }, [soft(`${station.where}  `), station.source]),
+    element("code", { class: "source" }, [soft(`${station.where}  `), element("bdi", {}, [station.source])]),
   ];
 }
 
@@ -133,7 +136,7 @@ function aboutQuest() {
   const unplayed = [...story.stations.keys()].filter((station) => story.games && !story.stations[station].games);
   return [
     element("h2", {}, ["The story"]),
-    story.intro && element("p", { class: "passage", dir: "auto" }, [story.intro]),
+    story.intro && element("p", { class: "passage", ...asWritten(story.intro) }, [story.intro]),
     element("p", {}, [soft(hints.filter(Boolean).join(" "))]),
     ...stationSection("Start", [story.start]),
     ...stationSection("Endings", stationsWith("ending")),

@@ -15,7 +15,9 @@ import { reveal, startView, stationInTheMiddle } from "./view.js";
 
 const PANELS = ["story", "club"];
 const pathsField = /** @type {HTMLTextAreaElement} */ (byId("paths"));
-const givenPaths = story.journeys.map(({ name, letters }) => `${name}: ${letters}\n`).join("");
+// Letters cannot tell all that a save or a walk holds, so those readers are not there to be edited.
+const recorded = story.journeys.filter(({ notes }) => notes);
+const givenPaths = story.journeys.map(({ name, letters, notes }) => (notes ? "" : `${name}: ${letters}\n`)).join("");
 const state = {
   journeys: story.journeys,
   keys: /** @type {string[]} */ ([]),
@@ -38,7 +40,9 @@ function shownReaders() {
 function followPaths() {
   const { turns } = story;
   const isEdited = turns && pathsField.value !== givenPaths;
-  state.journeys = isEdited ? readPaths(pathsField.value).map((reader) => follow(reader, turns)) : story.journeys;
+  state.journeys = isEdited
+    ? [...recorded, ...readPaths(pathsField.value).map((reader) => follow(reader, turns))]
+    : story.journeys;
   state.keys = keysOf(state.journeys);
 }
 
@@ -130,7 +134,7 @@ function startPanels() {
 
 function startClub() {
   byId("entry").hidden = !story.turns;
-  byId("closed").hidden = Boolean(story.turns);
+  byId("closed").hidden = Boolean(story.turns) || recorded.length > 0;
   byId("club").addEventListener("input", ({ target }) => {
     if (target instanceof HTMLInputElement)
       state.off[target.checked ? "delete" : "add"](state.keys[Number(target.value)]);

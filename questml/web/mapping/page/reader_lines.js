@@ -168,6 +168,13 @@ export function drawReaders(shown, tally) {
     const [x, y, width, height] = story.stations[station].box;
     marks.push(pill([x + width / 2 - 4, y - height / 2], `${readers.length}`, { class: "count", "data-at": station }));
   }
+  for (const [station, notes] of tally.notes) {
+    if (station < 0) continue;
+    const [x, y, width, height] = story.stations[station].box;
+    marks.push(
+      pill([x - width / 2 + 10, y - height / 2], `✎ ${notes.length}`, { class: "count noted", "data-at": station }),
+    );
+  }
   fill(byId("reader-lines"), [...lines, ...markers]);
   fill(byId("marks"), [...marks, ...lastPlaces(shown)]);
   byId("map").classList.toggle("with-readers", shown.length > 0);

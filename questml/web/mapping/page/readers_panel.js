@@ -3,6 +3,7 @@
 /** @import { Journey } from "./story.js" */
 /** @import { Tally } from "./tally.js" */
 import { byId, counted, element, fill, shape, soft } from "./dom.js";
+import { notesSection } from "./notes.js";
 import { marker, readerLine } from "./reader_lines.js";
 import { buttonTo, stationsWith } from "./story.js";
 import { lastStation } from "./tally.js";
@@ -20,7 +21,7 @@ function readerRow(journey, reader, isOn) {
     marker(reader, [17, 8], 1.25),
   ]);
   const box = element("input", { type: "checkbox", value: reader, ...(isOn && { checked: "" }) });
-  const state = journey.ended ? "ended at " : journey.problem ? "stuck at " : "under way at ";
+  const state = journey.ended ? "ended at " : journey.problem && !journey.notes ? "stuck at " : "under way at ";
   return element("li", { class: "reader", "data-reader": reader }, [
     element("label", {}, [box, sample, element("bdi", {}, [journey.name])]),
     journey.hops.length > 0 && element("span", {}, [soft(state), buttonTo(lastStation(journey))]),
@@ -79,6 +80,10 @@ export function showReaders(journeys, isOn, tally) {
   const rows = journeys.map((journey, reader) => readerRow(journey, reader, isOn(reader)));
   byId("summary").textContent = summaryOf(journeys.filter((_, reader) => isOn(reader)));
   const list = element("ul", { id: "readers", class: "rows" }, rows);
-  fill(byId("results"), [list, ...endingsSection(tally), ...partingSection(tally)]);
+  const notes = notesSection(
+    [...tally.notes].sort((a, b) => a[0] - b[0]).flatMap((each) => each[1]),
+    true,
+  );
+  fill(byId("results"), [list, ...notes, ...endingsSection(tally), ...partingSection(tally)]);
   if (focused) rows[Number(focused)]?.querySelector("input")?.focus();
 }

@@ -1,7 +1,7 @@
 // Finds stations by their ids, their text and their choices.
 
 import { byId, element, fill, shortened, soft } from "./dom.js";
-import { linksOf, stationShapes, story } from "./story.js";
+import { linksOf, quoted, stationShapes, story } from "./story.js";
 
 const FOUND_AT_A_TIME = 30;
 
@@ -61,7 +61,7 @@ function showMatches(words) {
     element("li", {}, [
       element("button", { type: "button", "data-station": station }, [
         element("bdi", {}, [story.stations[station].id]),
-        soft(` ${excerpt(indexed()[station].text, words)}`),
+        element("span", { class: "soft" }, [" ", quoted(excerpt(indexed()[station].text, words))]),
       ]),
     ]);
   const nothing = words.length > 0 && !found.length && element("li", {}, [soft("Nothing found")]);

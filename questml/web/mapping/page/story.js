@@ -1,5 +1,6 @@
 // The data that webpage.py writes. Stations, links, groups, arrows and turns refer to each other by index.
 
+import { directionIn } from "../../publishing/player/direction.js";
 import { addTo, byId, element } from "./dom.js";
 
 /**
@@ -36,11 +37,15 @@ import { addTo, byId, element } from "./dom.js";
  * @typedef {[link: number, station: number]} Hop the link is -1 where there is none
  * @typedef {{hops: Hop[], offers: [letter: string, link: number, turn: number][], fault?: string}} Turn
  * @typedef {{name: string, letters: string}} Reader
- * @typedef {Reader & {hops: Hop[], moves: [station: number, letter: string][], ended: boolean, problem: string | null}} Journey
+ * @typedef {{number: number, station: number, name: string, text: string}} Note the station is -1 if it is gone
+ * @typedef {{endings?: number[], notes?: Note[]}} Recorded what only a journey from a save or a walk has
+ * @typedef {Reader & Recorded & {hops: Hop[], moves: [station: number, letter: string][], ended: boolean, problem: string | null}} Journey
  *
  * @typedef {object} Story
  * @property {string} name
  * @property {string} intro
+ * @property {string} language
+ * @property {string} direction
  * @property {number} width
  * @property {number} height
  * @property {number} farArrows
@@ -79,9 +84,18 @@ export function stationsWith(...traits) {
   );
 }
 
+/** The attributes for an element that holds these words of the quest. @param {string} text */
+export function asWritten(text) {
+  return { lang: story.language, dir: directionIn(text, story.direction) };
+}
+
+/** Words of the quest among the map's own. @param {string} text */
+export function quoted(text) {
+  return element("bdi", asWritten(text), [text]);
+}
+
 /** A button that opens a station; main.js listens for all of them. @param {number} station */
 export function buttonTo(station) {
-  return element("button", { type: "button", class: "link", "data-station": station, dir: "auto" }, [
-    story.stations[station].id,
-  ]);
+  const { id } = story.stations[station];
+  return element("button", { type: "button", class: "link", "data-station": station, ...asWritten(id) }, [id]);
 }

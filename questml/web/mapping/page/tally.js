@@ -1,6 +1,6 @@
 // Where letters lead, and the book club's numbers. The table of turns comes from the engine, so no rules are here.
 
-/** @import { Journey, Reader, Turn } from "./story.js" */
+/** @import { Journey, Note, Reader, Turn } from "./story.js" */
 import { addTo } from "./dom.js";
 import { story } from "./story.js";
 
@@ -9,6 +9,7 @@ import { story } from "./story.js";
  * @property {Map<number, Journey[]>} atStations
  * @property {Map<number, Journey[]>} onLinks
  * @property {Map<number, Journey[]>} endings
+ * @property {Map<number, [Journey, Note][]>} notes by station
  * @property {{station: number, position: number, letters: [string, Journey[]][]} | null} parting
  */
 
@@ -51,11 +52,19 @@ function problemWith(letters, position, station, { offers }) {
 /** @param {Journey[]} journeys @returns {Tally} */
 export function tallyOf(journeys) {
   /** @type {Tally} */
-  const tally = { atStations: new Map(), onLinks: new Map(), endings: new Map(), parting: firstParting(journeys) };
+  const tally = {
+    atStations: new Map(),
+    onLinks: new Map(),
+    endings: new Map(),
+    notes: new Map(),
+    parting: firstParting(journeys),
+  };
   for (const journey of journeys) {
     for (const link of new Set(journey.hops.map((hop) => hop[0]))) addTo(tally.onLinks, link, journey);
     for (const station of new Set(journey.hops.map((hop) => hop[1]))) addTo(tally.atStations, station, journey);
-    if (journey.ended) addTo(tally.endings, lastStation(journey), journey);
+    for (const station of journey.endings ?? (journey.ended ? [lastStation(journey)] : []))
+      addTo(tally.endings, station, journey);
+    for (const note of journey.notes ?? []) addTo(tally.notes, note.station, [journey, note]);
   }
   return tally;
 }

@@ -121,6 +121,8 @@ export interface Story {
   heading: string;
   about: Record<"title" | "author" | "intro" | "date" | "email" | "homepage" | "cover", string>;
   debug: boolean;
+  /** Whether readers can leave notes. */
+  beta: boolean;
   hasMusic: boolean;
   /** The characters whose case Python changes, as the inside of a character class. */
   cased: string;

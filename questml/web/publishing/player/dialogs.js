@@ -30,7 +30,7 @@ export function showVariables({ words }, scene) {
 }
 
 /** @type {(name: string, text: string) => void} */
-function download(name, text) {
+export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

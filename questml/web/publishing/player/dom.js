@@ -27,7 +27,13 @@ export function button(label, action, attributes = {}) {
  * @type {(label: Node | string, verb: string, action: (text: string) => void) => HTMLElement}
  */
 export function field(label, verb, action) {
-  const input = make("input", { type: "text", autocomplete: "off", autocapitalize: "off", enterkeyhint: "go" });
+  const input = make("input", {
+    type: "text",
+    dir: "auto",
+    autocomplete: "off",
+    autocapitalize: "off",
+    enterkeyhint: "go",
+  });
   input.addEventListener("keydown", (event) => {
     // Safari ends a composition before the Enter that confirms it, and marks that Enter only by its code.
     if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;

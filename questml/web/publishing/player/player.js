@@ -9,6 +9,7 @@ import { SaveError } from "../engine/saves.js";
 import { Achievements } from "./achievements.js";
 import { Classes } from "./classes.js";
 import { openDialog, SavesDialog, showVariables } from "./dialogs.js";
+import { withDirections } from "./direction.js";
 import { button, make } from "./dom.js";
 import { Library } from "./library.js";
 import { applyLook, fitPlaced, scrollToTop } from "./look.js";
@@ -17,6 +18,7 @@ import { AUTOSAVE, SavedGames } from "./saved-games.js";
 import { SceneView } from "./scene.js";
 import { QuestStorage } from "./storage.js";
 import { titlePage } from "./title.js";
+import { showTranscript } from "./transcript.js";
 
 const MUTED = "muted";
 const FIRST_WORDS = /^.{0,60}$|^.{20,60}(?= )|^.{60}/u;
@@ -41,7 +43,12 @@ export class Player {
     this.saves = new SavedGames(this.storage);
     this.achievements = new Achievements(quest.story, this.storage);
     this.undoButton = button(this.words.undo, () => this.undo());
-    this.bar = make("div", { class: "bar", hidden: "" }, make("h1", {}, quest.story.heading), this.controls());
+    this.bar = make(
+      "div",
+      { class: "bar", hidden: "" },
+      make("h1", {}, make("bdi", {}, quest.story.heading)),
+      this.controls(),
+    );
     const header = make("header", {}, this.bar, this.storageNotice, this.achievementNotice, this.notice);
     document.body.prepend(header, this.main, this.music.holder);
     addEventListener("resize", () => fitPlaced(this.main));
@@ -66,7 +73,8 @@ export class Player {
     const { words } = this;
     const { debug, hasMusic } = this.quest.story;
     const saves = button(words.saves, () => new SavesDialog(this));
-    const controls = [this.undoButton, saves, button(words.restart, () => this.start())];
+    const transcript = button(words.transcript, () => showTranscript(this));
+    const controls = [this.undoButton, saves, transcript, button(words.restart, () => this.start())];
     if (hasMusic) controls.push(this.soundButton());
     if (debug) controls.push(button(words.variables, () => this.game && showVariables(this, this.game.scene)));
     return make("div", { class: "controls" }, this.screenButtons, ...controls);
@@ -82,7 +90,8 @@ export class Player {
     buttons.push(button(words.saves, () => new SavesDialog(this), { class: "plain" }));
     applyLook(quest.main, this.library);
     const classes = new Classes(beforeStart(quest, new Dice(0n), runningClock(0)), this.library);
-    this.main.replaceChildren(titlePage(classes, words, buttons, this.achievements.earned()));
+    const page = titlePage(classes, words, buttons, this.achievements.earned());
+    this.main.replaceChildren(withDirections(page, words.direction));
   }
 
   start() {
@@ -132,7 +141,11 @@ export class Player {
     this.attempt(() => {
       const { words } = station.chapter.language;
       // With the focus on the text, a screen reader reads it, and a long one opens at its top.
-      const content = make("div", { tabindex: "0", autofocus: "", lang: words.code }, this.screenText(game, station));
+      const content = make(
+        "div",
+        { tabindex: "0", autofocus: "", lang: words.code, dir: words.direction },
+        this.screenText(game, station),
+      );
       const dialog = openDialog(station.screen, this.words.close, content);
       dialog.classList.add("screen");
       dialog.style.backgroundColor = getComputedStyle(document.documentElement).backgroundColor;
@@ -154,7 +167,10 @@ export class Player {
       turn();
     } catch (error) {
       if (!(error instanceof TurnError)) throw error;
-      this.say(this.words.fault, make("small", { lang: "en" }, `${error.file}:${error.line}: ${error.message}`));
+      this.say(
+        this.words.fault,
+        make("small", { lang: "en", dir: "ltr" }, `${error.file}:${error.line}: ${error.message}`),
+      );
     }
   }
 

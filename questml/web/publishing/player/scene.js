@@ -3,6 +3,7 @@
 /** @import { Classes } from "./classes.js" */
 /** @import { Words } from "../engine/story.js" */
 import { isBox, layOut, layOutContent, shownParts } from "../engine/layout.js";
+import { withDirections } from "./direction.js";
 import { button, field, linkTo, make } from "./dom.js";
 import { fill } from "./flow.js";
 import { addImageMap, mediumElement } from "./media.js";
@@ -30,7 +31,9 @@ export class SceneView {
 
   /** A new element each time, so that a screen reader notices that the focus has moved. */
   article() {
-    const article = make("article", { tabindex: "-1", lang: this.words.code }, this.text(), ...this.choices());
+    const { code, direction } = this.words;
+    const article = make("article", { tabindex: "-1", lang: code, dir: direction }, this.text());
+    article.append(...this.choices().map((each) => withDirections(each, direction)));
     // A button cannot break across lines with its sentence. So the words take clicks, and a button before them the rest.
     for (const [words, offer] of this.inlineChoices) {
       const control = this.button(offer, "unseen");
@@ -46,7 +49,8 @@ export class SceneView {
   }
 
   text() {
-    return fill(make("div", { class: "scene" }), layOut(shownParts(this.classes.scene)), this, true);
+    const text = fill(make("div", { class: "scene" }), layOut(shownParts(this.classes.scene)), this, true);
+    return withDirections(text, this.words.direction);
   }
 
   /** The list of choices, and after the last scene its ending. */
@@ -75,10 +79,10 @@ export class SceneView {
 
   /** @param {Offer} offer */
   control(offer) {
-    if (offer.inputKey !== undefined) {
-      return field(this.filled(make("span"), offer.content), this.words.ok, (typed) => this.take(offer, typed));
-    }
-    const element = this.filled(this.button(offer, "choice"), offer.content);
+    const label = this.filled(make("span", { class: "label" }), offer.content);
+    if (offer.inputKey !== undefined) return field(label, this.words.ok, (typed) => this.take(offer, typed));
+    const element = this.button(offer, "choice");
+    element.append(label);
     if (offer.hint) element.append(" ", make("small", {}, offer.hint));
     return this.classes.apply(element, "qmlLink");
   }

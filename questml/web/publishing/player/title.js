@@ -17,7 +17,7 @@ export function titlePage(classes, words, buttons, earned) {
   const { heading, about } = classes.scene.quest.story;
   const { author, intro, date, email, homepage, cover } = about;
   const page = make("div", { class: "title-page" }, make("h1", {}, heading));
-  if (author) page.append(make("p", { class: "author" }, `${words.by} ${author}`));
+  if (author) page.append(make("p", { class: "author" }, `${words.by} `, make("bdi", {}, author)));
   const src = cover && classes.library.find(cover)?.url;
   if (src) page.append(classes.apply(make("img", { src, alt: "", class: "block" }), "qmlImage"));
   const kind = intro.length > LONGEST_MOTTO ? "intro long" : "intro";
@@ -29,6 +29,8 @@ export function titlePage(classes, words, buttons, earned) {
     page.append(make("section", { class: "achievements" }, make("h2", {}, count), list));
   }
   const notes = [date, homepage && contact(homepage, homepage), email && contact(`mailto:${email}`, email)];
-  page.append(make("p", { class: "imprint" }, ...notes.filter(Boolean).map((note) => make("span", {}, note))));
+  page.append(
+    make("p", { class: "imprint" }, ...notes.filter(Boolean).map((note) => make("span", { dir: "auto" }, note))),
+  );
   return page;
 }

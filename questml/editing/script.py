@@ -1,0 +1,253 @@
+"""All of a quest's prose as one HTML document, for a proofreader. It keeps to the HTML and CSS that Word knows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+from pathlib import Path
+from typing import assert_never
+
+from questml.analysis import Survey, survey
+from questml.analysis.stations import SurveyedStation
+from questml.diagnostics import Location
+from questml.editing.reading_order import chapters_in_reading_order
+from questml.expressions import nodes
+from questml.expressions.nodes import Binary, Call, Expression, Literal, Template
+from questml.expressions.values import as_text
+from questml.languages.direction import direction_in, printable_in_a_page
+from questml.model.quest import About, Chapter, Quest
+from questml.model.steps import (
+    CallStep,
+    Chain,
+    Choice,
+    Content,
+    EndStep,
+    Jump,
+    Mark,
+    Markup,
+    Media,
+    Menu,
+    Node,
+    Option,
+    ReturnStep,
+    Setter,
+    SharedMenu,
+    Step,
+    Variation,
+    walk,
+)
+from questml.translating.units import Inventory, first_mention
+
+_STYLE = """
+@page { margin: 2cm }
+body { max-width: 46em; margin: 2em auto; padding: 0 1em; font: 12pt Georgia, "Times New Roman", serif }
+h1 { font-size: 22pt }
+h2 { margin-top: 2em; font-size: 17pt; page-break-before: always }
+h3 { margin: 1.6em 0 0.4em; border-bottom: 1px solid #999; font-size: 13pt; page-break-after: avoid }
+table { width: 100%; border-collapse: collapse; table-layout: fixed }
+td { padding: 3pt 0; vertical-align: baseline; overflow-wrap: break-word }
+p { margin: 0; line-height: 150%; orphans: 2; widows: 2 }
+a { color: inherit }
+.place, .remark { color: #595959; font: 8.5pt Arial, sans-serif }
+.place { width: 22%; padding: 3pt 6pt }
+.value { background: #eee; color: #444 }
+@media print { body { max-width: none; margin: 0; padding: 0 } }
+"""
+_TAGS = {"emphasis": "i", "strong": "b", "display": "tt", "link": "u", "th": "b"}
+_AFTER = {"break": "\n", "strong break": "\n\n", "tr": "\n", "caption": "\n", "th": " \u2003", "td": " \u2003"}
+_NOT_PROSE = re.compile(r"<span.*?</span>|<[^>]*>|&\w+;")
+_SET_BY_STEPS = ("string", "label")
+_INDENT_POINTS, _DEEPEST_INDENT = 16, 8
+
+
+def script_of(quest: Quest) -> str:
+    """It leaves out a chapter that cannot be read, which the quest's survey names."""
+    surveyed, language = survey(quest), quest.language_of(quest.main)
+    writer = _ScriptWriter(surveyed)
+    body = [line for stations in chapters_in_reading_order(surveyed) for line in writer.chapter(stations)]
+    head = [
+        "<!doctype html>",
+        f'<html lang="{language.tag}" dir="{language.direction}">',
+        '<head><meta http-equiv="Content-Type" content="text/html; charset=utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{_text(quest.heading)}</title><style>{_STYLE}</style></head><body>",
+    ]
+    return "\n".join([*head, *body, "</body></html>\n"])
+
+
+class _ScriptWriter:
+    """Each passage is a row of a table: its words, and where they stand."""
+
+    def __init__(self, surveyed: Survey) -> None:
+        self.quest = surveyed.quest
+        self.language = self.quest.language_of(self.quest.main)
+        self.units = {each.location: each for each in Inventory.of(self.quest).units if each.kind in _SET_BY_STEPS}
+        self.anchors = {station: f"s{number}" for number, station in enumerate(surveyed.stations)}
+        self.links = {id(link.node): link for station in surveyed.stations for link in station.links}
+
+    def chapter(self, stations: list[SurveyedStation]) -> Iterator[str]:
+        chapter = stations[0].chapter
+        self.language = self.quest.language_of(chapter)
+        title = self.quest.heading if chapter is self.quest.main else chapter.about.title
+        tag, title = "h2" if chapter.name else "h1", chapter.name if chapter.name and title == About().title else title
+        yield f'<div lang="{self.language.tag}" dir="{self.language.direction}"><{tag}>{_text(title)}</{tag}>'
+        yield from _table(self._front_matter(chapter))
+        for station in stations:
+            authored = station.authored
+            screen = [self._row(authored.location, _text(authored.screen), remark="screen:")] if authored.screen else []
+            yield f'<h3><a id="{self.anchors[station]}" name="{self.anchors[station]}"></a>{_text(authored.id)}</h3>'
+            yield from _table([*screen, *self._steps(authored.steps, 0)])
+        yield "</div>"
+
+    def _front_matter(self, chapter: Chapter) -> Iterator[str]:
+        about = chapter.about
+        if chapter is self.quest.main:
+            author = "" if about.author == About().author else f"{self.language.words['by']} {about.author}"
+            for text, shown in ((about.author, author), (about.intro, about.intro), (about.date, about.date)):
+                yield self._row(first_mention(chapter, text.partition("\n")[0]), _text(shown))
+        for each in chapter.declarations:
+            yield from self._strings([each.setter] if each.setter.kind == "string" or not each.label else [], 0)
+            yield self._row(each.location, _text(each.label), remark="label:")
+            yield self._row(each.location, _text(each.achievement), remark="achievement:")
+
+    def _steps(self, steps: Iterable[Step], depth: int) -> Iterator[str]:
+        for step in steps:
+            match step:
+                case Markup() | Media():
+                    yield self._row(step.location, self._words([step]), depth)
+                    for choice in (each for each in walk([step]) if isinstance(each, Choice)):
+                        yield from self._below_offer(choice, depth)
+                case Choice() | Option():
+                    label = self._words(step.label) or _text(self.language.default_label) * isinstance(step, Choice)
+                    yield self._row(step.location, label and f"• {label}{self._way_on(step)}", depth)
+                    yield from self._below_offer(step, depth)
+                case Menu():
+                    yield from self._steps(step.steps, depth)
+                case Chain():
+                    yield from self._branches(step, depth)
+                case EndStep():
+                    yield self._row(step.location, _template(step.title), depth, remark="ending:")
+                case Setter() | CallStep():
+                    yield from self._strings(walk([step]), depth)
+                case Jump() | ReturnStep() | SharedMenu() | Mark():
+                    pass
+                case _:
+                    assert_never(step)
+
+    def _branches(self, chain: Chain, depth: int) -> Iterator[str]:
+        """A reader must not take texts that replace each other for a repetition."""
+        filled = [rows for each in chain.branches if (rows := [*filter(None, self._steps(each.steps, depth))])]
+        for number, rows in enumerate(filled):
+            yield from [self._row(None, _remark("or else:"), depth), *rows] if number else rows
+
+    def _below_offer(self, offer: Choice | Option, depth: int) -> Iterator[str]:
+        yield self._row(_hint_place(offer), self._words(offer.hint), depth + 1, remark="hint:")
+        yield from self._steps(offer.steps if isinstance(offer, Option) else offer.setters, depth + 1)
+
+    def _strings(self, setters: Iterable[Node], depth: int) -> Iterator[str]:
+        """The strings that a placeholder may print, and the states that a list may name."""
+        for setter in setters:
+            if isinstance(setter, Setter) and (unit := self.units.get(setter.location)):
+                if unit.kind == "string":
+                    yield self._row(setter.location, _template(setter.value), depth, remark=f"‹{_bare(setter.name)}›:")
+                else:
+                    yield self._row(setter.location, _text(unit.text), depth, remark="label:")
+
+    def _way_on(self, offer: Choice | Option) -> str:
+        link = self.links.get(id(offer))
+        if link is None or link.how != "written" or not link.targets:
+            return ""
+        target = f'<a href="#{self.anchors[link.targets[0]]}">{_text(link.targets[0].authored.id)}</a>'
+        return f' <span class="remark">({target})</span>'
+
+    def _words(self, content: Iterable[Content]) -> str:
+        return "".join(map(self._part, content)).strip(" \n")
+
+    def _part(self, part: Content) -> str:
+        match part:
+            case Media():
+                description = _template(part.text) if part.text else ""
+                return description and f" {_remark(part.kind + ':')} {description} "
+            case Choice():
+                return f"<u>{self._words(part.label)}</u>"
+            case Variation():
+                parts = ("".join(map(self._part, each.content)) for each in part.parts)
+                return _value("(") + _value(" / ").join(parts) + _value(")")
+            case Markup():
+                inner = "".join(map(self._part, part.content))
+                inner = f"<{tag}>{inner}</{tag}>" if (tag := _TAGS.get(part.kind)) else inner
+                return f"\n{inner}\n" if part.kind == "poem" else inner + _AFTER.get(part.kind, "")
+            case _:
+                return _template(part)
+
+    def _row(self, location: Location | None, words: str, depth: int = 0, *, remark: str = "") -> str:
+        if not words:
+            return ""
+        around = self.language.direction
+        direction = direction_in(_NOT_PROSE.sub("", words), around)
+        margin = f"margin-{'right' if direction == 'rtl' else 'left'}: {min(depth, _DEEPEST_INDENT) * _INDENT_POINTS}pt"
+        attributes = f' dir="{direction}"' * (direction != around) + f' style="{margin}"' * (depth > 0)
+        passage = (remark and f"{_remark(remark)} ") + words.replace("\n", "<br>")
+        place = f'<td class="place" dir="ltr">{self._place(location) if location else ""}</td>'
+        return f"<tr>{place}<td><p{attributes}>{passage}</p></td></tr>"
+
+    def _place(self, location: Location) -> str:
+        """Without the folders above the quest, which are nobody's business."""
+        path, root = location.source.path, self.quest.root
+        inside = path.relative_to(root.path) if path and root and path.is_relative_to(root.path) else None
+        return _text(f"{inside.as_posix() if inside else Path(location.file).name}:{location.line}")
+
+
+def _table(rows: Iterable[str]) -> list[str]:
+    filled = list(filter(None, rows))
+    return ['<table width="100%">', *filled, "</table>"] if filled else []
+
+
+def _hint_place(offer: Choice | Option) -> Location:
+    source, start = offer.location.source, offer.location.offset
+    return Location(source, source.line_and_column(max(source.text.find("hint", start), start))[0])
+
+
+def _template(expression: Expression) -> str:
+    """A placeholder shows as the words that it may print, or else as the names that it reads."""
+    if isinstance(expression, Literal):
+        return _text(as_text(expression.value))
+    if isinstance(expression, Template):
+        return "".join(map(_template, expression.parts))
+    if texts := list(_wordings(expression)):
+        return _value("(") + _value(" / ").join(map(_template, texts)) + _value(")")
+    return _value(f"‹{_bare(expression)}›")
+
+
+def _wordings(expression: Expression) -> Iterator[Expression]:
+    """The strings with letters that an expression spells out and may print."""
+    parts = nodes.operands(expression)
+    if isinstance(expression, Literal | Template):
+        texts = (each.value for each in parts or [expression] if isinstance(each, Literal))
+        if any(isinstance(text, str) and any(map(str.isalpha, text)) for text in texts):
+            yield expression
+            return
+    elif isinstance(expression, Call):
+        parts = parts[1:] if expression.row.form in ("branch", "states") else parts[: expression.row.passes_text]
+    elif not (isinstance(expression, Binary) and expression.operator == "&"):
+        return
+    for part in parts:
+        yield from _wordings(part)
+
+
+def _bare(expression: Expression) -> str:
+    if isinstance(expression, Literal):
+        return as_text(expression.value)
+    names = [each.name for each in nodes.walk(expression) if isinstance(each, nodes.Variable)]
+    return ", ".join(dict.fromkeys(as_text(each.value) for each in names if isinstance(each, Literal))) or "…"
+
+
+def _value(text: str) -> str:
+    return f'<span class="value">{_text(text)}</span>'
+
+
+def _remark(text: str) -> str:
+    return f'<span class="remark" lang="en" dir="auto">{_text(text)}</span>'
+
+
+def _text(text: str) -> str:
+    return escape(printable_in_a_page(text), quote=False)

@@ -1,0 +1,28 @@
+// Text that runs the other way than the language around it.
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/;
+
+/**
+ * `dir="auto"` goes by the first letter, and would turn a Hebrew sentence that starts with a Latin name. Here, among
+ * right-to-left text, it turns only if all its letters run the other way, and elsewhere if most do.
+ * @type {(text: string, around: string) => string}
+ */
+export function directionIn(text, around) {
+  const letters = text.match(/\p{L}/gu);
+  if (!letters) return around;
+  const share = letters.filter((letter) => RIGHT_TO_LEFT.test(letter)).length / letters.length;
+  return share > (around === "rtl" ? 0 : 0.5) ? "rtl" : "ltr";
+}
+
+/**
+ * Gives each block and label its direction.
+ * @param {HTMLElement} element
+ * @param {string} around the direction outside it
+ */
+export function withDirections(element, around) {
+  const isWhole = element.matches("p, h1, ul, td, th, caption, .label, .poem, .include");
+  const direction = isWhole ? directionIn(element.textContent ?? "", around) : around;
+  if (direction !== around) element.dir = direction;
+  for (const child of element.children) withDirections(/** @type {HTMLElement} */ (child), direction);
+  return element;
+}
