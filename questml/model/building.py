@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from questml.diagnostics import Diagnostic, ReadError
 from questml.expressions import nodes, parse_template
 from questml.expressions.nodes import BuiltIn, Expression, Variable, Visits
-from questml.expressions.values import name_key
+from questml.expressions.values import name_key, visible
 from questml.formats.document import Document, Element, runs
 from questml.languages.spacing import stripped
 from questml.languages.tags import tag_of, why_no_tag
@@ -80,7 +80,7 @@ class _Builder(ContentBuilder):
 
     def language(self) -> str:
         root = self.document.root
-        name = root.get("language", "english").strip()
+        name = visible(root.get("language", "english")).strip()
         if tag_of(name):
             return name
         written = re.search(rf"""language\s*=\s*["']?({re.escape(name)})""", self.document.source.text)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
 from questml.expressions.nodes import Expression, Literal, Template
-from questml.expressions.values import name_key
+from questml.expressions.values import name_key, visible
 from questml.files.folders import Root, is_url
 from questml.files.names import WORDS, stem_of
 from questml.files.source import read_source
@@ -233,7 +233,8 @@ class Quest:
         if name_key(reference) == name_key(self._path_from(asker.name, "")):
             return self.main
         if (key := (reference, asker.name)) not in self._references:
-            found = self._open_chapter(reference, asker) if self._open_chapter else None
+            opened = self._open_chapter
+            found = (opened(reference, asker) or opened(visible(reference), asker)) if opened else None
             self._references[key] = found and self._chapters.setdefault(found.name, found)
         return self._references[key]
 

@@ -47,31 +47,11 @@ def test_a_name_that_is_no_tag_gets_its_cure():
 def test_an_author_corrects_the_players_words(cli, write):
     shown = "T\npar A\n\n1. {0}\n\n> {0}\n\nVoilà.\n\n{1}\n\n"
     write("a.ql", '"T", A\n    @ language = fr\nstart\n    --> end\nend\n    Voilà.\n')
-    assert cli("play", "a.ql", stdin="1\n").out.split() == [
-        "T",
-        "par",
-        "A",
-        "1.",
-        "Continuer",
-        ">",
-        "Continuer",
-        "Voilà.",
-        "Fin",
-    ]
+    assert cli("play", "a.ql", stdin="1\n").out == shown.format("Continuer", "Fin")
     assert cli("new", "a.ql", "--words", "fr").status == 0
     words = Path("a.fr.words.json").read_text("utf-8")
     write("a.fr.words.json", words.replace('"Continuer"', '"Suite"').replace('"Fin"', '"Rideau"'))
-    assert cli("play", "a.ql", stdin="1\n").out.split() == [
-        "T",
-        "par",
-        "A",
-        "1.",
-        "Suite",
-        ">",
-        "Suite",
-        "Voilà.",
-        "Rideau",
-    ]
+    assert cli("play", "a.ql", stdin="1\n").out == shown.format("Suite", "Rideau")
     assert cli("publish", "a.ql").status == 0
     assert "Rideau" in Path("a.html").read_text("utf-8")
     write("a.fr.words.json", '{"words": {\n"undu": "x"}}')

@@ -11,6 +11,7 @@ from questml.engine.saves.moves import as_move
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival
 from questml.engine.turn import Engine
+from questml.files.folders import visible_files
 from questml.files.names import WALK, extension_of, stem_of
 from questml.files.source import read_text, warn
 from questml.model.quest import Place
@@ -45,9 +46,8 @@ def read_sent_file(path: Path) -> SentFile:
 
 def read_folder(folder: Path) -> list[SentFile]:
     """With the folders in it. One tester's bad file must not hide the others', so it is only warned of."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file() and not _is_hidden(path.relative_to(folder)))
     found = []
-    for path in paths:
+    for path in sorted(visible_files(folder)):
         try:
             if holds_a_game(path):
                 found.append(read_sent_file(path))
@@ -58,10 +58,6 @@ def read_folder(folder: Path) -> list[SentFile]:
     if not found:
         raise ReadError(f'there is no save, walk or tester\'s file in "{folder}" that can be read')
     return found
-
-
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") for part in path.parts)
 
 
 def journeys_of(chart: Chart, files: list[SentFile]) -> Iterator[Journey]:

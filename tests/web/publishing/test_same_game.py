@@ -356,3 +356,12 @@ def test_quotes_and_invisible_characters_count_alike(runtime, typed, word):
     twins = Twins(runtime, quest_of("<input station='next'/>", more))
     assert twins.start()
     assert twins.move(1, typed)
+
+
+def test_a_direction_mark_is_no_part_of_a_chapter_or_a_language(runtime, write):
+    write("חדר.ql", "door\n    Inside.\n")
+    path = write("a.ql", '"T", A\n    @ language = \u200ehe\nstart\n    --> \u200fחדר\u200f:\u200edoor\n')
+    twins = Twins(runtime, questml.load(path))
+    assert twins.start()
+    assert twins.move(1)
+    assert twins.game.scene.text == "Inside."
