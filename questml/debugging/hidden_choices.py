@@ -28,6 +28,8 @@ from questml.model.steps import (
 
 _QML_ATTRIBUTE = r"""<\w+\s+(?:\w+\s*=\s*(?:"[^"]*"|'[^']*')\s*)*?{}\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _QL_CHECK = re.compile(r"(?:^|[ \t])\?\s+(.*)")
+# Those before a choice's words, or the one that opens a block.
+_INK_CHECK = re.compile(r"[\s*+{-]*?(?:\([^()]*\)\s*)?((?:\{[^{}:|]*\}\s*)+|(?<=[{-])[^{}:|]+(?=:))")
 _QL_NEEDS = re.compile(r"^[ \t]*@\s*needs\s*=\s*(.*)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -130,7 +132,11 @@ def _all_in(nodes: Iterable[Node | Expression], why: Reason) -> Hidden:
 
 def _written_check(location: Location) -> str:
     """As the author spelt it, which the model does not keep."""
-    return _written("check", location, _QL_CHECK.search(location.source.line(location.line)))
+    text = location.source.line(location.line)
+    if location.source.format == "ink":
+        found = _INK_CHECK.match(text)
+        return f"{found[1].strip()} (line {location.line})" if found else f"the check at line {location.line}"
+    return _written("check", location, _QL_CHECK.search(text))
 
 
 def _written_needs(location: Location) -> str:

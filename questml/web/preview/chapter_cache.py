@@ -6,22 +6,22 @@ from questml.formats import read_document
 from questml.model import Chapter, build_chapter
 from questml.web.publishing.encoding import encode_routines
 
-# A chapter in these formats depends on no file but its own.
-_SELF_CONTAINED = ("ql", "qml")
-
 
 class ChapterCache:
-    """It holds the latest of each chapter, by name, with all that went into it."""
+    """It holds the latest of each chapter, by name, with all that went into it. `included` are an ink story's files."""
 
     def __init__(self) -> None:
+        self.included: list[Source] = []
         self._chapters: dict[str, tuple[object, Chapter]] = {}
         self._routines: dict[str, tuple[object, dict[str, object]]] = {}
 
     def read(self, source: Source, format: str | None, name: str) -> Chapter:
         given = source.name, source.text, [each.message for each in source.warnings]
         kept = self._chapters.get(name)
-        if not kept or kept[0] != given or kept[1].source.format not in _SELF_CONTAINED:
-            kept = self._chapters[name] = given, build_chapter(read_document(source, format), name)
+        if not kept or kept[0] != given or self.included:
+            document = read_document(source, format)
+            self.included = document.included
+            kept = self._chapters[name] = given, build_chapter(document, name)
             self._routines.pop(name, None)
         return kept[1]
 

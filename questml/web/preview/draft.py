@@ -33,7 +33,7 @@ class Draft:
             if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
                 raise ReadError.of(faults)
             self.media = MediaFiles(self.survey, MEDIA_FOLDER)
-            self.sources = [chapter.source for chapter in self.survey.chapters.values()]
+            self.sources = [chapter.source for chapter in self.survey.chapters.values()] + cache.included
             self.quest = in_language(self.quest, language) if language else self.quest
             self.catalog: CatalogLines | None = None
             self.story: dict[str, Any]
@@ -69,13 +69,14 @@ class Draft:
         """A chapter or a file is None if it is as in the `earlier` draft, which the page has."""
         chapters = _changed(self.story["chapters"], earlier.story["chapters"] if earlier else [])
         sources = _changed(self.sources, earlier.sources if earlier else [])
+        stations = sorted(self.survey.stations, key=lambda each: each.authored.location.line)
         return {
             "type": "draft",
             "story": self.story | {"chapters": chapters},
             "policy": repr(self.allowed),
             "files": [source and file_data(source) for source in sources],
             "chapters": [{"name": name, "file": each.source.name} for name, each in self.survey.chapters.items()],
-            "stations": [{"id": str(each.place), **line_data(each.authored.location)} for each in self.survey.stations],
+            "stations": [{"id": str(each.place), **line_data(each.authored.location)} for each in stations],
         }
 
 

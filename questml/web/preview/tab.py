@@ -150,7 +150,7 @@ class Tab:
         except QuestError as error:
             outcome = error.message
         else:
-            outcome = _outcome(found, there)
+            outcome = _outcome(found, f"line {found['line']} of {PurePath(goal.file).name}")
             if found["way"]:
                 self._game.play(draft.quest, _witness(found["way"]))
                 self._send(self._game.as_message())

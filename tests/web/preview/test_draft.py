@@ -25,3 +25,11 @@ def test_each_edit_reaches_the_chapters_that_depend_on_it(write):
     assert len({str(each.story["chapters"][1]) for each in drafts}) == len(edits)
     message = drafts[-1].as_message(drafts[-2])
     assert [bool(each) for each in (*message["files"], *message["story"]["chapters"])] == [False, True, False, True]
+
+
+def test_the_files_that_ink_includes_are_shown_and_read_again(write):
+    path, cache = write("a.ink", "INCLUDE more.ink\n"), ChapterCache()
+    for words in ("Old.", "New."):
+        write("more.ink", words)
+        draft = Draft(path, cache)
+        assert words in str(draft.story) and draft.source_of("more.ink").text.strip() == words

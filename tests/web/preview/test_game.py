@@ -72,3 +72,10 @@ def test_a_way_to_a_failure_at_the_start_keeps_its_rolls():
     assert game.game is None and game.note.location.line == 2
     game.follow(loads(f"{source}prize\n    Won.\n"))
     assert text(game) == "Won."
+
+
+def test_a_hidden_choice_of_ink_shows_its_check_as_written():
+    game = PreviewGame()
+    source = "VAR gold = 1\n* (buy) {gold > 2} {not buy} [Buy {gold}]\n* [Go]\n- -> END\n"
+    game.play(loads(source, "ink"), Witness())
+    assert game.as_message()["facts"]["Hidden choices"][0]["remark"] == "needs {gold > 2} {not buy} (line 2); gold is 1"

@@ -41,7 +41,7 @@ def test_what_was_missed_is_marked_to_its_last_line_and_listed_once():
 
 def scene_at(path, file, line):
     game = PreviewGame()
-    game.play(load(path), way_to(path, str(file), line).witness)
+    game.play(load(path), way_to(path, str(file), line)[0].witness)
     return game.game.scene
 
 
@@ -57,8 +57,15 @@ def test_the_way_to_a_line_of_a_chapter_and_to_an_option(write):
     assert [scene_at(path, cellar, line).text for line in (1, 5)] == ["Dark.", "Darker."]
 
 
+def test_the_way_to_an_included_line_of_ink_with_several_steps(write):
+    lamp = write("lamp.ink", "=== lamp ===\n* [Light]\n    {oil: Bright. -> END | Dark. -> END}\n\n")
+    path = write("a.ink", "INCLUDE lamp.ink\nVAR oil = false\n* [Stay] -> END\n* [Go] -> lamp\n")
+    assert scene_at(path, lamp, 3).text == "Dark."
+    assert way_to(path, str(lamp), 4)[1] == 3
+
+
 def test_there_may_be_no_way(write):
     path = write("a.ql", FAIR)
-    assert way_to(path, str(path), line_with("It follows"))[:2] == (None, True)
+    assert way_to(path, str(path), line_with("It follows"))[0][:2] == (None, True)
     with pytest.raises(QuestError, match="is a screen"):
         way_to(path, str(path), line_with("It holds"))

@@ -9,7 +9,7 @@ import { baseName, lineLink, scrollTo } from "./controls.js";
 // preview.css gives an empty block the height of so many.
 const LINES_IN_A_BLOCK = 40;
 const FOUND_AT_A_TIME = 30;
-const SIGN = /^(\s*)(\/\/.*|(?:[-<=>+*?%$_@~]+|\.\.\.)(?=\s|$))?(.*)$/s;
+const SIGN = /^(\s*)(\/\/.*|(?:[-<=>+*?%$_@~]+(?:\s+[-+*])*|\.\.\.)(?=\s|$))?(.*)$/s;
 const LINE_KEYS = new Map(
   Object.entries({ ArrowUp: -1, ArrowDown: 1, PageUp: -15, PageDown: 15, Home: -Infinity, End: Infinity }),
 );
@@ -133,14 +133,17 @@ export class SourcePane {
     return this.stations.findLast((each) => each.file === file && each.line <= line)?.id ?? "";
   }
 
-  /** Stations first. @param {string} query */
+  /** Stations first, then the lines that have the words in a row. @param {string} query */
   find(query) {
     const words = query.toLowerCase().split(/\s+/).filter(Boolean);
     const fits = (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+    const place = (/** @type {{text: string}} */ { text }) => text.toLowerCase().indexOf(words.join(" "));
     const stations = this.stations.filter(({ id }) => fits(id)).map((each) => ({ ...each, text: each.id }));
     const lines = [...this.files.values()].flatMap(({ name, text }) =>
       text.split("\n").flatMap((line, at) => (fits(line) ? [{ file: name, line: at + 1, text: line.trim() }] : [])),
     );
+    lines.sort((a, b) => Number(place(a) < 0) - Number(place(b) < 0));
+    for (const each of lines) if (place(each) > 40) each.text = `…${each.text.slice(place(each) - 20)}`;
     const listed = new Set(stations.map(({ file, line }) => `${file}:${line}`));
     return words.length ? [...stations, ...lines.filter(({ file, line }) => !listed.has(`${file}:${line}`))] : [];
   }
