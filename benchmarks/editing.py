@@ -27,10 +27,21 @@ def in_qml(text: str) -> str:
     return write_document(read_document(source_from_text(text), "ql"), "qml").text
 
 
+def maze_in_ink(size: int) -> str:
+    knots = (
+        f"=== room{n} ===\nDust lies in room {n}, and you have {{gold}} coins.\n"
+        f"+ [On] -> room{(n + 1) % size}\n* {{gold < 9}} [Search]\n    ~ gold++\n    -> room{n * 7 % size}\n"
+        f"+ [Give up] -> END\n"
+        for n in range(size)
+    )
+    return "VAR gold = 0\n-> room0\n" + "".join(knots)
+
+
 # Each story's files. A slip is typed into a target in the middle of the last.
 STORIES = {
     "maze": lambda size: {"a.ql": maze_in_ql(size)},
     "maze in QML": lambda size: {"a.qml": in_qml(maze_in_ql(size))},
+    "maze in ink": lambda size: {"a.ink": maze_in_ink(size)},
     "long game": lambda size: {"part0.ql": long_game(size, chapters=1)["part0.ql"].replace("part0:", "")},
     "long game in ten chapters": long_game,
 }

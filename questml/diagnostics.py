@@ -58,6 +58,7 @@ class Source:
         self.path = path
         self.warnings: list[Diagnostic] = []  # About the file as a whole, such as its encoding.
         self.format: str | None = None  # What it was read as.
+        self.included: list[Source] = []  # The other files of its ink story, once that has been read leniently.
         self.included_by: Source | None = None  # The first file of the ink story that it is part of.
         # What later stages have worked out from this text and keep for as long as it lives.
         self.derived: dict[object, Any] = {}

@@ -15,7 +15,7 @@ from questml.checking.rules.content import named_media
 from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.files.belonging import is_tested
 from questml.files.folders import entries
-from questml.files.names import extension_of, stem_of
+from questml.files.names import FORMATS, extension_of, stem_of
 from questml.files.source import peek, read_source
 from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
 from questml.loading import open_quest
@@ -48,6 +48,7 @@ class Opened(NamedTuple):
     def files(self) -> set[Path]:
         found = survey(self.quest)
         sources = [chapter.source for chapter in found.chapters.values()]
+        sources += self.quest.main.source.included
         sources += [error.location.source for error in found.unreadable.values() if error.location]
         return {self.path.resolve(), *(source.path.resolve() for source in sources if source.path)}
 
@@ -114,6 +115,7 @@ def _for_each_quest(
 
 def read_chapter_leniently(source: Source, format: str | None, name: str) -> tuple[Chapter, list[Diagnostic]]:
     document, structural = read_leniently(source, format)
+    document.source.included = document.included
     chapter, found = build_leniently(document, name)
     broken_lines = {fault.location.line for fault in structural if fault.location}
     return chapter, structural + [each for each in found if not (each.location and each.location.line in broken_lines)]
@@ -216,15 +218,18 @@ def files_leading_to(path: Path) -> Iterator[Path]:
 
 
 def _files_naming(path: Path, origin: Path) -> Iterator[Path]:
-    """The files in the origin's folder and the one above that may have a target in this file."""
+    """The files in the origin's folder and the one above that may have a target in this file, or include it."""
     folders = [origin.parent, Path(os.path.normpath(origin.parent / ".."))] if path.is_file() else []
-    near = sorted(each for folder in folders for each in entries(folder) if extension_of(each) in CHAPTER_EXTENSIONS)
+    is_ink = extension_of(path) in FORMATS["ink"]
+    extensions = FORMATS["ink"] if is_ink else CHAPTER_EXTENSIONS
+    near = sorted(each for folder in folders for each in entries(folder) if extension_of(each) in extensions)
     # A number in its name may be computed, as in `part[n]:start`.
     pieces = re.split(r"([0-9]+)", stem_of(path))
     reference = "".join(f"(?:{each}|{_PLACEHOLDER})" if each.isdecimal() else re.escape(each) for each in pieces)
+    sign = rf"INCLUDE\s.*{re.escape(path.name)}" if is_ink else f"{reference}:"
     for other in near:
         with suppress(ReadError):
-            if other.is_file() and re.search(f"{reference}:", peek(other), re.IGNORECASE):
+            if other.is_file() and re.search(sign, peek(other), re.IGNORECASE):
                 yield other
 
 

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from questml.editing.companions import is_companion
 from questml.editing.former_names import in_xml
+from questml.editing.ink.symbols import ENDS, InkIndex
 from questml.editing.sections import SectionedText
 from questml.editing.symbols import Symbol, SymbolIndex
 from questml.expressions.functions import CALLABLE
 from questml.expressions.nodes import BUILT_INS
+from questml.expressions.values import name_key
 from questml.files.names import RULES, extension_of
 from questml.formats.gate import rules as element_rules
+from questml.formats.ink.lowering.expressions import BUILT_IN_FUNCTIONS
 from questml.formats.ql.spelling import ABOUT_FIELDS, SETTERS, STEP_SIGNS
 from questml.model.quest import BACK
 from questml.walks.rules import EXAMPLES
@@ -51,7 +54,7 @@ _CONTEXTS = {
         ("element", r"<(\w*)$"),
         ("attribute", r"""<\w+(?:\s+\w+\s*=\s*(?:"[^"]*"|'[^']*'))*\s+(\w*)$"""),
     ],
-    "ink": [("target", r"(?:->|<-)\s*([\w.]*)$"), ("variable", r"(?:~|\{)(?:[^{}]*\W)?(\w*)$")],
+    "ink": [("divert", r"(?:->|<-)\s*([\w.]*)$"), ("logic", r"(?:^\s*~|\{)[^{}:|]*?([\w.]*)$")],
     "rules": [
         *_IN_EXPRESSIONS.items(),
         ("target", r"^\s*(?:rule +)?(?:at|reach|never|ending) +((?:(?!: )[^\[{])*)$"),
@@ -95,6 +98,11 @@ def _suggestions(context: str, index: SymbolIndex, file: SectionedText, offset: 
     match context:
         case "target":
             yield from _targets(index, file, offset)
+        case "divert" | "logic" if isinstance(index, InkIndex):
+            for name, symbol in index.names_at(file, offset):
+                if context == "logic" or symbol.kind != "variable" or symbol.station:
+                    yield Suggestion(name, cast("Sort", symbol.kind))
+            yield from (Suggestion(each, "keyword") for each in (ENDS if context == "divert" else BUILT_IN_FUNCTIONS))
         case "variable" | "reading":
             yield from (Suggestion(name, "variable") for name in index.variables.values())
             yield from (Suggestion(each, "keyword") for each in (*BUILT_INS, "visits") if context == "reading")
@@ -122,11 +130,12 @@ def _targets(index: SymbolIndex, file: SectionedText, offset: int) -> Iterator[S
     if asker == file.path:
         here = file.station_at(offset)
         yield from (Suggestion(mark.name, "mark") for (station, _), mark in file.marks.items() if station == here)
-        yield from [Suggestion(BACK, "keyword", "the station before")] * (file.format != "ink")
+        yield Suggestion(BACK, "keyword", "the station before")
     for chapter in sorted(index.chapters, key=lambda each: each.path != asker):
-        prefix = "" if file.format == "ink" else index.target(Symbol("station", "", chapter.path), "", asker)
-        yield from (Suggestion(prefix + name, "station") for name in chapter.stations.values())
-        yield from (Suggestion(f"{prefix}{mark.station}.{mark.name}", "mark") for mark in chapter.marks.values())
+        for each in (each for kind in ("station", "mark") for _, each in chapter.definitions if each.kind == kind):
+            holder = each.station if chapter.format == "ink" else name_key(each.station)
+            target = index.target(Symbol(each.kind, each.key, chapter.path, holder), each.name, asker)
+            yield Suggestion(target, cast("Sort", each.kind))
 
 
 def _element_at(file: SectionedText, offset: int) -> str:

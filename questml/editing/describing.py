@@ -9,8 +9,9 @@ from questml.analysis.values.value_ranges import ValueRanges
 from questml.analysis.variables import Name
 from questml.diagnostics import brief, counted
 from questml.editing.companions import is_companion
+from questml.editing.ink.symbols import InkIndex
 from questml.editing.symbols import Occurrence, Symbol, SymbolIndex
-from questml.expressions.values import as_text
+from questml.expressions.values import as_text, name_key
 from questml.model.quest import Quest
 from questml.model.steps import Setter
 
@@ -21,8 +22,11 @@ _OPENING_LENGTH = 200
 def describe(index: SymbolIndex, named: Occurrence, quest: Quest | None) -> list[str]:
     symbol, all_of = named.symbol, index.of(named.symbol)
     if symbol.kind == "variable":
-        setters, readers = ([each for each in all_of if each.role == role] for role in ("sets", "reads"))
-        heading = f"[{index.variables.get(symbol.key, named.name)}]{_values(quest, symbol.key) if quest else ''}"
+        setters, readers = ([each for each in all_of if each.is_definition == sets] for sets in (True, False))
+        name = named.name if isinstance(index, InkIndex) else f"[{index.variables.get(symbol.key, named.name)}]"
+        # In ink, a second name that differs only in case has another name in play, as a temp may have.
+        is_played = not symbol.station and index.variable(symbol.key) == symbol
+        heading = name + (_values(quest, name_key(symbol.key)) if quest and is_played else "")
         return [heading, f"Set in: {_listed(index, setters)}", f"Read in: {_listed(index, readers)}"]
     home = index.files.get(symbol.file) if symbol.file else None
     if home is None or not any(each.role == "defines" for each in all_of):
@@ -76,6 +80,5 @@ def _where(index: SymbolIndex, occurrence: Occurrence) -> str:
     if is_companion(file.path):
         return file.path.name
     if not (key := file.station_at(occurrence.start)):
-        return "the declarations"
-    name = file.stations[key]
-    return name if file.path == index.first else index.target(Symbol("station", key, file.path), name)
+        return "the top" if file.format == "ink" else "the declarations"
+    return index.target(Symbol("station", key, file.path), file.stations[key])

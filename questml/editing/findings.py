@@ -16,9 +16,11 @@ from questml.analysis import survey
 from questml.checking.checker import check_quest
 from questml.checking.files import Opened, check_files, open_leniently
 from questml.checking.rules import CODES, FATAL_CODES
-from questml.diagnostics import Diagnostic, Location, ReadError, Severity, Source, nearest
+from questml.diagnostics import Diagnostic, Location, ReadError, Severity, Source, did_you_mean, nearest
 from questml.editing.companions import companions_of, is_companion
+from questml.editing.ink.symbols import InkIndex
 from questml.editing.sections import Section, SectionedText
+from questml.editing.symbols import Symbol
 from questml.editing.workspace import KeptChapters, Workspace
 from questml.expressions.nodes import Literal
 from questml.expressions.values import name_key
@@ -85,6 +87,7 @@ def check_fully(workspace: Workspace, first: Path) -> FullCheck:
         paths += opened.files
         found = survey(opened.quest)
         chapters = {each.source.path: name for name, each in found.chapters.items() if each.source.path}
+        chapters |= {each.path: "" for each in opened.quest.main.source.included if each.path}
         variables = [each.spelling for each in found.names.values() if each.is_set]
         is_playable = opened.quest.main.find(START) or not first.exists()
         findings += (opened.report(()) if is_playable else check_files([first])).findings
@@ -130,13 +133,16 @@ class QuickChecker:
         changed = {file: sections for file, sections in changed.items() if len(file.sections) > 1}
         if not changed:
             return {}
+        problems = {new: _carried_over(last.problems[old], old, new) for old, new in pairs if new in changed}
+        if all(file.format == "ink" for file in changed):
+            index = InkIndex(list(last.chapters), self._workspace.file)
+            return {file: sorted([*own, *_in_ink(index, file, changed[file])]) for file, own in problems.items()}
         targets = _targets_in(each for sections in changed.values() for each in sections.values())
         unknown = sorted(each for each in targets if not any(each in new.keys for _, new in pairs))[:_MOST_SLIPS]
         excerpts = {new.path: _excerpt(new, changed.get(new, {}), targets, unknown) for _, new in pairs}
         with unsaved_texts({path: excerpt.text for path, excerpt in excerpts.items()}):
             opened = self._open(last, [last.chapters[file.path] for file in changed])
             findings = check_quest(opened.quest, _OTHER_CODES, opened.faults)
-        problems = {new: _carried_over(last.problems[old], old, new) for old, new in pairs if new in changed}
         for file, own in problems.items():
             for finding in (each for each in findings if each.location and each.location.source.path == file.path):
                 problem = excerpts[file.path].in_file(_problem(finding), changed[file])
@@ -158,6 +164,20 @@ class QuickChecker:
             return replace(chapter, stations=(*chapter.stations, rest)), faults
 
         return open_leniently(last.first, read)
+
+
+def _in_ink(index: InkIndex, file: SectionedText, sections: dict[int, Section]) -> Iterator[Problem]:
+    """The lines that cannot be parsed, and the names that mean nothing."""
+    known = {*index.places.values(), *(Symbol("variable", name) for name in index.globals)}
+    for shift, section in sections.items():
+        for each in map(_problem, section.ink.faults):
+            if " on line " not in each.message:  # That would be counted from the top of the section.
+                yield each._replace(start=shift + each.start, end=shift + each.end)
+        for symbol, _, name, _, start, end, _ in index.in_section(file, shift, section):
+            if symbol.kind != "chapter" and not symbol.station and symbol not in known and name not in index.externals:
+                what = "variable" if symbol.kind == "variable" else "knot, stitch or label"
+                cure = did_you_mean(symbol.key, (name for name, _ in index.names_at(file, start)))
+                yield Problem(start, end, f'there is no {what} "{symbol.key}"{cure}', "error", "syntax")
 
 
 def _changed_sections(old: SectionedText, new: SectionedText) -> dict[int, Section]:

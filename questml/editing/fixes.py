@@ -12,6 +12,7 @@ from questml.editing.written_text import Edit
 
 # A name, an element, or a function with an example.
 _SUGGESTION = re.compile(r'did you mean (?:"(.+)"\?|<(\w+)>|\{?(\w+)[ ,])')
+_UNKNOWN_IN_INK = re.compile(r'there is no (?P<what>[a-z, ]+) "(?P<name>[^"]+)"(?:.*did you mean "(?P<meant>.+)"\?)?')
 # The findings that underline just the name for which they suggest another.
 _MISSPELLINGS = (
     "missing-station", "unknown-visits", "never-set", "never-read", "unknown-class", "unmatched-include",
@@ -29,6 +30,9 @@ def fixes(index: SymbolIndex, file: SectionedText, start: int, end: int, message
     """For the finding with this range."""
     underlined = (each for each in index.in_file(file.path) if each.start < end and start < each.end)
     named = next((each for each in underlined if each.symbol.kind != "chapter" and each.exact), None)
+    if file.format == "ink" and (unknown := _UNKNOWN_IN_INK.match(message)):
+        yield from _ink_fixes(file, start, unknown)
+        return
     is_mark = "there is no mark" in message
     if suggestion := _SUGGESTION.search(message):
         meant = suggestion[suggestion.lastindex or 0]
@@ -44,6 +48,18 @@ def fixes(index: SymbolIndex, file: SectionedText, start: int, end: int, message
         home = index.files.get(named.symbol.file or file.path)
         if home and named.symbol.key not in home.stations and (edit := _new_station(home, named.name)):
             yield Fix(f'Create the station "{named.name}"', home, [edit])
+
+
+def _ink_fixes(file: SectionedText, start: int, unknown: re.Match[str]) -> Iterator[Fix]:
+    what, name, meant = unknown.groups()
+    written = re.compile(rf"(?<![\w.]){re.escape(name)}(?![\w.])")
+    line_start = start - len(file.line_before(start))
+    found = written.search(file.text, start, file.end_of_line(start)) or written.search(file.text, line_start)
+    if meant and found:
+        yield Fix(f'Change to "{meant}"', file, [Edit(*found.span(), meant)])
+    if what.startswith("knot") and "." not in name:
+        end = len(file.text.rstrip("\n"))
+        yield Fix(f'Create the knot "{name}"', file, [Edit(end, end, f"\n\n=== {name} ===\n-> END")])
 
 
 def _respelt_name(named: Occurrence, meant: str, *, is_mark: bool) -> Edit:
@@ -73,5 +89,4 @@ def _new_station(file: SectionedText, name: str) -> Edit | None:
         lines = f'<station id="{in_xml(name)}">\n{indent}{file.indent_step}<text></text>\n{indent}</station>'
         return Edit(end, end, f"\n\n{indent}{lines}") if end else None
     end = len(file.text.rstrip("\n"))
-    heading = {"ql": name, "ink": f"=== {name} ==="}.get(file.format)
-    return Edit(end, end, f"\n\n{heading}") if heading else None
+    return Edit(end, end, f"\n\n{name}") if file.format == "ql" else None

@@ -24,6 +24,8 @@ _SYNTAX = {
     "ql": rf"(?m)^[^\S\n]*(?P<comment>-?//.*)|^[^\S\n]+(?:(?P<keyword>{_SIGNS}|\*(?! \*)|\.\.\.$)(?=\s|\Z)"
     rf"|(?P<property>@ *\w+)(?= *=))|{_CALLS}",
     "qml": _CALLS,
+    "ink": r"(?m)(?P<comment>//.*)|^[^\S\n]*(?P<keyword>(?:[*+][^\S\n]*)+|(?:-(?!>)[^\S\n]*)+|~|=+|(?:VAR|CONST|LIST"
+    r"|INCLUDE|EXTERNAL)\b)|(?P<property>#.*)|(?P<type>->->|->(?: *(?:END|DONE)\b)?|<-|<>)",
     "rules": rf"(?m)^[^\S\n]*(?:(?P<comment>//.*)|\|.*|(?P<keyword>\w+))|{_CALLS}",
 }
 _ASIDE = re.compile(r"\s*(?:-?//.*|<!--.*-->|</quest>|=*)\s*")
@@ -47,7 +49,8 @@ def headings(file: SectionedText) -> list[Heading]:
         start, end = shift + each.start, shift + each.end
         extent = start - len(file.line_before(start)), file.end_of_line(end)
         summary = file.summaries.get(each.key) if each.kind == "station" else None
-        heading = Heading(each.kind, each.name, start, end, extent, summary.words if summary else 0, [])
+        name = each.key if file.format == "ink" else each.name
+        heading = Heading(each.kind, name, start, end, extent, summary.words if summary else 0, [])
         is_in_station = bool(found) and found[-1].kind == "station"
         if each.kind == "mark" and is_in_station:
             found[-1].marks.append(heading)

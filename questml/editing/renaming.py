@@ -15,10 +15,11 @@ from questml.checking.files import files_leading_to, open_leniently
 from questml.diagnostics import Diagnostic, Location, QuestError, ReadError, WriteError, brief, did_you_mean
 from questml.editing import former_names
 from questml.editing.companions import companion_lines, companions_of, is_companion
+from questml.editing.ink.symbols import InkIndex, index_of
 from questml.editing.rename_risks import broken_walks, first_value, place_risks, variable_risks, warning
 from questml.editing.renamed_translations import translation_edits
 from questml.editing.sections import SectionedText
-from questml.editing.symbols import Occurrence, Symbol, SymbolIndex
+from questml.editing.symbols import Occurrence, Symbol
 from questml.editing.written_text import Edit, WrittenText
 from questml.expressions.values import name_key
 from questml.files.source import encode_like, read_bytes, read_text, unsaved_texts, warnings_to, write_atomically
@@ -75,9 +76,10 @@ class Renamer:
         found = survey(self.quest)
         if faults := [*opened.faults, *(each for error in found.unreadable.values() for each in error.diagnostics)]:
             raise ReadError.of(faults)
-        chapters = [each.source.path for each in found.chapters.values() if each.source.path]
+        sources = [*(each.source for each in found.chapters.values()), *self.quest.main.source.included]
+        chapters = [each.path for each in sources if each.path]
         files = {path: self._read(path) for path in (*chapters, *companions_of(first))}
-        self.index = SymbolIndex(list(files), lambda path: files.get(path) or self._read(path))
+        self.index = index_of(list(files), lambda path: files.get(path) or self._read(path))
 
     def _read(self, path: Path) -> SectionedText:
         file = SectionedText(path, read_text(path), whole=True)
@@ -91,12 +93,16 @@ class Renamer:
         """Each that can be renamed, with where it is first defined or else named."""
         found = [each for each in self.index if each.symbol.kind in KINDS and each.role != "was"]
         found = [each for each in found if each.role == "defines" or each.symbol.kind == "variable"]
-        return {each.symbol: each for each in sorted(found, key=lambda each: each.role == "reads")[::-1]}
+        found.sort(key=lambda each: (each.role != "defines", each.role == "reads"))
+        return {each.symbol: each for each in reversed(found)}
 
     def find(self, name: str, kind: str | None = None) -> Symbol:
         """The one that a name or a target means. Raises QuestError for none and for several."""
         known = [each for each in self._known if kind in (None, each.kind)]
-        found = [each for each in known if each.key == name_key(name)]
+        found = [each for each in known if name_key(self._known[each].name) == name_key(name)]
+        if isinstance(self.index, InkIndex):
+            spelt = {each: self.index.target(each, self._known[each].name) for each in known}
+            found = [each for each in known if spelt[each] == name] or found
         aimed = self.index.meaning(name, self.index.chapters[0])[-1:]
         found = found or [each for each in aimed if each in known]
         if len(found) == 1:
@@ -111,7 +117,7 @@ class Renamer:
         if sum(each.kind == symbol.kind for each in others) == 1:
             return f"--kind {symbol.kind}"
         target = self.index.target(symbol, self._known[symbol].name)
-        is_bare = symbol.kind == "station" and symbol.file == self.index.first
+        is_bare = symbol.kind == "station" and symbol.file == self.index.first and not isinstance(self.index, InkIndex)
         return f'"{self.index.reference(self.index.first, self.index.first)}:{target}"' if is_bare else f'"{target}"'
 
     def plan(self, symbol: Symbol, new: str) -> Renaming:
@@ -126,19 +132,23 @@ class Renamer:
             is_xml = each.file.format == "qml" and not is_companion(each.file.path)
             edits[each.file].append(Edit(each.start, each.end, former_names.in_xml(new) if is_xml else new))
         warnings: list[Diagnostic] = []
-        if name_key(new) != symbol.key:
+        if name_key(new) != name_key(old):
             for file, edit in self._remember(symbol, new, warnings):
                 edits[file].append(edit)
         edits = {file: sorted(set(own)) for file, own in edits.items()}
         after = self._read_back(symbol, new, edits)
-        if symbol.kind == "variable":
+        if isinstance(self.index, InkIndex):
+            if any(old in each.numbers for each in self.index.declarations):
+                cause = f'"{old}" is the item of a list, and is shown by its name wherever the list is'
+                warnings.append(warning(cause, self._known[symbol].location, "printed-name"))
+        elif symbol.kind == "variable":
             warnings += variable_risks(self.quest, old, new) if name_key(new) != symbol.key else ()
         else:
             warnings += place_risks(self.quest, after.quest, symbol, old, new)
             warnings += self._changed_endings(symbol, old, new)
         warnings += broken_walks(self.quest, self.index, after.quest, after.index)
         warnings += self._other_quests(list(edits))
-        variable = (symbol.key, new) if symbol.kind == "variable" else None
+        variable = (name_key(old), new) if symbol.kind == "variable" else None
         every_edit = dict([*edits.items(), *translation_edits(self.quest, after.quest, variable, warnings)])
         return Renaming(symbol, every_edit, len(occurrences), list(dict.fromkeys(warnings)))
 
@@ -148,6 +158,9 @@ class Renamer:
             raise QuestError(f'"{brief(new)}" cannot be a name; choose words without brackets, bars and backslashes')
         if all(each.name == new for each in occurrences):
             raise QuestError(f'it is called "{new}" already', own.location)
+        if isinstance(self.index, InkIndex):
+            self.index.refuse_unfit(symbol, new)
+            return
         if symbol == Symbol("station", START, self.index.first) and key != START:
             raise QuestError(f'play begins at "{START}", so that station keeps its name', own.location)
         if symbol.kind == "variable" and name_key(INPUT_NAME) in (symbol.key, key):
@@ -200,16 +213,19 @@ class Renamer:
         except ReadError as error:
             raise QuestError(f'with "{new}" the quest could not be read ({error.message}); {cure}') from None
 
-        def renamed(each: Symbol) -> Symbol:
-            is_inside = each.kind == "mark" and Symbol("station", each.station, each.file) == symbol
-            return each._replace(station=key) if is_inside else each._replace(key=key) if each == symbol else each
-
-        key = name_key(new)
         was, now = ([each for each in index if each.role != "was"] for index in (self.index, after.index))
         if len(now) == len(was) + 1:  # The new declaration.
-            now.remove(after._known.get(renamed(symbol), now[0]))
+            now.remove(after._known.get(symbol._replace(key=name_key(new)), now[0]))
+        became: dict[Symbol, Symbol] = {}
+        came_from: dict[Symbol, Symbol] = {}
         for one, other in zip_longest(was, now):
-            if not (one and other and (renamed(one.symbol), one.role) == (other.symbol, other.role)):
+            is_same = one and other and (one.symbol.kind, one.role) == (other.symbol.kind, other.role)
+            if not (
+                is_same
+                and became.setdefault(one.symbol, other.symbol) == other.symbol
+                and came_from.setdefault(other.symbol, one.symbol) == one.symbol
+                and name_key(other.name) == name_key(new if one.symbol == symbol else one.name)
+            ):
                 raise QuestError(f'with "{new}" this would mean something else; {cure}', (one or other).location)
         return after
 

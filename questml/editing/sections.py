@@ -14,6 +14,7 @@ from typing import NamedTuple
 from questml.analysis.overview import word_count, wording
 from questml.checking.files import read_chapter_leniently
 from questml.diagnostics import ReadError, Source
+from questml.editing.ink.piece import InkPiece
 from questml.editing.written_text import WrittenText
 from questml.expressions.values import name_key
 from questml.formats import format_of, read_traced
@@ -47,6 +48,7 @@ _CUTTINGS = {
         "</quest>",
         "<station id={}/>",
     ),
+    "ink": _Cutting(re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|\n[ \t]*+(?P<id>==[= \t]*+\w[\w \t]*)"), "", "", ""),
 }
 
 
@@ -90,7 +92,17 @@ class Section:
         return source
 
     @cached_property
+    def ink(self) -> InkPiece:
+        return InkPiece(self._source())
+
+    @cached_property
     def names(self) -> list[Named]:
+        """In ink only the definitions, as what any other name means depends on the whole story."""
+        if self._format == "ink":
+            return [
+                Named(kind, "defines", word.text, key, word.start, word.end, True, scope)
+                for kind, word, key, scope, _ in self.ink.definitions
+            ]
         found, shift, chapter = [], len(self._before), None
         mentions = Mentions(read_traced(self._source()))
         for each in mentions:
@@ -116,6 +128,9 @@ class Section:
     @cached_property
     def summaries(self) -> dict[str, Summary]:
         """By the key of each station."""
+        if self._format == "ink":
+            wordings = self.ink.wordings().items()
+            return {key: Summary(len(re.findall(r"\w\S*", text)), text[:_WORDING_KEPT]) for key, text in wordings}
         with suppress(ReadError):
             stations = read_chapter_leniently(self._source(), self._format, "")[0].stations
             return {name_key(each.id): Summary(word_count(each), wording(each)[:_WORDING_KEPT]) for each in stations}
@@ -149,8 +164,9 @@ class SectionedText(WrittenText):
         """The first section goes up to the second line at the margin, as the first may be a title."""
         if (cutting := _CUTTINGS.get(self.format)) and "<!ENTITY" not in self.text:
             stations = (each for each in cutting.cuts.finditer("\n" + self.text) if each["id"])
-            next(stations, None)
-            yield from ((each.start(), each["id"]) for each in stations)
+            if self.format != "ink":
+                next(stations, None)
+            yield from ((each.start(), each["id"]) for each in stations if each.start())
 
     @cached_property
     def keys(self) -> dict[str, None]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,7 +72,9 @@ class SymbolIndex:
         return [each for each in self if each.symbol == symbol and each.role != "was"]
 
     def definitions(self, symbol: Symbol) -> list[Occurrence]:
-        return [each for each in self.of(symbol) if each.is_definition]
+        """A variable that nothing defines has its setters."""
+        found = [each for each in self.of(symbol) if each.is_definition]
+        return [each for each in found if each.role == "defines"] or found
 
     def at(self, path: Path, offset: int) -> Occurrence | None:
         """The one under a cursor, or just before it."""
@@ -95,6 +97,7 @@ class SymbolIndex:
         return self._chapters[key]
 
     @staticmethod
+    @lru_cache
     def reference(chapter: Path, asker: Path) -> str:
         return Path(os.path.relpath(chapter.with_name(stem_of(chapter)), asker.parent)).as_posix()
 

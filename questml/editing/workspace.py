@@ -9,22 +9,24 @@ from threading import RLock
 from questml.checking.files import Opened, first_file_of, open_leniently, read_chapter_leniently
 from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.editing.companions import companions_of, is_companion
+from questml.editing.ink.symbols import index_of
 from questml.editing.sections import SectionedText
 from questml.editing.symbols import SymbolIndex
 from questml.files.belonging import quests_of
 from questml.files.source import read_text
+from questml.formats import format_of
 from questml.model.quest import START, Chapter
 
 
 class KeptChapters:
-    """Reads a chapter again only if its text has changed."""
+    """Reads a chapter again only if its text has changed, or if it may include other files."""
 
     def __init__(self) -> None:
         self._kept: dict[tuple[str, str], tuple[str, tuple[Chapter, list[Diagnostic]]]] = {}
 
     def read(self, source: Source, format: str | None, name: str) -> tuple[Chapter, list[Diagnostic]]:
         kept = self._kept.get((source.name, name))
-        if kept is None or kept[0] != source.text:
+        if kept is None or kept[0] != source.text or format_of(source) == "ink":
             kept = self._kept[source.name, name] = source.text, read_chapter_leniently(source, format, name)
         return kept[1]
 
@@ -90,7 +92,7 @@ class Workspace:
         with suppress(ReadError):
             companions = companions_of(first)
         paths = list(dict.fromkeys([first, *sorted(opened.files if opened else ()), *companions, path]))
-        index, earlier = SymbolIndex(paths, self.file), self._indexes.get(first)
+        index, earlier = index_of(paths, self.file), self._indexes.get(first)
         if earlier is None or earlier.files != index.files:
             earlier = self._indexes[first] = index
         return earlier

@@ -112,7 +112,7 @@ def hover(request: EditorRequest) -> types.Hover | None:
 
 
 def definition(request: EditorRequest) -> list[types.Location]:
-    """For a variable, each setter, of which a declaration is the first."""
+    """For a variable of QL or QML, each setter, of which a declaration is the first."""
     named = request.named
     if named and named.symbol.kind == "chapter" and named.symbol.file:
         return [request.documents.location(request.workspace.file(named.symbol.file), 0, 0)]
@@ -204,7 +204,7 @@ def code_lenses(request: EditorRequest) -> list[types.CodeLens]:
     lenses, index = [], request.index
     for each in (each for each in outline.headings(request.file) if each.kind == "station"):
         where = request.range(each.start, each.end)
-        target = index.target(Symbol("station", name_key(each.name), request.path), each.name)
+        target = index.target(Symbol("station", each.name, request.path), each.name)
         arguments = [str(index.first), target, str(request.path), where.start.line + 1]
         lenses.append(types.CodeLens(where, types.Command("Play from here", PLAY_FROM_HERE, arguments=arguments)))
     return lenses

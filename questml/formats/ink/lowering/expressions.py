@@ -17,7 +17,7 @@ from questml.formats.ink.tree import InkFlow, InkNode
 
 CHOICE_COUNT, TURNS = "choices so far", "turns so far"
 # How many arguments each takes.
-_BUILT_INS = {
+BUILT_IN_FUNCTIONS = {
     **ARITHMETIC,
     **LIST_FUNCTIONS,
     **{"CHOICE_COUNT": 0, "TURNS": 0, "TURNS_SINCE": 1, "READ_COUNT": 1, "SEED_RANDOM": 1},
@@ -146,8 +146,8 @@ class ExpressionLowering(PlaceLowering):
 
     def _call(self, node: tree.InkCall) -> InkValue:
         name = str(node.name)
-        if name in _BUILT_INS:
-            _count_arguments(name, _BUILT_INS[name], node.arguments)
+        if name in BUILT_IN_FUNCTIONS:
+            _count_arguments(name, BUILT_IN_FUNCTIONS[name], node.arguments)
             return self._built_in(name, self.values(node.arguments))
         if name in self.lists and len(node.arguments) < 2:
             return self.numbered(name, [self.scalar(each, name) for each in self.values(node.arguments)])
@@ -157,7 +157,7 @@ class ExpressionLowering(PlaceLowering):
             return self._call_variable(variable, node)
         if name in self.story.externals:
             return _UNKNOWN
-        cure = did_you_mean(name, [*self.functions.all, *_BUILT_INS])
+        cure = did_you_mean(name, [*self.functions.all, *BUILT_IN_FUNCTIONS])
         raise InkRefusal(f'there is no function "{name}"{cure}')
 
     def _built_in(self, name: str, arguments: list[InkValue]) -> InkValue:
