@@ -15,7 +15,7 @@ from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.nodes import Expression
-from questml.expressions.values import Fault, as_text, caseless, checked, checked_length, name_key, prefix_key
+from questml.expressions.values import Fault, as_text, checked, checked_length, name_key, prefix_key
 from questml.files.source import warn
 from questml.languages import Language
 from questml.languages.plurals import OTHER, category_of
@@ -121,9 +121,11 @@ class _Renderer:
                 return self.parts(forms.get(category_of(self.language().tag, digits), forms[OTHER]), outcomes)
             case model.PickedPiece(parts):
                 return self.parts(next((part for slot, part in parts.items() if slot in outcomes), ()), outcomes)
-            case model.OutcomePiece(slot, words_for):
+            case model.OutcomePiece(slot, key, node):
                 outcome = "".join(each for each in outcomes.get(slot, ()) if isinstance(each, str))
-                return [self._count(words_for.get(caseless(outcome), outcome))]
+                if node is not None and self._compiled(node).text(self._run) == outcome:
+                    return [self._count(self._shown(node))]
+                return [self._count(self.string(key, outcome) if key else outcome)]
             case model.KeptPiece(slot):
                 return list(outcomes.get(slot, ()))
             case _:
@@ -188,6 +190,6 @@ class _Renderer:
         memory = self._run.recent
         self._run.recent = memory | {hole: each for hole, each in zip(phrase.holes, fillings, strict=True) if hole}
         self._depth += 1
-        parts = self.parts(phrase.wording.pieces, {str(slot): (each,) for slot, each in enumerate(fillings)})
+        parts = self.parts(phrase.pieces, {str(slot): (each,) for slot, each in enumerate(fillings)})
         self._run.recent, self._depth = memory, self._depth - 1
         return "".join(part for part in parts if isinstance(part, str))

@@ -51,10 +51,14 @@ class PickedPiece(NamedTuple):
 
 
 class OutcomePiece(NamedTuple):
-    """Shows what the source has printed in a slot, or what `words` has for that."""
+    """Shows what the source has printed in a slot, as a string of this `key` if it has one.
+
+    While the source's `text` still prints the same, that is shown in the translation's language instead.
+    """
 
     slot: str
-    words: dict[str, str]
+    key: str = ""
+    text: Expression | None = None
 
 
 class KeptPiece(NamedTuple):
@@ -82,7 +86,7 @@ class Phrase(NamedTuple):
 
     texts: tuple[str, ...]
     holes: tuple[str, ...]
-    wording: Wording
+    pieces: Pieces
 
 
 class AcceptedWord(NamedTuple):

@@ -2,22 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from questml.diagnostics import Diagnostic, Location, Severity, brief
 from questml.engine.phrases import passes
-from questml.expressions.nodes import Call, Expression, Literal, Variable, parts_of
+from questml.expressions.nodes import Literal, parts_of
 from questml.expressions.values import as_text, caseless
 from questml.languages import Language
-from questml.model.steps import Content
-from questml.model.translation import ENDING, MEDIUM, AcceptedWord, Phrase, Pieces, SaidPiece, Translation, Wording
+from questml.model.steps import Content, Node
+from questml.model.translation import ENDING, MEDIUM, AcceptedWord, Phrase, SaidPiece, Translation, Wording
 from questml.translating.catalog import Catalog, Entry, key_of_entry
-from questml.translating.comparing import doubts, left_out, plural_doubts, refuse_unknown_visits
+from questml.translating.comparing import Doubt, doubts, left_out, refuse_unknown_visits
 from questml.translating.notation import BrokenTranslation, read_passage, read_string
-from questml.translating.passages import Decided
+from questml.translating.passages import SourcePassage
 from questml.translating.riddles import Solution
 from questml.translating.units import Inventory, ShownString, Unit
-from questml.translating.wording import PieceBuilder
+from questml.translating.wording import PieceBuilder, phrases_of, vagueness
 
 CODE = "translation"
 
@@ -39,11 +40,10 @@ class Binding:
         for second in catalog.duplicates:
             first = catalog.locate(catalog.entries[key_of_entry(second)]).line
             self._report(second, f'"{brief(second.msgid)}" is also translated on line {first}; delete one', "warning")
+        self._phrases: dict[str, list[Phrase]] = {}
         for passage, unit, location in inventory.passages:
-            if wording := self._wording(unit, passage.content, passage.decided, read_passage):
-                self._passages[passage.number] = wording
-            elif unit is None:
-                self._passages[passage.number] = Wording(PieceBuilder(passage.decided).build(passage.content), location)
+            self._add_passage(passage, unit, location)
+        self._add_strings()
         names: dict[str, dict[str, str]] = {kind: {} for kind in _NAME_KINDS}
         for key, unit in inventory.names:
             if entry := catalog.usable(unit):
@@ -54,7 +54,7 @@ class Binding:
                 names[unit.kind].setdefault(unit.text, self._text_of(entry))
         inputs = frozenset(each.key for each in inventory.riddles.inputs)
         self.translation = Translation(
-            language, catalog.source, inventory.layout, self._passages, self._phrases(), inputs, self._accepted(), names
+            language, catalog.source, inventory.layout, self._passages, self._phrases, inputs, self._accepted(), names
         )
         self.findings = list(dict.fromkeys(self.findings))
 
@@ -66,70 +66,55 @@ class Binding:
         text: str = entry.msgstr
         return (text.partition("|")[0] if id(entry) in self._answers else text).strip(" \t\n")
 
-    def _wording(
-        self,
-        unit: Unit | None,
-        source: Sequence[Content],
-        decided: Sequence[Decided],
-        read: Callable[[str], Sequence[Content]],
-    ) -> Wording | None:
-        if unit is None or not (entry := self.catalog.usable(unit)):
-            return None
-        builder, text = PieceBuilder(decided), self._text_of(entry)
-        if not _NOT_PLAIN.search(text + unit.text):  # As most are.
-            return Wording((SaidPiece(Literal(text)),), self.catalog.locate(entry))
+    @contextmanager
+    def _reporting(self, unit: Unit, entry: Entry) -> Iterator[list[Doubt]]:
+        """The doubts that are put into its list, or else the fault that ends it."""
+        found: list[Doubt] = []
         try:
-            content = read(text)
-            found = list(doubts(source, content, text, self.inventory.survey))
-            if "(" in text:
-                refuse_unknown_visits(source, content, unit, self.inventory.quest)
-            pieces = builder.build(content)
+            yield found
         except BrokenTranslation as error:
             self._report(entry, str(error), "error", error.culprit)
             self.broken.add(unit)
-            return None
-        found += left_out(builder.unused)
-        found += [each for forms in builder.plurals for each in plural_doubts(forms, self._language.tag)]
-        for message, culprit in found:
-            self._report(entry, message, "warning", culprit)
-        location = self.catalog.locate(entry)
-        self._passages |= {number: Wording(label, location) for number, label in builder.labels.items()}
-        return Wording(pieces, location)
-
-    def _phrases(self) -> dict[str, list[Phrase]]:
-        phrases: dict[str, list[Phrase]] = defaultdict(list)
-        made = [(string.key, *self._phrase(string)) for string in self.inventory.strings]
-        # One that is written out tells most, then one with more words; and a translated one goes before its like.
-        made.sort(key=lambda each: (bool(each[1].holes), -len("".join(each[1].texts)), not each[2]))
-        for key, phrase, _ in made:
-            phrases[key].append(phrase)
-        quest = self.inventory.quest
-        if "qmlDay" in self.inventory.shown_keys:
-            for language in {quest.language_of(each) for each in self.inventory.survey.chapters.values()}:
-                for day, own in zip(language.weekdays, self._language.weekdays, strict=True):
-                    wording = Wording((SaidPiece(Literal(own)),), Location(self.catalog.source))
-                    phrases["qmlDay"].append(Phrase((caseless(day),), (), wording))
-        return dict(phrases)
-
-    def _phrase(self, string: ShownString) -> tuple[Phrase, bool]:
-        """With whether it is translated. If it is not, the strings in its holes may still be."""
-        texts, holes, decided = [""], list[str](), list[Decided]()
-        for part in parts_of(string.template):
-            if isinstance(part, Literal):
-                texts[-1] += as_text(part.value)
-                continue
-            if not (key := _key_passed_on(part)):
-                decided.append(Decided(part, (str(len(holes)),)))
-            holes.append(key)
-            texts.append("")
-        wording = self._wording(string.unit, [string.template], decided, read_string)
-        if wording:
-            before, after = (" " * (edge == " ") for edge in (texts[0][:1], texts[-1][-1:]))
-            pieces: Pieces = (SaidPiece(Literal(before)), *wording.pieces, SaidPiece(Literal(after)))
-            own = wording._replace(pieces=pieces) if before or after else wording
         else:
-            own = Wording(PieceBuilder(decided).build([string.template]), string.location)
-        return Phrase(tuple(texts) if holes else (caseless(texts[0]),), tuple(holes), own), wording is not None
+            for message, culprit in found:
+                self._report(entry, message, "warning", culprit)
+
+    def _doubts(self, unit: Unit, source: Sequence[Content], content: Sequence[Content], text: str) -> list[Doubt]:
+        if "(" in text:
+            refuse_unknown_visits(source, content, unit, self.inventory.quest)
+        return list(doubts(source, content, text, self.inventory.survey, self._language.tag))
+
+    def _add_passage(self, passage: SourcePassage, unit: Unit | None, location: Location) -> None:
+        builder, source = PieceBuilder(passage.decided, self._phrases), passage.content
+        if unit is None:
+            self._passages[passage.number] = Wording(builder.build(source), location)
+        elif entry := self.catalog.usable(unit):
+            text, location = self._text_of(entry), self.catalog.locate(entry)
+            with self._reporting(unit, entry) as found:
+                content = read_passage(text)
+                found += self._doubts(unit, source, content, text) if _NOT_PLAIN.search(text + unit.text) else ()
+                self._passages[passage.number] = Wording(builder.build(_spaced_like(source, content)), location)
+                self._passages |= {number: Wording(label, location) for number, label in builder.labels.items()}
+                found += left_out(builder.unused)
+
+    def _add_strings(self) -> None:
+        made = [(string.key, *each) for string in self.inventory.strings for each in self._phrases_of(string)]
+        for key, phrase, _ in sorted(made, key=lambda each: (vagueness(each[1]), not each[2])):
+            self._phrases.setdefault(key, []).append(phrase)
+        chapters = self.inventory.survey.chapters.values() if "qmlDay" in self.inventory.shown_keys else ()
+        for language in dict.fromkeys(map(self.inventory.quest.language_of, chapters)):
+            for day, own in zip(language.weekdays, self._language.weekdays, strict=True):
+                self._phrases.setdefault("qmlDay", []).append(Phrase((caseless(day),), (), (SaidPiece(Literal(own)),)))
+
+    def _phrases_of(self, string: ShownString) -> list[tuple[Phrase, bool]]:
+        """Each with whether it is translated. If it is not, the strings in its holes may still be."""
+        source = string.template
+        if string.unit and (entry := self.catalog.usable(string.unit)):
+            with self._reporting(string.unit, entry) as found:
+                content = read_string(text := self._text_of(entry))
+                found += self._doubts(string.unit, [source], content, text)
+                return [(each, True) for each in phrases_of(source, _spaced_like([source], content), self._phrases)]
+        return [(each, False) for each in phrases_of(source, [source], self._phrases)]
 
     def accepted_for(self, solution: Solution) -> list[AcceptedWord]:
         entry = self.catalog.usable(self.inventory.answers[id(solution)])
@@ -150,8 +135,11 @@ class Binding:
         return {place: list(dict.fromkeys(own)) for place, own in words.items() if own}
 
 
-def _key_passed_on(part: Expression) -> str:
-    """That of `[item]` or `{capital [item]}`. Empty for anything else."""
-    if isinstance(part, Call) and part.row.passes_text and len(part.arguments) == 1:
-        return _key_passed_on(part.arguments[0])
-    return (part.key or "") if isinstance(part, Variable) else ""
+def _spaced_like(source: Sequence[Content], content: Sequence[Content]) -> Sequence[Content]:
+    """With the spaces at the ends of the source, which its msgid leaves out."""
+
+    def space_at(end: int) -> list[Content]:
+        part = None if isinstance(node := source[end], Node) else parts_of(node)[end]
+        return [Literal(" ")] if isinstance(part, Literal) and (as_text(part.value) or "x")[end] == " " else []
+
+    return [*space_at(0), *content, *space_at(-1)]

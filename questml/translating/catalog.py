@@ -114,7 +114,7 @@ class Catalog:
         if not (by_context := self._by_text.get(unit.text)):
             return None
         if unit.station is None:
-            return by_context.get(None) or (next(iter(by_context.values())) if unit.kind != "string" else None)
+            return by_context.get(None) or next(iter(by_context.values()))
         return next((by_context[each] for each in _contexts(unit) if each in by_context), None)
 
     def usable(self, unit: Unit) -> Entry | None:

@@ -15,7 +15,7 @@ from questml.expressions.writing import spell, spell_placeholder, spell_template
 from questml.languages.plurals import categories_of, examples_of
 from questml.model.quest import Quest
 from questml.model.steps import Content, Markup, Media, Node, Variation, expressions_of
-from questml.translating.notation import PLURAL_MARK, BrokenTranslation
+from questml.translating.notation import PLURAL_MARK, BrokenTranslation, plural_form, plural_number
 from questml.translating.passages import flattened, printed
 from questml.translating.units import Unit
 
@@ -27,7 +27,9 @@ _ESCAPED_SIGN = re.compile(r"\\([\[\]{}*]|</?\w+/?>)|(\[)\[|(\{)\{")
 _MARKUP = {"emphasis": "*emphasis*", "strong": "**strong text**", "link": "<link>", "poem": "<poem>"}
 
 
-def doubts(source: Sequence[Content], translation: Sequence[Content], written: str, found: Survey) -> Iterator[Doubt]:
+def doubts(
+    source: Sequence[Content], translation: Sequence[Content], written: str, found: Survey, tag: str
+) -> Iterator[Doubt]:
     """`written` is the msgstr. Raises BrokenTranslation for what no reader should see."""
     old, new = list(flattened(source)), list(flattened(translation))
     old_names, new_names = _names(old), _names(new)
@@ -48,6 +50,8 @@ def doubts(source: Sequence[Content], translation: Sequence[Content], written: s
     for key in dict.fromkeys(each.key or "" for each in shown if isinstance(each, Variable)):
         if key in old_names and key not in new_names:
             yield f"the source shows {spell(old_names[key])}, and this translation does not", ""
+    for plural in (each for each in new if isinstance(each, Variation) and plural_number(each) is not None):
+        yield from _plural_doubts([plural_form(part)[0] for part in plural.parts[1:]], tag)
     for kind in sorted(_styles(old) - _styles(new)):
         yield f"the source has {_MARKUP[kind]}, and this translation has none", ""
     if (glue := _glue(source)) != _glue(translation) and any(glue):
@@ -71,14 +75,14 @@ def _visited(content: Sequence[Content]) -> set[str]:
 
 def left_out(unused: Sequence[Content]) -> Iterator[Doubt]:
     for node in unused:
-        if isinstance(node, Variation | Media):
-            what = f"{{{node.kind} …}}" if isinstance(node, Variation) else "an image"
+        if isinstance(node, Variation | Media | Markup):
+            what = f"{{{node.kind} …}}" if isinstance(node, Variation) else f"<{node.kind} …>"
             yield f"the source has {what}, and this translation leaves it out", ""
         elif not isinstance(node, Node) and nodes.dice_in(node):
             yield f"the source shows {brief(spell_placeholder(node))}, and this translation does not", ""
 
 
-def plural_doubts(forms: Sequence[str], tag: str) -> Iterator[Doubt]:
+def _plural_doubts(forms: Sequence[str], tag: str) -> Iterator[Doubt]:
     for name in (each for each in forms if each not in categories_of(tag)):
         yield f'"{name}" never shows, as the plural of "{tag}" has only {", ".join(categories_of(tag))}', f"{name}:"
     for name, number in examples_of(tag).items():

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from questml.diagnostics import ReadError, Source
 from questml.expressions import ExpressionError, nodes, parse_template
-from questml.expressions.nodes import Expression, Literal, parts_of
+from questml.expressions.nodes import Expression, Literal, Template, parts_of
 from questml.expressions.scanning import Scanner, may_hold_placeholders
 from questml.expressions.values import as_text
 from questml.expressions.variations import VARIATION
@@ -15,14 +15,16 @@ from questml.expressions.writing import spell, spell_placeholder, write_template
 from questml.formats import read_document
 from questml.formats.ql.spelling import GLUE
 from questml.formats.ql.text_writing import escaped_run
+from questml.languages.plurals import CATEGORIES
 from questml.model import build_chapter
-from questml.model.steps import Choice, Content, Markup, Media, Node, Variation
+from questml.model.steps import Alternative, Choice, Content, Markup, Media, Node, Variation
 from questml.model.white_space import collapse
 
 # `{plural n: …}` is read as a `{cycle …}` whose first part is this noncharacter and the number.
 PLURAL_MARK = "\ufdd0"
 
 _PLURAL = re.compile(r"(?i)(?<![\\{])\{\s*plural\s")
+_CATEGORY = re.compile(rf"\s*({'|'.join(CATEGORIES)})\s*: ?")
 _MAY_BE_MARKUP = re.compile(r"[*|\\<\x00-\x1f]")
 _NEEDS_ESCAPE = re.compile(r"[*|\\<\[{]")
 _STARS = {"emphasis": "*", "strong": "**"}
@@ -88,6 +90,9 @@ def _element(node: Markup | Choice | Media) -> str:
     """A choice and an image show only enough to be told by, as all else of them stays as the source has it."""
     if isinstance(node, Media):
         return f"<image{_attribute('source', write_template(node.source))}/>"
+    if isinstance(node, Markup) and node.kind == "tag":
+        text = "".join(write_template(each) for each in node.content if not isinstance(each, Node))
+        return f"<tag{_attribute('text', text)}/>"
     if isinstance(node, Choice):
         kind, content, attributes = "choice", node.label, _attribute("station", write_template(node.target))
     elif node.kind in _EMPTY_ELEMENTS:
@@ -150,3 +155,13 @@ def plural_number(variation: Variation) -> Expression | None:
     if mark != Literal(PLURAL_MARK) or len(number) != 1:
         raise BrokenTranslation("a plural starts with the number that it counts, as in {plural [n]: …}", "{plural")
     return number[0]
+
+
+def plural_form(part: Alternative) -> tuple[str, Sequence[Content]]:
+    """The category with which a part of a plural starts, and the rest of it. Raises BrokenTranslation."""
+    first = next(iter(part.content), part)
+    start, *rest = (None,) if isinstance(first, Node) else parts_of(first)
+    if not isinstance(start, Literal) or not (found := _CATEGORY.match(text := as_text(start.value))):
+        cure = f"start each with one of {', '.join(CATEGORIES)}, as in {{plural [n]: one: coin|other: coins}}"
+        raise BrokenTranslation(f"a form of this plural has no category; {cure}", "{plural")
+    return found[1], [Template((Literal(text[found.end() :]), *filter(None, rest))), *part.content[1:]]

@@ -33,7 +33,12 @@ class SourcePassage:
 
 def is_kept(node: Content) -> bool:
     """Whether it is an element that a translation can move but not make."""
-    return isinstance(node, Choice | Media) or (isinstance(node, Markup) and _rolls(node.classes))
+    return isinstance(node, Choice | Media) or is_tag(node) or (isinstance(node, Markup) and _rolls(node.classes))
+
+
+def is_tag(node: object) -> bool:
+    """It is for the program that shows the game, and no player reads it."""
+    return isinstance(node, Markup) and node.kind == "tag"
 
 
 def is_picked(variation: Variation) -> bool:
@@ -46,7 +51,9 @@ def _rolls(expression: Expression | None) -> bool:
 
 
 def inside(node: Content) -> Sequence[Content]:
-    return node.content if isinstance(node, Markup) else node.label if isinstance(node, Choice) else ()
+    if isinstance(node, Markup) and not is_tag(node):
+        return node.content
+    return node.label if isinstance(node, Choice) else ()
 
 
 def flattened(content: Sequence[Content], *, with_kept: bool = True) -> Iterator[Content]:
@@ -85,11 +92,13 @@ def has_words(content: Sequence[Content]) -> bool:
 
 
 def paragraph_spans(content: Sequence[Content]) -> Iterator[tuple[int, int]]:
-    """One break stays within a paragraph. A strong one ends it, and so do two in a row."""
+    """One break stays within a paragraph. A strong one ends it, and so do two in a row. Tags at its ends stay out."""
     start = end = gap = 0
     for index, node in enumerate(content):
         if size := isinstance(node, Markup) and {"break": 1, "strong break": 2}.get(node.kind, 0):
             gap += size
+            continue
+        if is_tag(node):
             continue
         if gap > 1 or start == end:
             yield from [(start, end)] * (start < end)

@@ -44,7 +44,7 @@ def renewed(inventory: Inventory, old: Catalog | None, tag: str) -> str:
     own = {key: entry for key, (first, *_) in units.items() if (entry := old.find(first))}
     used = set(map(id, own.values()))
     left = [each for each in old.entries.values() if id(each) not in used and (has_translation(each) or each.tcomment)]
-    edited = _former_entries([key for key in units if key not in own], left, old, list(units))
+    edited = _former_entries([key for key in units if key not in own], left, old)
     used |= {id(each) for each in edited.values()}
     po = _with_header(old, inventory, tag)
     notes = _Notes(inventory)
@@ -77,7 +77,7 @@ def _carried(old: Entry | None, *, is_edited: bool) -> Entry:
     return entry
 
 
-def _former_entries(new: list[Key], left: list[Entry], old: Catalog, order: list[Key]) -> dict[Key, Entry]:
+def _former_entries(new: list[Key], left: list[Entry], old: Catalog) -> dict[Key, Entry]:
     """For units without an entry, the one that each was most likely edited, moved or copied from."""
     found: dict[Key, Entry] = {}
     taken: set[int] = set()
@@ -103,9 +103,7 @@ def _former_entries(new: list[Key], left: list[Entry], old: Catalog, order: list
         current = [each for each in entries if not each.obsolete]
         take(zip(keys, current, strict=True) if len(keys) == len(current) else ())
     elsewhere = {each.msgid: each for each in old.entries.values() if has_translation(each) and not each.obsolete}
-    kept = set(order)
-    copies = ((key, elsewhere.get(key[1])) for key in rest()[0])
-    return found | {key: entry for key, entry in copies if entry and key_of_entry(entry) in kept}
+    return found | {key: elsewhere[key[1]] for key in rest()[0] if key[1] in elsewhere}
 
 
 def _by_station(keys: list[Key], entries: list[Entry]) -> Iterator[tuple[list[Key], list[Entry]]]:

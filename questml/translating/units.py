@@ -22,7 +22,9 @@ from questml.translating.passages import (
     SourcePassage,
     flattened,
     has_words,
+    inside,
     is_kept,
+    is_tag,
     paragraph_spans,
     printed,
 )
@@ -151,7 +153,7 @@ class Inventory:
         for solution in self._solutions.get(id(node), ()):
             self.answers[id(solution)] = self._add("answer", solution.word, node.location, station)
         if isinstance(node, Markup) and (node.kind in _HOLDERS or is_kept(node)):
-            self._add_passages("text", node.content, node.location, station)
+            self._add_passages("text", inside(node), node.location, station)
         elif isinstance(node, Choice | Option):
             self._add_passages("choice", node.label, node.location, station)
             self._add_passages("hint", node.hint, node.location, station)
@@ -174,7 +176,7 @@ class Inventory:
     ) -> None:
         if not content or id(content) in self.layout.spans:
             return
-        for start, end in paragraph_spans(content) if kind == "text" else [(0, len(content))]:
+        for start, end in paragraph_spans(content) if kind == "text" else [_without_tags(content)]:
             if start and isinstance(before := content[start - 1], Node):
                 location = before.location
             own = content[start:end]
@@ -206,9 +208,14 @@ def _templates_shown(node: Node) -> Iterator[Expression]:
         content = (*node.label, *node.hint)
     elif isinstance(node, EndStep | Media):
         content = [node.title if isinstance(node, EndStep) else node.text]
-    else:
+    elif not is_tag(node):
         content = getattr(node, "content", ())
     return (each for each in content if each is not None and not isinstance(each, Node))
+
+
+def _without_tags(label: Sequence[Content]) -> tuple[int, int]:
+    kept = [at for at, each in enumerate(label) if not is_tag(each)]
+    return (kept[0], kept[-1] + 1) if kept else (0, 0)
 
 
 def first_mention(chapter: Chapter, text: str) -> Location:

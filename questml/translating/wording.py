@@ -1,34 +1,35 @@
 """From a translator's text to pieces, which can only read: whatever rolls or counts is paired with the source's own."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from typing import TypeGuard
 
 from questml.diagnostics import brief
 from questml.expressions import nodes
-from questml.expressions.nodes import Expression, Literal, Template, dice_in, parts_of
+from questml.expressions.nodes import Call, Expression, Literal, Template, Variable, dice_in, parts_of
 from questml.expressions.values import as_text, caseless
 from questml.expressions.writing import spell, spell_placeholder
-from questml.languages.plurals import CATEGORIES, OTHER
+from questml.languages.plurals import OTHER
 from questml.model import translation as model
-from questml.model.steps import Alternative, Choice, Content, Markup, Media, Node, Variation
-from questml.model.translation import Piece, Pieces
-from questml.translating.notation import BrokenTranslation, plural_number
-from questml.translating.passages import Decided, inside, is_kept, is_picked, printed
+from questml.model.steps import Choice, Content, Markup, Media, Node, Variation
+from questml.model.translation import Phrase, Piece, Pieces
+from questml.translating.notation import BrokenTranslation, plural_form, plural_number
+from questml.translating.passages import Decided, inside, is_kept, is_picked, is_tag
 
-_CATEGORY = re.compile(rf"\s*({'|'.join(CATEGORIES)})\s*: ?")
+_MOST_BRANCHES = 6
 
 
 class PieceBuilder:
     """Builds one passage or string. Raises BrokenTranslation.
 
-    `labels` gets the pieces of the choices in it, by their passages' numbers, and `plurals` the forms of each plural.
+    `labels` gets the pieces of the choices in it, by their passages' numbers.
+    `phrases` is that of the whole translation, to which it adds how to word what a die has picked, if it `splits`.
     """
 
-    def __init__(self, decided: Sequence[Decided]) -> None:
+    def __init__(self, decided: Sequence[Decided], phrases: dict[str, list[Phrase]], *, splits: bool = True) -> None:
+        self._splits = splits
+        self._phrases = phrases
         self.labels: dict[int, Pieces] = {}
-        self.plurals: list[list[str]] = []
         self._decided = decided
         self._uses: Counter[tuple[str, ...]] = Counter()
 
@@ -70,11 +71,15 @@ class PieceBuilder:
         return found
 
     def _part(self, part: Expression, within: str, poem: bool) -> Piece:
-        form = _without_words(part)
-        found = self._pair(lambda node: not isinstance(node, Node) and _without_words(node) == form, within)
-        if found and not isinstance(found.node, Node):
-            pairs = zip(_words(found.node), _words(part), strict=True)
-            return model.OutcomePiece(found.slots[0], {caseless(one): other for one, other in pairs if one != other})
+        found = self._pair(
+            lambda node: not isinstance(node, Node) and _without_sides(node) == _without_sides(part), within
+        )
+        if found and not isinstance(source := found.node, Node):
+            if not _is_branch(source) or not self._splits:
+                return model.OutcomePiece(found.slots[0], "", None if dice_in(source) or dice_in(part) else part)
+            self._phrases[key := f" outcome {len(self._phrases)}"] = []
+            self._phrases[key] += sorted(phrases_of(source, [part], self._phrases), key=vagueness)
+            return model.OutcomePiece(found.slots[0], key)
         if dice_in(part):
             written = spell_placeholder(part)
             raise BrokenTranslation(f"{brief(written)} is not in the source, and a translation rolls no dice", written)
@@ -85,18 +90,16 @@ class PieceBuilder:
         if found is None:
             raise BrokenTranslation(f"the source has no such <{_sign_of(node)[0]}>; copy its tag as it is", "<")
         if found.inner:
-            builder = PieceBuilder(found.inner.decided)
+            builder = PieceBuilder(found.inner.decided, self._phrases)
             pieces = builder.build(inside(node), poem=poem or _sign_of(node)[0] == "poem")
             self.labels |= {found.inner.number: pieces, **builder.labels}
-            self.plurals += builder.plurals
         return model.KeptPiece(found.slots[0])
 
     def _variation(self, node: Variation, within: str, poem: bool) -> Piece:
         if (number := plural_number(node)) is not None:
             if dice_in(number):
                 raise BrokenTranslation("a plural cannot count a die, as a translation rolls none", "{plural")
-            forms = {name: self._pieces(content, within, poem) for name, content in map(_form, node.parts[1:])}
-            self.plurals.append(list(forms))
+            forms = {name: self._pieces(content, within, poem) for name, content in map(plural_form, node.parts[1:])}
             return model.PluralPiece(number, {OTHER: list(forms.values())[-1]} | forms)
         if node.condition is not None and not is_picked(node):
             then, *otherwise = (self._pieces(part.content, within, poem) for part in node.parts)
@@ -119,29 +122,70 @@ def _sign_of(node: Content) -> tuple[str, object]:
         return "choice", node.target
     if isinstance(node, Media):
         return node.kind, node.source
-    return (node.kind, node.classes) if isinstance(node, Markup) else ("", None)
+    return (node.kind, node.content if is_tag(node) else node.classes) if isinstance(node, Markup) else ("", None)
 
 
-def _form(part: Alternative) -> tuple[str, Sequence[Content]]:
-    """The category with which a part of a plural starts, and the rest of it."""
-    first = next(iter(part.content), part)
-    start, *rest = (None,) if isinstance(first, Node) else parts_of(first)
-    if not isinstance(start, Literal) or not (found := _CATEGORY.match(text := as_text(start.value))):
-        cure = f"start each with one of {', '.join(CATEGORIES)}, as in {{plural [n]: one: coin|other: coins}}"
-        raise BrokenTranslation(f"a form of this plural has no category; {cure}", "{plural")
-    return found[1], [Template((Literal(text[found.end() :]), *filter(None, rest))), *part.content[1:]]
+def _is_branch(node: Content) -> TypeGuard[Call]:
+    return isinstance(node, Call) and node.row.form == "branch"
 
 
-def _words(node: Expression) -> list[str]:
-    return [each.value for each in printed(node) if isinstance(each, Literal) and isinstance(each.value, str)]
-
-
-def _without_words(node: Expression) -> Expression:
+def _without_sides(node: Expression) -> object:
     """What is left to be the same in `{if {random 1, 2} = 1, 'heads', 'tails'}` and its translation."""
-    if isinstance(node, nodes.Call) and node.row.form in ("branch", "states"):
-        return replace(node, arguments=(node.arguments[0], *map(_without_words, node.arguments[1:])))
-    if isinstance(node, nodes.Call) and node.row.passes_text:
-        return replace(node, arguments=(_without_words(node.arguments[0]), *node.arguments[1:]))
-    if isinstance(node, Template):
-        return Template(tuple(map(_without_words, node.parts)))
-    return Literal("") if isinstance(node, Literal) and isinstance(node.value, str) else node
+    return (node.arguments[0],) if _is_branch(node) else node
+
+
+def vagueness(phrase: Phrase) -> tuple[bool, int]:
+    """One that is written out tells most, and then one with more words."""
+    return bool(phrase.holes), -len("".join(phrase.texts))
+
+
+def phrases_of(source: Expression, translation: Sequence[Content], known: dict[str, list[Phrase]]) -> list[Phrase]:
+    """One for each way in which the `{if check, 'a', 'b'}` of a template can go. Raises BrokenTranslation."""
+    phrases = []
+    for parts, content in _ways(_flat([source]), _flat(translation), _MOST_BRANCHES):
+        texts, holes, decided = [""], list[str](), list[Decided]()
+        for part in parts:
+            if isinstance(part, Literal):
+                texts[-1] += as_text(part.value)
+                continue
+            if not (key := _key_passed_on(part)):
+                decided.append(Decided(part, (str(len(holes)),)))
+            holes.append(key)
+            texts.append("")
+        pieces = PieceBuilder(decided, known, splits=False).build(content)
+        phrases.append(Phrase(tuple(texts) if holes else (caseless(texts[0]),), tuple(holes), pieces))
+    return phrases
+
+
+def _ways(
+    source: list[Content], translation: list[Content], depth: int
+) -> Iterator[tuple[list[Content], list[Content]]]:
+    branch = next(filter(_is_branch, source), None)
+    if branch is None or not depth:
+        yield source, translation
+        return
+    for side in (1, 2):
+        yield from _ways(_taking(source, branch, side), _taking(translation, branch, side), depth - 1)
+
+
+def _taking(content: list[Content], branch: Call, side: int) -> list[Content]:
+    """With one side in place of the first branch that has the same check."""
+    for at, node in enumerate(content):
+        if _is_branch(node) and node.arguments[0] == branch.arguments[0]:
+            return [*content[:at], *_flat(node.arguments[side : side + 1]), *content[at + 1 :]]
+    return content
+
+
+def _flat(content: Sequence[Content]) -> list[Content]:
+    flat: list[Content] = []
+    for node in content:
+        is_joined = isinstance(node, Template) or (isinstance(node, nodes.Binary) and node.operator == "&")
+        flat += _flat(nodes.operands(node)) if is_joined and not isinstance(node, Node) else [node]
+    return flat
+
+
+def _key_passed_on(part: Content) -> str:
+    """That of `[item]` or `{capital [item]}`. Empty for anything else."""
+    if isinstance(part, Call) and part.row.passes_text and len(part.arguments) == 1:
+        return _key_passed_on(part.arguments[0])
+    return (part.key or "") if isinstance(part, Variable) else ""

@@ -2,7 +2,7 @@ import pytest
 
 import questml
 from tests.playing import labels, played
-from tests.translating.catalogs import findings, translated, write_quest
+from tests.translating.catalogs import fill, findings, translated, write_quest
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,11 @@ from tests.translating.catalogs import findings, translated, write_quest
         ("{any a|b|c}", "{if [n] = 1: {any A|B|C}|{any As|Bs|Cs}}", "Cs"),
         ("{if {random 1, 6} = 3, 'hit', 'miss'}", "{if {random 1, 6} = 3, 'touché', 'raté'}", "touché"),
         ("{if {random 1, 6} = 3: hit|miss}", "{if {random 1, 6} = 3: touché|raté}", "touché"),
+        (
+            "{if {random 1, 6} = 3, '[hero] hits {random 1, 6}'}",
+            "{if {random 1, 6} = 3, '{random 1, 6}, [hero]'}",
+            "5, Ann",
+        ),
         ("Stays", "{random 1, 6}", "Stays"),
         ("Stays", "{any a|b}", "Stays"),
         ("Stays", "Par {= 1 / ([n] - 2)}", "Stays"),
@@ -53,6 +58,26 @@ def test_strings_are_shown_translated_and_checked_as_written():
     game = translated(source, words | {"You hold [both] and {upper [tool]}.": "[both] et {upper [tool]}."})
     assert game.scene.text == "une épée rouillée et HACHE. hache"
     assert game.value("tool") == "axe"
+
+
+def test_a_string_is_shown_as_it_was_put_together():
+    news = "{if [n] = 0, 'You miss [foe]', 'You hit'}; {list 'has'}."
+    source = f"start\n  _ has rope\n  $ foe = the gull\n  $ news = {news}\n  % n = 1\n  $ foe = x\n  [news]"
+    words = {
+        "the gull": "le goéland",
+        "rope": "corde",
+        news: "{if [n] = 0, '[foe] est raté', 'Touché'} ; {list 'has'}.",
+    }
+    assert translated(source, words).scene.text == "le goéland est raté ; corde."
+
+
+def test_ink(write):
+    write("cave.ink", "I have eggs. # mood\n* Eat[.] them {&now|later}. <>\n- Done.")
+    words = {"I have eggs.": "Des œufs.", "Eat.": "Manger.", "Eat them {cycle now|later}. <>": "{cycle Là|Demain}, <>"}
+    fill(words | {"Done.": "fini."}, "cave.ink")
+    game = questml.Game(questml.in_language(questml.load("cave.ink"), "fr"))
+    assert (game.scene.text, game.scene.tags, labels(game)) == ("Des œufs.", ("mood",), ["Manger."])
+    assert game.choose(1).text == "Là, fini."
 
 
 def test_all_else_that_players_see():

@@ -66,7 +66,7 @@ def _data(binding: Binding, beta: bool) -> dict[str, object]:
         "heading": binding.inventory.quest.translated(translation).heading,
         "passages": {number: _pieces(each.pieces) for number, each in translation.passages.items()},
         "phrases": [
-            (key, [(each.texts, each.holes, _pieces(each.wording.pieces)) for each in phrases])
+            (key, [(each.texts, each.holes, _pieces(each.pieces)) for each in phrases])
             for key, phrases in translation.phrases.items()
         ],
         "inputs": sorted(translation.inputs),
@@ -96,8 +96,8 @@ def _piece(piece: model.Piece) -> object:
             return ["plural", encoded(number), {name: _pieces(each) for name, each in forms.items()}]
         case model.PickedPiece(parts):
             return ["picked", [(slot, _pieces(each)) for slot, each in parts.items()]]
-        case model.OutcomePiece(slot, words):
-            return ["outcome", slot, list(words.items())]
+        case model.OutcomePiece(slot, key, node):
+            return ["outcome", slot, key, encoded(node)]
         case model.KeptPiece(slot):
             return ["kept", slot]
         case _:

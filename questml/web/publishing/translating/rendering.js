@@ -8,7 +8,7 @@
 import { evaluate, holds, numberOf, textOf } from "../engine/evaluating.js";
 import { Fault, SCENE_LENGTH } from "../engine/faults.js";
 import { FUNCTIONS, STATE_FUNCTIONS } from "../engine/functions.js";
-import { caseless, collapse, collapsePoem, lengthOf, nameKey, strip } from "../engine/text.js";
+import { collapse, collapsePoem, lengthOf, nameKey, strip } from "../engine/text.js";
 import { asText, checked, checkLength } from "../engine/values.js";
 import { asItWasTyped, PhraseFinder } from "./phrases.js";
 
@@ -64,7 +64,8 @@ export class Renderer {
         return this.parts(piece[1].find(([slot]) => outcomes.has(slot))?.[1] ?? [], outcomes);
       case "outcome": {
         const outcome = plainWords(outcomes.get(piece[1]) ?? []);
-        return [this.count(new Map(piece[2]).get(caseless(outcome)) ?? outcome)];
+        if (piece[3] && textOf(run, piece[3]) === outcome) return [this.count(this.shown(piece[3]))];
+        return [this.count(piece[2] ? this.string(piece[2], outcome) : outcome)];
       }
       case "kept":
         return outcomes.get(piece[1]) ?? [];

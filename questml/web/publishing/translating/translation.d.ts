@@ -9,7 +9,7 @@ export type Piece =
   | [kind: "if", check: Expression, then: Piece[], otherwise: Piece[]]
   | [kind: "plural", number: Expression, forms: Record<string, Piece[]>]
   | [kind: "picked", parts: [slot: string, content: Piece[]][]]
-  | [kind: "outcome", slot: string, words: [source: string, translated: string][]]
+  | [kind: "outcome", slot: string, key: string, text: Expression | null]
   | [kind: "kept", slot: string];
 
 export type Phrase = [texts: string[], holes: string[], pieces: Piece[]];
