@@ -17,6 +17,7 @@ from questml.files.belonging import is_tested
 from questml.files.folders import entries
 from questml.files.names import FORMATS, extension_of, stem_of
 from questml.files.source import peek, read_source
+from questml.files.translations import quests_translated_by
 from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
 from questml.loading import open_quest
 from questml.model import Chapter, Quest, build_leniently
@@ -58,7 +59,7 @@ class Opened(NamedTuple):
 
 def check_files(paths: Iterable[Path], ignore: Collection[str] = ()) -> Report:
     """Check each quest among these files and folders with its chapters, and no chapter as a quest of its own."""
-    named = list(paths)
+    named = [each for path in paths for each in quests_translated_by(path) or [path]]
 
     def report_on_quest(opened: Opened) -> Report:
         own = opened.report(ignore)

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from questml.diagnostics import WriteError
 from questml.files.folders import is_same_file
-from questml.files.names import QUEST_EXTENSIONS, RULES, WALK, extension_of
+from questml.files.names import CATALOG, QUEST_EXTENSIONS, RULES, WALK, extension_of
 from questml.files.source import warnings_to
 
 # The flags that name a file to write, each with the kinds of a quest's files that it is there to write.
 _OUTPUTS = {"junit": (), "lcov": (), "transcript": (), "save": (), "record": (WALK,), "to": ()}
+_KINDS = {RULES: "a quest's rules", WALK: "a walk", CATALOG: "a translation"}
 _OTHER_INPUTS = ("rules", "against", "paths")
 
 
@@ -31,8 +32,8 @@ def refuse_by_kind(output: Path, allowed: Collection[str] = ()) -> None:
         kind = extension_of(path)
         if kind in allowed or path.is_dir():
             continue
-        if kind in (RULES, WALK) or (is_quest(path) if path.is_file() else kind in {*QUEST_EXTENSIONS} - {".xml"}):
-            what = {RULES: "a quest's rules", WALK: "a walk"}.get(kind, "the quest itself, a chapter or another quest")
+        if kind in _KINDS or (is_quest(path) if path.is_file() else kind in {*QUEST_EXTENSIONS} - {".xml"}):
+            what = _KINDS.get(kind, "the quest itself, a chapter or another quest")
             raise WriteError(f'"{output}" is {what}{"" if path.exists() else ", by its name"}; name another file')
 
 

@@ -18,6 +18,7 @@ from questml.diagnostics import Diagnostic, QuestError, WriteError
 from questml.files.belonging import is_walk, quests_of
 from questml.files.names import RULES, extension_of
 from questml.files.source import write_atomically
+from questml.files.translations import quests_translated_by
 from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
@@ -161,10 +162,10 @@ def _prepare(
 
 
 def _quests(paths: list[Path]) -> dict[Path, Path | None]:
-    """Each quest, with the folder in which it was found. Its rules and walks stand for it, as in `story.*`."""
+    """Each quest, with the folder in which it was found. Its rules, walks and translations stand for it, as in `story.*`."""
     quests: dict[Path, Path | None] = {}
     for path in paths:
-        if owners := quests_of(path):
+        if owners := quests_of(path) or quests_translated_by(path):
             quests.update({owner: None for owner in owners if owner not in quests})
             continue
         if is_walk(path) or (extension_of(path) == RULES and path.is_file()):

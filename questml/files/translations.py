@@ -13,11 +13,9 @@ from questml.languages.tags import tag_of
 def catalog_files(quest: Path) -> dict[str, Path]:
     """By language tag. Raises ReadError for two of one language, or for a link that leads out of the folder."""
     found: dict[str, Path] = {}
-    neighbours = entries(quest.parent)
-    for path in (each for each in neighbours if extension_of(each) == CATALOG):
+    for path in (each for each in entries(quest.parent) if extension_of(each) == CATALOG):
         if (tag := _tag_in(path, quest)) is None:
-            quests = (each for each in neighbours if extension_of(each) in QUEST_EXTENSIONS)
-            if not any(_tag_in(path, each) for each in quests):
+            if not quests_translated_by(path):
                 cure = (
                     f'if it translates "{quest.name}", name it with a language tag, as in "{catalog_for(quest).name}"'
                 )
@@ -29,6 +27,12 @@ def catalog_files(quest: Path) -> dict[str, Path]:
             if not Path(os.path.realpath(path)).is_relative_to(Root(quest).path):
                 raise ReadError(f'"{path}" is a link that leads out of the quest\'s folder; put the file itself there')
     return found
+
+
+def quests_translated_by(path: Path) -> list[Path]:
+    """None, unless it is a catalog."""
+    neighbours = entries(path.parent) if extension_of(path) == CATALOG else []
+    return [each for each in neighbours if extension_of(each) in QUEST_EXTENSIONS and _tag_in(path, each)]
 
 
 def catalog_for(quest: Path, tag: str = "fr") -> Path:

@@ -8,7 +8,15 @@ from lxml import etree
 
 from questml.diagnostics import Diagnostic, QuestError, ReadError, Source, WriteError, did_you_mean
 from questml.files.folders import visible_files
-from questml.files.names import CHAPTER_EXTENSIONS, FORMATS, QUEST_EXTENSIONS, WRITTEN_FORMATS, extension_of, is_hidden
+from questml.files.names import (
+    CATALOG,
+    CHAPTER_EXTENSIONS,
+    FORMATS,
+    QUEST_EXTENSIONS,
+    WRITTEN_FORMATS,
+    extension_of,
+    is_hidden,
+)
 from questml.files.source import READ_AS, peek
 from questml.formats.builder import DocumentBuilder
 from questml.formats.document import Document, Written
@@ -109,6 +117,8 @@ def _refuse_other_kinds(source: Source) -> None:
     """What lies beside quests and is named by mistake. Read as a quest, it would have a fault on every line."""
     if source.name.lower().endswith(".gm"):
         raise ReadError(f'"{source.name}" is a Game-master program, not a quest; run it with "questml game-master"')
+    if extension_of(source.name) == CATALOG:
+        raise ReadError(f'"{source.name}" is a translation, not a quest; name the quest, and then the language')
     if re.match(_WEB_PAGE, source.text):
         raise ReadError(f'"{source.name}" is a web page, not a quest; open it in a browser, or name the quest instead')
 

@@ -211,3 +211,11 @@ def test_rename_warns_of_what_it_cannot_follow(cli):
     fill({"Hello": "{if [visits(inn)]: Re}bonjour"}, write_quest("start\n  Hello\n  --> inn\ninn"))
     assert "the new name breaks 1 translation" in cli("rename", "cave.ql", "inn", "pub").err
     assert 'no station "inn"' in cli("check", "cave.ql").out
+
+
+def test_a_translation_that_is_named_in_place_of_a_quest(cli, cave):
+    assert cli("check", "cave.fr.po").out == "No mistakes found in 2 files.\n"
+    assert "is a translation, not a quest" in cli("play", "cave.fr.po").err
+    assert "is a translation" in cli("publish", "cave.ql", "--to", "cave.fr.po", "--force").err
+    PO.rename("cave.french.po")
+    assert "name it with a language tag" in cli("info", "cave.ql").err
