@@ -162,7 +162,7 @@ def _prepare(
 
 
 def _quests(paths: list[Path]) -> dict[Path, Path | None]:
-    """Each quest, with the folder in which it was found. Its rules, walks and translations stand for it, as in `story.*`."""
+    """Each quest, with the folder in which it was found. Its other files stand for it, as in `story.*`."""
     quests: dict[Path, Path | None] = {}
     for path in paths:
         if owners := quests_of(path) or quests_translated_by(path):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import assert_never
 
 from questml.analysis import Survey, survey
+from questml.analysis.reading_order import chapters_in_reading_order
 from questml.analysis.stations import SurveyedStation
 from questml.diagnostics import Location
-from questml.editing.reading_order import chapters_in_reading_order
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Template
 from questml.expressions.values import as_text

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal as OneOf
 from typing import NamedTuple, cast
 
 from questml.analysis import SurveyedStation, survey
+from questml.analysis.reading_order import chapters_in_reading_order
 from questml.analysis.values.shapes import may_overlap
 from questml.diagnostics import Location
 from questml.expressions import nodes
@@ -90,7 +92,7 @@ class Inventory:
         self._labelled: set[str] = set()
         self._find_shown(template for node in every_node for template in _templates_shown(node))
         self._add_title_page(quest.main)
-        for station in found.stations:
+        for station in chain.from_iterable(chapters_in_reading_order(found)):
             self._add_station(station)
 
     @staticmethod

@@ -159,6 +159,8 @@ def test_a_walk_and_a_save_hold_in_every_language(cli, cave):
     keep = "--record", "cave.walks/a.walk", "--save", "a.json"
     assert cli("play", "cave.ql", "--language", "fr", *keep, stdin="1 non\n1\n1 ouvre\n").status == 0
     assert "type open" in Path("cave.walks/a.walk").read_text(encoding="utf-8")
+    cli("play", "cave.ql", "--language", "fr", "--load", "a.json", "--record", "cave.walks/b.walk")
+    assert Path("cave.walks/b.walk").read_bytes() == Path("cave.walks/a.walk").read_bytes()
     for flags, ending in (([], "Inside"), (["--language", "fr"], "Dedans")):
         assert cli("test", "cave.ql", "--runs", "0", *flags).status == 0
         for way in (["--load", "a.json"], ["--walk", "cave.walks/a.walk"]):

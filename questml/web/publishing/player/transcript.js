@@ -13,7 +13,8 @@ import { button, make } from "./dom.js";
 function transcriptOf({ turns, scene: { quest, choices, ending }, clock }, end) {
   const restorer = new Restorer(quest, turns[0].was ?? [], clock);
   const passages = turns.flatMap((turn) => {
-    const move = turn.typed ? `${turn.choice?.replace(/[: ]+$/, "")}: ${turn.typed}` : turn.choice;
+    const typed = turn.typed && (quest.translator?.inOwnWords(turn.typed) ?? turn.typed);
+    const move = typed ? `${turn.choice?.replace(/[: ]+$/, "")}: ${typed}` : turn.choice;
     return [move && `> ${move}`, plainText(restorer.play(turn)?.scene.parts ?? [])];
   });
   const closing = choices.length ? "" : ending ? `${end}: ${ending}` : end;

@@ -10,7 +10,7 @@ import { Fault, SCENE_LENGTH } from "../engine/faults.js";
 import { FUNCTIONS, STATE_FUNCTIONS } from "../engine/functions.js";
 import { collapse, collapsePoem, lengthOf, nameKey, strip } from "../engine/text.js";
 import { asText, checked, checkLength } from "../engine/values.js";
-import { asItWasTyped, PhraseFinder } from "./phrases.js";
+import { PhraseFinder } from "./phrases.js";
 
 /** @typedef {Map<string, Part[]>} Outcomes what the source has shown in each slot */
 
@@ -127,7 +127,7 @@ export class Renderer {
     const { run, translator } = this;
     this.finder.step();
     const found = this.finder.find(key, value, this.depth);
-    if (!found) return translator.data.inputs.includes(key) ? asItWasTyped(translator.allAccepted, value) : value;
+    if (!found) return translator.data.inputs.includes(key) ? translator.inOwnWords(value) : value;
     const [[, holes, pieces], fillings] = found;
     const { memory } = run;
     // Its translation sees the values that the string was made from.

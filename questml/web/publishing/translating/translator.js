@@ -9,7 +9,7 @@
 import { Fault } from "../engine/faults.js";
 import { isBox } from "../engine/layout.js";
 import { Quest } from "../engine/quest.js";
-import { COMPUTED_NAME, understoodAs } from "./phrases.js";
+import { asItWasTyped, COMPUTED_NAME, understoodAs } from "./phrases.js";
 import { Renderer } from "./rendering.js";
 
 /** @type {(parts: Part[], outcomes: Outcomes) => Part[]} */
@@ -73,6 +73,11 @@ export class Translator {
    */
   described(media) {
     return media.map((each) => ({ ...each, text: this.name("image", each.text) }));
+  }
+
+  /** @param {string} answer as `understood` gave it */
+  inOwnWords(answer) {
+    return asItWasTyped(this.allAccepted, answer);
   }
 
   /** @type {(offer: Offer, typed: string) => string} */

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from questml.analysis import Survey
 from questml.analysis.stations import SurveyedStation
+from questml.analysis.surveying import Survey
 
 
 def chapters_in_reading_order(surveyed: Survey) -> list[list[SurveyedStation]]:
