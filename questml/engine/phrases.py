@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from questml import limits
 from questml.expressions.functions import CALLABLE
 from questml.expressions.values import Fault, caseless, compare, spelt_number
-from questml.model.translation import COMPUTED_NAME, AcceptedWord, Phrase, Translation
+from questml.model.translation import ANYWHERE, COMPUTED_NAME, FAR, AcceptedWord, Phrase, Translation
 
 Match = tuple[Phrase, list[str]]
 
@@ -86,5 +86,6 @@ def as_typed(translation: Translation, answer: str) -> str:
 
 
 def accepted_at(translation: Translation, station: str, key: str) -> Sequence[AcceptedWord]:
-    places = ((station, key), ("", key), ("", COMPUTED_NAME))
+    is_riddle = (station, key) in translation.accepted
+    places = ((station, key), (FAR if is_riddle else ANYWHERE, key), (ANYWHERE, COMPUTED_NAME))
     return [word for place in places for word in translation.accepted.get(place, ())]

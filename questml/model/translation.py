@@ -17,6 +17,7 @@ from questml.model.passage_layout import PassageLayout
 
 # Keys of `Translation.phrases` beside those of variables and the names of built-ins.
 ENDING, MEDIUM, COMPUTED_NAME = " ending", " medium", " computed"
+FAR, ANYWHERE = " far", " anywhere"
 
 
 class SaidPiece(NamedTuple):
@@ -106,7 +107,8 @@ class Translation:
     """`passages` go by number, and one that is missing stays as it is.
 
     `phrases` go by the key of a variable, the most telling first. `inputs` are the keys that hold typed text.
-    `accepted` goes by an input's station and key for the checks nearby, and without a station for all of them.
+    `accepted` goes by an input's station and key for the checks nearby. In place of a station, FAR has those that are
+    near no input, and ANYWHERE has all, for an input that has none nearby.
     `names` go by the kind of their unit, then by the source's words or, for a label, its key.
     """
 

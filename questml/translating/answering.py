@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from questml.analysis import SurveyedStation
@@ -9,7 +10,7 @@ from questml.diagnostics import Location
 from questml.engine.phrases import accepted_at, passes, understood
 from questml.expressions import nodes
 from questml.translating.binding import Binding
-from questml.translating.riddles import Input, Solution
+from questml.translating.riddles import Input, Riddles, Solution
 
 
 class LostAnswer(NamedTuple):
@@ -23,8 +24,7 @@ def lost_answers(binding: Binding) -> Iterator[LostAnswer]:
     inventory, catalog = binding.inventory, binding.catalog
     translated: set[SurveyedStation | None] = {each.station for each in inventory.units if catalog.usable(each)}
     judged: set[int] = set()
-    for asked in inventory.riddles.inputs:
-        nearby = inventory.riddles.nearby(asked)
+    for asked, nearby in [*inventory.riddles.nearby, *_far_riddles(inventory.riddles)]:
         for group in _alternatives(nearby):
             reasons = [_why_lost(binding, asked, each, nearby) for each in group]
             unit = inventory.answers[id(group[0])]
@@ -34,6 +34,13 @@ def lost_answers(binding: Binding) -> Iterator[LostAnswer]:
                 location = catalog.locate(entry) if (entry := catalog.find(unit)) else unit.location
                 riddle = f'in "{binding.translation.language.tag}", nobody can answer "{unit.text}"'
                 yield LostAnswer(asked, f'{riddle} at "{asked.station.place}": {reasons[0]}', location)
+
+
+def _far_riddles(riddles: Riddles) -> Iterator[tuple[Input, list[Solution]]]:
+    """For the checks that stand far from every input, the first input that they may read."""
+    first = {each.key: each for each in reversed(riddles.inputs)}
+    for (_, key), own in groupby(riddles.far, lambda each: (each.station, min(each.keys))):
+        yield first[key], list(own)
 
 
 def _alternatives(solutions: list[Solution]) -> list[list[Solution]]:

@@ -11,7 +11,17 @@ from questml.expressions.nodes import Literal, parts_of
 from questml.expressions.values import as_text, caseless
 from questml.languages import Language
 from questml.model.steps import Content, Node
-from questml.model.translation import ENDING, MEDIUM, AcceptedWord, Phrase, SaidPiece, Translation, Wording
+from questml.model.translation import (
+    ANYWHERE,
+    ENDING,
+    FAR,
+    MEDIUM,
+    AcceptedWord,
+    Phrase,
+    SaidPiece,
+    Translation,
+    Wording,
+)
 from questml.translating.catalog import Catalog, Entry, key_of_entry
 from questml.translating.comparing import Doubt, doubts, left_out, refuse_unknown_visits
 from questml.translating.notation import BrokenTranslation, read_passage, read_string
@@ -126,13 +136,14 @@ class Binding:
     def _accepted(self) -> dict[tuple[str, str], list[AcceptedWord]]:
         riddles = self.inventory.riddles
         solutions: dict[tuple[str, str], list[Solution]] = defaultdict(list)
-        for asked in riddles.inputs:
-            solutions[str(asked.station.place), asked.key] += riddles.nearby(asked)
-        for solution in (each for own in riddles.solutions.values() for each in own):
-            for key in sorted(solution.keys):
-                solutions["", key].append(solution)
+        for asked, nearby in riddles.nearby:
+            solutions[str(asked.station.place), asked.key] += nearby
+        for scope, own in ((FAR, riddles.far), (ANYWHERE, riddles.solutions)):
+            for solution in own:
+                for key in sorted(solution.keys):
+                    solutions[scope, key].append(solution)
         words = {place: [it for each in own for it in self.accepted_for(each)] for place, own in solutions.items()}
-        return {place: list(dict.fromkeys(own)) for place, own in words.items() if own}
+        return {place: list(dict.fromkeys(own)) for place, own in words.items()}
 
 
 def _spaced_like(source: Sequence[Content], content: Sequence[Content]) -> Sequence[Content]:

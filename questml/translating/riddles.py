@@ -43,7 +43,10 @@ def keys_printed(template: Expression) -> list[str]:
 
 
 class Riddles:
-    """`strings` are the setters of each string, by its key."""
+    """`strings` are the setters of each string, by its key.
+
+    `nearby` pairs inputs with the solutions that follow them closely, and `far` has all other solutions.
+    """
 
     def __init__(self, found: Survey, strings: dict[str, list[Setter]]) -> None:
         self._strings = strings
@@ -54,11 +57,16 @@ class Riddles:
             if isinstance(link.node, Choice) and link.node.input_name is not None
         ]
         self._typed_into = self._carriers()
-        self.solutions: dict[SurveyedStation, list[Solution]] = {}
-        for station in found.stations if self.inputs else ():
-            self.solutions[station] = [each for node in station.nodes for each in self._solutions_in(station, node)]
+        self._by_station = {
+            station: [each for node in station.nodes for each in self._solutions_in(station, node)]
+            for station in (found.stations if self.inputs else ())
+        }
+        self.solutions = [each for own in self._by_station.values() for each in own]
+        self.nearby = [(asked, own) for asked in self.inputs if (own := self._near(asked))]
+        near = {id(each) for _, own in self.nearby for each in own}
+        self.far = [each for each in self.solutions if id(each) not in near]
 
-    def nearby(self, asked: Input) -> list[Solution]:
+    def _near(self, asked: Input) -> list[Solution]:
         """Those that an answer meets soon, the nearest first. All the riddles of a quest may share one name."""
         links = [link for link in asked.station.links if link.node is asked.node]
         stations: dict[SurveyedStation, None] = {}
@@ -66,7 +74,7 @@ class Riddles:
             targets = [each for link in links for each in link.targets[:_STATIONS_NEARBY] if each not in stations]
             stations |= dict.fromkeys(targets := targets[:_STATIONS_NEARBY])
             links = [link for each in targets for link in each.links if link.kind != "input"]
-        return [each for station in stations for each in self.solutions[station] if asked.key in each.keys]
+        return [each for station in stations for each in self._by_station[station] if asked.key in each.keys]
 
     def _carriers(self) -> dict[str, set[str]]:
         """For each variable that may hold typed text, the keys of the inputs that it comes from."""

@@ -84,7 +84,7 @@ class Inventory:
                 self._setters[key_of(node.name)].append(node)
         self.riddles = Riddles(found, self._setters)
         self._solutions: dict[int, list[Solution]] = defaultdict(list)
-        for solution in (each for own in self.riddles.solutions.values() for each in own):
+        for solution in self.riddles.solutions:
             self._solutions[id(solution.written)].append(solution)
         self.shown_keys: set[str] = set()
         self._shapes: set[str] = set()  # Of the names that are shown.

@@ -1,6 +1,8 @@
 import pytest
 
 import questml
+from questml.translating.answering import lost_answers
+from questml.translating.opening import binding_of
 from tests.playing import labels, played
 from tests.translating.catalogs import fill, findings, translated, write_quest
 
@@ -164,6 +166,20 @@ def test_a_password_that_the_story_shows():
     words = {"fish": "poisson", "Say [word].": "Dis [word].", "Yes, [said].": "Oui, [said]."}
     game = translated(source, words)
     assert (game.scene.text, game.answer(1, "poisson").text) == ("Dis poisson.", "Oui, poisson.")
+
+
+def test_the_words_of_another_riddle_do_not_get_in_the_way():
+    source = "start\n  ==> a\na\n  _ one = [qmlInput] = 'paris'\n  ==> b\nb\n  _ two = {contains [qmlInput], 'by'}"
+    game = translated(source, {"by": "par"}, (1, "Paris"), (1, "par ici"))
+    assert (game.value("one"), game.value("two")) == (True, True)
+
+
+def test_an_answer_that_is_checked_much_later():
+    source = "start\n  Word?\n  ==> 1\n" + "".join(f"{at}\n  ->> {at + 1}\n" for at in range(1, 9))
+    source += "9\n  _ right = [qmlInput] = 'egg'"
+    assert translated(source, {"egg": "œuf"}, (1, "œuf")).value("right")
+    quest = translated(source, {"Word?": "Mot ?"}).quest
+    assert ['nobody can answer "egg"' in each.message for each in lost_answers(binding_of(quest, "fr"))] == [True]
 
 
 def test_one_word_answers_two_riddles_in_their_own_ways():

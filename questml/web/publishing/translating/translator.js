@@ -5,12 +5,15 @@
 /** @import { Run } from "../engine/run.js" */
 /** @import { Story } from "../engine/story.js" */
 /** @import { Outcomes } from "./rendering.js" */
-/** @import { TranslationData } from "./translation.js" */
+/** @import { AcceptedWord, TranslationData } from "./translation.js" */
 import { Fault } from "../engine/faults.js";
 import { isBox } from "../engine/layout.js";
 import { Quest } from "../engine/quest.js";
 import { asItWasTyped, COMPUTED_NAME, understoodAs } from "./phrases.js";
 import { Renderer } from "./rendering.js";
+
+const FAR = " far";
+const ANYWHERE = " anywhere";
 
 /** @type {(parts: Part[], outcomes: Outcomes) => Part[]} */
 const withoutOutcomes = (parts, outcomes) =>
@@ -82,10 +85,14 @@ export class Translator {
 
   /** @type {(offer: Offer, typed: string) => string} */
   understood({ routine, inputKey }, typed) {
-    const places = [`${routine.station}\n${inputKey}`, `\n${inputKey}`, `\n${COMPUTED_NAME}`];
-    const rows = places.flatMap((place) => this.data.accepted.filter(([at, key]) => `${at}\n${key}` === place));
-    const words = rows.flatMap((row) => row[2]);
-    return understoodAs(words, typed);
+    /** @type {(place: string, key?: string) => AcceptedWord[] | undefined} */
+    const at = (place, key) => this.data.accepted.find((row) => row[0] === place && row[1] === key)?.[2];
+    const nearby = at(`${routine.station}`, inputKey);
+    const rows = [nearby, at(nearby ? FAR : ANYWHERE, inputKey), at(ANYWHERE, COMPUTED_NAME)];
+    return understoodAs(
+      rows.flatMap((words) => words ?? []),
+      typed,
+    );
   }
 }
 
