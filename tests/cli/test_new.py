@@ -44,7 +44,7 @@ def test_a_file_is_replaced_only_by_force(cli, write):
     path = write("cave.ql", "a year of work")
     result = cli("new", "cave")
     assert (result.status, result.out) == (2, "")
-    assert "--force" in result.err
+    assert "--overwrite" in result.err
     assert path.read_text(encoding="utf-8") == "a year of work"
     assert cli("new", "cave", "--force").status == 0
     assert path.read_text(encoding="utf-8").startswith('"Cave"')
