@@ -7,10 +7,10 @@ from functools import partial
 
 from questml.model.quest import Quest
 from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.guided.walker import Walker
 from questml.testing.search.nodes import SearchNode, TurnFinding
 from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.search.shortening import shorten
-from questml.testing.search.walker import Walker
 from questml.walks.comparing import Against
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Witness

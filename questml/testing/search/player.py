@@ -123,6 +123,7 @@ class SearchPlayer:
         stations, lowered = survey(quest).stations, self.engine.program.routine
         self._routines_not_run = {id(each.authored): lowered(each.chapter, each.authored) for each in stations}
         self._watch = RuleWatch(rules)
+        self.blamed = self._watch.blamed
         self._courses: dict[CourseKey, _Course] = {}
         self._hits: Counter[int] = Counter()
         self._same_events: dict[int, int] = {}  # One step may be compiled more than once.

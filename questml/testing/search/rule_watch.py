@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from questml.diagnostics import Location
 from questml.engine.scene import Scene
 from questml.expressions.values import Value
 from questml.testing.search.nodes import SearchNode, TurnFinding
@@ -34,6 +35,7 @@ class RuleWatch:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
+        self.blamed: set[tuple[Rule, Location | None]] = set()  # Each setter that has broken a rule.
         goals = {goal: TurnFinding("goal", number) for number, goal in enumerate(rules.goals)}
         self._value_rules = [
             _ValueRule(rule, keys, goals.get(rule))
@@ -64,11 +66,11 @@ class RuleWatch:
                 node.findings += (finding,)
         for rule in checks:
             if why := rule.complaint(scene):
-                _note_breach(before, node, scene, rule, why)
+                self._note_breach(before, node, scene, rule, why)
         if not node.offers:
             for rule, why in self._rules.broken_at(scene):
                 if rule.kind == "ending":
-                    _note_breach(before, node, scene, rule, why)
+                    self._note_breach(before, node, scene, rule, why)
 
     def _judge_values(self, before: SearchNode, node: SearchNode, scene: Scene, all_values: tuple[Value, ...]) -> None:
         for each in self._value_rules:
@@ -77,20 +79,20 @@ class RuleWatch:
             if each.goal and each.rule.is_reached(scene):
                 node.findings, node.meets_goal = (*node.findings, each.goal), True
             elif not each.goal and (why := each.rule.complaint(scene)):
-                _note_breach(before, node, scene, each.rule, why)
+                self._note_breach(before, node, scene, each.rule, why)
             elif len(each.uneventful) < _MOST_REMEMBERED:
                 each.uneventful.add(values)
         if not (node.broken or node.meets_goal) and len(self._uneventful) < _MOST_REMEMBERED:
             self._uneventful.add(all_values)
 
+    def _note_breach(self, before: SearchNode, node: SearchNode, scene: Scene, rule: Rule, why: str) -> None:
+        """Each setter that breaks a rule is a failure of its own. One that runs while it is broken already is not."""
+        node.broken += ((rule, why),)
+        if (rule, why) not in before.broken:
+            setter = blamed_setter(rule, scene)
+            self.blamed.add((rule, setter and setter.location))
+            node.findings += (TurnFinding("rule", (str(rule.location), why, setter and str(setter.location))),)
+
 
 def _applies(rule: Rule, scene: Scene) -> bool:
     return rule.is_at(scene) if rule.kind == "at" else bool(rule.expression) or rule.is_met(scene)
-
-
-def _note_breach(before: SearchNode, node: SearchNode, scene: Scene, rule: Rule, why: str) -> None:
-    """Each setter that breaks a rule is a failure of its own. One that runs while it is broken already is not."""
-    node.broken += ((rule, why),)
-    if (rule, why) not in before.broken:
-        setter = blamed_setter(rule, scene)
-        node.findings += (TurnFinding("rule", (str(rule.location), why, setter and str(setter.location))),)

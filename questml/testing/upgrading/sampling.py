@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable
 from questml.core.keys import ALL_VISITS, VISITS
 from questml.model.quest import Quest
 from questml.testing.search.breadth_first import BreadthFirst
+from questml.testing.search.guided.walker import Walker
 from questml.testing.search.nodes import ROOT, SearchNode
 from questml.testing.search.player import Budget, SearchPlayer
-from questml.testing.search.walker import Walker
 from questml.testing.upgrading.reading import Readings
 from questml.walks.dice import FittingDice
 from questml.walks.rules import Rules

@@ -4,16 +4,18 @@ from collections.abc import Hashable
 from itertools import islice
 
 from questml.analysis import SurveyedStation, survey
-from questml.testing.search.archive import Archive, RankedPool
-from questml.testing.search.boundary_faces import BoundaryFaces
-from questml.testing.search.nodes import SearchEdge, SearchNode
-from questml.testing.search.objectives import (
+from questml.testing.search.guided.archive import Archive, RankedPool
+from questml.testing.search.guided.boundary_faces import BoundaryFaces
+from questml.testing.search.guided.objectives import (
     DistanceMeasure,
     Objective,
-    objectives_of_checks,
+    StationObjectives,
     objectives_of_edits,
     objectives_of_rules,
 )
+from questml.testing.search.guided.rewriter import Rewriter
+from questml.testing.search.guided.route import Route
+from questml.testing.search.nodes import SearchEdge, SearchNode
 from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, plain_move
@@ -25,32 +27,6 @@ _DEEPEST = 20_000
 
 # The share of runs that begin a new game.
 _RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
-
-
-class _Route:
-    """A way that has led somewhere, to follow from another node. It may lead there again with more in hand."""
-
-    def __init__(self, end: SearchNode, *, direct: bool) -> None:
-        self._edges = end.edges[-_LONGEST_RUN:]
-        self._direct = direct
-        self._moves_left = len(self._edges)
-        self._passed = 0
-        self._indexes: dict[int, list[int]] = {}
-        for index, edge in enumerate(self._edges):
-            self._indexes.setdefault(edge.choice, []).append(index)
-
-    def next_from(self, node: SearchNode) -> SearchEdge | None:
-        """The first move still to come that is on offer; or, to go direct, the last one."""
-        if not self._moves_left:
-            return None
-        passed, known = self._passed, self._indexes
-        indexes = [index for offer in node.offers for index in known.get(id(offer.op.origin), ()) if index >= passed]
-        if not indexes:
-            return None
-        index = max(indexes) if self._direct else min(indexes)
-        self._moves_left = 0 if index == len(self._edges) - 1 else self._moves_left - 1
-        self._passed = 0 if self._direct else index + 1
-        return self._edges[index]
 
 
 class Walker:
@@ -71,10 +47,22 @@ class Walker:
         self._stations_run: list[SurveyedStation] = []
         self._events_known = 0
         self._restarts = 1.0
+        self._rewriter = Rewriter(player, self.archive, self._measure)
+        self._rewriter.add(self._asked)
+        self._moves_forward = 0
 
     def run(self) -> None:
-        random = self._random
         self._take_in_new_stations()
+        if self._rewriter.is_due(self._moves_forward):
+            if node := self._rewriter.run():
+                self._walk(node, None, None)
+        else:
+            spent = self._player.budget.spent
+            self._go_forward()
+            self._moves_forward += self._player.budget.spent - spent
+
+    def _go_forward(self) -> None:
+        random = self._random
         objective = self._pick_objective() if random.random() < 0.6 else None
         if objective and (objective not in self._ranked or self._ranked[objective].is_stuck):
             self._ranked[objective] = RankedPool(random)
@@ -88,15 +76,17 @@ class Walker:
             self._restarts = _RESTARTS_TO_ROLL if node.last and node.last.rolls else _RESTARTS
         self._walk(node, objective, route)
 
-    def _route(self, objective: Objective | None) -> _Route | None:
+    def _route(self, objective: Objective | None) -> Route | None:
         """To the objective's station, or else to any that has run."""
         station = (
             objective.station if objective else self._random.choice(self._stations_run) if self._stations_run else None
         )
         event = station and self._player.events.get((id(station.authored), True))
-        return _Route(self._player.first[id(event)], direct=self._random.random() < 0.6) if event else None
+        if not event:
+            return None
+        return Route(self._player.first[id(event)].edges[-_LONGEST_RUN:], direct=self._random.random() < 0.6)
 
-    def _walk(self, node: SearchNode, objective: Objective | None, route: _Route | None) -> None:
+    def _walk(self, node: SearchNode, objective: Objective | None, route: Route | None) -> None:
         player, random = self._player, self._random
         # A run with habits does at each station or menu what it did there before, which is how loops get ground out.
         habit_strength, habits = random.choice((0, 0, 0.7, 0.97)), dict[Hashable, SearchEdge]()
@@ -151,9 +141,13 @@ class Walker:
         """A station's checks become objectives once it has run."""
         events = self._player.events
         for node, _ in islice(reversed(events), len(events) - self._events_known):
+            self._rewriter.note_step(node)
             if station := self._stations.pop(node, None):
                 self._stations_run.append(station)
-                self._checks += objectives_of_checks(self._player, station)
+                found = StationObjectives(self._player, station)
+                self._checks += found.checks
+                self._rewriter.add([*found.checks, *found.risks])
+                self._rewriter.guards |= found.guards
                 for low, high, face in self._boundary_faces.at(station):
                     self._player.faces.note_boundary(low, high, face)
         self._events_known = len(events)
