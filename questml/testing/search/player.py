@@ -201,7 +201,7 @@ class SearchPlayer:
 
     def replay(self, witness: Witness) -> Iterable[SearchNode]:
         node, used = ROOT, 0
-        for move in (None, *witness.moves):
+        for move in [None, *witness.moves]:
             node = self.turn(node, move, dice := FittingDice(witness.rolls[used:]))
             used += dice.state
             yield node
@@ -305,7 +305,7 @@ def _read_by_screens(quest: Quest, relevance: Relevance) -> list[str] | None:
             stations += [target for target in link.targets if not link.is_offer and target not in stations]
     operations = [op for station in stations for op in operations_of(found, station)]
     keys = plain_keys(expression for op in operations for expression in own_expressions(op))
-    return None if keys is None else [key for key in keys if relevance.counts[key]]
+    return None if keys is None else [key for key in keys if relevance.counts(key)]
 
 
 def _error_finding(error: TurnError) -> TurnFinding:

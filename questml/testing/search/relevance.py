@@ -4,7 +4,7 @@ This only saves effort. A test makes no claim about what it did not play, so not
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import assert_never
 
 from questml.analysis import survey
@@ -13,7 +13,7 @@ from questml.core import operations as ops
 from questml.core.keys import ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS
 from questml.core.program import Program
 from questml.core.routine import Routine
-from questml.engine.position import Memory, Position, Situation
+from questml.engine.position import NOTHING, Memory, Position, Situation
 from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, BuiltIn, Call, Expression, Literal, Variable, Visits, is_die, reads_states
@@ -25,6 +25,7 @@ from questml.walks.heuristics.path_conditions import key_set_by, operations_of, 
 _ANY_NAME = " any name"
 _ANY_VISITS = " any visits"
 _LAST = " last"
+_FALLIBLE_OPERATORS = ("*", "^", *DIVISIONS)
 
 
 class RelevantMemory:
@@ -59,17 +60,6 @@ class RelevantMemory:
 NO_MEMORY = RelevantMemory({}, (), 0, 0)
 
 
-class _Answered(dict[str, bool]):
-    """Asks a question once for each key."""
-
-    def __init__(self, question: Callable[[str], bool]) -> None:
-        self._question = question
-
-    def __missing__(self, key: str) -> bool:
-        answer = self[key] = self._question(key)
-        return answer
-
-
 class Relevance:
     """`also` are expressions that are watched from outside. With `shown`, what is only printed counts too."""
 
@@ -94,24 +84,26 @@ class Relevance:
                             feeds[fed] |= read
         wanted = _with_sources(wanted, feeds)
         self._keys = {prefix + key for key in wanted for prefix in ("", MINIMUM, MAXIMUM)}
-        self.counts = _Answered(self._counts)
+        self._counted: dict[str, bool] = {}
 
     def memory(self, position: Situation | Run) -> Memory:
         """What counts of a position's memory."""
         whole, counts = position.older.copy() | position.recent, self.counts
-        return {key: value for key, value in whole.items() if counts[key] and value is not None}
+        return {key: value for key, value in whole.items() if value is not None and counts(key)}
 
     def after(self, known: RelevantMemory, start: Situation | None, run: Run) -> RelevantMemory:
         """That of a turn that has not settled yet, from that of its `start`. Mostly only `recent` need be looked at."""
-        values, counts = known.values, self.counts
+        values, counted = known.values, self._counted
         if start and run.older is start.older and start.recent.keys() <= run.recent.keys():
-            latest = run.recent
+            latest, before = run.recent, start.recent
         else:
-            latest = {**dict.fromkeys(values), **self.memory(run)}
+            latest, before = {**dict.fromkeys(values), **self.memory(run)}, NOTHING
         changes = {}
         for key, value in latest.items():
-            if counts[key] and (old := values.get(key)) is not value and (old != value or type(old) is not type(value)):
-                changes[key] = value
+            if before.get(key, 0) is not value and (counted[key] if key in counted else self.counts(key)):
+                old = values.get(key)
+                if old != value or type(old) is not type(value):
+                    changes[key] = value
         if changes:
             return known.with_changes(changes)
         return RelevantMemory(values, (), known.states, known.which_states) if known.changed else known
@@ -123,9 +115,11 @@ class Relevance:
         values = frozenset((self.memory(position) if memory is None else memory).items())
         return position.place, last, offers, self._shown and position.carried, values
 
-    def _counts(self, key: str) -> bool:
-        is_count = key.startswith((VISITS, ALL_VISITS, OWN))
-        return key in self._keys or (_ANY_VISITS if is_count else _ANY_NAME) in self._keys
+    def counts(self, key: str) -> bool:
+        if key not in self._counted:
+            is_count = key.startswith((VISITS, ALL_VISITS, OWN))
+            self._counted[key] = key in self._keys or (_ANY_VISITS if is_count else _ANY_NAME) in self._keys
+        return self._counted[key]
 
     def _read_by(self, expression: Expression, asker: Routine) -> Iterator[str]:
         """The keys that an expression reads. It notes the constants that it passes."""
@@ -182,7 +176,7 @@ def _steers(op: ops.Operation, expression: Expression) -> bool:
 
 def _may_fail(expression: Expression) -> bool:
     return any(
-        (isinstance(node, Binary) and node.operator in ("*", "^", *DIVISIONS))
+        (isinstance(node, Binary) and node.operator in _FALLIBLE_OPERATORS)
         or (isinstance(node, Call) and (is_die(node) or node.row.lengthens))
         for node in nodes.walk(expression)
     )

@@ -39,7 +39,7 @@ class RuleWatch:
         goals = {goal: TurnFinding("goal", number) for number, goal in enumerate(rules.goals)}
         self._value_rules = [
             _ValueRule(rule, keys, goals.get(rule))
-            for rule in (*rules.checks, *goals)
+            for rule in rules.checks + rules.goals
             if rule.expression and rule.kind != "at" and (keys := plain_keys([rule.expression])) is not None
         ]
         self._keys = dict.fromkeys(key for each in self._value_rules for key in each.keys).keys()
@@ -90,7 +90,7 @@ class RuleWatch:
         node.broken += ((rule, why),)
         if (rule, why) not in before.broken:
             setter = blamed_setter(rule, scene)
-            self.blamed.add((rule, setter and setter.location))
+            self.blamed.add((rule, setter.location if setter else None))
             node.findings += (TurnFinding("rule", (str(rule.location), why, setter and str(setter.location))),)
 
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
+from questml.core.keys import MAXIMUM, MINIMUM
 from questml.expressions.values import Value
 from questml.testing.search.guided.archive import Archive
 from questml.testing.search.nodes import SearchEdge, SearchNode
@@ -51,7 +53,7 @@ class Detours:
 
     def explore(self, way: Sequence[SearchNode]) -> None:
         """Take each choice beside the way that has not been taken for this yet, and a few of the others again."""
-        random, tried, tries = self._player.random, self._tried, []
+        random, tried, tries = self._player.random, self._tried, list[tuple[int, int]]()
         for index in range(len(way) - 2, -1, -1):
             for number, offer in enumerate(way[index].offers, 1):
                 if id(offer.op.origin) not in tried and len(tries) < _MOST_NEW_TRIES:
@@ -66,15 +68,20 @@ class Detours:
         """Those that would change any of these variables. Their effects name no others."""
         points = [node.waiting_point for node in way]
         touches = [not keys.isdisjoint(node.memory.changed) for node in way]
+        bounded = _last_at_bounds(way, keys) if self._player.random.random() < 0.8 else []
         for start, point in enumerate(points[:-1]):
             ahead = points[start + 1 : start + _MOST_SKIPPED]
-            for edges, end, changes in (Detour((), point, {}), *self._known[point].values()):
+            for edges, end, changes in [Detour((), point, {}), *self._known[point].values()]:
                 stops = [start] if end == point and edges else []
                 stops += [start + 1 + ahead.index(end)] if end in ahead else []
                 for stop in stops:
                     if True in touches[start + 1 : stop + 1] or not keys.isdisjoint(changes):
                         effect = _effect(changes, way[start], way[stop], keys)
-                        yield from [WayEdit(start, stop, edges, effect)] if effect else ()
+                        for key, index in bounded:
+                            if index > stop:
+                                effect.pop(key, None)
+                        if effect and (not edges or way[start].move_like(edges[0])):
+                            yield WayEdit(start, stop, edges, effect)
 
     def any_move(self, node: SearchNode, number: int = 0) -> Move:
         random = self._player.random
@@ -120,6 +127,16 @@ def _effect(
             elif after != last:
                 effect[key] = after
     return effect
+
+
+def _last_at_bounds(way: Sequence[SearchNode], keys: frozenset[str]) -> list[tuple[str, int]]:
+    """Keys with the last node at which they are at their min or max, which swallows what is changed before it."""
+    found = []
+    for key, prefix in product(keys, (MINIMUM, MAXIMUM)):
+        if (bound := way[-1].memory.values.get(prefix + key)) is not None:
+            values = [node.memory.values.get(key) for node in reversed(way)]
+            found += [(key, len(way) - 1 - values.index(bound))] if bound in values else []
+    return found
 
 
 def number_in(value: Value) -> float:

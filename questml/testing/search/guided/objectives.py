@@ -74,7 +74,7 @@ class Objective:
         self.conditions = conditions
         self.is_open = is_open
         self.sees_marks = False
-        self.anchor: Node | None = station and station.authored
+        self.anchor: Node | None = station.authored if station else None
         self.set_on_the_way: Iterable[str] = ()
 
     @staticmethod

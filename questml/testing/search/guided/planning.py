@@ -4,7 +4,9 @@ It is a local search in the manner of WalkSAT: take a condition that is not met,
 doing least harm to the others.
 """
 
+import math
 from collections.abc import Sequence
+from itertools import product
 from random import Random
 
 from questml.engine.run import Run
@@ -14,8 +16,8 @@ from questml.testing.search.guided.objectives import FAR, Requirement
 
 _MOST_EDITS = 400
 _PATIENCE = 6
-_COMPARED = 4
-_FREE_STEPS = [sign * 4.0**power for power in range(7) for sign in (1, -1)]
+_FEW_COMPARED, _MOST_COMPARED = 3, 12
+_MOST_WORK = 2000
 
 
 class Planner:
@@ -37,7 +39,7 @@ class Planner:
             helpful = next(filter(None, (self._helping(each, edits) for each in unmet)), None)
             if not (helpful := helpful or self._any(unmet[0], edits)):
                 break
-            gap, _, edit = min([(self._gap_with(each.effect), rank, each) for rank, each in enumerate(helpful)])
+            gap, edit = self._least_harmful(helpful, sum(map(self._gap, unmet)))
             values |= self._values_with(edit.effect)
             chosen.append(edit)
             edits = [each for each in edits if not each.overlaps(edit)] if edit.stop > edit.start else edits
@@ -47,12 +49,21 @@ class Planner:
 
     def can_be_met(self) -> bool:
         """Whether it finds values that would do, if the variables could hold any."""
-        keys = dict.fromkeys(key for each in self._requirements for key in each.keys)
-        self.plan([WayEdit(0, 0, (), {key: step}) for key in keys for step in (True, None, *_FREE_STEPS)])
-        return not self.gap
+        return all(map(self._can_meet, self._requirements))
+
+    def _can_meet(self, requirement: Requirement) -> bool:
+        """By itself. Each variable in turn is moved by steps that double while they help, and then begin anew."""
+        values, gap, before = self._run.recent, self._gap(requirement), math.inf
+        while 0 < gap < before and self.work < _MOST_WORK:
+            before = gap
+            for key, step in product(requirement.keys, (True, None, 1.0, -1.0)):
+                while gap and (after := self._gap_with({key: step}, [requirement])) < gap:
+                    values |= self._values_with({key: step})
+                    gap, step = after, step * 2 if type(step) is float else step
+        return not gap
 
     def _helping(self, requirement: Requirement, edits: Sequence[WayEdit]) -> list[WayEdit]:
-        """The few that bring it nearest and, of equals, change least."""
+        """Those that bring it nearest and, of equals, change least."""
         values, now, keys = self._run.recent, self._gap(requirement), requirement.keys
         before, ranked = {key: self._run.get(key) for key in keys}, []
         gaps: dict[tuple[object, ...], float] = {}
@@ -65,7 +76,17 @@ class Planner:
                     values |= before
                 if gap < now:
                     ranked.append((gap, sum(map(abs, map(number_in, same))), self._random.random(), edit))
-        return [each[-1] for each in sorted(ranked, key=lambda each: each[:3])[:_COMPARED]]
+        return [each[-1] for each in sorted(ranked, key=lambda each: each[:3])[:_MOST_COMPARED]]
+
+    def _least_harmful(self, edits: list[WayEdit], now: float) -> tuple[float, WayEdit]:
+        """The best of the first few, or of more if none of those is a gain."""
+        best = math.inf, edits[0]
+        for count, edit in enumerate(edits, 1):
+            if (gap := self._gap_with(edit.effect, self._requirements)) < best[0]:
+                best = gap, edit
+            if count >= _FEW_COMPARED and best[0] < now:
+                break
+        return best
 
     def _any(self, requirement: Requirement, edits: Sequence[WayEdit]) -> list[WayEdit]:
         """Where no edit helps by itself, two may together: 5 up and 4 down make 1."""
@@ -76,10 +97,10 @@ class Planner:
         get = self._run.get
         return {key: number_in(get(key)) + step if type(step) is float else step for key, step in effect.items()}
 
-    def _gap_with(self, effect: Effect) -> float:
+    def _gap_with(self, effect: Effect, requirements: Sequence[Requirement]) -> float:
         values, before = self._run.recent, {key: self._run.get(key) for key in effect}
         values |= self._values_with(effect)
-        gap = sum(map(self._gap, self._requirements))
+        gap = sum(map(self._gap, requirements))
         values |= before
         return gap
 

@@ -20,8 +20,10 @@ from questml.testing.search.guided.route import Route
 from questml.testing.search.nodes import ROOT, SearchEdge, SearchNode
 from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
+from questml.walks.heuristics.path_conditions import Condition
 
-_ROUNDS = 5
+_SHARE = 2  # Its moves for each one forward, as long as it has an objective that it has not failed at.
+_ROUNDS = 6
 _LONGEST_WAY = 3000
 _MOST_MOVES_ASTRAY = 8
 _GUARDED_TURNS = 4
@@ -43,9 +45,11 @@ class Rewriter:
         self._detours = Detours(player, archive)
         self._waiting: list[tuple[int, float, Objective]] = []
         self._ahead: dict[int, list[Objective]] = defaultdict(list)  # By the step that play has not come to yet.
+        self._can_be_met: dict[tuple[Condition, ...], bool] = {}
         self._nearest: dict[Objective, SearchNode] = {}
         self.guards: dict[int, Objective] = {}  # What a choice asks for, by its `id()`.
-        self._effort = 0.0
+        self._spent = 0
+        self._doubted: set[tuple[int, int, tuple[SearchEdge, ...]]] = set()
 
     def add(self, objectives: Iterable[Objective]) -> None:
         for objective in objectives:
@@ -63,7 +67,7 @@ class Rewriter:
         """Whether it is its turn, after so many moves of the search that goes forward."""
         while self._waiting and not self._waiting[0][2].is_open():
             self._nearest.pop(heappop(self._waiting)[2], None)
-        return bool(self._waiting) and self._effort < moves_forward
+        return bool(self._waiting) and self._spent * (1 + self._waiting[0][0]) < _SHARE * moves_forward
 
     def run(self) -> SearchNode | None:
         """Work on one objective. Gives the end of the way if that has met it."""
@@ -75,9 +79,10 @@ class Rewriter:
             self._queue(objective, failures + (_HOPELESS if met else 1))
         else:
             self._queue(objective, failures + _HOPELESS)
-        for number in range(len(met.offers[:_MOST_OFFERS])) if met else ():
-            self._archive.note(self._player.turn(met, self._detours.any_move(met, number + 1), FittingDice()))
-        self._effort += (budget.spent - spent + 1) * (1 + failures * failures / 8)
+        if met:
+            for number, _ in enumerate(met.offers[:_MOST_OFFERS], 1):
+                self._archive.note(self._player.turn(met, self._detours.any_move(met, number), FittingDice()))
+        self._spent += budget.spent - spent + 1
         return met
 
     def _queue(self, objective: Objective, failures: int) -> None:
@@ -89,16 +94,18 @@ class Rewriter:
         return self._player.first[id(event)] if event else None
 
     def _may_be_met(self, objective: Objective, scene: Scene) -> bool:
-        planner = Planner(self._measure.scope(objective, scene), objective.requirements, self._random)
-        verdict = planner.can_be_met()
-        self._player.budget.spend(planner.work // _GAPS_IN_A_MOVE)
-        return verdict
+        if (key := tuple(objective.conditions)) not in self._can_be_met:
+            planner = Planner(self._measure.scope(objective, scene), objective.requirements, self._random)
+            self._can_be_met[key] = planner.can_be_met()
+            self._player.budget.spend(planner.work // _GAPS_IN_A_MOVE)
+        return self._can_be_met[key]
 
     def _improve(self, objective: Objective, way: list[SearchNode]) -> SearchNode | None:
         plan: list[WayEdit] = []
         if not way[-1].scene:
             return None
         gap = self._gap(objective, way)
+        self._doubted.clear()
         for _ in range(_ROUNDS):
             if not gap or not (plan := plan or self._plan(objective, way)):
                 break
@@ -107,19 +114,26 @@ class Rewriter:
                 return new[-1] if len(new) >= len(way) else None
             if any(node is objective.anchor for node, _ in scene.trace) and (after := self._gap(objective, new)) < gap:
                 way, gap, plan, self._nearest[objective] = new, after, [], new[-1]
+                self._doubted.clear()
             else:
                 # Some edit has closed the way, or has had another effect.
+                self._doubted.update(edit[:3] for edit in plan)
                 plan = self._random.sample(plan, len(plan) // 2)
         return None if gap else way[-1]
 
     def _plan(self, objective: Objective, way: list[SearchNode]) -> list[WayEdit]:
         self._detours.explore(way)
-        scope = self._scope(objective, way)
-        requirements = [*objective.requirements, *self._guards_to_keep(way, scope)]
-        edits = list(self._detours.edits(way, frozenset(key for each in requirements for key in each.keys)))
-        if objective in self._nearest or self._random.random() < 0.5:
+        guards = self._guards_to_keep(way, self._scope(objective, way))
+        # A choice that a plan closes may not be the only way on.
+        return self._plan_with(objective, way, guards) or (self._plan_with(objective, way, []) if guards else [])
+
+    def _plan_with(self, objective: Objective, way: list[SearchNode], guards: list[Requirement]) -> list[WayEdit]:
+        requirements = [*objective.requirements, *guards]
+        keys = frozenset(key for each in requirements for key in each.keys)
+        edits = [edit for edit in self._detours.edits(way, keys) if edit[:3] not in self._doubted]
+        if self._random.random() < 0.4:
             edits = self._random.sample(edits, (len(edits) * 3 + 3) // 4)  # Or it might plan the same each time.
-        planner = Planner(scope, requirements, self._random)
+        planner = Planner(self._scope(objective, way), requirements, self._random)
         plan = planner.plan(edits)
         self._player.budget.spend((planner.work + len(edits) + len(way)) // _GAPS_IN_A_MOVE)
         return plan
@@ -165,6 +179,11 @@ class Rewriter:
             edge = route.next_from(node)
             astray = 0 if edge else astray + 1
             move = (edge and node.move_like(edge)) or self._detours.any_move(node)
-            new.append(self._player.turn(node, move, FittingDice(edge.rolls if edge else ())))
+            reached = self._player.turn(node, move, dice := FittingDice(edge.rolls if edge else ()))
+            # A roll that did no harm before may end the game now.
+            for pick_face in (min, max, self._player.faces.fair) if dice.shown and route.moves_left else ():
+                if not reached.offers:
+                    reached = self._player.turn(node, move, FittingDice((), pick_face))
+            new.append(reached)
         self._archive.note(new[-1])
         return new if len(new) > 1 else way
