@@ -34,6 +34,7 @@ _EPILOG = """examples:
   questml test cave.ql --cover                  write walks that show the whole story
   questml test cave.ql --update                 accept what has changed in those walks
   questml test cave.ql --against git:HEAD       find the shortest way to see your edit
+  questml test cave.ql --games 10000            tell how often each ending comes, to within 1%
   questml test . --seed 1 --junit report.xml    test every quest here and below
 
 exit status: 0 no failure was found, 1 there is one, 2 a wrong call or file"""
@@ -53,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--runs", type=zero_or_more, metavar="N", help=runs)
     add("--time", type=above_zero(float), metavar="SECONDS", help="search each quest for so long instead")
     add = effort.add_argument
+    add("--games", type=above_zero(int), metavar="N", help="estimate the odds of the endings from N random games")
     add("--seed", type=any_whole_number, metavar="N", help="the same seed and flags give the same report")
     add("--jobs", type=number_between(int, 0, _MOST_JOBS), default=1, metavar="N", help="use N cores; 0 uses all")
 
@@ -152,7 +154,7 @@ def _prepare(
             old, upgrade_from = find_old(options.against, path), find_old(options.upgrade_from, path)
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
             plan = plan._replace(cover=options.cover, endless=options.endless, upgrade_from=upgrade_from)
-            trial = Trial(plan._replace(language=options.language))
+            trial = Trial(plan._replace(games=options.games, language=options.language))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)

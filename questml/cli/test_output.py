@@ -1,5 +1,6 @@
 """What `questml test` prints for a quest: its failures, then what was played, as text or as JSON."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,10 +10,12 @@ from questml.cli.output import paint, say
 from questml.diagnostics import counted
 from questml.testing.trial import Ending, Trial, TrialReport
 from questml.walks.coverage import KINDS
+from questml.walks.sampling import CONFIDENCE, LONGEST_GAME, GameSample
 
-# One edit can show in hundreds of places, so of these kinds only the first few are printed.
-_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "upgrade": 10, "translation": 10, "hidden-choices": 5}
+# One edit or one rule can show in hundreds of places, so of these kinds only the first few are printed.
+_MOST_OF_A_KIND = {"difference": 5, "walk": 10, "upgrade": 10, "translation": 10, "hidden-choices": 5, "rule": 10}
 _MOST_ROWS = 10
+_GAMES_FOR_A_DECIMAL = 2000
 
 
 def as_json(trial: Trial, report: TrialReport) -> dict[str, object]:
@@ -28,7 +31,8 @@ def as_json(trial: Trial, report: TrialReport) -> dict[str, object]:
         ],
         "written": [str(path) for path in report.written],
         "moves": report.moves,
-        "games": report.games,
+        "games": report.sample.games,
+        "estimates": report.sample.as_json() if report.sample.games else None,
         "endings": _endings_as_json(report),
         "coverage": report.coverage.as_json(),
         "interrupted": report.interrupted,
@@ -53,15 +57,13 @@ def _endings_as_json(report: TrialReport) -> dict[str, object]:
 def print_report(trial: Trial, report: TrialReport, *, everything: bool, first: bool) -> None:
     if not first:
         say()
-    room = {} if everything else dict(_MOST_OF_A_KIND)
-    left_out = 0
+    seen, left_out = Counter[object](), 0
     for failure in report.failures:
-        if room.get(failure.kind) == 0:
+        seen[like := failure.cause if failure.kind == "rule" else failure.kind] += 1
+        if everything or seen[like] <= _MOST_OF_A_KIND.get(failure.kind, math.inf):
+            print_failure(trial.shown, failure)
+        else:
             left_out += 1
-            continue
-        if failure.kind in room:
-            room[failure.kind] -= 1
-        print_failure(trial.shown, failure)
     if left_out:
         say(f"… and {left_out:,} more like those; --all lists them.\n")
     print(paint(f"{trial.plan.path}:", "strong", sys.stdout), _verdict(report))
@@ -108,7 +110,7 @@ def _sections(trial: Trial, report: TrialReport) -> Iterator[tuple[str, list[str
         "Missed",
         [f"{item.node.location.file}:{item.node.location.line}: {item}" for item in report.coverage.missed()],
     )
-    yield "Endings", list(_ending_rows(report))
+    yield "Endings", list(_ending_rows(report.sample, report.endings, None if report.interrupted else trial.plan.games))
     yield "Wrote", [str(path) for path in report.written]
 
 
@@ -123,19 +125,29 @@ def _walk_rows(trial: Trial) -> Iterator[str]:
             yield f"{walk.path} fails"
 
 
-def _ending_rows(report: TrialReport) -> Iterator[str]:
+def _ending_rows(sample: GameSample, endings: Sequence[Ending], asked: int | None) -> Iterator[str]:
     by_name: Counter[str] = Counter()
-    for ending in report.endings:
+    for ending in endings:
         by_name[ending.title or ending.station] += ending.games
-    if not report.games:
+    if not sample.games:
         yield from by_name
         return
-    yield f"in {counted(report.games, 'game')} played at random{'' if report.endings else ', none'}"
-    for name, games in by_name.most_common():
-        yield f"{_share(games, report.games):>5}  {name}{'' if games else ' (reached only by the search)'}"
-    if report.endings and (others := report.games - sum(ending.games for ending in report.endings)):
-        yield f"{_share(others, report.games):>5}  (failed, or went on and on)"
+    games = f"{counted(sample.games, 'game')} played at random"
+    yield f"in {games}; the margins are {CONFIDENCE:.0%} sure" if endings else f"in {games}, none"
+    for name, count in by_name.most_common():
+        yield f"{_odds(sample, count)}  {name}{'' if count else ' (reached only by the search)'}"
+    if endings and sample.failed:
+        yield f"{_odds(sample, sample.failed)}  (a failed turn)"
+    if endings and sample.unfinished:
+        yield f"{_odds(sample, sample.unfinished, has_margin=False)}  (went on and on, which widens the margins)"
+    if asked and sample.games < asked and sample.unfinished:
+        yield f"the other games were left out, as {sample.unfinished:,} had not ended after {LONGEST_GAME:,} moves"
 
 
-def _share(part: int, whole: int) -> str:
-    return "<1%" if 0 < part < whole / 100 else f"{part / whole:.0%}"
+def _odds(sample: GameSample, games: int, *, has_margin: bool = True) -> str:
+    """In percent, with a decimal if there are games enough for it. The margin is rounded up."""
+    digits = int(sample.games >= _GAMES_FOR_A_DECIMAL)
+    estimate, least = sample.estimate(games), 1 / 10 ** (digits + 2)
+    share = f"<{least:.{digits}%}" if 0 < estimate.share < least else f"{estimate.share:.{digits}%}"
+    margin = f"± {math.ceil(estimate.margin / least) * least:.{digits}%}" if has_margin else ""
+    return f"{share:>{5 + digits}} {margin:{5 + digits}}"

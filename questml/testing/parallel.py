@@ -67,7 +67,8 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _share_of(plan: Plan, share: int, shares: int) -> Plan:
     runs = None if plan.seconds else math.ceil((DEFAULT_RUNS if plan.runs is None else plan.runs) / shares)
-    return plan._replace(seed=plan.seed + share * _SEED_STEP, runs=runs)
+    games = plan.games and (plan.games + share) // shares
+    return plan._replace(seed=plan.seed + share * _SEED_STEP, runs=runs, games=games)
 
 
 def _await(futures: list[Future[Findings | None]], tick: Callable[[], None], stop: Any) -> list[Findings]:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -27,6 +26,7 @@ from questml.walks.judging import diagnose
 from questml.walks.old_versions import OldFile, load_old
 from questml.walks.replaying import Followed, check_walk, follow, updated
 from questml.walks.rules import gather_rules
+from questml.walks.sampling import GameSample
 from questml.walks.saving import save_failures, save_tours
 from questml.walks.translated import played_failures, written_failures
 from questml.walks.walk_format import Walk, load_walk, write_walk
@@ -53,6 +53,7 @@ class Plan(NamedTuple):
     cover: bool = False
     endless: bool = False
     upgrade_from: OldFile | None = None
+    games: int | None = None
     language: str | None = None
 
 
@@ -62,7 +63,7 @@ class Findings(NamedTuple):
     ways: dict[TurnFinding, Witness]
     counts: list[Count]
     covering: dict[int, Witness]
-    endings: Counter[tuple[str, str] | None]
+    sample: GameSample
     moves: int
     interrupted: bool
 
@@ -88,12 +89,12 @@ class Ending(NamedTuple):
 
 @dataclass
 class TrialReport:
-    """`failures` holds the warnings too. `games` were played at random, and `saves` carried over."""
+    """`failures` holds the warnings too. The `sample` was played at random, and `saves` were carried over."""
 
     failures: list[Failure]
     coverage: Coverage
     endings: list[Ending]
-    games: int
+    sample: GameSample
     moves: int
     interrupted: bool
     written: list[Path] = field(default_factory=list)
@@ -148,6 +149,9 @@ class Trial:
             search.go_along(known)
             if plan.runs != 0:
                 search.explore()
+            if plan.games is not None:
+                search.play_games(plan.games, tick)
+            if plan.runs != 0 or plan.games:
                 search.shorten()
         except KeyboardInterrupt:
             interrupted, player.budget = True, Budget(math.inf)
@@ -155,7 +159,7 @@ class Trial:
         firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover or plan.language else ()
         covering = {index: node.witness for index, node in enumerate(firsts) if node}
         ways = {finding: node.witness for finding, node in player.best.items()}
-        return Findings(ways, counts_of(player), covering, search.endings, player.moves, interrupted)
+        return Findings(ways, counts_of(player), covering, search.sample, player.moves, interrupted)
 
     def report(self, searches: Sequence[Findings]) -> TrialReport:
         ways = _shortest([findings.ways for findings in searches])
@@ -163,19 +167,21 @@ class Trial:
         failures = [
             failure for walk in self.walks for failure in walk.failures if failure.kind in ("walk", "stale-walk")
         ]
-        failures += self._diagnosed([way for finding, way in ways.items() if finding.kind in FAILURES])
+        failures += self._diagnosed({finding: way for finding, way in ways.items() if finding.kind in FAILURES})
         if self.plan.runs != 0 and not interrupted:
             failures += self._never_met(ways)
         if self.shown.translation and not interrupted:
             failures += self._in_translation(_shortest([findings.covering for findings in searches]))
-        games = sum((findings.endings for findings in searches), Counter())
+        sample = GameSample()
+        for findings in searches:
+            sample.add_counts(findings.sample)
         ends = {cast(tuple[str, str], found.which): way for found, way in ways.items() if found.kind == "ending"}
-        endings = [Ending(*end, games[end], way) for end, way in ends.items()]
+        endings = [Ending(*end, sample.endings[end], way) for end, way in ends.items()]
         return TrialReport(
             sorted(failures, key=lambda failure: failure.is_warning),
             Coverage(self.quest, [findings.counts for findings in searches]),
             sorted(endings, key=lambda ending: (-ending.games, ending.station, ending.title)),
-            games.total(),
+            sample,
             sum(findings.moves for findings in searches),
             interrupted,
         )
@@ -195,8 +201,10 @@ class Trial:
         """Keep each failure as a walk, unless a walk meets it already."""
         flags = {rule.location for rule in self.rules if not rule.is_lasting}
         # A walk that breaks a flag's rule will pass as soon as the flag is left out.
-        met = {failure.cause for walk in self.walks for failure in walk.failures if failure.rule not in flags}
-        fresh = [failure for failure in report.failures if failure.cause not in met]
+        failures = [failure for walk in self.walks for failure in walk.failures]
+        failures += [failure for way in self.known for failure in diagnose(self.quest, way, self.rules)]
+        met = {_cause_and_step(failure) for failure in failures if failure.rule not in flags}
+        fresh = [failure for failure in report.failures if _cause_and_step(failure) not in met]
         return save_failures(self.quest, fresh, self.folder, self.against, self.rules)
 
     def cover(self, searches: Sequence[Findings], tick: Tick | None = None) -> list[Path]:
@@ -227,11 +235,16 @@ class Trial:
                     )
                     yield Failure("walk", message, witness, entry.can_end)
 
-    def _diagnosed(self, ways: list[Witness]) -> list[Failure]:
+    def _diagnosed(self, ways: dict[TurnFinding, Witness]) -> list[Failure]:
+        """A rule is told once for each setter that breaks it, and not for a turn that finds it broken already."""
+        breaches = {
+            (cast(tuple[str, ...], found.which)[:2], way) for found, way in ways.items() if found.kind == "rule"
+        }
         failures: dict[object, Failure] = {}
-        for way in sorted(dict.fromkeys(ways), key=lambda way: way.cost):
+        for way in sorted(dict.fromkeys(ways.values()), key=lambda way: way.cost):
             for failure in diagnose(self.quest, way, self.rules, self.against):
-                failures.setdefault(failure.cause, failure)
+                if failure.kind != "rule" or ((str(failure.rule), failure.message), way) in breaches:
+                    failures.setdefault(_cause_and_step(failure), failure)
         return list(failures.values())
 
     def _never_met(self, ways: dict[TurnFinding, Witness]) -> Iterator[Failure]:
@@ -250,6 +263,10 @@ class Trial:
                 place = min(rule.places, default=rule.target)
                 message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
                 yield Failure("idle-rule", message, None, rule.location, rule.location)
+
+
+def _cause_and_step(failure: Failure) -> Hashable:
+    return failure.cause, failure.location if failure.kind == "rule" else None
 
 
 def _shortest(tables: list[dict[Key, Witness]]) -> dict[Key, Witness]:

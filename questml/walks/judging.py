@@ -6,10 +6,10 @@ from dataclasses import replace
 from questml.diagnostics import Location, TurnError
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
-from questml.expressions.nodes import written_key
 from questml.expressions.values import as_text, name_key
 from questml.model import steps
 from questml.model.quest import Quest
+from questml.walks.blame import blamed_setter
 from questml.walks.comparing import Against
 from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.rules import Rule, Rules
@@ -33,7 +33,9 @@ def failures_at(
         yield Failure("error", last.message, witness_of(turns), last.location)
         return
     for rule, message in rules.broken_at(last):
-        location = (blamed_setter(rule, last) or rule.mark or rule.station or _station(quest, last)).location
+        before = turns[-2].outcome if len(turns) > 1 else None
+        setter = blamed_setter(rule, before.position if isinstance(before, Scene) else None, turns[-1].move, last)
+        location = (setter or rule.mark or rule.station or _station(quest, last)).location
         yield Failure("rule", message, witness_of(turns), location, rule.location, values_in(rule, last))
     known = screens_at(last)
     asked = [show_screen(last, known[name_key(name)], rolls) for name, rolls in screens if name_key(name) in known]
@@ -71,15 +73,6 @@ def values_in(rule: Rule, scene: Scene) -> tuple[str, ...]:
 
 def _station(quest: Quest, scene: Scene) -> steps.Station:
     return Engine.of(quest, traced=True).routine_at(scene.position.place).station
-
-
-def blamed_setter(rule: Rule, scene: Scene) -> steps.Setter | None:
-    """The last step of a traced turn that set a variable of the rule."""
-    variables = rule.variables
-    for node, ran in reversed(scene.trace):
-        if ran and isinstance(node, steps.Setter) and written_key(node.name) in variables:
-            return node
-    return None
 
 
 def _difference(quest: Quest, turns: Sequence[Turn], against: Against) -> Iterator[Failure]:

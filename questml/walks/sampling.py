@@ -71,6 +71,11 @@ class GameSample:
             self.endings[ending := (scene.station, scene.ending or "")] += 1
             _keep_shortest(self.ways, ending, game)
 
+    def add_counts(self, other: "GameSample") -> None:
+        self.endings += other.endings
+        self.failed += other.failed
+        self.unfinished += other.unfinished
+
     def estimate(self, count: int) -> Estimate:
         """For an ending that `count` games came to. Each unfinished game might have come there too."""
         games = self.games
@@ -100,23 +105,29 @@ def wilson_interval(count: int, games: int) -> tuple[float, float]:
     return low if count else 0.0, high if count < games else 1.0
 
 
+class WrongAnswers:
+    """What a player types who knows no answer."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, str] = {}
+
+    def at(self, scene: Scene, number: int) -> list[str]:
+        if id((offer := scene.choices[number - 1]).op) not in self._known:
+            right = set(map(caseless, Answers.of(scene.quest).at(scene.position, offer)))
+            self._known[id(offer.op)] = min(WRONG_ANSWERS, key=right.__contains__)
+        return [self._known[id(offer.op)]]
+
+
 def random_games(quest: Quest, seed: int = 0, each_move: Callable[[], object] = lambda: None) -> Iterator[list[Turn]]:
     """Without end, by a player who picks among the choices evenly and types only wrong answers.
 
     `each_move` may raise to stop a game halfway.
     """
-    engine, random = Engine.of(quest), Random(seed)
-    wrong: dict[int, str] = {}
-
-    def wrong_answer(scene: Scene, number: int) -> list[str]:
-        if id((offer := scene.choices[number - 1]).op) not in wrong:
-            right = set(map(caseless, Answers.of(quest).at(scene.position, offer)))
-            wrong[id(offer.op)] = min(WRONG_ANSWERS, key=right.__contains__)
-        return [wrong[id(offer.op)]]
+    engine, random, wrong = Engine.of(quest), Random(seed), WrongAnswers()
 
     def choose(scene: Scene) -> Move:
         each_move()
-        return any_move(random, scene.choices, lambda number: wrong_answer(scene, number))
+        return any_move(random, scene.choices, lambda number: wrong.at(scene, number))
 
     while True:
         yield list(random_game(engine, random, choose, LONGEST_GAME))

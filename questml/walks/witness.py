@@ -18,7 +18,7 @@ from questml.model.quest import Quest
 
 # What a turn comes to.
 Outcome = Scene | TurnError
-WarningKind = Literal["hidden-choices", "idle-rule", "no-ending", "stale-walk"]
+WarningKind = Literal["hidden-choices", "idle-rule", "no-ending", "not-reached", "stale-walk"]
 
 
 class Move(NamedTuple):

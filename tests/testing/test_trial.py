@@ -23,3 +23,44 @@ def test_a_chapter_s_start_is_to_be_covered_only_if_a_link_leads_there(write, li
     write("cellar.ql", "start\n    --> stairs\nstairs\n")
     report = report_on(write("house.ql", f"start\n{link}    --> cellar:stairs\n"))
     assert [str(item) for item in report.coverage.missed()] == missed
+
+
+SHOP = """\
+start
+    % gold = 5
+    ->> shop
+shop
+    --> shop ? [gold] > 0
+        % gold = [gold] - 3
+    --> shop ? [gold] > 0
+        % gold = [gold] - 4
+    --> shop ? [gold] < 0
+        % gold = [gold] - 1
+    --> home
+home
+"""
+
+
+def lines_blamed(path):
+    return sorted(failure.location.line for failure in report_on(path, ("always", "[gold] >= 0")).failures)
+
+
+def test_each_setter_that_breaks_a_rule_is_told_but_not_one_that_finds_it_broken(write):
+    assert lines_blamed(write("shop.ql", SHOP)) == [6, 8]
+
+
+def test_a_harmless_setter_that_runs_later_in_the_turn_is_not_blamed(write):
+    wage = "shop\n    % gold = [gold] + {if [gold] < 5, 1, 0}\n"
+    assert lines_blamed(write("shop.ql", SHOP.replace("\nshop\n", f"\n{wage}"))) == [7, 9]
+
+
+def test_each_setter_is_saved_once(write):
+    path = write("shop.ql", SHOP)
+    write("shop.rules", "always [gold] >= 0\n")
+
+    def saved():
+        trial = Trial(Plan(path, runs=10))
+        trial.replay_walks()
+        return trial.save(trial.report([trial.search(trial.known)]))
+
+    assert (len(saved()), saved()) == (2, [])

@@ -1,7 +1,6 @@
 """The search for failures: breadth first, at random, guided, and by Hypothesis; then for shorter ways to them."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -13,6 +12,7 @@ from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.walks.comparing import Against
 from questml.walks.rules import Rule, Rules
+from questml.walks.sampling import LONGEST_GAME, GameSample, WrongAnswers
 from questml.walks.witness import Witness
 
 MOVES_IN_A_RUN = 50
@@ -24,6 +24,7 @@ _BREADTH, _AT_RANDOM, _GUIDED = 0.15, 0.25, 0.92
 _WIDEST = 150_000
 _MOST_RANDOM_GAMES = 1000
 _LONGEST_RANDOM_GAME = 300
+_MOST_UNFINISHED = 10
 _MOVES_AFTER_ALL_IS_PLAYED = 2000
 _SHORTENING_MOVES = 40_000
 
@@ -36,13 +37,12 @@ def budget_for(runs: int | None, seconds: float | None, tick: Callable[[float], 
 class Search:
     """Its findings are in `player`, also after it has been interrupted.
 
-    `endings` counts how the games that were played at random came out: by station and title, or under None if they
-    did not end.
+    `sample` counts how the games that were played at random came out.
     """
 
     def __init__(self, quest: Quest, rules: Rules, against: Against | None, seed: int, budget: Budget) -> None:
         self.player = SearchPlayer(quest, rules, against, seed, budget)
-        self.endings: Counter[tuple[str, str] | None] = Counter()
+        self.sample = GameSample()
         self._walker = Walker(self.player)
         # No way of fewer moves than this leads to anything that has not been found.
         self._searched_depth = 0.0
@@ -66,9 +66,8 @@ class Search:
         is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
         # Random games give the shares of the endings, which a search for one thing does not need.
         games = 1 if is_one_turn or (stop_at and self._searched_depth == math.inf) else _MOST_RANDOM_GAMES
-        while self.endings.total() < games and before(_AT_RANDOM):
-            end = player.play_at_random(_LONGEST_RANDOM_GAME)
-            self.endings[(end.scene.station, end.scene.ending or "") if end.scene and not end.offers else None] += 1
+        while self.sample.games < games and before(_AT_RANDOM):
+            self._count(player.play_at_random(_LONGEST_RANDOM_GAME))
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
         last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self._searched_depth == math.inf else math.inf
         while not is_one_turn and budget.spent < last_move and before(_GUIDED):
@@ -79,6 +78,20 @@ class Search:
             from questml.testing.search.generating import generate
 
             generate(player)
+
+    def play_games(self, games: int, tick: Callable[[float], None] | None = None) -> None:
+        """Make a new sample of so many games, as `verify` plays them. They cost no budget.
+
+        It gives up where games keep on not ending, as each of those takes long and tells nothing.
+        """
+        player, wrong, budget = self.player, WrongAnswers(), self.player.budget
+        self.sample = sample = GameSample()
+        player.budget = Budget(math.inf, None, tick and (lambda _: tick(sample.games / games)))
+        try:
+            while sample.games < games and sample.unfinished < _MOST_UNFINISHED + sample.games / 100:
+                self._count(player.play_at_random(LONGEST_GAME, wrong))
+        finally:
+            player.budget = budget
 
     def shorten(self, kinds: Iterable[str] = FAILURES, moves: int = _SHORTENING_MOVES) -> None:
         """Spend about so many moves on the ways to all findings of these kinds."""
@@ -93,6 +106,14 @@ class Search:
             if player.best[finding].depth > self._searched_depth and share > 0:
                 found = shorten(player, player.best[finding], partial(_has_finding, finding), share, until=until)
                 player.best[finding] = min(found, player.best[finding], key=lambda node: node.depth)
+
+    def _count(self, end: SearchNode) -> None:
+        if not end.scene:
+            self.sample.failed += 1
+        elif end.offers:
+            self.sample.unfinished += 1
+        else:
+            self.sample.endings[end.scene.station, end.scene.ending or ""] += 1
 
     def _go_breadth_first(self, may_go_on: Callable[[], bool]) -> None:
         breadth = BreadthFirst(self.player, self.player.origin)

@@ -6,7 +6,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import partial
 from random import Random
 
 from questml.analysis import survey
@@ -28,10 +27,10 @@ from questml.walks.dice import Faces, FittingDice
 from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.heuristics.answers import Answers
 from questml.walks.heuristics.path_conditions import operations_of, own_expressions
-from questml.walks.random_play import any_move
 from questml.walks.rules import Rules
+from questml.walks.sampling import WrongAnswers
 from questml.walks.screens import sample_screens, screens_at
-from questml.walks.witness import Move, Outcome, Witness, gist, take_turn
+from questml.walks.witness import Move, Outcome, Witness, gist, plain_move, take_turn
 
 # A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
 _WORK_IN_A_MOVE = 60
@@ -172,15 +171,23 @@ class SearchPlayer:
             hits[self._same_events[event]] += times
         return hits
 
-    def play_at_random(self, most_moves: int) -> SearchNode:
-        """One game as a player without any plan would have it: fair dice, any choice, any of the answers."""
-        node = self.begin(FittingDice((), self.faces.fair))
+    def play_at_random(self, most_moves: int, wrong: WrongAnswers | None = None) -> SearchNode:
+        """One game as a player without any plan would have it: fair dice, any choice, and any answer or a wrong one."""
+        fair = self.faces.fair
+        node = self.begin(FittingDice((), fair))
         for _ in range(most_moves):
-            if not node.offers:
+            if not (node.scene and node.offers):
                 break
-            move = any_move(self.random, node.offers, partial(self.answers, node))
-            node = self.turn(node, move, FittingDice((), self.faces.fair))
+            node = self.turn(node, self.any_move(node, 0, wrong), FittingDice((), fair))
         return node
+
+    def any_move(self, node: SearchNode, number: int = 0, wrong: WrongAnswers | None = None) -> Move:
+        """The choice of this number, or else any. An input gets one of the answers."""
+        number = number or int(self.random.random() * len(node.offers)) + 1
+        if node.offers[number - 1].input_key is None:
+            return plain_move(number)
+        answers = wrong.at(node.scene, number) if wrong and node.scene else self.answers(node, number)
+        return Move(number, self.random.choice(answers))
 
     def begin(self, dice: FittingDice) -> SearchNode:
         """The first scene of a new game."""

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from questml.diagnostics import Location
 from questml.engine.scene import Scene
 from questml.expressions.values import Value
 from questml.testing.search.nodes import SearchNode, TurnFinding
 from questml.testing.search.relevance import plain_keys
-from questml.walks.judging import blamed_setter
+from questml.walks.blame import blamed_setter, setters_of
 from questml.walks.rules import Rule, Rules
 
 _MOST_REMEMBERED = 20_000
@@ -35,7 +34,8 @@ class RuleWatch:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self.blamed: set[tuple[Rule, Location | None]] = set()  # Each setter that has broken a rule.
+        self.blamed: set[tuple[Rule, str]] = set()  # Where each setter stands that has broken a rule.
+        self._culprits: dict[tuple[Rule, tuple[int, ...]], str] = {}  # By the `id()` of the setters that ran.
         goals = {goal: TurnFinding("goal", number) for number, goal in enumerate(rules.goals)}
         self._value_rules = [
             _ValueRule(rule, keys, goals.get(rule))
@@ -89,9 +89,12 @@ class RuleWatch:
         """Each setter that breaks a rule is a failure of its own. One that runs while it is broken already is not."""
         node.broken += ((rule, why),)
         if (rule, why) not in before.broken:
-            setter = blamed_setter(rule, scene)
-            self.blamed.add((rule, setter.location if setter else None))
-            node.findings += (TurnFinding("rule", (str(rule.location), why, setter and str(setter.location))),)
+            if (key := (rule, tuple(map(id, setters_of(rule, scene))))) not in self._culprits:
+                start, move = before.scene.position if before.scene else None, node.last.move if node.last else None
+                setter = blamed_setter(rule, start, move, scene)
+                self._culprits[key] = str(setter.location) if setter else ""
+                self.blamed.add((rule, self._culprits[key]))
+            node.findings += (TurnFinding("rule", (str(rule.location), why, self._culprits[key])),)
 
 
 def _applies(rule: Rule, scene: Scene) -> bool:

@@ -11,7 +11,6 @@ from questml.testing.search.guided.archive import Archive
 from questml.testing.search.nodes import SearchEdge, SearchNode
 from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
-from questml.walks.witness import Move, plain_move
 
 _LONGEST_DETOUR = 6
 _MOST_SKIPPED = 12
@@ -83,18 +82,13 @@ class Detours:
                         if effect and (not edges or way[start].move_like(edges[0])):
                             yield WayEdit(start, stop, edges, effect)
 
-    def any_move(self, node: SearchNode, number: int = 0) -> Move:
-        random = self._player.random
-        number = number or random.randrange(len(node.offers)) + 1
-        if node.offers[number - 1].input_key is None:
-            return plain_move(number)
-        return Move(number, random.choice(self._player.answers(node, number)))
-
     def _play(self, start: SearchNode, number: int, ends: set[Hashable]) -> None:
         node, edges, pick_face = start, list[SearchEdge](), self._player.faces.some_way()
         changed = dict[str, None]()
         while len(edges) < _LONGEST_DETOUR:
-            node = self._player.turn(node, self.any_move(node, 0 if edges else number), FittingDice((), pick_face))
+            node = self._player.turn(
+                node, self._player.any_move(node, 0 if edges else number), FittingDice((), pick_face)
+            )
             self._archive.note(node)
             if not (node.offers and node.last):
                 return

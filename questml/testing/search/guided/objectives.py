@@ -254,7 +254,7 @@ def _all_of(conditions: list[Condition]) -> Expression:
 def _may_yet_break(player: SearchPlayer, rule: Rule, setter: Node) -> bool:
     if rule.kind == "reach":
         return TurnFinding("goal", player.rules.goals.index(rule)) not in player.best
-    return (rule, setter.location) not in player.blamed
+    return (rule, str(setter.location)) not in player.blamed
 
 
 def objectives_of_edits(new: Survey, old: Survey) -> Iterator[Objective]:

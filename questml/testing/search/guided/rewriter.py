@@ -81,7 +81,7 @@ class Rewriter:
             self._queue(objective, failures + _HOPELESS)
         if met:
             for number, _ in enumerate(met.offers[:_MOST_OFFERS], 1):
-                self._archive.note(self._player.turn(met, self._detours.any_move(met, number), FittingDice()))
+                self._archive.note(self._player.turn(met, self._player.any_move(met, number), FittingDice()))
         self._spent += budget.spent - spent + 1
         return met
 
@@ -178,7 +178,7 @@ class Rewriter:
         while route.moves_left and (node := new[-1]).offers and astray < _MOST_MOVES_ASTRAY:
             edge = route.next_from(node)
             astray = 0 if edge else astray + 1
-            move = (edge and node.move_like(edge)) or self._detours.any_move(node)
+            move = (edge and node.move_like(edge)) or self._player.any_move(node)
             reached = self._player.turn(node, move, dice := FittingDice(edge.rolls if edge else ()))
             # A roll that did no harm before may end the game now.
             for pick_face in (min, max, self._player.faces.fair) if dice.shown and route.moves_left else ():

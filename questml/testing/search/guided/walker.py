@@ -18,7 +18,7 @@ from questml.testing.search.guided.route import Route
 from questml.testing.search.nodes import SearchEdge, SearchNode
 from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
-from questml.walks.witness import Move, plain_move
+from questml.walks.witness import Move
 
 # A run ends after so many moves without news, or so many in all. No way grows longer than _DEEPEST.
 _PATIENCE = 12
@@ -122,9 +122,7 @@ class Walker:
         taken, luck, offers = self._player.taken, self._random.random(), node.offers
         times = [taken.get(id(offer.op.origin), 0) for offer in offers]
         index = times.index(min(times)) if luck < 0.2 or 0 in times else int(self._random.random() * len(offers))
-        if offers[index].input_key is None:
-            return plain_move(index + 1), ()
-        return Move(index + 1, self._random.choice(self._player.answers(node, index + 1))), ()
+        return self._player.any_move(node, index + 1), ()
 
     def _pick_objective(self) -> Objective | None:
         objectives = self._asked if self._asked and (not self._checks or self._random.random() < 0.5) else self._checks
@@ -138,9 +136,10 @@ class Walker:
         return None
 
     def _take_in_new_stations(self) -> None:
-        """A station's checks become objectives once it has run."""
+        """A station's checks become objectives once it has run. Other parts of the search may have come there."""
         events = self._player.events
-        for node, _ in islice(reversed(events), len(events) - self._events_known):
+        for (node, _), event in islice(reversed(events.items()), len(events) - self._events_known):
+            self.archive.note(self._player.first[id(event)])
             self._rewriter.note_step(node)
             if station := self._stations.pop(node, None):
                 self._stations_run.append(station)

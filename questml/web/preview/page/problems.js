@@ -8,7 +8,7 @@ import { actionButton, lineLink, refill } from "./controls.js";
 
 const ROWS_AT_A_TIME = 50;
 // Any other kind of failure that has no moves is in the first scene.
-const MAY_HAVE_NO_WAY = ["unreached", "coverage", "no-ending", "idle-rule", "stale-walk", "translation"];
+const MAY_HAVE_NO_WAY = ["unreached", "not-reached", "coverage", "no-ending", "idle-rule", "stale-walk", "translation"];
 const STAGES = /** @type {const} */ (["check", "test", "verify"]);
 /** @typedef {Map<string, SourceFile>} Files */
 /** @type {Map<string, {findings: Finding[], files: Files}>} What each stage found when it last came to an end. */
