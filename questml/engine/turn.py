@@ -65,6 +65,7 @@ class Engine:
         self._code_of = code_of
         self._compilers: dict[str, ActionCompiler] = {}
         self._compiled: dict[Routine, CompiledRoutine] = {}
+        self._routines: dict[Place, Routine] = {}
         self.beginning = BEGINNING  # With the declared values.
         if quest.main.declarations:
             run = Run(self.program, BEGINNING, SuppliedDice(()), stopped_clock)
@@ -115,9 +116,11 @@ class Engine:
         run.place, run.offers, run.carried, run.ending = screen.place, [], (), None
 
     def routine_at(self, place: Place, location: Location | None = None) -> Routine:
-        routine = self.program.at(place)
+        routine = self._routines.get(place)
         if routine is None:
-            raise TurnError(self.quest.why_missing(str(place), self.quest.main), location)
+            if (routine := self.program.at(place)) is None:
+                raise TurnError(self.quest.why_missing(str(place), self.quest.main), location)
+            self._routines[place] = routine
         return routine
 
     def take(self, run: Run, offer: Offer, typed: str) -> Point:

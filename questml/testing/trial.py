@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -36,6 +38,7 @@ Tick = Callable[[float], None]
 Key = TypeVar("Key")
 
 _SHORTENING_WHEN_INTERRUPTED = 5000
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _GAMES_IN_TRANSLATION = 50
 
 
@@ -146,13 +149,14 @@ class Trial:
         search = Search(self.quest, self.rules, self.against, plan.seed, budget_for(plan.runs, plan.seconds, tick))
         player = search.player
         try:
-            search.go_along(known)
-            if plan.runs != 0:
-                search.explore()
-            if plan.games is not None:
-                search.play_games(plan.games, tick)
-            if plan.runs != 0 or plan.games:
-                search.shorten()
+            with _rare_collections():
+                search.go_along(known)
+                if plan.runs != 0:
+                    search.explore()
+                if plan.games is not None:
+                    search.play_games(plan.games, tick)
+                if plan.runs != 0 or plan.games:
+                    search.shorten()
         except KeyboardInterrupt:
             interrupted, player.budget = True, Budget(math.inf)
             search.shorten(moves=_SHORTENING_WHEN_INTERRUPTED)
@@ -263,6 +267,17 @@ class Trial:
                 place = min(rule.places, default=rule.target)
                 message = f'this rule was never tried, as no game stopped at "{place}" to show a scene'
                 yield Failure("idle-rule", message, None, rule.location, rule.location)
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A search keeps many objects and makes few cycles, so the collector would mostly look in vain."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _cause_and_step(failure: Failure) -> Hashable:

@@ -4,9 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from random import Random
+from typing import Final
 
 # A die with more faces than this is sampled, not gone through.
-FEW_FACES = 20
+FEW_FACES: Final = 20
 
 
 class FittingDice:

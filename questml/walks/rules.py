@@ -130,14 +130,15 @@ class Rules(Sequence[Rule]):
     def broken_at(self, scene: Scene) -> list[tuple[Rule, str]]:
         """Each rule that the scene breaks, with the message. Two breaches with one message are the same failure."""
         broken = [(rule, complaint) for rule in self.checks if (complaint := rule.complaint(scene))]
-        if self.endings and not scene.choices and not any(rule.is_at(scene) for rule in self.endings):
-            if scene.ending:
-                message = f'the game ends with "{scene.ending}", which no rule lists; add it to the endings'
-            else:
-                cure = "give it a choice, or add it to the endings"
-                message = f'the game ends at "{scene.station}", which is no ending; {cure}'
-            broken.append((self.endings[0], message))
-        return broken
+        return [*broken, (self.endings[0], message)] if (message := self.unlisted_ending(scene)) else broken
+
+    def unlisted_ending(self, scene: Scene) -> str | None:
+        """The message, if the game ends here although there are `ending` rules and none of them fits."""
+        if not self.endings or scene.choices or any(rule.is_at(scene) for rule in self.endings):
+            return None
+        if scene.ending:
+            return f'the game ends with "{scene.ending}", which no rule lists; add it to the endings'
+        return f'the game ends at "{scene.station}", which is no ending; give it a choice, or add it to the endings'
 
 
 def gather_rules(quest: Quest, file: Path | None = None, flags: Iterable[tuple[str, str]] = ()) -> Rules:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from questml.engine.dice import Dice, every_outcome
 from questml.testing.search.nodes import ROOT, SearchNode
@@ -10,8 +11,8 @@ from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
 # Of the ways in which the dice of one turn can fall, so many are gone through; then so many more are drawn.
-_MOST_OUTCOMES = 48
-_DRAWN_OUTCOMES = 16
+_MOST_OUTCOMES: Final = 48
+_DRAWN_OUTCOMES: Final = 16
 
 
 class BreadthFirst:

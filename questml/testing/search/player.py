@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
+from typing import Final
 
 from questml.analysis import survey
 from questml.core.operations import SayOp
@@ -33,11 +34,11 @@ from questml.walks.screens import sample_screens, screens_at
 from questml.walks.witness import Move, Outcome, Witness, gist, plain_move, take_turn
 
 # A turn costs one move, and one more for each so many steps, pieces of a long text, and names in memory.
-_WORK_IN_A_MOVE = 60
-_COST_OF_A_LIMIT = 300
-_MOVES_BETWEEN_TICKS = 256
-_MOST_SCREEN_POSITIONS = 20_000
-_MOST_COURSES = 20_000
+_WORK_IN_A_MOVE: Final = 60
+_COST_OF_A_LIMIT: Final = 300
+_MOVES_BETWEEN_TICKS: Final = 256
+_MOST_SCREEN_POSITIONS: Final = 20_000
+_MOST_COURSES: Final = 20_000
 
 # The `id()` of the choice, the station, the ending, and the `id()` of each event.
 CourseKey = tuple[int, Place, str | None, tuple[int, ...]]

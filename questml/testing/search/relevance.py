@@ -5,7 +5,7 @@ This only saves effort. A test makes no claim about what it did not play, so not
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import assert_never
+from typing import Final, assert_never
 
 from questml.analysis import survey
 from questml.analysis.stations import written_text
@@ -22,10 +22,10 @@ from questml.expressions.values import LARGEST, spelt_number
 from questml.model.quest import Quest
 from questml.walks.heuristics.path_conditions import key_set_by, operations_of, own_expressions
 
-_ANY_NAME = " any name"
-_ANY_VISITS = " any visits"
-_LAST = " last"
-_FALLIBLE_OPERATORS = ("*", "^", *DIVISIONS)
+_ANY_NAME: Final = " any name"
+_ANY_VISITS: Final = " any visits"
+_LAST: Final = " last"
+_FALLIBLE_OPERATORS: Final = ("*", "^", *DIVISIONS)
 
 
 class RelevantMemory:

@@ -1,6 +1,6 @@
 """Rules as a search checks them at every turn: each is worked out once for the same values, or the same steps."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from questml.engine.scene import Scene
 from questml.expressions.values import Value
@@ -9,7 +9,7 @@ from questml.testing.search.relevance import plain_keys
 from questml.walks.blame import blamed_setter, setters_of
 from questml.walks.rules import Rule, Rules
 
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED: Final = 20_000
 
 
 class CourseRules(NamedTuple):
@@ -67,10 +67,8 @@ class RuleWatch:
         for rule in checks:
             if why := rule.complaint(scene):
                 self._note_breach(before, node, scene, rule, why)
-        if not node.offers:
-            for rule, why in self._rules.broken_at(scene):
-                if rule.kind == "ending":
-                    self._note_breach(before, node, scene, rule, why)
+        if not node.offers and (why := self._rules.unlisted_ending(scene)):
+            self._note_breach(before, node, scene, self._rules.endings[0], why)
 
     def _judge_values(self, before: SearchNode, node: SearchNode, scene: Scene, all_values: tuple[Value, ...]) -> None:
         for each in self._value_rules:
@@ -89,12 +87,18 @@ class RuleWatch:
         """Each setter that breaks a rule is a failure of its own. One that runs while it is broken already is not."""
         node.broken += ((rule, why),)
         if (rule, why) not in before.broken:
-            if (key := (rule, tuple(map(id, setters_of(rule, scene))))) not in self._culprits:
-                start, move = before.scene.position if before.scene else None, node.last.move if node.last else None
-                setter = blamed_setter(rule, start, move, scene)
-                self._culprits[key] = str(setter.location) if setter else ""
-                self.blamed.add((rule, self._culprits[key]))
-            node.findings += (TurnFinding("rule", (str(rule.location), why, self._culprits[key])),)
+            # What breaks an `at` is the arrival.
+            culprit = "" if rule.kind == "at" else self._culprit(before, node, scene, rule)
+            node.findings += (TurnFinding("rule", (str(rule.location), why, culprit)),)
+
+    def _culprit(self, before: SearchNode, node: SearchNode, scene: Scene, rule: Rule) -> str:
+        key = (rule, tuple(map(id, setters_of(rule, scene))))
+        if key not in self._culprits:
+            start, move = before.scene.position if before.scene else None, node.last.move if node.last else None
+            setter = blamed_setter(rule, start, move, scene)
+            self._culprits[key] = str(setter.location) if setter else ""
+            self.blamed.add((rule, self._culprits[key]))
+        return self._culprits[key]
 
 
 def _applies(rule: Rule, scene: Scene) -> bool:

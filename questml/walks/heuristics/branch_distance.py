@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import log1p
 from os.path import commonprefix
+from typing import Final
 
 from questml.engine.run import Run
 from questml.expressions.compiling import Compiler
@@ -12,8 +13,8 @@ from questml.expressions.values import Value, as_number, as_text, spelt_number
 
 BranchDistance = Callable[[Run], float]
 
-_SECANT_STEPS = 25
-_LONGEST_TEXT = 200
+_SECANT_STEPS: Final = 25
+_LONGEST_TEXT: Final = 200
 
 
 def branch_distance(compiler: Compiler, node: Expression, wanted: bool) -> BranchDistance:

@@ -1,5 +1,7 @@
 """What the search must find although uniform play does not, and how short it must make the way."""
 
+from random import Random
+
 import pytest
 
 import questml
@@ -242,3 +244,28 @@ def test_a_way_is_found_where_there_is_one():
     quest = ql("start\n    --> vault ? 1 = 2\n    --> hall\nhall\n    ->> start\nvault\n")
     assert find_way(quest, parse_rule(quest, "reach", "hall")) == Witness((Move(1),))
     assert find_way(quest, parse_rule(quest, "reach", "vault")) is None
+
+
+def stats_game(last, scenes=30):
+    """Each scene trades one stat for another, in three ways, and is passed only once."""
+    random, text = Random(1), "start\n    % a = 50\n    % b = 50\n    % c = 50\n"
+    for scene in range(scenes):
+        for way in range(3):
+            up, down = random.sample("abc", 2)
+            text += f"    + Way {way}\n        @ id = w{scene}x{way}\n        % {up} += {random.randint(3, 12)}\n"
+            text += f"        % {down} -= {random.randint(3, 12)}\n"
+        text += "    =\n"
+    return text + last
+
+
+@pytest.mark.parametrize(
+    ("last", "rules", "kind"),
+    [
+        ("    -> gone ? [a] = 150 and [visits(w2x1)] and [visits(w9x0)] and [visits(w17x2)]\n    ===\n", [], "error"),
+        ("    % share = 1 / ([a] - [b] - 201)\n    ===\n", [], "error"),
+        ("    --> out ? [a] > 160\n    --> out ? [a] < 160\nout\n    ===\n", [], "dead-end"),
+        ("    --> out ? [a] >= 170\n        % d = [a] - 171\n    --> out\nout\n    ===\n", ["always [d] >= 0"], "rule"),
+    ],
+)
+def test_a_fault_at_the_end_that_the_first_choices_decide(last, rules, kind):
+    assert [failure.kind for failure in failures_in(stats_game(last), *rules, runs=300, stop_at=kind)] == [kind]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from heapq import heappush, heapreplace
 from random import Random
+from typing import Final
 
 from questml.core.keys import OWN
 from questml.expressions.values import Value
@@ -12,12 +13,12 @@ from questml.testing.search.nodes import SearchNode
 from questml.testing.search.player import SearchPlayer
 
 # These bound the memory of a search, however long it runs.
-_MOST_IN_A_POOL = 20_000
-_MOST_VALUES = 1_000_000
+_MOST_IN_A_POOL: Final = 20_000
+_MOST_VALUES: Final = 1_000_000
 
-_MOST_RANKS = 48
-_RANKED_PATIENCE = 25
-_NOTES_BETWEEN_FULL_LOOKS = 23
+_MOST_RANKS: Final = 48
+_RANKED_PATIENCE: Final = 25
+_NOTES_BETWEEN_FULL_LOOKS: Final = 23
 
 
 class Pool:

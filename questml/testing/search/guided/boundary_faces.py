@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from questml.analysis import SurveyedStation, survey
 from questml.core.operations import SetOp
@@ -12,7 +13,7 @@ from questml.engine.position import Position
 from questml.engine.run import Run
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Expression, Literal, dice_in
+from questml.expressions.nodes import Binary, Expression, Literal, Variable, dice_in, is_die
 from questml.expressions.values import Fault, as_number
 from questml.model.quest import Quest
 from questml.walks.heuristics.branch_distance import root_of, turning_sides
@@ -45,6 +46,9 @@ class BoundaryFaces:
 
     def at(self, station: SurveyedStation) -> Iterator[tuple[int, int, int]]:
         """The lowest and highest face of a die, and one that is worth rolling."""
+        below = [nodes.walk(each) for op in operations_of(self._survey, station) for each in own_expressions(op)]
+        if not any(is_die(each) or (isinstance(each, Variable) and each.key in self._rolled) for each in chain(*below)):
+            return
         for op, path in path_conditions(self._survey, station):
             for expression in own_expressions(op):
                 for written in nodes.walk(expression):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from questml.core.keys import MAXIMUM, MINIMUM
 from questml.expressions.values import Value
@@ -12,10 +12,12 @@ from questml.testing.search.nodes import SearchEdge, SearchNode
 from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
 
-_LONGEST_DETOUR = 6
-_MOST_SKIPPED = 12
-_MOST_FROM_A_POINT = 60
-_MOST_NEW_TRIES, _REPEATED_TRIES = 200, 3
+_LONGEST_DETOUR: Final = 6
+_MOST_SKIPPED: Final = 12
+_MOST_FROM_A_POINT: Final = 60
+_MOST_NEW_TRIES: Final = 200
+_REPEATED_TRIES: Final = 3
+_SHARE_MINDING_BOUNDS: Final = 0.8  # A large change may get past a bound after all.
 
 # By key, a float that is added to a number, or any other value that takes the place of the old one.
 Effect = dict[str, Value]
@@ -67,7 +69,7 @@ class Detours:
         """Those that would change any of these variables. Their effects name no others."""
         points = [node.waiting_point for node in way]
         touches = [not keys.isdisjoint(node.memory.changed) for node in way]
-        bounded = _last_at_bounds(way, keys) if self._player.random.random() < 0.8 else []
+        bounded = _last_at_bounds(way, keys) if self._player.random.random() < _SHARE_MINDING_BOUNDS else []
         for start, point in enumerate(points[:-1]):
             ahead = points[start + 1 : start + _MOST_SKIPPED]
             for edges, end, changes in [Detour((), point, {}), *self._known[point].values()]:

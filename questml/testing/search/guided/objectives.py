@@ -1,34 +1,21 @@
-"""Things to steer toward, and how far a position is from each.
+"""Things to steer toward.
 
 An objective is a check that has not come out both ways, a choice not taken, a part not shown, a divisor that might be
 zero, a rule, a setter that might break one, a menu that might be empty, or an edit.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cached_property, partial, reduce
-from itertools import chain, starmap
-from typing import NamedTuple
 
 from questml.analysis import Survey, SurveyedStation, survey
 from questml.core import operations as ops
-from questml.core.program import Program
-from questml.engine.clock import stopped_clock
-from questml.engine.dice import SeededDice
-from questml.engine.position import BEGINNING
-from questml.engine.run import Run
-from questml.engine.scene import Scene
 from questml.expressions import nodes
-from questml.expressions.compiling import Compiler
-from questml.expressions.nodes import Binary, Expression, Literal, Unary, Variable
+from questml.expressions.nodes import Binary, Expression, Literal, Unary
 from questml.expressions.operators import COMPARISONS, DIVISIONS
-from questml.expressions.values import Fault
-from questml.model.quest import Place, Quest
 from questml.model.steps import Node
-from questml.testing.search.nodes import SearchNode, TurnFinding
+from questml.testing.search.nodes import TurnFinding
 from questml.testing.search.player import SearchPlayer
 from questml.testing.search.relevance import plain_keys
-from questml.walks.heuristics.branch_distance import BranchDistance, branch_distance
 from questml.walks.heuristics.path_conditions import (
     Condition,
     PathCondition,
@@ -40,25 +27,7 @@ from questml.walks.heuristics.path_conditions import (
 )
 from questml.walks.rules import Rule
 
-_STATIONS_AROUND = 300
-FAR = 1000
-
-
-class Requirement(NamedTuple):
-    """What an objective asks of some variables, and how far that is from being met."""
-
-    gap: BranchDistance
-    keys: tuple[str, ...]
-
-    def weighted(self, weight: float) -> "Requirement":
-        gap = self.gap
-        return Requirement(lambda run: weight * gap(run), self.keys)
-
-    def is_met(self, run: Run) -> bool:
-        try:
-            return not self.gap(run)
-        except Fault:
-            return False
+_MOST_OFFERS_HIDDEN = 30
 
 
 class Objective:
@@ -84,89 +53,10 @@ class Objective:
         return objective
 
     @cached_property
-    def requirements(self) -> list[Requirement]:
-        compiler = Compiler(self.station.chapter.name if self.station else "")
-        by_keys: dict[tuple[str, ...], list[Condition]] = defaultdict(list)
-        for part, wanted in chain.from_iterable(starmap(_parts, self.conditions)):
-            by_keys[_named_keys(part)].append((part, wanted))
-        return [Requirement(branch_distance(compiler, _all_of(parts), True), keys) for keys, parts in by_keys.items()]
-
-    @cached_property
     def keys(self) -> frozenset[str] | None:
         """The variables on which its conditions depend, unless they depend on more."""
         keys = plain_keys(expression for expression, _ in self.conditions)
         return None if keys is None else frozenset(keys)
-
-
-def _parts(expression: Expression, wanted: bool) -> list[Condition]:
-    """Conditions that must all be met for this one to be."""
-    match expression:
-        case Unary("not", operand):
-            return _parts(operand, not wanted)
-        case Binary("and" | "or" as operator, left, right) if (operator == "and") == wanted:
-            return _parts(left, wanted) + _parts(right, wanted)
-    return [(expression, wanted)]
-
-
-def _named_keys(expression: Expression) -> tuple[str, ...]:
-    return tuple(sorted({each.key for each in nodes.walk(expression) if isinstance(each, Variable) and each.key}))
-
-
-class DistanceMeasure:
-    """Measures how far a position is from an objective: first by its conditions, then by the links to its station."""
-
-    def __init__(self, quest: Quest) -> None:
-        self._run = Run(Program.of(quest), BEGINNING, SeededDice(0), stopped_clock)
-        self._sources: dict[SurveyedStation, list[SurveyedStation]] = defaultdict(list)
-        self._hops: dict[SurveyedStation, dict[Place, int]] = {}
-        for station in survey(quest).stations:
-            for link in station.links:
-                for target in link.targets[:_STATIONS_AROUND]:
-                    self._sources[target].append(station)
-
-    def distance(self, objective: Objective, node: SearchNode, gap_before: float | None = None) -> tuple[float, int]:
-        """`gap_before` is the first of the two figures at the node before this one, if that is known."""
-        scene, goal, keys = node.scene, objective.station, objective.keys
-        assert scene
-        is_unchanged = keys is not None and keys.isdisjoint(node.memory.changed)
-        gap = gap_before if gap_before is not None and is_unchanged else self._gap(objective, scene)
-        if goal is None or not node.offers:
-            return gap, 0
-        hops, offer = self._hops.get(goal) or self._hops_to(goal), node.offers[0]
-        if not offer.calls and offer.op.target:
-            return gap, hops.get(scene.place, FAR)
-        # Taking an offer may go on in its own station, or return to one that has called.
-        ahead = [frame.routine.place for frame in offer.calls] + [scene.place] * (offer.op.target is None)
-        return gap, 0 if goal.place in ahead else min([hops.get(place, FAR) for place in (scene.place, *ahead)])
-
-    def scope(self, objective: Objective, scene: Scene) -> Run:
-        """To work out the objective's conditions in, with values that may be changed. It is good until the next."""
-        run, goal = self._run, objective.station
-        run.place, run.last, run.recent, run.older = scene.place, scene.last, scene.recent.copy(), scene.older
-        if objective.keys is None:
-            run.routine = run.program.outside
-            if goal and objective.sees_marks:
-                run.routine = run.program.routine(goal.chapter, goal.authored)
-        return run
-
-    def _gap(self, objective: Objective, scene: Scene) -> float:
-        run = self.scope(objective, scene)
-        try:
-            return sum([gap(run) for gap, _ in objective.requirements])
-        except Fault:
-            return FAR
-
-    def _hops_to(self, goal: SurveyedStation) -> dict[Place, int]:
-        """The links still to follow from each place nearby. The goal has to be entered, even from itself."""
-        if goal not in self._hops:
-            hops = self._hops[goal] = {}
-            waiting = [(goal, 0)]
-            for station, count in waiting:
-                for source in self._sources[station]:
-                    if source.place not in hops and len(hops) < _STATIONS_AROUND:
-                        hops[source.place] = count + 1
-                        waiting.append((source, count + 1))
-        return self._hops[goal]
 
 
 def objectives_of_rules(player: SearchPlayer) -> Iterator[Objective]:
@@ -234,7 +124,7 @@ class StationObjectives:
     def _no_choice(self, offers: list[Objective], path: PathCondition) -> Iterator[Objective]:
         shared = set(map(id, path.conditions))
         own = [[each for each in offer.conditions if id(each) not in shared] for offer in offers]
-        if own and all(own):
+        if 0 < len(own) <= _MOST_OFFERS_HIDDEN and all(own):
             hidden = [(_all_of(each), False) for each in own]
             yield Objective.of(path._replace(conditions=[*path.conditions, *hidden]), offers[0].anchor)
 

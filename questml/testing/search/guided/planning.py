@@ -8,16 +8,17 @@ import math
 from collections.abc import Sequence
 from itertools import product
 from random import Random
+from typing import Final
 
 from questml.engine.run import Run
-from questml.expressions.values import Fault
 from questml.testing.search.guided.detours import Effect, WayEdit, number_in
-from questml.testing.search.guided.objectives import FAR, Requirement
+from questml.testing.search.guided.distance import Requirement
 
-_MOST_EDITS = 400
-_PATIENCE = 6
-_FEW_COMPARED, _MOST_COMPARED = 3, 12
-_MOST_WORK = 2000
+_MOST_EDITS: Final = 400
+_PATIENCE: Final = 6
+_FEW_COMPARED: Final = 3
+_MOST_COMPARED: Final = 12
+_MOST_WORK: Final = 2000
 
 
 class Planner:
@@ -31,12 +32,15 @@ class Planner:
         self.gap = sum(map(self._gap, requirements))
 
     def plan(self, edits: Sequence[WayEdit]) -> list[WayEdit]:
-        """The edits after which the least is missing; `gap` then tells how much. None, if none help."""
+        """The edits after which the least is missing; `gap` then tells how much."""
         chosen, best, values = list[WayEdit](), 0, self._run.recent
-        while self.gap and len(chosen) < min(best + _PATIENCE, _MOST_EDITS):
-            unmet = [each for each in self._requirements if self._gap(each)]
+        while len(chosen) < min(best + _PATIENCE, _MOST_EDITS):
+            if not (unmet := [each for each in self._requirements if self._gap(each)]):
+                break
             self._random.shuffle(unmet)
-            helpful = next(filter(None, (self._helping(each, edits) for each in unmet)), None)
+            helpful: list[WayEdit] = []
+            for requirement in unmet:
+                helpful = helpful or self._helping(requirement, edits)
             if not (helpful := helpful or self._any(unmet[0], edits)):
                 break
             gap, edit = self._least_harmful(helpful, sum(map(self._gap, unmet)))
@@ -49,7 +53,7 @@ class Planner:
 
     def can_be_met(self) -> bool:
         """Whether it finds values that would do, if the variables could hold any."""
-        return all(map(self._can_meet, self._requirements))
+        return all(self._can_meet(each) for each in self._requirements)
 
     def _can_meet(self, requirement: Requirement) -> bool:
         """By itself. Each variable in turn is moved by steps that double while they help, and then begin anew."""
@@ -65,18 +69,19 @@ class Planner:
     def _helping(self, requirement: Requirement, edits: Sequence[WayEdit]) -> list[WayEdit]:
         """Those that bring it nearest and, of equals, change least."""
         values, now, keys = self._run.recent, self._gap(requirement), requirement.keys
-        before, ranked = {key: self._run.get(key) for key in keys}, []
+        before = {key: self._run.get(key) for key in keys}
+        ranked: list[tuple[float, float, float, int]] = []
         gaps: dict[tuple[object, ...], float] = {}
-        for edit in edits:
+        for index, edit in enumerate(edits):
             effect = edit.effect
-            if not effect.keys().isdisjoint(keys):
+            if any(key in effect for key in keys):
                 if (gap := gaps.get(same := tuple([effect.get(key, 0) for key in keys]))) is None:
                     values |= self._values_with({key: effect[key] for key in keys if key in effect})
                     gap = gaps[same] = self._gap(requirement)
                     values |= before
                 if gap < now:
-                    ranked.append((gap, sum(map(abs, map(number_in, same))), self._random.random(), edit))
-        return [each[-1] for each in sorted(ranked, key=lambda each: each[:3])[:_MOST_COMPARED]]
+                    ranked.append((gap, sum(map(abs, map(number_in, same))), self._random.random(), index))
+        return [edits[each[3]] for each in sorted(ranked)[:_MOST_COMPARED]]
 
     def _least_harmful(self, edits: list[WayEdit], now: float) -> tuple[float, WayEdit]:
         """The best of the first few, or of more if none of those is a gain."""
@@ -106,7 +111,4 @@ class Planner:
 
     def _gap(self, requirement: Requirement) -> float:
         self.work += 1
-        try:
-            return requirement.gap(self._run)
-        except Fault:
-            return FAR
+        return requirement.gap(self._run)

@@ -7,6 +7,7 @@ comes to the condition, edits it as the planner advises, and plays it again.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
+from typing import Final
 
 from questml.engine.run import Run
 from questml.engine.scene import Scene
@@ -14,7 +15,8 @@ from questml.expressions.nodes import written_key
 from questml.model.steps import Setter
 from questml.testing.search.guided.archive import Archive
 from questml.testing.search.guided.detours import Detours, WayEdit
-from questml.testing.search.guided.objectives import DistanceMeasure, Objective, Requirement
+from questml.testing.search.guided.distance import DistanceMeasure, Requirement
+from questml.testing.search.guided.objectives import Objective
 from questml.testing.search.guided.planning import Planner
 from questml.testing.search.guided.route import Route
 from questml.testing.search.nodes import ROOT, SearchEdge, SearchNode
@@ -22,16 +24,17 @@ from questml.testing.search.player import SearchPlayer
 from questml.walks.dice import FittingDice
 from questml.walks.heuristics.path_conditions import Condition
 
-_SHARE = 2  # Its moves for each one forward, as long as it has an objective that it has not failed at.
-_ROUNDS = 6
-_LONGEST_WAY = 3000
-_MOST_MOVES_ASTRAY = 8
-_GUARDED_TURNS = 4
-_GUARD_WEIGHT = 100  # Nothing is gained by meeting a condition that the way no longer comes to.
-_MOST_OFFERS = 12
-_GAPS_IN_A_MOVE = 10
+_SHARE: Final = 2  # Its moves for each one forward, as long as it has an objective that it has not failed at.
+_ROUNDS: Final = 6
+_SHARE_OF_VARIED_PLANS: Final = 0.4  # These do without a quarter of the edits, so as not to fail alike each time.
+_LONGEST_WAY: Final = 3000
+_MOST_MOVES_ASTRAY: Final = 8
+_GUARDED_TURNS: Final = 4
+_GUARD_WEIGHT: Final = 100  # Nothing is gained by meeting a condition that the way no longer comes to.
+_MOST_OFFERS: Final = 12
+_GAPS_IN_A_MOVE: Final = 10
 # An objective that no values seem to meet waits until the others have failed so often.
-_HOPELESS = 8
+_HOPELESS: Final = 8
 
 
 class Rewriter:
@@ -74,7 +77,8 @@ class Rewriter:
         budget, met = self._player.budget, None
         (failures, _, objective), spent = heappop(self._waiting), budget.spent
         end = (self._nearest.get(objective) if failures % 3 else None) or self._first_way(objective)
-        if end and end.scene and 0 < end.depth <= _LONGEST_WAY and (failures or self._may_be_met(objective, end.scene)):
+        scene = end.scene if end and max(0, self._player.origin.depth) < end.depth <= _LONGEST_WAY else None
+        if end and scene and (failures or self._may_be_met(objective, scene)):
             met = self._improve(objective, self._replay(end))
             self._queue(objective, failures + (_HOPELESS if met else 1))
         else:
@@ -95,24 +99,25 @@ class Rewriter:
 
     def _may_be_met(self, objective: Objective, scene: Scene) -> bool:
         if (key := tuple(objective.conditions)) not in self._can_be_met:
-            planner = Planner(self._measure.scope(objective, scene), objective.requirements, self._random)
+            planner = Planner(
+                self._measure.scope(objective, scene), self._measure.requirements(objective), self._random
+            )
             self._can_be_met[key] = planner.can_be_met()
             self._player.budget.spend(planner.work // _GAPS_IN_A_MOVE)
         return self._can_be_met[key]
 
     def _improve(self, objective: Objective, way: list[SearchNode]) -> SearchNode | None:
         plan: list[WayEdit] = []
-        if not way[-1].scene:
-            return None
         gap = self._gap(objective, way)
         self._doubted.clear()
         for _ in range(_ROUNDS):
-            if not gap or not (plan := plan or self._plan(objective, way)):
+            if not gap or self._player.budget.used >= 1 or not (plan := plan or self._plan(objective, way)):
                 break
             new = self._follow(way, plan)
             if not (scene := new[-1].scene):
                 return new[-1] if len(new) >= len(way) else None
-            if any(node is objective.anchor for node, _ in scene.trace) and (after := self._gap(objective, new)) < gap:
+            has_arrived = any(event.node is objective.anchor for event in scene.trace)
+            if has_arrived and (after := self._gap(objective, new)) < gap:
                 way, gap, plan, self._nearest[objective] = new, after, [], new[-1]
                 self._doubted.clear()
             else:
@@ -128,11 +133,11 @@ class Rewriter:
         return self._plan_with(objective, way, guards) or (self._plan_with(objective, way, []) if guards else [])
 
     def _plan_with(self, objective: Objective, way: list[SearchNode], guards: list[Requirement]) -> list[WayEdit]:
-        requirements = [*objective.requirements, *guards]
+        requirements = [*self._measure.requirements(objective), *guards]
         keys = frozenset(key for each in requirements for key in each.keys)
         edits = [edit for edit in self._detours.edits(way, keys) if edit[:3] not in self._doubted]
-        if self._random.random() < 0.4:
-            edits = self._random.sample(edits, (len(edits) * 3 + 3) // 4)  # Or it might plan the same each time.
+        if self._random.random() < _SHARE_OF_VARIED_PLANS:
+            edits = self._random.sample(edits, (len(edits) * 3 + 3) // 4)
         planner = Planner(self._scope(objective, way), requirements, self._random)
         plan = planner.plan(edits)
         self._player.budget.spend((planner.work + len(edits) + len(way)) // _GAPS_IN_A_MOVE)
@@ -142,7 +147,8 @@ class Rewriter:
         """What the last choices have asked for, as far as it still holds at the end."""
         steps = [node.last.choice for node in way[-_GUARDED_TURNS:] if node.last]
         guards = [self.guards[step] for step in steps if step in self.guards]
-        return [each.weighted(_GUARD_WEIGHT) for guard in guards for each in guard.requirements if each.is_met(scope)]
+        asked = [each for guard in guards for each in self._measure.requirements(guard)]
+        return [Requirement(each.keys, each.parts, _GUARD_WEIGHT) for each in asked if not each.gap(scope)]
 
     def _scope(self, objective: Objective, way: Sequence[SearchNode]) -> Run:
         """The values at the end of the way, but for those that its last turn set too late to count."""
@@ -160,7 +166,8 @@ class Rewriter:
         return scope
 
     def _gap(self, objective: Objective, way: Sequence[SearchNode]) -> float:
-        return Planner(self._scope(objective, way), objective.requirements, self._random).gap
+        scope = self._scope(objective, way)
+        return sum([each.gap(scope) for each in self._measure.requirements(objective)])
 
     def _replay(self, end: SearchNode) -> list[SearchNode]:
         way = [ROOT]

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from itertools import islice
+from typing import Final
 
 from questml.analysis import SurveyedStation, survey
 from questml.testing.search.guided.archive import Archive, RankedPool
 from questml.testing.search.guided.boundary_faces import BoundaryFaces
+from questml.testing.search.guided.distance import DistanceMeasure
 from questml.testing.search.guided.objectives import (
-    DistanceMeasure,
     Objective,
     StationObjectives,
     objectives_of_edits,
@@ -21,12 +22,13 @@ from questml.walks.dice import FittingDice
 from questml.walks.witness import Move
 
 # A run ends after so many moves without news, or so many in all. No way grows longer than _DEEPEST.
-_PATIENCE = 12
-_LONGEST_RUN = 120
-_DEEPEST = 20_000
+_PATIENCE: Final = 12
+_LONGEST_RUN: Final = 120
+_DEEPEST: Final = 20_000
 
 # The share of runs that begin a new game.
-_RESTARTS, _RESTARTS_TO_ROLL = 0.03, 0.1
+_RESTARTS: Final = 0.03
+_RESTARTS_TO_ROLL: Final = 0.1
 
 
 class Walker:
@@ -139,7 +141,8 @@ class Walker:
         """A station's checks become objectives once it has run. Other parts of the search may have come there."""
         events = self._player.events
         for (node, _), event in islice(reversed(events.items()), len(events) - self._events_known):
-            self.archive.note(self._player.first[id(event)])
+            if (first := self._player.first[id(event)]).depth >= self._player.origin.depth:
+                self.archive.note(first)
             self._rewriter.note_step(node)
             if station := self._stations.pop(node, None):
                 self._stations_run.append(station)
