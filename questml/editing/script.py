@@ -56,6 +56,7 @@ _TAGS = {"emphasis": "i", "strong": "b", "display": "tt", "link": "u", "th": "b"
 _AFTER = {"break": "\n", "strong break": "\n\n", "tr": "\n", "caption": "\n", "th": " \u2003", "td": " \u2003"}
 _NOT_PROSE = re.compile(r"<span.*?</span>|<[^>]*>|&\w+;")
 _SET_BY_STEPS = ("string", "label")
+_FARTHEST_ATTRIBUTE = 2000
 _INDENT_POINTS, _DEEPEST_INDENT = 16, 8
 
 
@@ -93,7 +94,11 @@ class _ScriptWriter:
         yield from _table(self._front_matter(chapter))
         for station in stations:
             authored = station.authored
-            screen = [self._row(authored.location, _text(authored.screen), remark="screen:")] if authored.screen else []
+            screen = (
+                [self._row(_place_of("screen", authored), _text(authored.screen), remark="screen:")]
+                if authored.screen
+                else []
+            )
             yield f'<h3><a id="{self.anchors[station]}" name="{self.anchors[station]}"></a>{_text(authored.id)}</h3>'
             yield from _table([*screen, *self._steps(authored.steps, 0)])
         yield "</div>"
@@ -106,8 +111,8 @@ class _ScriptWriter:
                 yield self._row(first_mention(chapter, text.partition("\n")[0]), _text(shown))
         for each in chapter.declarations:
             yield from self._strings([each.setter] if each.setter.kind == "string" or not each.label else [], 0)
-            yield self._row(each.location, _text(each.label), remark="label:")
-            yield self._row(each.location, _text(each.achievement), remark="achievement:")
+            yield self._row(_place_of("label", each), _text(each.label), remark="label:")
+            yield self._row(_place_of("achievement", each), _text(each.achievement), remark="achievement:")
 
     def _steps(self, steps: Iterable[Step], depth: int) -> Iterator[str]:
         for step in steps:
@@ -140,7 +145,8 @@ class _ScriptWriter:
             yield from [self._row(None, _remark("or else:"), depth), *rows] if number else rows
 
     def _below_offer(self, offer: Choice | Option, depth: int) -> Iterator[str]:
-        yield self._row(_hint_place(offer), self._words(offer.hint), depth + 1, remark="hint:")
+        if offer.hint:
+            yield self._row(_place_of("hint", offer), self._words(offer.hint), depth + 1, remark="hint:")
         yield from self._steps(offer.steps if isinstance(offer, Option) else offer.setters, depth + 1)
 
     def _strings(self, setters: Iterable[Node], depth: int) -> Iterator[str]:
@@ -202,9 +208,11 @@ def _table(rows: Iterable[str]) -> list[str]:
     return ['<table width="100%">', *filled, "</table>"] if filled else []
 
 
-def _hint_place(offer: Choice | Option) -> Location:
-    source, start = offer.location.source, offer.location.offset
-    return Location(source, source.line_and_column(max(source.text.find("hint", start), start))[0])
+def _place_of(attribute: str, node: Node) -> Location:
+    """An attribute has no location, so it is looked for from its node's on."""
+    source, start = node.location.source, node.location.offset
+    found = re.compile(rf"(?:@\s*|<|\b(?=\w+=)){attribute}\b").search(source.text, start, start + _FARTHEST_ATTRIBUTE)
+    return source.range(*found.span()) if found else node.location
 
 
 def _template(expression: Expression) -> str:

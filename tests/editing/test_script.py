@@ -44,7 +44,7 @@ def test_a_script_has_all_prose_in_reading_order_and_no_code(cli, write):
     assert [" ".join(cell.text_content() for cell in row).strip() for row in page.iter("tr")] == [
         "saga.ql:1 by The questml contributors",
         "saga.ql:2 A wet tale.",
-        "saga.ql:3 achievement: Stayed dry",
+        "saga.ql:4 achievement: Stayed dry",
         "saga.ql:11 ‹sky›: grey as slate",
         "saga.ql:12 ‹weather›: ‹sky›, and cold",
         "saga.ql:14 It is ‹weather›, and you have ‹coins› (coin / coins).",
