@@ -15,6 +15,7 @@ from questml.formats.ink.fitting.graph import StepGraph
 from questml.formats.ink.fitting.jumps import fit_jumps
 from questml.formats.ink.fitting.menus import MenuFitter
 from questml.formats.ink.fitting.spacing import fit_spacing
+from questml.formats.ink.fitting.tunnels import tunnels_as_jumps
 from questml.formats.ink.lowering.content import CAPTURED
 from questml.formats.ink.lowering.context import InkFacts
 from questml.formats.ink.lowering.functions import InkFunctions
@@ -48,8 +49,10 @@ def _translated(story: InkStory) -> StoryLowering:
             result.replace(replacements)
             graph = StepGraph(result)
         result.replace(fit_spacing(lowering, graph))
+        if facts.returns_below_choices:
+            result.replace(tunnels_as_jumps(lowering, StepGraph(result)))
+        MenuFitter(lowering).fit()
         if not facts.has_grown:
-            MenuFitter(lowering).fit()
             fit_jumps(result)
             return lowering
 

@@ -1,17 +1,25 @@
 // Plays ink stories with inkjs. Reads [{source, walks, turns}] and writes, for each, its compiler's errors or its games.
 const { Compiler, CompilerOptions } = require("inkjs/full");
 
+const MOST_STEPS = 5000;
+
 function play(story, seed, turns) {
   const scenes = [];
   let errors = [];
   let state = seed;
+  let steps = 0;
+  story.Step = () => {
+    if (++steps > MOST_STEPS) story.Error("this turn may never end");
+    Object.getPrototypeOf(story).Step.call(story);
+  };
   story.ResetState();
   story.allowExternalFunctionFallbacks = true;
   story.onError = (message) => errors.push(message);
   for (let turn = 0; turn <= turns; turn++) {
     const scene = { text: "", tags: [] };
     errors = [];
-    while (story.canContinue) {
+    steps = 0;
+    while (story.canContinue && !errors.length) {
       scene.text += story.Continue();
       scene.tags.push(...story.currentTags);
     }

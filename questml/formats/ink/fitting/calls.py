@@ -9,6 +9,8 @@ from questml.formats.ink.lowering.expressions import CHOICE_COUNT
 from questml.formats.ink.steps import FlowLink, FlowSet, FlowStep, formulas_in
 
 Replacements = dict[FlowStep, list[FlowStep]]
+# As the station of a temp.
+EVERY_STATION = "*"
 
 
 def fit_calls(context: LoweringContext, graph: StepGraph) -> Replacements:

@@ -117,13 +117,18 @@ class StepGraph:
 
     def in_scene(self, step: FlowStep) -> list[FlowStep]:
         """The same, and into them."""
-        is_entering = isinstance(step, FlowLink) and step.kind != "return"
-        return self.beside(step) + self.entered(step) if is_entering else self.beside(step)  # type: ignore[arg-type]
+        return self.beside(step) + self._called(step)
+
+    def in_this_call(self, step: FlowStep) -> list[FlowStep]:
+        """What follows in any scene, past calls."""
+        return self._onward(step, self._exits) + self._later(step)
 
     def in_game(self, step: FlowStep) -> list[FlowStep]:
-        """The same, and into later scenes."""
-        inner = self.entered(step) if isinstance(step, FlowLink) and step.kind != "return" else self._later(step)
-        return self._onward(step, self._exits) + inner
+        """The same, and into them."""
+        return self.in_this_call(step) + self._called(step)
+
+    def _called(self, step: FlowStep) -> list[FlowStep]:
+        return self.entered(step) if isinstance(step, FlowLink) and step.kind not in ("goto", "return") else []
 
     def _offers(self, link: FlowLink) -> bool:
         """Whether a thread or a call can come to a choice."""

@@ -6,7 +6,7 @@ So where play goes on below a choice or a thread, the menu shares that rest with
 from itertools import groupby
 
 from questml.formats.ink import formulas
-from questml.formats.ink.fitting.calls import Replacements, names_set_by, unchanged
+from questml.formats.ink.fitting.calls import EVERY_STATION, Replacements, names_set_by, unchanged
 from questml.formats.ink.fitting.graph import StepGraph, is_link, reach
 from questml.formats.ink.formulas import FALSE, TRUE
 from questml.formats.ink.lowering.context import LoweringContext
@@ -98,8 +98,7 @@ class MenuFitter:
         self.own = reach(starts, lambda step: graph.beside(step) if is_link(step, "thread") else graph.in_scene(step))
         for thread in graph.threads:
             for end in (each for each in reach(graph.entered(thread), graph.beside) if is_link(each, "return")):
-                why = "it can be reached in a thread, or while a choice above it waits"
-                self.context.refuse(f"this ->-> cannot be translated, as {why}; return from inside a choice", end.at)
+                self.context.facts.learn(self.context.facts.returns_below_choices, end.at)
 
     def _always_offers(self, menu: FlowMenu) -> bool:
         """A choice that cannot lead back to its menu is never used up there."""
@@ -187,7 +186,7 @@ class MenuFitter:
                 callers.setdefault(step, set()).add(graph.station[call].place.station)
         for menu in self.menus:
             station, offers = graph.station[menu], _offers_in(menu)
-            stations = {station.place.station, *callers.get(menu, ())}
+            stations = {EVERY_STATION, station.place.station, *callers.get(menu, ())}
             names = [name for name in endangered if temps[name][0] in stations]
             if names and (menu in self.shared or any(isinstance(each, FlowLink) for each in offers)):
                 for choice in (each for each in offers if isinstance(each, FlowChoice)):

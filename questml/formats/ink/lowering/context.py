@@ -45,6 +45,7 @@ class InkFacts:
         self.tallies: set[tuple[InkNode, Tally]] = set()
         self.entered_aside: set[InkFlow] = set()  # To pass the top of these is not the same as to enter them.
         self.counted_sequences: set[InkNode] = set()  # These get a variable of their own.
+        self.returns_below_choices: set[Location] = set()
         self.calls: set[str] = set()  # The built-in functions in use.
         self.copies: dict[tuple[object, ...], FlowPlace] = {}  # Of functions.
 
