@@ -1,9 +1,10 @@
-// The same as random_play.py, for inkjs: `node random_play.cjs STORY.json`.
+// The same as random_play.py, for inkjs: `node random_play.cjs STORY.json [STEPS]`.
 const { readFileSync } = require("node:fs");
 const { createInterface } = require("node:readline");
 const { Story } = require("inkjs");
 
 const story = new Story(readFileSync(process.argv[2], "utf8").trim());
+const length = Number(process.argv[3]);
 
 function spell() {
   const started = process.cpuUsage();
@@ -12,11 +13,11 @@ function spell() {
   while (spent() < 0.25) {
     story.ResetState();
     const before = steps;
-    while (story.ContinueMaximally() && story.currentChoices.length) {
+    while (story.ContinueMaximally() !== null && story.currentChoices.length) {
       story.ChooseChoiceIndex(Math.floor(Math.random() * story.currentChoices.length));
       steps += 1;
     }
-    if (steps - before !== 200) throw new Error(`a game took ${steps - before} steps, not 200`);
+    if (length && steps - before !== length) throw new Error(`a game took ${steps - before} steps, not ${length}`);
   }
   return `${steps} ${spent()}`;
 }

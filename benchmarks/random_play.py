@@ -1,7 +1,8 @@
-"""`random_play.py ENGINE STORY` plays at random through the engine's public library.
+"""`random_play.py ENGINE STORY [STEPS]` plays at random through the engine's public library.
 
 For each line on standard input it plays one spell, and prints the steps and the CPU seconds of it. A step builds the
-scene's text and takes a choice. Starting each new game is timed, and loading is not.
+scene's text and takes a choice. Starting each new game is timed, and loading is not. With STEPS, every game must be
+that long.
 """
 
 import random
@@ -24,7 +25,7 @@ def with_questml(story: str) -> Player:
     def play(chance: Callable[[], float]) -> int:
         game = questml.Game(quest, seed=int(chance() * 2**32))
         scene, steps = game.scene, 0
-        while scene.text and (count := len(scene.choices)):
+        while scene.text is not None and (count := len(scene.choices)):
             scene = game.choose(int(chance() * count) + 1)
             steps += 1
         return steps
@@ -40,7 +41,7 @@ def with_inkcpp(story: str) -> Player:
 
     def play(chance: Callable[[], float]) -> int:
         runner, steps = loaded.new_runner(), 0
-        while runner.getall() and (count := runner.num_choices()):
+        while runner.getall() is not None and (count := runner.num_choices()):
             runner.choose(int(chance() * count))
             steps += 1
         return steps
@@ -56,7 +57,7 @@ def with_bink(story: str) -> Player:
     def play(chance: Callable[[], float]) -> int:
         loaded.reset_state()
         steps = 0
-        while loaded.continue_maximally() and (count := len(loaded.choices)):
+        while loaded.continue_maximally() is not None and (count := len(loaded.choices)):
             loaded.choose_choice_index(int(chance() * count))
             steps += 1
         return steps
@@ -64,12 +65,12 @@ def with_bink(story: str) -> Player:
     return play
 
 
-def spell(play: Player, chance: Callable[[], float]) -> tuple[int, float]:
+def spell(play: Player, chance: Callable[[], float], lengths: list[int]) -> tuple[int, float]:
     steps, started = 0, time.process_time()
     while (spent := time.process_time() - started) < SPELL_SECONDS:
         taken = play(chance)
-        if taken != 200:
-            sys.exit(f"a game took {taken} steps, not 200, so the engines are not doing the same work")
+        if lengths and taken not in lengths:
+            sys.exit(f"a game took {taken} steps, not {lengths[0]}, so the engines are not doing the same work")
         steps += taken
     return steps, spent
 
@@ -78,4 +79,4 @@ if __name__ == "__main__":
     engines = {"questml": with_questml, "inkcpp-py": with_inkcpp, "bink": with_bink}
     player, seeded = engines[sys.argv[1]](sys.argv[2]), random.Random(1).random
     for _ in sys.stdin:
-        print(*spell(player, seeded), flush=True)
+        print(*spell(player, seeded, list(map(int, sys.argv[3:]))), flush=True)

@@ -109,7 +109,7 @@ def random_play(bench: Bench) -> Iterator[Row]:
         "bink": [bench.python, script, "bink", "maze.json"],
         "inkjs": ["node", BENCHMARKS / "random_play.cjs", "maze.json"],
     }
-    speeds = dict(zip(players, bench.in_spells(list(players.values())), strict=True))
+    speeds = dict(zip(players, bench.in_spells([[*each, "200"] for each in players.values()]), strict=True))
     builds = {"Random play": speeds.pop("questml"), "Random play in pure Python": speeds.pop("pure")}
     for (measure, ours), (peer, theirs) in product(builds.items(), speeds.items()):
         figures = f"{ours:,.0f} and {theirs:,.0f} steps a second"

@@ -58,7 +58,7 @@ class Source:
         self.path = path
         self.warnings: list[Diagnostic] = []  # About the file as a whole, such as its encoding.
         self.format: str | None = None  # What it was read as.
-        self.included: list[Source] = []  # The other files of its ink story, once that has been read leniently.
+        self.included: list[Source] = []  # The other files of the ink story that starts here.
         self.included_by: Source | None = None  # The first file of the ink story that it is part of.
         # What later stages have worked out from this text and keep for as long as it lives.
         self.derived: dict[object, Any] = {}
@@ -99,6 +99,13 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
     @property
+    def is_implied(self) -> bool:
+        return isinstance(self, ImpliedLocation)
+
+    def implied(self) -> Location:
+        return ImpliedLocation(*self)
+
+    @property
     def offset(self) -> int:
         """Its index in the text of the source."""
         return self.source.line_starts[self.line - 1] + self.column - 1
@@ -129,6 +136,10 @@ class Location(NamedTuple):
         carets = "^" * max(1, wcswidth(printable(line[at:stop]).expandtabs(4)))
         margin = f"{self.line:5}"
         return f"{margin} | {before}{after}\n{' ' * len(margin)} | {' ' * wcswidth(before)}{carets}"
+
+
+class ImpliedLocation(Location):
+    """Where a reader has added something that the writer did not write. No report asks whether that is ever seen."""
 
 
 class SourceRange(Location):

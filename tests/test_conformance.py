@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 SUITES = "play expressions ql convert corpus check tolerance limits test verify plot gamebook game-master mending"
-SUITES += " long-games languages"
+SUITES += " ink long-games languages"
 FORKING = Path(__file__).resolve().parent / "forking"
 
 

@@ -1,13 +1,26 @@
 """Runs the rules on a quest."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from questml.checking.context import CheckContext, line_start
 from questml.checking.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
 from questml.checking.silencing import Silences
 from questml.diagnostics import Diagnostic, Location, did_you_mean
+from questml.formats.ink.wording import worded_for
 from questml.loading import collector_paused
 from questml.model.quest import Quest
+
+# The rules that hold for ink too.
+_ABOUT_PLAY = ("endless-jumps", "dead-end", "options-run-out", "return-without-call", "call-without-return")
+_ABOUT_STEPS = (
+    "unreachable-station",
+    "unused-mark",
+    "dead-step",
+    "constant-check",
+    "shadowed-branch",
+    "duplicate-label",
+)
 
 
 def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Diagnostic] = ()) -> list[Diagnostic]:
@@ -19,7 +32,7 @@ def check_quest(quest: Quest, ignore: Collection[str] = (), faults: Sequence[Dia
     with collector_paused():
         context = CheckContext(quest, faults)
         chapters = context.survey.chapters.values()
-        silences = Silences(chapter.source for chapter in chapters)
+        silences = Silences(source for chapter in chapters for source in (chapter.source, *chapter.source.included))
         findings = [*context.faults, *context.unreadable]
         for finding, element in _findings(context, ignore):
             is_fatal, places = finding.code in FATAL_CODES, (element, finding.location or element)
@@ -46,7 +59,15 @@ def _findings(context: CheckContext, ignore: Collection[str]) -> Iterator[tuple[
     for code, rule in RULES.items():
         if code not in ignore and (context.is_whole or not rule.needs_whole):
             for location, message, at in rule.find(context):
-                yield Diagnostic(message, at or location, rule.severity, code), location
+                if location.source.format != "ink" or _holds_for_ink(code, location, message):
+                    yield Diagnostic(worded_for(location, message), at or location, rule.severity, code), location
+
+
+def _holds_for_ink(code: str, location: Location, message: str) -> bool:
+    """Not what is about QL's spelling, or about steps and variables that the reader has added."""
+    if code == "never-read":
+        return re.match(r'"\w+"', message) is not None and not location.is_implied
+    return code in FATAL_CODES or code in _ABOUT_PLAY or (code in _ABOUT_STEPS and not location.is_implied)
 
 
 def _unused(silences: Silences, ignore: Collection[str]) -> Iterator[Diagnostic]:

@@ -15,10 +15,11 @@ from questml.checking.rules.content import named_media
 from questml.diagnostics import Diagnostic, ReadError, Source
 from questml.files.belonging import is_tested
 from questml.files.folders import entries
-from questml.files.names import FORMATS, extension_of, stem_of
+from questml.files.names import extension_of, stem_of
 from questml.files.source import peek, read_source
 from questml.files.translations import quests_translated_by
-from questml.formats import CHAPTER_EXTENSIONS, quest_files, read_leniently
+from questml.formats import CHAPTER_EXTENSIONS, format_named_by, quest_files, read_leniently
+from questml.formats.ink.includes import files_including
 from questml.loading import open_quest
 from questml.model import Chapter, Quest, build_leniently
 from questml.model.quest import START, About, Place
@@ -116,7 +117,6 @@ def _for_each_quest(
 
 def read_chapter_leniently(source: Source, format: str | None, name: str) -> tuple[Chapter, list[Diagnostic]]:
     document, structural = read_leniently(source, format)
-    document.source.included = document.included
     chapter, found = build_leniently(document, name)
     broken_lines = {fault.location.line for fault in structural if fault.location}
     return chapter, structural + [each for each in found if not (each.location and each.location.line in broken_lines)]
@@ -220,17 +220,17 @@ def files_leading_to(path: Path) -> Iterator[Path]:
 
 def _files_naming(path: Path, origin: Path) -> Iterator[Path]:
     """The files in the origin's folder and the one above that may have a target in this file, or include it."""
+    if format_named_by(path.name) == "ink":
+        yield from files_including(path)
+        return
     folders = [origin.parent, Path(os.path.normpath(origin.parent / ".."))] if path.is_file() else []
-    is_ink = extension_of(path) in FORMATS["ink"]
-    extensions = FORMATS["ink"] if is_ink else CHAPTER_EXTENSIONS
-    near = sorted(each for folder in folders for each in entries(folder) if extension_of(each) in extensions)
+    near = sorted(each for folder in folders for each in entries(folder) if extension_of(each) in CHAPTER_EXTENSIONS)
     # A number in its name may be computed, as in `part[n]:start`.
     pieces = re.split(r"([0-9]+)", stem_of(path))
     reference = "".join(f"(?:{each}|{_PLACEHOLDER})" if each.isdecimal() else re.escape(each) for each in pieces)
-    sign = rf"INCLUDE\s.*{re.escape(path.name)}" if is_ink else f"{reference}:"
     for other in near:
         with suppress(ReadError):
-            if other.is_file() and re.search(sign, peek(other), re.IGNORECASE):
+            if other.is_file() and re.search(f"{reference}:", peek(other), re.IGNORECASE):
                 yield other
 
 

@@ -19,12 +19,14 @@ from questml.files.folders import is_same_file, visible_files
 from questml.files.names import RULES, WALK, extension_of
 from questml.files.source import read_source, refuse_broken_link, write_atomically
 from questml.formats import CHAPTER_EXTENSIONS, FORMATS, format_named_by, format_of, quest_files
+from questml.formats.ink.includes import files_including
 
 
 def convert_folder(folder: Path, to: Path, output: str | None, *, overwrite: bool) -> Status:
     """Nothing is written unless every quest converts and no file is in the way."""
     in_place = to.resolve() == folder.resolve()
     quests = [path for path in quest_files(folder) if in_place or not _is_within(path, to, folder)]
+    quests = [path for path in quests if not any(each in quests for each in files_including(path))]
     if not quests:
         raise no_quest_in(folder)
     if to.exists() and not to.is_dir():

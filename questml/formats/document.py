@@ -31,8 +31,7 @@ class Document:
         self.root = root
         self.source = source
         self.places = places
-        self.included: list[Source] = []  # The other files of an ink story.
-        self.sources: dict[Element, Source] = {}  # Of the elements from those.
+        self.locations: dict[Element, Location] = {}  # Of the elements that are implied, or from an included file.
         # Where each part of the variations in an element starts, if the source does not spell them as QML does.
         self.signs: dict[Element, list[Location]] = {}
         self.format = "qml"  # What it was read from.
@@ -53,7 +52,7 @@ class Document:
             parent = element.getparent()
             return Location(self.source) if parent is None else self.locate(parent)
         line, column = place
-        return Location(self.sources.get(element, self.source) if self.sources else self.source, line, column)
+        return (self.locations and self.locations.get(element)) or Location(self.source, line, column)
 
     def written(self, element: Element, slot: str) -> str:
         """An attribute, TEXT or TAIL, with the origins of its characters where it has any."""
@@ -82,7 +81,7 @@ class Document:
         """Free the tree now. An exception that pyparsing once caught may refer to it until the collector next runs."""
         self.places.clear()
         self.prose.clear()
-        self.sources.clear()
+        self.locations.clear()
         self.signs.clear()
         self.root.clear()
 

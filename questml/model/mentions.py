@@ -192,7 +192,7 @@ class Mentions:
         roots, elements = (self.document.root, self.document.left_out), defaultdict(list)
         unparsed = {each for root in roots for outer in root.iter(*_UNPARSED) for each in outer.iter("*")}
         for element in (each for root in roots for each in root.iter("*") if each not in unparsed):
-            if element in self.document.sources:
+            if self.document.locate(element).source is not self.source:
                 continue
             for place in dict.fromkeys(self._places(element)):
                 elements[place].append(element)

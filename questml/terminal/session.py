@@ -231,6 +231,7 @@ class Session:
 
     def _watch_files_of(self, snapshots: Iterable[Snapshot]) -> None:
         if self.watcher:
+            self.watcher.add_file_of(*map(Location, self.quest.main.source.included))
             self.watcher.add_file_of(Location(own.file) if (own := self.quest.translation) else None)
             # The search for screens reads them all, and an edit after that must not be missed.
             self.watcher.add_file_of(

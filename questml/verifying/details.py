@@ -12,6 +12,7 @@ from questml.analysis import SurveyedStation
 from questml.analysis.values.shapes import ShapeIndex, shape_of
 from questml.diagnostics import Diagnostic
 from questml.engine.scene import Scene
+from questml.formats.ink.wording import worded_for
 from questml.model.quest import Quest
 from questml.model.steps import (
     Alternative,
@@ -56,7 +57,10 @@ class Details:
     def unreachable(self) -> list[SurveyedStation]:
         places = {site.place for site in self.sites}
         return [
-            site for site in self._survey.stations if site.place not in places and self._survey.at(site.place) is site
+            site
+            for site in self._survey.stations
+            if site.place not in places and self._survey.at(site.place) is site
+            if not site.authored.location.is_implied
         ]
 
     def unseen(self, witnesses: Iterable[Witness], meter: Meter) -> Iterator[Diagnostic]:
@@ -123,7 +127,7 @@ class Details:
         nodes = (self._triggers.get(id(node), node) for site in self.sites for node in walk(site.authored.steps))
         marks = self._triggers.values()
         named = (node for node in nodes if isinstance(node, Branch | Alternative) or (type(node) is Mark and node.id))
-        return list({id(node): node for node in (*named, *marks)}.values())
+        return list({id(node): node for node in (*named, *marks) if not node.location.is_implied}.values())
 
     def _branches_run(self, witnesses: Iterable[Witness], meter: Meter) -> dict[int, bool]:
         """Whether each branch can run, by its `id()`, as far as that can be settled."""
@@ -163,6 +167,8 @@ class Details:
 
     def _why_unseen(self, node: Node, holder: Node, ran: dict[int, bool]) -> tuple[str, str]:
         """The message and its code, which are empty unless it is sure."""
+        if node.location.is_implied:
+            return "", ""
         never_runs = ran.get(id(self._triggers.get(id(node), node))) is False
         match node:
             case Option(label=()) if never_runs:
@@ -196,4 +202,4 @@ def _has_run(search: BreadthFirstSearch, node: Node) -> bool:
 
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:
-    return Diagnostic(message, node.location, "warning", code)
+    return Diagnostic(worded_for(node.location, message), node.location, "warning", code)

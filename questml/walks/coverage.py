@@ -57,7 +57,7 @@ def items_of(quest: Quest) -> list[Item]:
         for station in survey(quest).stations
         if not is_for_playing_alone(quest, station)
         for node in steps.walk([station.authored])
-        if (kind := _kind(node))
+        if (kind := _kind(node)) and not node.location.is_implied
     ]
 
 

@@ -9,7 +9,9 @@ from questml.core.program import Program
 from questml.diagnostics import Location
 from questml.engine.run import Event
 from questml.engine.scene import Scene
+from questml.formats.ink.wording import worded_for
 from questml.model.quest import Quest
+from questml.model.steps import Mark
 
 
 def end_operations(quest: Quest) -> list[ops.EndOp]:
@@ -22,8 +24,11 @@ def end_operations(quest: Quest) -> list[ops.EndOp]:
 
 def dead_end(scene: Scene) -> str | None:
     """Why a scene is a dead end, with the cure, if it is one."""
-    if scene.choices or scene.ending is not None:
-        return None
+    why = None if scene.choices or scene.ending is not None else _why_play_stops(scene)
+    return why and worded_for(Location(scene.quest.main.source), why)
+
+
+def _why_play_stops(scene: Scene) -> str | None:
     if any(not frame.shared for frame in scene.calls):
         return f'the game stops at "{scene.station}" inside a call; return with <-, or end the game with ==='
     if end_operations(scene.quest):
@@ -63,7 +68,8 @@ def where_play_stopped(scene: Scene) -> Location:
     """The last step of the traced scene's own station that ran, or else the station."""
     routine = Program.of(scene.quest).at(scene.place)
     assert routine
-    own = {id(op.origin) for op in routine.code}
+    origins = (op.origin for op in routine.code)
+    own = {id(node) for node in origins if not (isinstance(node, Mark) and node.location.is_implied)}
     return next((node for node, ran in reversed(scene.trace) if ran and id(node) in own), routine.station).location
 
 

@@ -18,11 +18,11 @@ _PARAGRAPH_STARTERS = ("call", "goto", "return")
 
 
 class InkElementBuilder:
-    def __init__(self, builder: DocumentBuilder, story: FlowStory, captured: str) -> None:
+    def __init__(self, builder: DocumentBuilder, story: FlowStory) -> None:
         self.builder = builder
         self.story = story
-        self.captured = captured
         self.station = ""
+        self.is_implied = False
         self.targets: set[object] = set()
         for step in story.all_steps():
             self.targets.update(step.places if isinstance(step, FlowLink) else ())
@@ -34,7 +34,7 @@ class InkElementBuilder:
         if self.story.declarations:
             self._steps(self._add(root, "declarations", self.story.declarations[0].at), self.story.declarations)
         for station in self.story.stations:
-            self.station = station.place.station
+            self.station, self.is_implied = station.place.station, station.at.is_implied
             self._steps(root, [*station.comments])
             element = self._add(root, "station", station.at, id=self.station)
             if station.runs_each_turn:
@@ -43,8 +43,8 @@ class InkElementBuilder:
 
     def _add(self, parent: Element, tag: str, at: Location, **attributes: str) -> Element:
         element = self.builder.add(parent, tag, at[1:], {name: value for name, value in attributes.items() if value})
-        if at.source is not self.builder.source:
-            self.builder.sources[element] = at.source
+        if self.is_implied or at.is_implied or at.source is not self.builder.source:
+            self.builder.locations[element] = at.implied() if self.is_implied else at
         return element
 
     def _steps(self, parent: Element, block: list[FlowStep], *, starts_paragraph: bool = False) -> None:
@@ -69,20 +69,17 @@ class InkElementBuilder:
 
     def _step(self, parent: Element, step: FlowStep, check: str = "") -> Element:
         match step:
-            case steps.FlowText(is_captured=True):
-                so_far = formulas.variable(self.captured, formulas.TEXT)
-                value = steps.as_string([so_far, *step.content]).as_template()
-                return self._add(parent, "string", step.at, name=self.captured, value=value)
             case steps.FlowText():
                 return self._text(self._add(parent, "text", step.at), step.content)
             case steps.FlowSet():
                 return self._setter(parent, step)
             case FlowMark():
-                return self._add(parent, "mark", step.at, id=step.place.mark)
+                at = step.at.implied() if step.place.is_made_up else step.at
+                return self._add(parent, "mark", at, id=step.place.mark)
             case FlowLink():
                 return self._link(parent, step, check)
             case steps.FlowStop():
-                return self._add(parent, "end", step.at, check=check)
+                return self._add(parent, "end", step.at if step.is_written else step.at.implied(), check=check)
             case FlowIf():
                 return self._chain(parent, step)
             case FlowMenu():
@@ -101,7 +98,9 @@ class InkElementBuilder:
     def _link(self, parent: Element, link: FlowLink, check: str) -> Element:
         target, written = link.places[0].seen_from(self.station) if link.places else "", join(".", link.written or [""])
         target = link.computed.as_template() if link.computed else written if written == target else str(target)
-        element = self._add(parent, _LINKS[link.kind], link.at, station=target, check=check)
+        element = self._add(
+            parent, _LINKS[link.kind], link.at.implied() if link.is_implied else link.at, station=target, check=check
+        )
         for argument in link.arguments:
             self._setter(element, argument)
         return element
@@ -118,7 +117,7 @@ class InkElementBuilder:
         return element
 
     def _offers(self, parent: Element, block: list[FlowStep]) -> None:
-        """No mark may part two chains here, so the second goes into a branch that is always taken."""
+        """A mark would end the menu, so an empty `else` parts two chains here."""
         for step in block:
             if isinstance(step, steps.FlowComment):
                 self._steps(parent, [step])
@@ -127,7 +126,7 @@ class InkElementBuilder:
             else:
                 last = next(parent.iterchildren("*", reversed=True), None)
                 if last is not None and last.tag == "if" and not _only_step(step):
-                    self._add(parent, "else", step.at)
+                    self._add(parent, "else", step.at.implied())
                 self._chain(parent, step, in_menu=True)
 
     def _option(self, parent: Element, choice: FlowChoice) -> Element:
@@ -178,7 +177,7 @@ class InkElementBuilder:
                 colon = ":" if isinstance(opening, str) and opening.startswith(tuple(",.;!?")) else ": "
                 runs[-1] += ["{if ", piece.check.text, colon] if piece.check else ["{", piece.kind, " "]
                 for index, (at, part) in enumerate(piece.parts):
-                    signs.append(at)
+                    signs.append(at.implied() if self.is_implied else at)
                     runs[-1] += ["|"] if index else []
                     self._inline(holder, part, runs, in_part=True)
                 runs[-1].append("}")

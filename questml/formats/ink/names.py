@@ -1,12 +1,13 @@
 """The names that a story has in QML, which ignores case and has no local variables."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, count
 
 from questml.expressions.nodes import BUILT_INS
 from questml.expressions.values import name_key
 from questml.formats.ink.steps import FlowPlace
-from questml.formats.ink.tree import InkFlow, InkNode, InkStory
+from questml.formats.ink.tree import InkComment, InkFlow, InkGather, InkNode, InkStory
 from questml.formats.tracing import join
 
 START = "start"
@@ -34,6 +35,20 @@ class InkNames:
         for flow in story.flows:
             for name, point in flow.labels.items():
                 self._note(point, flow, self._mark(self.places[flow].station, name))
+
+    @cached_property
+    def landings(self) -> dict[FlowPlace, FlowPlace]:
+        """To come to a gather is to come to the empty ones right above it too."""
+        found = {}
+        for flow in {flow for _, flow in self.meanings.values() if len(flow.labels) > 1}:
+            first, depth = None, 0
+            for node in (each for each in flow.content if not isinstance(each, InkComment)):
+                is_gather = isinstance(node, InkGather)
+                first = first if isinstance(node, InkGather) and node.depth >= depth else None
+                depth = node.depth if isinstance(node, InkGather) else 0
+                if is_gather and (place := self.places.get(node)):
+                    found[place] = first = first or place
+        return found
 
     def _note(self, node: InkNode, flow: InkFlow, place: FlowPlace) -> None:
         self.places[node], self.meanings[place] = place, (node, flow)

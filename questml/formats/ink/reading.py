@@ -15,8 +15,8 @@ from questml.formats.ink.fitting.graph import StepGraph
 from questml.formats.ink.fitting.jumps import fit_jumps
 from questml.formats.ink.fitting.menus import MenuFitter
 from questml.formats.ink.fitting.spacing import fit_spacing
+from questml.formats.ink.fitting.strings import fit_strings
 from questml.formats.ink.fitting.tunnels import tunnels_as_jumps
-from questml.formats.ink.lowering.content import CAPTURED
 from questml.formats.ink.lowering.context import InkFacts
 from questml.formats.ink.lowering.functions import InkFunctions
 from questml.formats.ink.lowering.story import StoryLowering
@@ -33,7 +33,7 @@ def read(builder: DocumentBuilder) -> None:
     builder.warnings += [each for each in findings if each.severity != "error"]
     tags = _first_tags(files.story)
     builder.add_about((1, 1), tags.get("title", ""), tags.get("author", ""))
-    InkElementBuilder(builder, lowering.result, lowering.names.own(CAPTURED)).build()
+    InkElementBuilder(builder, lowering.result).build()
 
 
 def _translated(story: InkStory) -> StoryLowering:
@@ -45,10 +45,10 @@ def _translated(story: InkStory) -> StoryLowering:
         if facts.has_grown:
             continue
         graph = StepGraph(result)
-        if replacements := fit_calls(lowering, graph):
+        for fit in (fit_calls, fit_strings, fit_spacing):
+            replacements = fit(lowering, graph)
             result.replace(replacements)
-            graph = StepGraph(result)
-        result.replace(fit_spacing(lowering, graph))
+            graph = StepGraph(result) if replacements and fit is not fit_spacing else graph
         if facts.returns_below_choices:
             result.replace(tunnels_as_jumps(lowering, StepGraph(result)))
         MenuFitter(lowering).fit()
@@ -80,6 +80,7 @@ class _InkFiles:
         self.builder = builder
         self.faults: list[Diagnostic] = []
         self.first = builder.source.included_by or builder.source
+        builder.source.included = []
         self.story = InkStory([InkFlow(Location(self.first))])
         self.open: list[Path | None] = []
         self.seen: set[Path] = set()
@@ -118,7 +119,7 @@ class _InkFiles:
                 return []
             source.format, source.included_by = "ink", self.first
             self.builder.warnings += source.warnings
-            self.builder.included.append(source)
+            self.first.included += [source] if self.first is self.builder.source else []
             content = self._parse(source)
             has_text = any(not isinstance(each, tree.InkComment | tree.InkSign) for each in content)
             return [*content, tree.InkSign(at, "line end")] if has_text else content

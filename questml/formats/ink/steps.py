@@ -122,6 +122,10 @@ class FlowLink(FlowStep):
     # The steps that count a flow which `->-> target` enters. They run only if the caller is not in that flow.
     entering: list[tuple[InkFlow, list[FlowStep]]] = field(default_factory=list)
 
+    @property
+    def is_implied(self) -> bool:
+        return self.kind == "goto" and not (self.written or self.computed)
+
 
 @dataclass(eq=False)
 class FlowStop(FlowStep):
@@ -229,7 +233,8 @@ def jump(at: Location, place: FlowPlace) -> FlowLink:
 
 
 def when(at: Location, check: Formula, *steps: FlowStep) -> FlowIf:
-    return FlowIf(at, [FlowBranch(at, check, list(steps))])
+    """A branch that the writer did not write."""
+    return FlowIf(at.implied(), [FlowBranch(at.implied(), check, list(steps))])
 
 
 def walk_inline(content: list[Inline]) -> Iterator[Inline]:

@@ -175,6 +175,7 @@ class InkDeclaration(InkNode):
     keyword: str
     name: str
     value: InkNode
+    written: str  # The value.
     comments: list[InkComment]
     numbers: dict[str, int] = field(default_factory=dict)
 

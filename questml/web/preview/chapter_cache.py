@@ -8,20 +8,17 @@ from questml.web.publishing.encoding import encode_routines
 
 
 class ChapterCache:
-    """It holds the latest of each chapter, by name, with all that went into it. `included` are an ink story's files."""
+    """It holds the latest of each chapter, by name, with all that went into it."""
 
     def __init__(self) -> None:
-        self.included: list[Source] = []
         self._chapters: dict[str, tuple[object, Chapter]] = {}
         self._routines: dict[str, tuple[object, dict[str, object]]] = {}
 
     def read(self, source: Source, format: str | None, name: str) -> Chapter:
         given = source.name, source.text, [each.message for each in source.warnings]
         kept = self._chapters.get(name)
-        if not kept or kept[0] != given or self.included:
-            document = read_document(source, format)
-            self.included = document.included
-            kept = self._chapters[name] = given, build_chapter(document, name)
+        if not kept or kept[0] != given or kept[1].source.included:
+            kept = self._chapters[name] = given, build_chapter(read_document(source, format), name)
             self._routines.pop(name, None)
         return kept[1]
 

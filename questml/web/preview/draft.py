@@ -33,7 +33,8 @@ class Draft:
             if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
                 raise ReadError.of(faults)
             self.media = MediaFiles(self.survey, MEDIA_FOLDER)
-            self.sources = [chapter.source for chapter in self.survey.chapters.values()] + cache.included
+            self.sources = [chapter.source for chapter in self.survey.chapters.values()]
+            self.sources += self.quest.main.source.included
             self.quest = in_language(self.quest, language) if language else self.quest
             self.catalog: CatalogLines | None = None
             self.story: dict[str, Any]

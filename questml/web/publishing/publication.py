@@ -51,7 +51,12 @@ def publication_of(quest: Quest, media_folder: str | None = None, *, beta: bool 
         allow=allowed_sources(media),
         without=[module for folder in needless for module in folder.glob("*.js")],
     )
-    sources = media.paths | {each.source.path for each in surveyed.chapters.values() if each.source.path}
+    sources = media.paths | {
+        source.path
+        for each in surveyed.chapters.values()
+        for source in (each.source, *each.source.included)
+        if source.path
+    }
     findings = dict.fromkeys([*_guessed_chapters(surveyed), *media.findings, *_doubtful_links(surveyed)])
     return Publication(page, media.beside, sources, [*findings, *translations.findings()])
 

@@ -55,6 +55,15 @@ FUNCTIONS = """\
   ~ return x
 }
 {x == 0: third}
+== function parts(x)
+{x > 2:
+  twenty
+  <>-<>
+}
+{x:
+- 3: three
+- else: more
+}
 == function pop(ref list)
 ~ temp least = LIST_MIN(list)
 ~ list -= least
@@ -70,7 +79,7 @@ def grouped(expression):
 class StoryMaker:
     def __init__(self, seed):
         self.random = random.Random(seed)
-        self.features = {each for each in "lists glue tags threads counts calls".split() if self.chance(0.6)}
+        self.features = {each for each in ["lists", "glue", "tags", "threads", "counts", "calls"] if self.chance(0.6)}
         self.words = self.labels = 0
         self.places = ["k0", "k1", "k1.s", "k2", "tunnel", "side"]
         self.flow, self.temps = "", []
@@ -129,9 +138,14 @@ class StoryMaker:
             "way == -> k2",
             lambda: self.number(1),
             lambda: f"{self.number(1)} {self.pick('==', '!=', '<', '>=')} {self.number(1)}",
-            lambda: f"{grouped(self.check(0))} {self.pick('and', 'or', '&&')} {grouped(self.check(0))}" if depth else "true",
+            lambda: (
+                f"{grouped(self.check(0))} {self.pick('and', 'or', '&&')} {grouped(self.check(0))}" if depth else "true"
+            ),
             counts=[lambda: f"{self.pick('', 'not ')}{self.random.choice(self.places)}"],
-            lists=["bag", lambda: f"{self.list()} {self.pick(*'? !? == != < > <= >='.split())} {self.list()}"],
+            lists=[
+                "bag",
+                lambda: f"{self.list()} {self.pick(*['?', '!?', '==', '!=', '<', '>', '<=', '>='])} {self.list()}",
+            ],
         )
 
     def piece(self, depth, in_label):
@@ -144,7 +158,7 @@ class StoryMaker:
             lambda: f"{{{self.check()}:{self.pick('', ' ')}{self.text(depth - 1, in_label)}}}",
             lambda: f"{{{self.check()}:{self.pick(' ', inner) or ' '}|{inner()}}}",
             lambda: f"{{{self.pick('', '&', '!')}so {self.word()}|{inner()}|{inner()}}}",
-            calls=["{name()}", "{maybe(n)}", "{count(N)}", "{name()}" if in_label else "{speech(n)}"],
+            calls=["{name()}", "{maybe(n)}", "{count(N)}", "{parts(N)}", "{name()}" if in_label else "{speech(n)}"],
             lists=[lambda: f"{{{self.list()}}}"],
             glue=[self.word if in_label else "<>"],
         )
@@ -180,7 +194,7 @@ class StoryMaker:
             lambda: f"{{{self.check()}:\n{lines()}\n}}",
             lambda: f"{{{self.check()}:\n{lines()}\n- else:\n{lines()}\n}}",
             lambda: f"{{\n- {self.check()}:\n{lines()}\n- {self.check()}: {self.text()}\n}}",
-            lambda: f"{{{self.number()}:\n- 0: {self.text()}\n- {self.number(1)}:\n{lines()}\n- else: {self.text()}\n}}",
+            lambda: f"{{{self.number()}:\n- 0: {self.text()}\n- {self.number(1)}:\n{lines()}\n- else: no\n}}",
             lambda: f"{{{self.pick('stopping', 'cycle', 'once')}:\n- {self.word()}\n- {self.word()}\n{lines()}\n}}",
         ]
         return self.pick(
@@ -233,7 +247,8 @@ class StoryMaker:
 
     def knot(self, heading, flow, temps=()):
         self.flow, self.temps = flow, [*temps]
-        found = [heading, f"~ temp t = {self.number(1)}" if flow else ""]
+        found = [heading, *([f"~ temp t = {self.number(1)}"] if self.chance(0.5) else [])]
+        self.temps += ["t"] * (len(found) > 1)
         found += self.lines(False) + self.weave(1)
         return found + ([f"{self.pick('', self.text)} {self.divert(False)}"] if self.chance(0.9) else [])
 
@@ -252,6 +267,8 @@ def outcomes(seeds):
     from comparing import difference, played_by_inkjs
 
     import questml
+    from questml.diagnostics import Source
+    from questml.formats import read_document, write_document
 
     sources = [StoryMaker(seed).story() for seed in seeds]
     for source, theirs in zip(sources, played_by_inkjs(sources), strict=True):
@@ -263,7 +280,8 @@ def outcomes(seeds):
         except questml.ReadError as error:
             yield source, "refused", error.message
             continue
-        found = difference(quest, theirs["games"])
+        converted = write_document(read_document(Source(source), "ink"), "ql").text
+        found = difference(quest, theirs["games"]) or difference(questml.loads(converted, "ql"), theirs["games"])
         SCENES.update(re.sub(r".*\d: ", "", "".join(each["errors"][:1])) for game in theirs["games"] for each in game)
         has_warned = any(each.severity == "warning" for each in quest.main.warnings)
         yield source, "same" if not found else "warned" if has_warned else "different", found

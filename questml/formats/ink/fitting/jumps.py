@@ -29,7 +29,7 @@ def fit_jumps(story: FlowStory) -> None:
     _drop_unreachable(story)
     if not any(isinstance(each, FlowStop) for each in story.all_steps()):
         # Only in a quest with an ending is running out of content a dead end.
-        at = story.stations[0].at
+        at = story.stations[0].at.implied()
         story.stations.append(FlowStation(at, FlowPlace("no ending"), [FlowStop(at, "end")], []))
 
 
@@ -42,7 +42,7 @@ def places_in_use(story: FlowStory) -> set[object]:
 
 def _is_implied(step: FlowStep) -> bool:
     if isinstance(step, FlowLink):
-        return step.kind == "goto" and not (step.written or step.computed)
+        return step.is_implied
     return isinstance(step, FlowStop) and not step.is_written
 
 
@@ -113,7 +113,7 @@ def _may_wait(menu: FlowMenu, below: set[FlowPlace], end: FlowPlace) -> bool:
         if menu.may_be_shared or not any(_leads_to(each, below) for each in menu.steps):
             return False
         place = FlowPlace(end.station, "choice", is_made_up=True)
-        menu.steps.append(FlowChoice(menu.at, place, None, TRUE, False, [jump(menu.at, end)]))
+        menu.steps.append(FlowChoice(menu.at.implied(), place, None, TRUE, False, [jump(menu.at, end)]))
     return True
 
 

@@ -36,6 +36,7 @@ class MenuFitter:
         self.context = context
         self.story = context.result
         self.rests: dict[FlowMenu, FlowLink] = {}
+        self.ways_out: dict[str, FlowPlace] = {}
         self.shared: dict[FlowStep, None] = {}
         self.own: dict[FlowStep, None] = {}
 
@@ -84,7 +85,7 @@ class MenuFitter:
     def _first_deed(self, step: FlowStep) -> FlowStep:
         def onward(each: FlowStep) -> list[FlowStep]:
             is_idle = isinstance(each, FlowComment) or (isinstance(each, FlowMark) and each.place.is_made_up)
-            is_implied = isinstance(each, FlowLink) and each.kind == "goto" and not (each.written or each.computed)
+            is_implied = isinstance(each, FlowLink) and each.is_implied
             return self.graph.in_game(each)[:1] if is_idle or is_implied else []
 
         return list(reach([step], onward))[-1]
@@ -160,9 +161,13 @@ class MenuFitter:
 
     def _way_out(self, stop: FlowStop) -> FlowLink:
         """At the end of a station that it has shared, play would go back to the menu."""
-        place = self.context.names.station(f"{self.graph.station[stop].place.station} runs out")
-        self.story.stations.append(FlowStation(stop.at, place, [FlowStop(stop.at, "out")], []))
-        return jump(stop.at, place)
+        name = f"{self.graph.station[stop].place.station} at line {stop.at.line}"
+        if name not in self.ways_out:
+            self.ways_out[name] = FlowPlace(name)
+            self.story.stations.append(
+                FlowStation(stop.at.implied(), self.ways_out[name], [FlowStop(stop.at, "out")], [])
+            )
+        return jump(stop.at, self.ways_out[name])
 
     def _keep_state(self, name: str, found: Replacements) -> None:
         for menu in self.menus:

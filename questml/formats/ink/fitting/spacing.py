@@ -7,13 +7,11 @@ from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
-from questml.diagnostics import Diagnostic
 from questml.formats.ink import formulas
 from questml.formats.ink.fitting.calls import Replacements
 from questml.formats.ink.fitting.graph import StepGraph, is_link, reach
 from questml.formats.ink.fitting.texts import SPACE, glued, may_be_blank, only_if, shows_something, without_indent
 from questml.formats.ink.formulas import FALSE, TRUE, TRUTH, Formula
-from questml.formats.ink.lowering.content import CAPTURED
 from questml.formats.ink.lowering.context import LoweringContext
 from questml.formats.ink.steps import (
     GLUE,
@@ -50,12 +48,11 @@ _ENDED, _JOINING = {TextEnd.NEW_LINE, TextEnd.TAG}, {TextEnd.OPEN, TextEnd.GLUED
 
 
 class TextFlow:
-    """What may come `before` each step: of the scene's text, or else of the text that is captured in a string."""
+    """What may come `before` each step."""
 
-    def __init__(self, context: LoweringContext, graph: StepGraph, *, is_captured: bool) -> None:
+    def __init__(self, context: LoweringContext, graph: StepGraph) -> None:
         self.context = context
         self.graph = graph
-        self.is_captured = is_captured
         self.before: dict[FlowStep, set[TextSoFar]] = defaultdict(set)
         self._callers: dict[FlowStep, list[FlowLink]] = defaultdict(list)
         for call in (each for each in graph.calls if each.kind == "function"):
@@ -95,12 +92,10 @@ class TextFlow:
                 self._pass(self.graph.next[call], {each._replace(ends_in_space=False) for each in self.before[call]})
 
     def after(self, step: FlowStep, texts: set[TextSoFar]) -> set[TextSoFar]:
-        if isinstance(step, FlowText) and step.is_captured == self.is_captured:
+        if isinstance(step, FlowText):
             return self._after_content(step, step.content, texts)
-        if isinstance(step, FlowLineEnd) and step.is_captured == self.is_captured:
+        if isinstance(step, FlowLineEnd):
             return {TextSoFar(TextEnd.NEW_LINE) if each[:2] == (TextEnd.OPEN, True) else each for each in texts}
-        if self.is_captured and isinstance(step, FlowSet) and step.name == self.context.names.own(CAPTURED):
-            return {TextSoFar(TextEnd.NOTHING if step.value.constant == "" else TextEnd.OPEN)}
         return texts
 
     def _after_content(self, step: FlowText, content: list[Inline], texts: set[TextSoFar]) -> set[TextSoFar]:
@@ -123,39 +118,33 @@ class TextFlow:
 
     def _warn(self, step: FlowText, texts: set[TextSoFar], end: TextEnd, why: str) -> None:
         if any(each.end is end for each in texts):
-            message = f"lines may be joined otherwise than in ink: {why}; move the tag"
-            self.context.findings[message, step.at] = Diagnostic(message, step.at, "warning", "ink")
+            self.context.warn(f"lines may be joined otherwise than in ink: {why}; move the tag", step.at)
 
 
 def fit_spacing(context: LoweringContext, graph: StepGraph) -> Replacements:
     """Gives each text its paragraph or its glue, and takes the line ends out."""
-    if any(isinstance(each, FlowLineEnd) and each.is_captured for each in graph.next):
-        flow = TextFlow(context, graph, is_captured=True)
-        for text in (each for each in graph.next if isinstance(each, FlowText) and each.is_captured):
-            if flow.ends(text) & _ENDED and text.content[0] is not GLUE and shows_something(text.content) is not FALSE:
-                context.refuse("a string or a label gets a second line here; join the lines with <>", text.at)
-    return _Spacer(context, graph).fit()
+    return _SpacingFitter(context, graph).fit()
 
 
-class _Spacer:
+class _SpacingFitter:
     def __init__(self, context: LoweringContext, graph: StepGraph) -> None:
         self.context = context
         self.graph = graph
-        self.texts = {each: each for each in graph.next if isinstance(each, FlowText) and not each.is_captured}
-        self.line_ends = {each for each in graph.next if isinstance(each, FlowLineEnd) and not each.is_captured}
-        self.flow = TextFlow(context, graph, is_captured=False)
+        self.texts = {each: each for each in graph.next if isinstance(each, FlowText)}
+        self.line_ends = {each for each in graph.next if isinstance(each, FlowLineEnd)}
+        self.flow = TextFlow(context, graph)
         self.in_line = self._state("in a line")
 
     def _state(self, name: str) -> Formula:
         return formulas.variable(self.context.names.own(name), TRUTH)
 
     def fit(self) -> Replacements:
-        found: Replacements = {each: [] for each in self.graph.next if isinstance(each, FlowLineEnd)}
+        found: Replacements = {each: [] for each in self.line_ends}
         running_on = [each for each in self.texts.values() if self._runs_on(each)]
         for text in running_on:
             text.content.append(GLUE)
         if running_on:
-            self.flow = TextFlow(self.context, self.graph, is_captured=False)
+            self.flow = TextFlow(self.context, self.graph)
         unsure = [each for each in self.texts.values() if self._is_unsure(each)]
         found |= self._keep_state(unsure) if unsure else {}
         for text in (each for each in self.texts.values() if self._may_lose_indent(each)):
@@ -189,11 +178,13 @@ class _Spacer:
 
     def _is_unsure(self, text: FlowText) -> bool:
         ends = self.flow.ends(text)
-        return TextEnd.OPEN in ends and bool(ends & _ENDED) and text.content[0] is not GLUE
+        if not (ends & _ENDED and ends & _JOINING) or text.content[0] is GLUE:
+            return False
+        return TextEnd.OPEN in ends or self._may_lose_indent(text)
 
     def _may_lose_indent(self, text: FlowText) -> bool:
         ends = self.flow.ends(text)
-        if not (ends & _ENDED and may_be_blank(text.content[:1])) or TextEnd.GLUED in ends:
+        if not (ends & _ENDED and may_be_blank(text.content[:1])):
             return False
         return GLUE in walk_inline(text.content) or (may_be_blank(text.content) and self._glue_may_follow(text))
 
@@ -252,7 +243,7 @@ class _Spacer:
             states = [self.in_line] * (text in on_the_way)
             states += [has_spoken] * (is_spoken_unsure and graph.station[text].is_function)
             for state in states:
-                shown = formulas.any_of([state, self._shows(text)])
+                shown = formulas.any_of([state, self._shows(text, or_glue=state is self.in_line)])
                 found[text] = [*found.get(text, [text]), *_setting(text, state, shown)]
         if is_spoken_unsure:
             self._pass_on_speaking(has_spoken, found)
@@ -266,11 +257,11 @@ class _Spacer:
         is_exit = is_link(step, "return") and self.graph.station[step].is_function
         return is_exit and any(each.has_spoken and each.end in _ENDED for each in self.flow.before[step])
 
-    def _shows(self, text: FlowText) -> Formula:
+    def _shows(self, text: FlowText, *, or_glue: bool) -> Formula:
         for each in walk_inline(text.content) if may_be_blank(text.content) else ():
             if isinstance(each, FlowVariation) and not each.check and may_be_blank([each]):
                 self.context.facts.learn(self.context.facts.counted_sequences, each.node)
-        return shows_something(text.content)
+        return TRUE if or_glue and GLUE in text.content else shows_something(text.content)
 
     def _pass_on_speaking(self, has_spoken: Formula, found: Replacements) -> None:
         """Each function starts silent, and what it says is said by its caller too."""

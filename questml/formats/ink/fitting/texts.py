@@ -62,7 +62,7 @@ def without_indent(content: list[Inline], is_in_line: Formula, at: Location) -> 
 
 
 def only_if(check: Formula, piece: Inline, at: Location) -> FlowVariation:
-    return FlowVariation(InkNode(at), "if", check, [(at, [piece])])
+    return FlowVariation(InkNode(at), "if", check, [(at.implied(), [piece])])
 
 
 def glued(content: list[Inline], glue: Inline, at: Location) -> list[Inline]:

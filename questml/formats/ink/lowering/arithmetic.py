@@ -49,6 +49,8 @@ class ArithmeticLowering(LoweringContext):
         if operator in ("==", "!="):
             return self._equality(left, right, is_negated=operator == "!=")
         if operator in ("?", "!?"):
+            if not formulas.may_be_string(left.kinds | right.kinds):
+                raise InkRefusal(f'"{operator}" is for lists and strings')
             found = function("containsExactly", TRUTH, self.as_words(left), self.as_words(right))
             return found if operator == "?" else formulas.negation(found)
         if operator == "^":
@@ -115,6 +117,9 @@ class ArithmeticLowering(LoweringContext):
     def built_in(self, name: str, arguments: list[Formula]) -> Formula:
         numbers = [self.as_number(each, name) for each in arguments]
         first, kinds = numbers[0], _kinds_of(*numbers)
+        low, high = first.constant, numbers[-1].constant
+        if name == "RANDOM" and isinstance(low, int) and isinstance(high, int) and low > high:
+            raise InkRefusal("RANDOM takes the smaller number first")
         if name in ("MIN", "MAX", "RANDOM"):
             return function(name.lower(), kinds, *numbers)
         if name == "POW":

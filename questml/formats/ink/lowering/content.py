@@ -106,11 +106,11 @@ class ContentLowering(ExpressionLowering):
         for index, (at, test, content) in enumerate(branches):
             with self.collecting() as before:
                 check = self._test(test, subject)
-            branch = FlowBranch(self.at if self._is_in_place() else at, check, self.block(content))
+            branch = FlowBranch(self.at.implied() if self._is_in_place() else at, check, self.block(content))
             if before and found:
                 with self.collecting() as more:
                     rest = self._later_branches(branch, branches[index + 1 :], subject)
-                return [*found, FlowBranch(branch.at, None, [*before, *more, FlowIf(branch.at, rest)])]
+                return [*found, FlowBranch(branch.at.implied(), None, [*before, *more, FlowIf(branch.at, rest)])]
             self.steps += before
             found.append(branch)
             if check is None:
@@ -120,7 +120,11 @@ class ContentLowering(ExpressionLowering):
     def _later_branches(self, first: FlowBranch, others: list[InkBranch], subject: InkValue | None) -> list[FlowBranch]:
         with self.collecting() as before:
             rest = self._branches(others, subject)
-        return [first, FlowBranch(first.at, None, [*before, FlowIf(first.at, rest)])] if before else [first, *rest]
+        return (
+            [first, FlowBranch(first.at.implied(), None, [*before, FlowIf(first.at, rest)])]
+            if before
+            else [first, *rest]
+        )
 
     def _test(self, test: InkNode | None, subject: InkValue | None) -> Formula | None:
         if test is None or subject is None:
@@ -133,13 +137,16 @@ class ContentLowering(ExpressionLowering):
             return
         parts = [_text_of(each.steps) for each in branches]
         has_dice = any(each.check and formulas.DICE in each.check.reads for each in branches)
-        if None in parts or len(parts) > _MOST_IN_LINE or has_dice or _depth(parts) > _MOST_IN_LINE:
+        has_glue = self.is_capturing and any(steps.GLUE in part for part in parts if part)
+        if None in parts or len(parts) > _MOST_IN_LINE or has_dice or has_glue or _depth(parts) > _MOST_IN_LINE:
             self.steps.append(FlowIf(self.at, branches))
             return
         rest: list[tuple[Location, list[Inline]]] = []
         for branch, part in zip(branches[::-1], parts[::-1], strict=True):
             own = [(branch.at, part or [])]
-            rest = [(branch.at, [FlowVariation(node, "if", branch.check, own + rest)])] if branch.check else own
+            rest = (
+                [(branch.at.implied(), [FlowVariation(node, "if", branch.check, own + rest)])] if branch.check else own
+            )
         self.show(rest[0][1][0])
 
     def _sequence(self, node: tree.InkSequence) -> None:
@@ -149,11 +156,12 @@ class ContentLowering(ExpressionLowering):
         texts = [_text_of(part) for part in parts]
         self.content([tree.InkSign(node.at, "line end")] if is_lines else [])
         kind = ("shuffle" if node.is_shuffled else "cycle") if node.kind == "cycle" else "first"
-        copies = sum(key[0] is self.scope.flow for key in self.facts.copies)
+        copies = self.count_copies(self.scope.flow)
         is_native = self.varies_freely and copies < 2 and node not in self.facts.counted_sequences
         if is_native and None not in texts and (kind == "shuffle" or not node.is_shuffled) and _depth(texts) < 8:
             shown = [(at, text or []) for at, text in zip(places, texts, strict=True)]
-            shown += [(node.at, [])] if node.kind == "once" else shown[:1] * (len(shown) == 1)
+            extra = node.at.implied()
+            shown += [(extra, [])] if node.kind == "once" else [(extra, shown[0][1])] * (len(shown) == 1)
             self.show(FlowVariation(node, kind, None, shown))
         else:
             self.facts.learn(self.facts.counted_sequences, node)

@@ -81,10 +81,14 @@ class LoweringContext:
         self.steps: list[FlowStep] = []
         self.is_capturing = False
         self.effects = 0
+        self._kept_from: dict[object, frozenset[object]] = {}  # What was read for each scratch variable.
         self._scratch_counts: dict[str, int] = {}
 
     def refuse(self, message: str, at: Location) -> None:
         self.findings.setdefault((message, at), Diagnostic(message, at))
+
+    def warn(self, message: str, at: Location) -> None:
+        self.findings.setdefault((message, at), Diagnostic(message, at, "warning", "ink"))
 
     def note_once(self, message: str) -> None:
         self.findings.setdefault(message, Diagnostic(message, self.at, "note", "ink"))
@@ -114,6 +118,7 @@ class LoweringContext:
             return value
         name = self.scratch()
         self.steps.append(self.setting(name, formulas.setter_for(value.kinds), value, self.scope.station))
+        self._kept_from[name] = value.reads.union(*(self._kept_from.get(each, ()) for each in value.reads))
         return formulas.variable(name, value.kinds)
 
     def repeatable(self, value: Formula) -> Formula:
@@ -133,7 +138,8 @@ class LoweringContext:
             return formulas.string("")
         if kinds == formulas.TRUTH:
             return formulas.either(value, formulas.string("true"), formulas.string("false"))
+        reads = value.reads.union(*(self._kept_from.get(each, ()) for each in value.reads))
         for each in self.facts.variables.values():
-            if each.name in value.reads:
+            if each.name in reads and each.kinds <= value.kinds:
                 self.facts.widen(each, frozenset([ValueKind.AS_PRINTED]))
         raise InkRefusal("this value is printed, and may be a number or true or false; give it one kind of value")

@@ -12,7 +12,7 @@ from questml.formats.ink.lowering.functions import InkFunctions
 from questml.formats.ink.lowering.lists import LIST_FUNCTIONS, InkValue, ListValue
 from questml.formats.ink.lowering.places import PlaceLowering
 from questml.formats.ink.lowering.variables import NO_VALUE
-from questml.formats.ink.steps import FlowLink, FlowPlace, FlowSet
+from questml.formats.ink.steps import FlowBranch, FlowIf, FlowLink, FlowPlace, FlowSet
 from questml.formats.ink.tree import InkFlow, InkNode
 
 CHOICE_COUNT, TURNS = "choices so far", "turns so far"
@@ -122,6 +122,10 @@ class ExpressionLowering(PlaceLowering):
 
     def _operation(self, node: tree.InkOperation) -> InkValue:
         if node.operator in ("not", "and", "or"):
+            for each in node.operands:
+                held = self.find_variable(each.path[0]) if isinstance(each, tree.InkName) else None
+                if held and formulas.may_be_string(held.kinds) and not formulas.may_be_number(held.kinds):
+                    self.warn(f'ink stops with an error at "{node.operator}" of a string; compare it with ""', each.at)
             checks = [each for each in self.values(node.operands, as_checks=True) if isinstance(each, Formula)]
             if node.operator == "not":
                 return formulas.negation(checks[0]._replace(constant=None))
@@ -153,8 +157,8 @@ class ExpressionLowering(PlaceLowering):
             return self.numbered(name, [self.scalar(each, name) for each in self.values(node.arguments)])
         if name in self.functions.all:
             return self._call_function(self.functions.all[name], node)
-        if variable := self.find_variable(node.name):
-            return self._call_variable(variable, node)
+        if name in self.scope.bound or self.find_variable(name):
+            return self._call_value(node)
         if name in self.story.externals:
             return _UNKNOWN
         cure = did_you_mean(name, [*self.functions.all, *BUILT_IN_FUNCTIONS])
@@ -213,11 +217,22 @@ class ExpressionLowering(PlaceLowering):
         result = self.result_of(copy.scope)
         return NO_VALUE if result.kinds == NO_VALUE.kinds else self.read(result)
 
-    def _call_variable(self, variable: InkVariable, node: tree.InkCall) -> InkValue:
-        flows = [self.names.meanings[each][0] for each in self.places_in(self.read(variable), "a call")]
-        if len(flows) > 1 or not all(isinstance(each, InkFlow) and each.is_function for each in flows):
-            raise InkRefusal(f'"{node.name}" is called, and holds more than one function; call each by its name')
-        return self._call_function(flows[0], node) if flows and isinstance(flows[0], InkFlow) else _UNKNOWN
+    def _call_value(self, node: tree.InkCall) -> InkValue:
+        """A variable may hold a function, as `-> name`."""
+        held = self.scalar(self._named([node.name], is_check=False), node.name)
+        result = self.facts.variables.setdefault(node, InkVariable(self.names.variable(node, f"result of {node.name}")))
+        branches = []
+        for place in self.places_in(held, "a call"):
+            function = self.names.meanings[place][0]
+            if isinstance(function, InkFlow) and function.is_function:
+                with self.collecting() as steps:
+                    self.assign(result, self._call_function(function, node), is_new=True)
+                branches.append(FlowBranch(node.at.implied(), self.is_at(held, place), steps))
+        if held.kinds and not branches:
+            raise InkRefusal(f'"{node.name}" is called, and never holds a function')
+        self.effects += 1
+        self.steps += [FlowIf(node.at, branches)] if branches else []
+        return NO_VALUE if result.kinds == NO_VALUE.kinds else self.kept_value(self.read(result))
 
     def _in_place(self, function: InkFlow, body: list[InkNode], bound: dict[str, InkValue | InkVariable]) -> InkValue:
         given: dict[str, object] = {
@@ -248,11 +263,15 @@ class ExpressionLowering(PlaceLowering):
             words = [function.name, *(each.name for each in references.values()), *["as text"] * is_capturing]
             is_first = len(words) == 1 and self.names.places[function] not in self.facts.copies.values()
             self.facts.copies[key] = self.names.places[function] if is_first else self.names.station(" ".join(words))
+            self.facts.has_grown |= self.count_copies(function) == 2
         place = self.facts.copies[key]
         if place not in self.copies:
             self.copies[place] = FunctionCopy(InkScope(function, place.station, {**references}), place, is_capturing)
             self.waiting.append(self.copies[place])
         return self.copies[place]
+
+    def count_copies(self, function: InkFlow) -> int:
+        return sum(key[0] is function for key in self.facts.copies)
 
     def result_of(self, scope: InkScope) -> InkVariable:
         name = self.names.own(f"result of {scope.station}")

@@ -10,13 +10,22 @@ from questml.formats.ink.tree import InkFlow, InkNode, InkStory, is_line_end, wa
 class InkFunctions:
     def __init__(self, story: InkStory) -> None:
         self.all = {name: flow for name, flow in story.flows[0].children.items() if flow.is_function}
+        self._variables = {name for flow in story.flows for name in flow.temps}
+        self._variables |= {name for name, each in story.declarations.items() if each.keyword != "LIST"}
+        everything = [[each.content for each in story.flows], list(story.declarations.values())] if self.all else []
+        values = {each.path[0] for each in walk(everything) if isinstance(each, tree.InkAddress)}
+        self._values = {function for name, function in self.all.items() if name in values}
         for function in self.all.values():
             _trim_start(function.content)
             _trim_end(function.content)
         self._nodes = {function: list(walk(function.content)) for function in self.all.values()}
 
     def calls_in(self, nodes: list[InkNode]) -> set[InkFlow]:
-        return {self.all[each.name] for each in nodes if isinstance(each, tree.InkCall) and each.name in self.all}
+        """The call of a variable may be that of any function that is named as a value."""
+        names = {each.name for each in nodes if isinstance(each, tree.InkCall)}
+        return {self.all[name] for name in names & self.all.keys()} | (
+            self._values if names & self._variables else set()
+        )
 
     def _with_callers(self, found: set[InkFlow]) -> set[InkFlow]:
         calls = {function: self.calls_in(nodes) for function, nodes in self._nodes.items()}

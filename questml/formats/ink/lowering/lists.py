@@ -33,6 +33,7 @@ class ListValue(NamedTuple):
 
     items: dict[ListItem, Formula]
     origins: Callable[[], dict[str, Formula]] | None = None
+    may_be_zero: bool = False  # A variable may start as 0 or false, which here is the empty list.
 
 
 InkValue = Formula | ListValue
@@ -220,6 +221,8 @@ class ListLowering(ArithmeticLowering):
         return index
 
     def list_words(self, value: ListValue) -> Formula:
+        if value.may_be_zero:
+            raise InkRefusal("this value is printed, and may be a list or 0; write () for an empty list")
         if all(has is TRUE for has in value.items.values()):
             return formulas.string(", ".join(item.name for item in sorted(value.items)))
         name = self.scratch()

@@ -68,15 +68,18 @@ class StatementLowering(ContentLowering):
         for place in fitting or places:
             with self.collecting() as found:
                 self._lead(node, place)
-            branches.append(FlowBranch(node.at, self.is_at(target, place), found))
+            branches.append(FlowBranch(node.at.implied(), self.is_at(target, place), found))
         links = [branch.steps[0] for branch in branches if len(branch.steps) == 1]
+        links *= all(self.names.landings.get(each, each) is each for each in places)
         if branches and len(links) == len(branches) and not node.arguments and isinstance(link := links[0], FlowLink):
             link.places, link.computed = fitting, target
             self.steps.append(link)
         else:
             # The last branch fails the turn, as ink does where the variable holds no place.
             self.steps.append(
-                FlowIf(node.at, [*branches, FlowBranch(node.at, None, [FlowLink(node.at, "goto", [], target)])])
+                FlowIf(
+                    node.at, [*branches, FlowBranch(node.at.implied(), None, [FlowLink(node.at, "goto", [], target)])]
+                )
             )
             if not branches:
                 self.steps[-1:] = [FlowLink(node.at, "goto", [], target)]
@@ -91,7 +94,8 @@ class StatementLowering(ContentLowering):
             raise InkRefusal(f'"{flow.name}" is a function; call it, as in ~ {flow.name}()')
         callee = flow if point is flow else InkFlow(point.at, ".".join(node.path))
         settings = self.passing(callee, place.station, self.arguments(callee, node.arguments))
-        link = FlowLink(node.at, "goto" if node.kind == "divert" else node.kind, [place], written=node.path)
+        landing = self.names.landings.get(place, place)
+        link = FlowLink(node.at, "goto" if node.kind == "divert" else node.kind, [landing], written=node.path)
         if node.kind == "return":
             self._return_to(link, settings)
             return

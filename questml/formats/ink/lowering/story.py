@@ -64,6 +64,10 @@ class StoryLowering(WeaveLowering):
             end = content[-1].at if content else flow.at
             self.last_line = tree.InkDivert(end, "divert", ["DONE"], [])
             content = [*content, tree.InkGather(end, 1, ""), self.last_line]
+        first = next((each for each in content if not isinstance(each, InkComment)), None)
+        if isinstance(first, tree.InkChoice) and first.is_fallback and not first.conditions and self.counting(flow):
+            cure = "put a gather above this fallback"
+            self.warn(f'ink may count this visit to "{flow.path}" twice, and questml counts it once; {cure}', first.at)
         with self.collecting() as found:
             found += self.counting_at_top(flow)
             self.weave(content, None)
@@ -87,7 +91,9 @@ class StoryLowering(WeaveLowering):
                 self.give_back(NO_VALUE)
         if flow not in self.functions.showing_text:
             steps.replace_each(found, lambda step: [] if isinstance(step, steps.FlowLineEnd) else [step])
-        return FlowStation(flow.at, copy.place, found, [], is_function=True)
+        # What one copy never shows, another may.
+        at = flow.at.implied() if self.count_copies(flow) > 1 else flow.at
+        return FlowStation(at, copy.place, found, [], is_function=True)
 
     def _put_in_order(self, stations: dict[InkFlow, list[FlowStation]]) -> None:
         """That of the source. The comments above a function that has no station go to the next."""
@@ -105,7 +111,7 @@ class StoryLowering(WeaveLowering):
 
     def _count_turns(self) -> None:
         """An include runs once for each scene."""
-        at = self.story.flows[0].at
+        at = self.story.flows[0].at.implied()
         counting: list[FlowStep] = []
         if "TURNS" in self.facts.calls:
             self.result.declarations.append(FlowSet(at, "number", self.names.own(TURNS), number(0)))

@@ -39,7 +39,7 @@ class VariableLowering(ListLowering):
         if ValueKind.LIST not in variable.kinds:
             return formulas.variable(_spelt(variable, written), variable.kinds)
         items = {item: formulas.variable(self._state(variable, item), TRUTH) for item in _items_of(variable)}
-        return ListValue(items, lambda: self._read_origins(variable))
+        return ListValue(items, lambda: self._read_origins(variable), formulas.may_be_number(variable.kinds))
 
     def _state(self, variable: InkVariable, item: ListItem) -> str:
         return self.names.variable((variable, item), f"{variable.name} has {self.item_name(item)}")
@@ -62,7 +62,7 @@ class VariableLowering(ListLowering):
         for each in referents:
             with self.collecting() as steps:
                 steps += self.settings(copy, self.read(each), is_new=True)
-            branches.append(FlowBranch(self.at, _refers_to(reference, each), steps))
+            branches.append(FlowBranch(self.at.implied(), _refers_to(reference, each), steps))
         self.steps += [FlowIf(self.at, branches)] if branches else []
         return self.kept_value(self.read(copy))
 
@@ -77,7 +77,7 @@ class VariableLowering(ListLowering):
             for each in variable.referents:
                 with self.collecting() as steps:
                     self.assign(each, value)
-                branches.append(FlowBranch(self.at, _refers_to(variable, each), steps))
+                branches.append(FlowBranch(self.at.implied(), _refers_to(variable, each), steps))
             self.steps += [FlowIf(self.at, branches)] if len(branches) > 1 else branches[0].steps if branches else []
         else:
             self.steps += self.in_turn(self.settings(variable, value, written, is_new=is_new))
@@ -110,11 +110,11 @@ class VariableLowering(ListLowering):
                 setter = formulas.setter_for(variable.kinds)
                 value = self.printed(value) if setter == "string" else value
                 return [self.setting(_spelt(variable, written), setter, value, variable.station)]
-            if value.kinds - {ValueKind.NOTHING}:
+            if value.kinds - {ValueKind.NOTHING} and value.constant != 0:
                 message = "holds both lists and other values, which cannot be translated; write () for an empty list"
                 raise InkRefusal(f'"{variable.name}" {message}')
             value = ListValue({})
-        self.facts.widen(variable, frozenset([ValueKind.LIST, *value.items]))
+        self.facts.widen(variable, frozenset([ValueKind.LIST, *value.items, *[ValueKind.WHOLE] * value.may_be_zero]))
         states = {self._state(variable, item): value.items.get(item, FALSE) for item in _items_of(variable)}
         if ValueKind.ORIGINS in variable.kinds:
             origins = self.origins_of(value) if is_new else self.origins_or(value, self._read_origins(variable))

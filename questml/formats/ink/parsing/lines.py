@@ -152,10 +152,11 @@ class InkParser(InkContentParser):
             name = self.expect(NAME, "a name")
             self.expect("=", '"="')
             numbers: dict[str, int] = {}
+            written = rest[0].strip() if (rest := self.sees(r"[^\n]*")) else ""
             value = self._items(name, numbers) if keyword == "LIST" else self.expression()
-            declared = tree.InkDeclaration(at, keyword, name, value, _comments_at_end(found), numbers)
+            declared = tree.InkDeclaration(at, keyword, name, value, written, _comments_at_end(found), numbers)
             first = self.story.declarations.setdefault(name, declared)
-            if first is not declared and not first.keyword == keyword == "CONST":
+            if first is not declared and not (first.keyword == keyword == "CONST" and first.written == written):
                 self.refuse(f'"{name}" is already declared on line {first.at.line}; delete one', at)
         if not found or not (isinstance(found[-1], tree.InkSign) and found[-1].kind == "declaration"):
             found.append(tree.InkSign(at, "declaration"))

@@ -1,0 +1,54 @@
+"""Measures random play of an ink story beside ink's own engines, and its loading beside the inkjs compiler.
+
+It installs the checkout and the peers as run.py does. The story should be one in which every game ends.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+from run import BENCHMARKS, Bench, Command, Row, seconds
+
+
+def random_play(bench: Bench, story: Path) -> Iterator[Row]:
+    bench.run([*bench.ink_compiler, "-o", "story.json", story])
+    script = BENCHMARKS / "random_play.py"
+    players: dict[str, Command] = {
+        "compiled": [bench.python, script, "questml", story],
+        "pure Python": [bench.pure_python, script, "questml", story],
+        "inkcpp-py": [bench.python, script, "inkcpp-py", "story.json"],
+        "bink": [bench.python, script, "bink", "story.json"],
+        "inkjs": ["node", BENCHMARKS / "random_play.cjs", "story.json"],
+    }
+    speeds = dict(zip(players, bench.in_spells(list(players.values())), strict=True))
+    builds = {build: speeds.pop(build) for build in ("compiled", "pure Python")}
+    for (build, ours), (peer, theirs) in product(builds.items(), speeds.items()):
+        figures = f"{ours:,.0f} and {theirs:,.0f} steps a second"
+        yield f"Random play of {story.name}, {build}, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
+
+
+def first_scene(bench: Bench, story: Path) -> Iterator[Row]:
+    commands: list[Command] = [[bench.questml, "play", "--json", story], [*bench.ink_compiler, "-o", "out.json", story]]
+    ours, theirs = map(seconds, bench.in_turns(commands, repeat=3))
+    measure = f"{story.name} from source to first scene, beside inkjs compiling it"
+    yield measure, f"{ours:.2f} and {theirs:.2f} s", f"{theirs / ours:.1f} × as fast"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("story", type=Path, help="an .ink file, such as inkle's The Intercept")
+    parser.add_argument("--rounds", type=int, default=3, help="how often each measure is taken (default: 3)")
+    options = parser.parse_args()
+    story = options.story.resolve(strict=True)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), options.rounds)
+        bench.install()
+        print("| Measure | Figures | Ratio |\n|---|---|---|")
+        for row in (*random_play(bench, story), *first_scene(bench, story)):
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
