@@ -73,8 +73,6 @@ class Renamer:
         self.first = first
         opened = open_leniently(first)
         self.quest = opened.quest
-        if self.quest.main.source.format == "ink":
-            raise QuestError("names in ink cannot be renamed here, as it has other rules for them; convert it to QL")
         found = survey(self.quest)
         if faults := [*opened.faults, *(each for error in found.unreadable.values() for each in error.diagnostics)]:
             raise ReadError.of(faults)
