@@ -151,6 +151,6 @@ def _spaced_like(source: Sequence[Content], content: Sequence[Content]) -> Seque
 
     def space_at(end: int) -> list[Content]:
         part = None if isinstance(node := source[end], Node) else parts_of(node)[end]
-        return [Literal(" ")] if isinstance(part, Literal) and (as_text(part.value) or "x")[end] == " " else []
+        return [Literal(" ")] if isinstance(part, Literal) and (as_text(part.value) or "x")[end] in " \t\n" else []
 
     return [*space_at(0), *content, *space_at(-1)]

@@ -190,7 +190,7 @@ class Inventory:
     def _add_string(
         self, key: str, kind: Kind, template: Expression, location: Location, station: SurveyedStation | None
     ) -> None:
-        text = collapse(write_template(template)).strip()
+        text = collapse(write_template(template)).strip(" ")
         unit = self._add(kind, text, location, station) if has_words([template]) else None
         self.strings.append(ShownString(key, template, unit, location))
 

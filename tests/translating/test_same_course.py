@@ -1,12 +1,18 @@
 """Whatever a translation says, the game goes the same way."""
 
+from itertools import count
 from random import Random
 
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import questml
+from questml.diagnostics import Source
+from questml.files.source import read_source
+from questml.translating.catalog import Catalog
 from questml.translating.opening import binding_of
+from questml.translating.renewing import renewed
+from questml.translating.units import Inventory
 from tests import generated
 from tests.translating.catalogs import fill, write_quest
 
@@ -71,3 +77,16 @@ def test_the_source_as_its_own_translation_reads_the_same(source, moves):
     fill(lambda unit: unit.text, name, tag := quest.language_of(quest.main).tag)
     assert binding_of(quest, tag).findings == []
     assert course(questml.in_language(quest, tag), moves, words)[0] == course(quest, moves, words)[0]
+
+
+@settings(max_examples=settings.default.max_examples // 5, phases=[Phase.generate])
+@given(SOURCES, SOURCES)
+def test_no_edit_drops_a_translation(before, after):
+    numbers = count()
+    fill(lambda unit: f"n°{next(numbers)}.", write_quest(before, "cave.qml"))
+    written = Catalog(read_source("cave.fr.po"))
+    inventory = Inventory.of(questml.loads(after, "qml"))
+    text = renewed(inventory, written, "fr")
+    again = Catalog(Source(text))
+    assert {each.msgstr for each in written.po} <= {each.msgstr for each in again.po}
+    assert len(again.entries) == len(again.po) and renewed(inventory, again, "fr") == text
