@@ -54,7 +54,7 @@ class Typist(LanguageClient):
         self.text = text = path.read_text("utf-8")
         link = '<choice station="room' if path.suffix == ".qml" else "-> room"
         self.at = text.index("room", text.index(link, len(text) // 2))
-        self.cursor = types.Position(text.count("\n", 0, self.at), self.at - text.rfind("\n", 0, self.at))
+        self.cursor = types.Position(text.count("\n", 0, self.at), self.at - text.rfind("\n", 0, self.at) - 1)
         self.published, self.versions, self.asked = asyncio.Queue(), itertools.count(1), {}
 
         @self.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)

@@ -129,3 +129,9 @@ def test_rename(story, write, cli, old, places):
 @pytest.mark.parametrize(("old", "new"), [("bar", "talk"), ("gold", "left"), ("inn", "the inn"), ("inn", "END")])
 def test_refusals(story, cli, old, new):
     assert (cli("rename", "story.ink", old, new).status, text("story.ink")) == (2, STORY)
+
+
+def test_the_item_of_a_list_is_printed_by_its_name(write, cli):
+    write("a.ink", "LIST mood = (calm), cross\n{mood} {mood == mood.calm}\n")
+    assert "shown by its name" in cli("rename", "a.ink", "calm", "still").err
+    assert text("a.ink") == "LIST mood = (still), cross\n{mood} {mood == mood.still}\n"
