@@ -58,6 +58,8 @@ class Function(NamedTuple):
     text_use: Literal["case", "part", "word"] | None = None
     # Whether its result is its first argument over again, so that a translation of that one serves.
     passes_text: bool = False
+    # The prover has a formula for these. Of any other function of unknown values, it knows only what that `gives`.
+    formula: Literal["min", "max", "round", "count"] | None = None
 
     @property
     def searches(self) -> bool:
@@ -143,7 +145,7 @@ def _extreme(example: str, pick: Callable[..., float]) -> Function:
         low, high = pick(each.low for each in ranges), pick(each.high for each in ranges)
         return ValueRange(low, high, all(each.whole for each in ranges), max(each.size for each in ranges))
 
-    return Function(example, 2, INFINITY, gives, lambda *values: checked(pick(map(as_number, values))), numbers=_ALL)
+    return Function(example, 2, INFINITY, gives, lambda *values: checked(pick(map(as_number, values))), numbers=_ALL, formula="min" if pick is min else "max")
 
 
 def _roll_range(one: ValueRange, other: ValueRange) -> ValueRange:
@@ -187,11 +189,11 @@ CALLABLE = {
         lengthens=True,
         passes_text=True,
     ),
-    "round": Function("{round [price], 2}", 1, 2, _round_range, _round, numbers=_ALL),
+    "round": Function("{round [price], 2}", 1, 2, _round_range, _round, numbers=_ALL, formula="round"),
     "min": _extreme("{min [health], 10}", min),
     "max": _extreme("{max [health], 0}", max),
     "count": Function(
-        "{count 'has'}", 1, 1, lambda _: COUNT_RANGE, lambda *given: float(len(_labels_after(*given))), form="states"
+        "{count 'has'}", 1, 1, lambda _: COUNT_RANGE, lambda *given: float(len(_labels_after(*given))), form="states", formula="count"
     ),
     "list": Function(
         "{list 'has', 'nothing'}",

@@ -86,10 +86,12 @@ class ValueRanges:
             quest.derived[cls] = cls([program.declarations, *routines])
         return cast(ValueRanges, quest.derived[cls])
 
+    def writers_of(self, shape: str) -> list[SetOp | OfferOp]:
+        return [op for each in self._written.overlapping(shape) for op in self.writers[each]]
+
     def counting(self, shape: str) -> list[SetOp]:
         """The setters that may count a name of this shape up or down."""
-        writers = (op for each in self._written.overlapping(shape) for op in self.writers[each])
-        return [op for op in writers if isinstance(op, SetOp) and counting_terms(op)]
+        return [op for op in self.writers_of(shape) if isinstance(op, SetOp) and counting_terms(op)]
 
     def is_set(self, shape: str) -> bool:
         return bool(self._written.overlapping(shape))

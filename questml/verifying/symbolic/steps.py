@@ -1,0 +1,96 @@
+"""What the quest does between two jumps, as formulas over the variables of the memory."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from questml.core.routine import Routine
+from questml.diagnostics import Location
+from questml.model.quest import Place
+from questml.verifying.symbolic.terms import Term
+from questml.verifying.symbolic.values import Cases, ValueCase
+
+# What a sighting may be of, beside a rule, an ending's Place, and the `id()` of a station or a choice.
+ERROR, DEAD_END, ENDING, LOST = "error", "dead-end", "ending", "lost"
+
+
+class OpenCall(NamedTuple):
+    """As `Frame`, whose values are in the memory: it has only the keys that it `saved`."""
+
+    routine: Routine
+    at: int
+    within: bool
+    saved: tuple[str, ...] = ()
+    shared: bool = False
+
+
+class OfferedMove(NamedTuple):
+    """The OfferOp at `at`, with its target and the key of its input worked out. A target of None cannot be listed."""
+
+    routine: Routine
+    at: int
+    calls: tuple[OpenCall, ...]
+    target: str | None
+    input_key: str | None
+
+
+class CutPoint(NamedTuple):
+    """Where a step starts: a point in the code, the calls in progress, and the offers that the scene may hold.
+
+    Steps are also told apart by the `pinned` values of the names that targets and other names are made of.
+    """
+
+    routine: Routine
+    at: int
+    place: Place
+    calls: tuple[OpenCall, ...]
+    offers: tuple[OfferedMove, ...]
+    pinned: tuple[tuple[str, ValueCase], ...] = ()
+
+
+class Sighting(NamedTuple):
+    """Where `check` holds, a step meets something: a failed turn, a broken or a reached rule, an ending and so on."""
+
+    subject: Hashable
+    check: Term
+    location: Location | None
+
+
+@dataclass(eq=False, slots=True)
+class Transition:
+    """Where `guard` holds, play may go on at the step `to`. Unless it is by a `move`, it must.
+
+    `rolls` are the dice of the move, each after when it falls, and `typed` is its answer.
+    """
+
+    guard: Term
+    updates: dict[Term, Term]
+    to: "CodeStep"
+    move: OfferedMove | None = None
+    rolls: list[tuple[Term, Term]] = field(default_factory=list)
+    typed: Cases = ()
+
+
+@dataclass(eq=False, slots=True)
+class CodeStep:
+    """The first of a system has no `start`. It makes `jumps` at most, and `shows` a scene where that holds.
+
+    `hints` are the rules as they would be at its start. `live` has the variables that matter there.
+    """
+
+    start: CutPoint | None
+    shows: Term
+    transitions: list[Transition] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    rolls: list[tuple[Term, Term]] = field(default_factory=list)
+    hints: list[Term] = field(default_factory=list)
+    pins_read: list[str] = field(default_factory=list)
+    jumps: int = 0
+    live: frozenset[Term] = frozenset()
+
+    @property
+    def location(self) -> Location | None:
+        if self.start is None:
+            return None
+        routine, at = self.start[:2]
+        return (routine.code[at].origin if at else routine.station).location
