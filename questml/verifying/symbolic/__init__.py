@@ -1,1 +1,6 @@
-"""Proofs and ways for quests with too many positions to count. `prover` is the way in; importing it loads z3."""
+"""Reasoning about all positions at once, where they are too many to count.
+
+`building` turns the core into a `system` of steps, each a few formulas. `intervals` and `invariants` find what always
+holds at each step, `progress` shows that an ending stays within reach, and `unrolling` looks for ways, which
+`replaying` plays in the engine. `prover` is the way in.
+"""

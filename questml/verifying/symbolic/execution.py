@@ -46,12 +46,6 @@ class Execution(StepWriter):
     def come_by(self, path: CodePath, node: object) -> None:
         raise NotImplementedError
 
-    def includes_at(self, routine: Routine) -> tuple[Routine, ...]:
-        raise NotImplementedError
-
-    def is_surveyed(self, routine: Routine) -> bool:
-        raise NotImplementedError
-
     def run(self, first: CodePath, routine: Routine, start: int, guest: Hosting | None) -> None:
         """Branches only lead forward, so all ways to an operation have met before it runs."""
         waiting: dict[int, list[CodePath]] = defaultdict(list, {start: [first]})
@@ -76,7 +70,7 @@ class Execution(StepWriter):
     ) -> list[tuple[int, CodePath]]:
         """Gives the paths that go on in this routine, each after its index."""
         op = routine.code[at]
-        if op.traced:
+        if op.traced and not (isinstance(op, ops.BranchOp) and op.check is not None):
             self.come_by(path, op.origin)
         match op:
             case ops.SayOp() | ops.ShowOp() | ops.OpenOp() | ops.CloseOp():
@@ -93,7 +87,10 @@ class Execution(StepWriter):
                     return [(op.otherwise, path)]
                 with self.working_out(path, routine, op) as translation:
                     check = translation.check(op.check)
-                return [(at + 1, path.fork(check)), (op.otherwise, path.fork(negation(check)))]
+                passed = path.fork(check)
+                if op.traced:
+                    self.come_by(passed, op.origin)
+                return [(at + 1, passed), (op.otherwise, path.fork(negation(check)))]
             case ops.OfferOp():
                 self.offer(path, routine, at, op)
             case ops.MenuOp():
@@ -119,6 +116,7 @@ class Execution(StepWriter):
             case ops.EndOp():
                 with self.working_out(path, routine, op) as translation:
                     title = translation.string(op.title)
+                path.place = routine.place
                 self.show_scene(path, op.origin.location, title)
                 return []
             case _:
@@ -138,7 +136,8 @@ class Execution(StepWriter):
         if target is None:
             self.stop(LOST, path, location)
         elif self.program.means_back(target, asker):
-            self.builder.steer_by([LAST, SHOWN])
+            self.builder.ask_for(LAST)
+            self.steer_by(path, [LAST])
             for guard, case in self.read(path, LAST):
                 if isinstance(case, KnownValue) and isinstance(case.value, Place):
                     yield path.fork(guard), Point(self._routine_at(case.value))
@@ -149,7 +148,7 @@ class Execution(StepWriter):
                 point = self.program.point(target, asker)
             except ReadError:
                 point = None
-            if point and self.is_surveyed(point.routine):
+            if point and self.builder.has_read(point.routine):
                 yield path, point
             else:
                 self.stop(LOST if point else ERROR, path, location)
@@ -231,12 +230,12 @@ class Execution(StepWriter):
         inner = (*path.calls, call)
         if any(move.calls[: len(inner)] == inner for move in (*path.earlier, *path.offers, *self.hosts_offers)):
             self.stop(LOST, path, location)
-        for key in (*call.saved, LAST, SHOWN):
+        for key in (*call.saved, *self.visit_keys()):
             value = values.known(True) if key == SHOWN and call.shared else self.read(path, key)
-            self.write(path, self._slot(path.calls, call, key), value)
+            self.write(path, self.slot(path.calls, call, key), value)
         path.calls += (call,)
 
-    def _slot(self, below: tuple[OpenCall, ...], call: OpenCall, key: str) -> str:
+    def slot(self, below: tuple[OpenCall, ...], call: OpenCall, key: str) -> str:
         return saved_key(self.builder.frame_number((*below, call)), key)
 
     def _pop(self, path: CodePath) -> OpenCall:
@@ -260,9 +259,9 @@ class Execution(StepWriter):
         restored = call.saved
         if guest is None and not (call.within and path.place == call.routine.place):
             self.count_visit(path, self._routine_at(path.place))
-            path.place, restored = call.routine.place, (*restored, LAST, SHOWN)
+            path.place, restored = call.routine.place, (*restored, *self.visit_keys())
         for key in restored:
-            self.write(path, key, self.read(path, self._slot(path.calls, call, key)))
+            self.write(path, key, self.read(path, self.slot(path.calls, call, key)))
         return call
 
     def _wait(self, path: CodePath, routine: Routine, at: int, op: ops.WaitOp) -> list[tuple[int, CodePath]]:
@@ -283,12 +282,12 @@ class Execution(StepWriter):
             self._go_on(passing, Point(call.routine, call.at), None)
             path.require(can_take)
         paths = [path]
-        for include in self.includes_at(routine):
+        for include in self.program.includes_at(routine):
             guest = Hosting(len(path.calls), False, [], 0)
             for each in paths:
                 self.run(each, include, 0, guest)
             paths = self._merged(guest.handed_back)
-        for each in paths:
+        for each in self._merged(paths):
             self.show_scene(each, op.origin.location, None)
         return onward
 
@@ -341,7 +340,7 @@ class Execution(StepWriter):
         if op.then is not None and op.target is None:
             if routine.place != path.place:
                 self.begin_visit(path, routine)
-                self.take_over(path, routine)
+                self.come_by(path, routine.station)
             self._go_on(path, Point(routine, op.then), None)
             return
         at = op.then
@@ -351,10 +350,6 @@ class Execution(StepWriter):
             if self._move(each, point):
                 self.come_by(each, point.routine.station)
             self._go_on(each, point, None)
-
-    def take_over(self, path: CodePath, routine: Routine) -> None:
-        """An option of another station has been taken."""
-        raise NotImplementedError
 
 
 def offered(path: CodePath) -> Offers:

@@ -20,11 +20,9 @@ from questml.expressions.values import LARGEST, Fault, Value, as_text, checked, 
 from questml.model.quest import Place
 from questml.verifying.symbolic import terms, values
 from questml.verifying.symbolic.memory import LAST, MemoryLayout
+from questml.verifying.symbolic.steps import DIE, UNKNOWN
 from questml.verifying.symbolic.terms import FALSE, ONE, TRUE, ZERO, Term, both, choose, constant, equal, negation
 from questml.verifying.symbolic.values import Cases, KnownValue, NumberValue, UnknownValue, ValueCase, is_concrete
-
-# The names of the variables that belong to one run of some code. A player's luck or wit sets the first three.
-DIE, ANSWER, TYPED_NUMBER, UNKNOWN, ROUNDING = "die", "answer", "typed number", "unknown", "rounding"
 
 _LARGEST = constant(LARGEST)
 _HALF = constant(Fraction(1, 2))
@@ -35,7 +33,7 @@ _MOST_COMBINATIONS = 1000
 class Surroundings(NamedTuple):
     """Where expressions stand, and how they `read` a key. `steers` is told the keys that a name or a target needs.
 
-    `state_keys` gives all names that may be true states.
+    `state_keys` gives all names that may be true states, if they can be listed.
     """
 
     program: Program
@@ -44,7 +42,7 @@ class Surroundings(NamedTuple):
     place: Place
     read: Callable[[str], Cases]
     steers: Callable[[Sequence[str]], None]
-    state_keys: Callable[[], list[str]]
+    state_keys: Callable[[], list[str] | None]
 
 
 def unknown_in(span: ValueRange) -> Term:
@@ -170,6 +168,8 @@ class Translation:
         if name in nodes.CLOCK_BUILT_INS:
             return values.only(unknown_value(self._ranges.of(BuiltIn(name))))
         found: list[tuple[Term, ValueCase]] = []
+        if name == "qmlLastStation":
+            self._around.steers([LAST])
         for guard, case in self._get(LAST) if name == "qmlLastStation" else values.known(None):
             if isinstance(case, KnownValue):
                 situation = Situation(self._around.place, case.value if isinstance(case.value, Place) else None, {}, {}, ())
@@ -289,9 +289,10 @@ class Translation:
             # It goes by 15 digits, so what is next to a half may go either way.
             return first if first.sort == "int" else terms.floor(_rounded(terms.plus(first, _HALF), terms.size(first)))
         if formula == "count" and len(arguments[0]) == 1 and is_concrete(word := arguments[0][0][1]):
-            start = f"{name_key(as_text(values.concrete(word)))} ".lstrip()
-            held = (self._around.read(key) for key in self._around.state_keys() if key.startswith(start))
-            return terms.weighted([(1, terms.as_count(_is_true_state(each))) for each in held])
+            start, keys = f"{name_key(as_text(values.concrete(word)))} ".lstrip(), self._around.state_keys()
+            if keys is not None:
+                held = (self._around.read(key) for key in keys if key.startswith(start))
+                return terms.weighted([(1, terms.as_count(_is_true_state(each))) for each in held])
         return None
 
     def _roll(self, one: Term, other: Term) -> Term:
@@ -363,7 +364,7 @@ def _computed(operator: str, one: Term, other: Term) -> Term:
 def _rounded(exact: Term, size: Term) -> Term:
     """Doubles are off by a little, but never on the other side of 0."""
     room = terms.weighted([(_RELATIVE_ERROR, size)], _ABSOLUTE_ERROR)
-    error = terms.least(terms.greatest(terms.variable(ROUNDING, "real"), terms.minus(ZERO, room)), room)
+    error = terms.least(terms.greatest(terms.variable(UNKNOWN, "real"), terms.minus(ZERO, room)), room)
     near = terms.plus(exact, error)
     negative = choose(terms.below(exact, ZERO), terms.least(near, ZERO), ZERO)
     return choose(terms.below(ZERO, exact), terms.greatest(near, ZERO), negative)

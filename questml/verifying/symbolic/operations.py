@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Protocol
 
 from questml.analysis.values.shapes import fits, shape_of
@@ -13,7 +14,7 @@ from questml.diagnostics import Location
 from questml.expressions.nodes import Expression, written_key
 from questml.expressions.values import LARGEST, name_key
 from questml.verifying.symbolic import terms, values
-from questml.verifying.symbolic.formulas import UNKNOWN, Surroundings, Translation, perhaps
+from questml.verifying.symbolic.formulas import Surroundings, Translation, perhaps, unknown_value
 from questml.verifying.symbolic.memory import FLAG, LAST, SHOWN, MemoryLayout, original_key
 from questml.verifying.symbolic.paths import CodePath, Offers
 from questml.verifying.symbolic.steps import ERROR, LOST, CodeStep, OfferedMove, OpenCall, Sighting
@@ -29,9 +30,15 @@ class Builder(Protocol):
     program: Program
     layout: MemoryLayout
 
+    has_unlisted_names: bool
+
+    def depend_on(self, key: str) -> None: ...
+    def ask_for(self, key: str) -> None: ...
+    def is_asked_for(self, key: str) -> bool: ...
+    def note_unlisted_names(self) -> None: ...
+    def has_read(self, routine: Routine) -> bool: ...
     def all_keys(self) -> list[str]: ...
     def frame_number(self, calls: tuple[OpenCall, ...]) -> int: ...
-    def steer_by(self, keys: Sequence[str]) -> None: ...
 
 
 class StepWriter:
@@ -46,14 +53,23 @@ class StepWriter:
         self._start = start
 
     def held(self, key: str) -> Cases:
-        return self._start.get(key) or self.layout.held(key)
+        if key in self._start:
+            return self._start[key]
+        if self.step.start is None:
+            return self.layout.unset(key)
+        self.builder.depend_on(original_key(key))
+        return self.layout.held(key)
+
+    def steer_by(self, path: CodePath, keys: Sequence[str]) -> None:
+        """A target or a name is made of these keys."""
+        raise NotImplementedError
 
     def read(self, path: CodePath, key: str) -> Cases:
-        if key in self._start and path.written.get(key) is None:
-            self.step.pins_read.append(key)
         return path.written.get(key) or self.held(key)
 
     def write(self, path: CodePath, key: str, value: Cases, when: Term = TRUE) -> None:
+        if when is FALSE:
+            return
         if self.layout.kind(key) == "number":
             value = values.numeric(values.number_of(value))
         path.written[key] = value if when is TRUE else values.branched(when, value, self.read(path, key))
@@ -69,13 +85,16 @@ class StepWriter:
             path.require(negation(check))
 
     def translation(self, path: CodePath, routine: Routine) -> Translation:
-        def names() -> list[str]:
-            return [key for key in self.builder.all_keys() if not key.startswith(" ")]
+        def names() -> list[str] | None:
+            keys = [key for key in self.builder.all_keys() if not key.startswith(" ")]
+            return None if self.builder.has_unlisted_names else keys
 
         def read(key: str) -> Cases:
+            self.builder.ask_for(key)
             return self.read(path, key)
 
-        return Translation(Surroundings(self.program, self.layout, routine, path.place, read, self.builder.steer_by, names))
+        steers = partial(self.steer_by, path)
+        return Translation(Surroundings(self.program, self.layout, routine, path.place, read, steers, names))
 
     @contextmanager
     def working_out(self, path: CodePath, routine: Routine, op: ops.Operation) -> Iterator[Translation]:
@@ -119,8 +138,8 @@ class StepWriter:
         for key in self.builder.all_keys():
             name = key.removeprefix(MINIMUM).removeprefix(MAXIMUM)
             if not name.startswith(" ") and fits(shape, name):
-                anything = tuple(terms.variable(UNKNOWN, each.sort) for each in self.layout.variables_of(key))
-                self.write(path, key, self.layout.decoded(key, anything), both(when, perhaps()))
+                self.write(path, key, self.layout.anything(key, unknown_value()), both(when, perhaps()))
+        self.builder.note_unlisted_names()
 
     def forget(self, path: CodePath) -> None:
         for key in self.builder.all_keys():
@@ -144,13 +163,18 @@ class StepWriter:
             }
             add_offers(path, moves)
 
+    def visit_keys(self) -> tuple[str, ...]:
+        """What a call keeps of its caller's visit."""
+        return (LAST, SHOWN) if self.builder.is_asked_for(LAST) else ()
+
     def count_visit(self, path: CodePath, routine: Routine) -> None:
-        for key in (routine.visits_key, ALL_VISITS):
+        for key in filter(self.builder.is_asked_for, (routine.visits_key, ALL_VISITS)):
             self.write(path, key, values.numeric(terms.plus(values.number_of(self.read(path, key)), ONE)))
 
     def begin_visit(self, path: CodePath, routine: Routine) -> None:
-        self.write(path, LAST, values.known(path.place), values.truth_of(self.read(path, SHOWN)))
-        self.write(path, SHOWN, values.known(None))
+        if self.builder.is_asked_for(LAST):
+            self.write(path, LAST, values.known(path.place), values.truth_of(self.read(path, SHOWN)))
+            self.write(path, SHOWN, values.known(None))
         path.place = routine.place
 
 

@@ -12,6 +12,7 @@ from questml.verifying.symbolic.terms import FALSE, TRUE, Term
 
 # For a question about one station. z3 takes a few million steps a second.
 SMALL_EFFORT = 300_000
+_EFFORT_OF_A_FORMULA = 300
 _LONGEST_WAIT = 2**31
 
 
@@ -46,7 +47,14 @@ class TermSolver:
         self._sorts["real"] = z3.RealSort(self.context)
         self._small = z3.SimpleSolver(self.context)
         self._made: dict[Term, Any] = {}
+        self.effort_spent = 0
+        self._counted = 0
         self._impossible: dict[Term, bool] = {}
+
+    def spend(self, formulas: int) -> None:
+        """Making so many small formulas counts as effort too."""
+        self.effort_spent += formulas * _EFFORT_OF_A_FORMULA
+        self.meter.check()
 
     def is_impossible(self, formula: Term) -> bool:
         """False also where that was not settled."""
@@ -76,6 +84,9 @@ class TermSolver:
         self.meter.check()
         solver.set(rlimit=effort, timeout=int(min(_LONGEST_WAIT, max(self.meter.left, 0) * 1000 + 20)))
         answer = solver.check()
+        count = solver.statistics().get_key_value("rlimit count")
+        self.effort_spent += (count - self._counted) % 2**32 + 5 * _EFFORT_OF_A_FORMULA
+        self._counted = count
         if answer == z3.unknown:
             self.meter.check()
             if "keyboard" in solver.reason_unknown():

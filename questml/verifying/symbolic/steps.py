@@ -7,11 +7,15 @@ from typing import NamedTuple
 from questml.core.routine import Routine
 from questml.diagnostics import Location
 from questml.model.quest import Place
-from questml.verifying.symbolic.terms import Term
+from questml.verifying.symbolic.terms import FALSE, Term
 from questml.verifying.symbolic.values import Cases, ValueCase
 
-# What a sighting may be of, beside a rule, an ending's Place, and the `id()` of a station or a choice.
-ERROR, DEAD_END, ENDING, LOST = "error", "dead-end", "ending", "lost"
+# What a sighting may be of, beside a rule, an ending's Place, and the `id()` of a node that runs or is offered.
+# Play is LOST where the formulas cannot follow it.
+ERROR, DEAD_END, ENDING, LOST, ON_A_SCREEN = "error", "dead-end", "ending", "lost", "on a screen"
+# The names of the variables that belong to one run of a step. A player's luck or wit sets all but the last.
+DIE, ANSWER, TYPED_NUMBER, UNKNOWN = " die", " answer", " typed number", " unknown"
+CHOSEN = (DIE, ANSWER, TYPED_NUMBER)
 
 
 class OpenCall(NamedTuple):
@@ -38,6 +42,7 @@ class CutPoint(NamedTuple):
     """Where a step starts: a point in the code, the calls in progress, and the offers that the scene may hold.
 
     Steps are also told apart by the `pinned` values of the names that targets and other names are made of.
+    None stands for all values that cannot be listed.
     """
 
     routine: Routine
@@ -45,7 +50,7 @@ class CutPoint(NamedTuple):
     place: Place
     calls: tuple[OpenCall, ...]
     offers: tuple[OfferedMove, ...]
-    pinned: tuple[tuple[str, ValueCase], ...] = ()
+    pinned: tuple[tuple[str, ValueCase | None], ...] = ()
 
 
 class Sighting(NamedTuple):
@@ -73,20 +78,14 @@ class Transition:
 
 @dataclass(eq=False, slots=True)
 class CodeStep:
-    """The first of a system has no `start`. It makes `jumps` at most, and `shows` a scene where that holds.
-
-    `hints` are the rules as they would be at its start. `live` has the variables that matter there.
-    """
+    """The first of a system has no `start`. Its guests make `jumps` at most, and it `shows` a scene where that holds."""
 
     start: CutPoint | None
-    shows: Term
+    shows: Term = FALSE
     transitions: list[Transition] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
     rolls: list[tuple[Term, Term]] = field(default_factory=list)
-    hints: list[Term] = field(default_factory=list)
-    pins_read: list[str] = field(default_factory=list)
     jumps: int = 0
-    live: frozenset[Term] = frozenset()
 
     @property
     def location(self) -> Location | None:

@@ -51,8 +51,15 @@ def _term(kind: TermKind, sort: Sort, parts: tuple[Term, ...], detail: Any = Non
     return term
 
 
-def bounds_from(kind: TermKind, sort: Sort, detail: Any, parts: list[Bounds]) -> Bounds:  # noqa: C901
+def bounds_from(kind: TermKind, sort: Sort, detail: Any, parts: list[Bounds]) -> Bounds:
     """Those of a term, from those of its parts."""
+    try:
+        return _bounds_from(kind, sort, detail, parts)
+    except OverflowError:  # A number that no float can hold has met an infinity.
+        return UNBOUNDED
+
+
+def _bounds_from(kind: TermKind, sort: Sort, detail: Any, parts: list[Bounds]) -> Bounds:  # noqa: C901
     (low, high), (other_low, other_high) = (parts[0], parts[-1]) if parts else (UNBOUNDED, UNBOUNDED)
     match kind:
         case "constant":
@@ -82,19 +89,19 @@ def bounds_from(kind: TermKind, sort: Sort, detail: Any, parts: list[Bounds]) ->
             corners = [one * other if one and other else 0 for one in parts[0] for other in parts[1]]
             return min(corners), max(corners)
         case "floor":
-            return _floor(low), _floor(high)
+            return floor_of(low), floor_of(high)
         case "/" | "quotient":
             nearest = max(other_low, -other_high, int(kind == "quotient"))
             least, most = (each / Fraction(nearest) if nearest else each * math.inf if each else 0 for each in parts[0])
             least, most = (min(least, 0), max(most, 0)) if other_low >= 0 else (min(least, -most), max(most, -least))
-            return (least, most) if kind == "/" else (-_floor(-least), _floor(most))
+            return (least, most) if kind == "/" else (-floor_of(-least), floor_of(most))
         case "variable" | "function":
             return (0, 1) if sort == "bool" else UNBOUNDED
         case _:
             assert_never(kind)
 
 
-def _floor(number: Exact) -> Exact:
+def floor_of(number: Exact) -> Exact:
     return number if isinstance(number, float) else math.floor(number)
 
 
@@ -113,6 +120,10 @@ ZERO, ONE = constant(0), constant(1)
 def variable(name: str, sort: Sort, bounds: Bounds = UNBOUNDED) -> Term:
     """A new one each time."""
     return Term("variable", sort, (), name, (0, 1) if sort == "bool" else bounds)
+
+
+def fresh(like: Term) -> Term:
+    return variable(like.detail, like.sort, like.bounds)
 
 
 def function(name: str, sort: Sort, *arguments: Term) -> Term:
@@ -150,7 +161,12 @@ def any_of(terms: Iterable[Term]) -> Term:
 
 
 def conjuncts(term: Term) -> list[Term]:
-    return [each for part in term.parts for each in conjuncts(part)] if term.kind == "and" else [term]
+    found, seen = [term], {term}
+    for each in found:
+        if each.kind == "and":
+            found += (new := [part for part in each.parts if part not in seen])
+            seen.update(new)
+    return [each for each in found if each.kind != "and"]
 
 
 def choose(check: Term, then: Term, otherwise: Term) -> Term:
@@ -232,6 +248,8 @@ def equal(one: Term, other: Term) -> Term:
         return choose(one, other, negation(other))
     sign, part, offset = split(minus(one, other))
     value = constant(-sign * offset)
+    if part.kind == "constant":
+        return constant(part is value, "bool")
     if part.kind == "if" and part.parts[1].kind == part.parts[2].kind == "constant":
         return choose(part.parts[0], *(constant(each is value, "bool") for each in part.parts[1:]))
     return FALSE if part.sort == "int" != value.sort else _term("=", "bool", (part,), value.detail)
@@ -297,7 +315,7 @@ def below_first(terms: Iterable[Term], known: Mapping[Term, object]) -> Iterator
 
 
 def subterms(*terms: Term) -> list[Term]:
-    found, seen = list(terms), set(terms)
+    found, seen = list(dict.fromkeys(terms)), set(terms)
     for term in found:
         for part in term.parts:
             if part not in seen:

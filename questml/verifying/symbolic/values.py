@@ -24,7 +24,7 @@ class NumberValue(NamedTuple):
 
 
 class UnknownValue(NamedTuple):
-    """Any value, such as typed text. Equal identities stand for equal values. It `is_wording` if it spells no number."""
+    """Any value, such as typed text. Each has its own identity, below 0. It `is_wording` if it spells no number."""
 
     identity: Term
     number: Term

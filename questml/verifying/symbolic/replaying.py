@@ -1,0 +1,65 @@
+"""From a route through the steps to a game in the engine, which alone decides what is shown to a writer."""
+
+from questml.engine.scene import Scene
+from questml.engine.turn import Engine
+from questml.expressions.values import as_text
+from questml.model.quest import Quest
+from questml.verifying.symbolic import terms, values
+from questml.verifying.symbolic.operations import offer_op
+from questml.verifying.symbolic.steps import OfferedMove
+from questml.verifying.symbolic.terms import Substitution, Term
+from questml.verifying.symbolic.unrolling import Route
+from questml.walks.dice import FittingDice
+from questml.walks.witness import Move, Turn, take_turn
+
+
+def played(quest: Quest, route: Route) -> list[Turn]:
+    """The traced turns, as far as the engine goes along."""
+    engine, turns = Engine.of(quest, traced=True), list[Turn]()
+    for offered, typed, rolls in _plan(route):
+        scene, move, dice = turns[-1].outcome if turns else None, None, FittingDice(rolls)
+        if scene is not None:
+            if not isinstance(scene, Scene) or offered is None or (number := _number_of(offered, scene)) is None:
+                break
+            move = Move(number, typed)
+        outcome = take_turn(engine, scene and scene.position, move, dice)
+        turns.append(Turn(move, tuple(dice.shown), outcome))
+    return turns
+
+
+def _number_of(move: OfferedMove, scene: Scene) -> int | None:
+    wanted = [(call.routine, call.at) for call in move.calls]
+    for number, offer in enumerate(scene.choices, 1):
+        is_alike = offer.op is offer_op(move) and move.target in (offer.target, None)
+        if is_alike and [(frame.routine, frame.at) for frame in offer.calls] == wanted:
+            return number
+    return None
+
+
+def _plan(route: Route) -> list[tuple[OfferedMove | None, str, list[int]]]:
+    """Each move, with what is typed and rolled. Which dice fall may depend on variables that the search left out."""
+    plan: list[tuple[OfferedMove | None, str, list[int]]] = [(None, "", [])]
+    memory: dict[Term, Term] = {}
+    for step, chosen, transition in route.legs:
+        here = Substitution(lambda each, chosen=chosen: memory.get(each) or chosen.get(each) or _plainest(each))  # type: ignore[misc]
+
+        def value(term: Term, here: Substitution = here) -> Term:
+            return route.example.value(here(term))
+
+        def faces(rolls: list[tuple[Term, Term]]) -> list[int]:
+            return [int(value(face).detail) for when, face in rolls if value(when) is terms.TRUE]
+
+        plan[-1][2].extend(faces(step.rolls))
+        if transition is None:
+            break
+        if transition.move:
+            case = next((case for guard, case in transition.typed[:-1] if value(guard) is terms.TRUE), None)
+            if isinstance(case, values.NumberValue):
+                case = values.NumberValue(value(case.number))
+            plan.append((transition.move, as_text(values.concrete(case)) if case else "", faces(transition.rolls)))
+        memory.update({variable: value(term) for variable, term in transition.updates.items()})
+    return plan
+
+
+def _plainest(variable: Term) -> Term:
+    return terms.constant(min(max(0, variable.bounds[0]), variable.bounds[1]), variable.sort)
