@@ -7,7 +7,7 @@ from typing import NamedTuple
 from questml.core.routine import Routine
 from questml.diagnostics import Location
 from questml.model.quest import Place
-from questml.verifying.symbolic.terms import FALSE, Term
+from questml.verifying.symbolic.terms import FALSE, Substitution, Term
 from questml.verifying.symbolic.values import Cases, ValueCase
 
 # What a sighting may be of, beside a rule, an ending's Place, and the `id()` of a node that runs or is offered.
@@ -74,6 +74,10 @@ class Transition:
     move: OfferedMove | None = None
     rolls: list[tuple[Term, Term]] = field(default_factory=list)
     typed: Cases = ()
+
+    def before(self, term: Term) -> Term:
+        """What a term over the memory after it comes to, over the memory before."""
+        return Substitution(lambda each: self.updates.get(each, each))(term)
 
 
 @dataclass(eq=False, slots=True)

@@ -26,7 +26,12 @@ class StepSystem:
         self.first = first
         self.key_of = key_of
         self.hints = hints
-        self.steps = _reverse_postorder(first)
+        self._read: dict[Term, tuple[Term, ...]] = {}
+        self.index()
+
+    def index(self) -> None:
+        """Again whenever transitions or sightings have been taken away."""
+        self.steps = _reverse_postorder(self.first)
         self.rank = {step: at for at, step in enumerate(self.steps)}
         self.entering: dict[CodeStep, list[tuple[CodeStep, Transition]]] = defaultdict(list)
         self.spots: dict[Hashable, list[Spot]] = defaultdict(list)
@@ -35,7 +40,6 @@ class StepSystem:
                 self.entering[transition.to].append((step, transition))
             for sighting in step.sightings:
                 self.spots[sighting.subject].append((step, sighting))
-        self._read: dict[Term, tuple[Term, ...]] = {}
 
     def reads(self, term: Term) -> tuple[Term, ...]:
         """The variables of the memory in it."""

@@ -348,11 +348,11 @@ class Substitution:
             if term.kind == "variable":
                 done[term] = self._value_of(term)
             else:
-                done[term] = term if parts == term.parts else _rebuilt(term, parts)
+                done[term] = term if parts == term.parts else rebuilt(term, parts)
         return done[whole]
 
 
-def _rebuilt(term: Term, parts: tuple[Term, ...]) -> Term:
+def rebuilt(term: Term, parts: tuple[Term, ...]) -> Term:
     match term.kind:
         case "sum":
             return weighted(zip(term.detail[1], parts, strict=True), term.detail[0])

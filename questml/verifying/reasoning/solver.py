@@ -1,6 +1,5 @@
 """Asking z3. Its effort is counted in steps, so that the same question gets the same answer on any machine."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, assert_never
 
@@ -72,7 +71,7 @@ class TermSolver:
         else:
             solver.set(random_seed=seed % 2**31, relevancy=0)
         try:
-            for each in (self.expression(formula), *self.limits(terms.variables_in(formula))):
+            for each in (self.expression(formula), *self.limits(formula)):
                 z3.Z3_solver_assert(self._ref, solver.solver, each.as_ast())
             answer = self.check(solver, effort)
             return Example(self, solver.model()) if answer == z3.sat else bool(answer != z3.unsat)
@@ -93,10 +92,12 @@ class TermSolver:
                 raise KeyboardInterrupt
         return answer
 
-    def limits(self, variables: Sequence[Term]) -> list[z3.ExprRef]:
-        """The bounds of variables, which terms take for granted."""
+    def limits(self, formula: Term) -> list[z3.ExprRef]:
+        """The bounds of variables, which terms take for granted, and those of counts, which spare z3 many cases."""
         found = []
-        for each in variables:
+        for each in terms.subterms(formula):
+            if each.kind != "variable" and not (each.kind == "if" and each.bounds == (0, 1)):
+                continue
             if each.sort != "bool" and each.bounds != terms.UNBOUNDED:
                 for make, end in zip((z3.Z3_mk_ge, z3.Z3_mk_le), each.bounds, strict=True):
                     if not isinstance(end, float):

@@ -8,8 +8,9 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from questml.verifying.symbolic import terms
-from questml.verifying.symbolic.intervals import Intervals, hull
-from questml.verifying.symbolic.solver import Example, TermSolver
+from questml.verifying.reasoning.boxes import hull
+from questml.verifying.reasoning.intervals import Intervals
+from questml.verifying.reasoning.solver import Example, TermSolver
 from questml.verifying.symbolic.steps import CodeStep, Transition
 from questml.verifying.symbolic.system import Spot, StepSystem
 from questml.verifying.symbolic.terms import FALSE, TRUE, Substitution, Term, both, negation

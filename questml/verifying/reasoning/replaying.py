@@ -8,7 +8,7 @@ from questml.verifying.symbolic import terms, values
 from questml.verifying.symbolic.operations import offer_op
 from questml.verifying.symbolic.steps import OfferedMove
 from questml.verifying.symbolic.terms import Substitution, Term
-from questml.verifying.symbolic.unrolling import Route
+from questml.verifying.reasoning.unrolling import Route
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Turn, take_turn
 
