@@ -1,6 +1,7 @@
 """`questml solve`."""
 
 import argparse
+from pathlib import Path
 
 from questml.cli.arguments import any_whole_number
 from questml.cli.budget_flags import add_budget_flags, budget_from
@@ -8,13 +9,15 @@ from questml.cli.failures import print_way
 from questml.cli.output import Status, print_json, say
 from questml.cli.progress import Progress
 from questml.diagnostics import counted
+from questml.files.belonging import walk_files
 from questml.loading import load
 from questml.verifying.solving import solve
+from questml.walks.replaying import recorded_ways
 from questml.walks.rules import parse_rule
 from questml.walks.witness import Witness
 
 _EXAMPLES = """examples:
-  questml solve cave.ql vault             the shortest way to a station, a mark or an ending
+  questml solve cave.ql vault             a short way to a station, a mark or an ending
   questml solve cave.ql "[gold] > 20"     or to a scene at which a check is true
 
 exit status: 0 there is a way, 1 there is none, 2 a wrong call or file, 3 not all was covered"""
@@ -34,9 +37,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Status:
     quest = load(options.quest)
     goal = parse_rule(quest, "reach", options.goal, name="solve")
+    walks = recorded_ways(quest, walk_files(Path(options.quest)))
     with Progress() as progress:
         witness, is_proved, states = solve(
-            quest, goal, budget=budget_from(options), seed=options.seed, watcher=progress.show
+            quest, goal, budget=budget_from(options), seed=options.seed, watcher=progress.show, walks=walks
         )
     there = f"a scene with `{goal.text}`" if goal.expression else f'"{goal.text}"'
     if options.json:

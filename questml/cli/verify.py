@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from questml.cli.arguments import zero_or_more
+from questml.cli.arguments import any_whole_number, zero_or_more
 from questml.cli.budget_flags import FLAGS, add_budget_flags, budget_from
 from questml.cli.estimates import print_estimates
 from questml.cli.failures import print_failure
@@ -14,34 +14,38 @@ from questml.cli.language_flag import add_language_flag, in_chosen_language
 from questml.cli.output import Status, paint, print_json, print_table, render, say, tell
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
-from questml.diagnostics import counted
+from questml.diagnostics import Diagnostic, brief, counted
 from questml.expressions.values import as_text
 from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import warnings_to
 from questml.loading import load
 from questml.model.quest import Quest
+from questml.verifying.claims import Claim
 from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.describing import way_lines
+from questml.walks.replaying import recorded_ways
 
+_CLAIM_WIDTH = 70
 _EXAMPLES = """examples:
   questml verify cave.ql                           prove it, and give the odds of its endings
   questml verify cave.ql --always "[gold] >= 0"    prove a rule too
   questml verify cave.ql --against git:HEAD        prove that an edit changed nothing
-  questml verify cave.ql --walkthroughs            print the shortest way to each ending
+  questml verify cave.ql --walkthroughs            print a way to each ending
 
-exit status: 0 proved, 1 a fault was found, 2 a wrong call or file, 3 not all was covered"""
+exit status: 0 proved, 1 a fault was found, 2 a wrong call or file, 3 a claim is open"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
     parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
     parser.add_argument("--endless", action="store_true", help="it is no fault if a player can no longer finish")
-    parser.add_argument("--walkthroughs", action="store_true", help="print the shortest way to each ending")
+    parser.add_argument("--walkthroughs", action="store_true", help="print a way to each ending")
     parser.add_argument("--save", action="store_true", help="keep the way to each fault as a walk, in QUEST.walks")
     parser.add_argument(
         "--games", type=zero_or_more, metavar="N", help="estimate odds that cannot be counted from so many games"
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    parser.add_argument("--seed", type=any_whole_number, default=0, metavar="N", help="for guessing, in a large quest")
     add_rule_flags(parser)
     add_language_flag(parser, "also check a translation and its riddles, and give the ways in its words")
     add_budget_flags(parser)
@@ -67,6 +71,8 @@ def run(options: argparse.Namespace) -> Status:
                 budget=budget,
                 watcher=progress.show,
                 games=options.games,
+                seed=options.seed,
+                walks=recorded_ways(quest, walks),
             )
         if shown.translation:
             from questml.walks.translated import written_failures
@@ -85,7 +91,7 @@ def run(options: argparse.Namespace) -> Status:
                 tell(f"Wrote {path}.")
     if report.shortage == "patience":
         return Status.INTERRUPTED
-    return Status.FAULT if report.failures else Status.OK if report.complete else Status.INCOMPLETE
+    return Status.FAULT if report.failures else Status.OK if report.proved else Status.INCOMPLETE
 
 
 def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, rule_count: int, walk_count: int) -> None:
@@ -93,17 +99,35 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
         print_failure(quest, failure)
     for finding in (*report.unseen, *report.notes):
         print(render(finding, sys.stdout), end="\n\n")
+    for claim in report.claims:
+        _print_obstacle(claim)
     for name, ending in _named_endings(report) if options.walkthroughs else ():
-        say("\n    ".join([f'The shortest way to "{name}":', *way_lines(quest, ending.witness)]) + "\n")
+        way = "The shortest way" if ending.is_shortest else "A way"
+        say("\n    ".join([f'{way} to "{name}":', *way_lines(quest, ending.witness)]) + "\n")
     _print_endings(report)
     if report.sample:
         print_estimates(report.sample)
     _print_ranges(report)
+    _print_claims(report)
     left = f"; `questml test` replays the {counted(walk_count, 'walk')} of this quest" if walk_count else ""
     say(f"Checked {counted(rule_count, 'rule')} and 0 walks{left}.")
-    role = "error" if report.failures else "good" if report.complete else "warning"
+    role = "error" if report.failures else "good" if report.proved else "warning"
     heading, rest = _verdict(report, options, rule_count)
     print(paint(heading, role, sys.stdout), rest)
+
+
+def _print_obstacle(claim: Claim) -> None:
+    """One without a line says no more than the verdict does."""
+    if claim.obstacle and claim.obstacle.location:
+        reason, location, rule = claim.obstacle
+        print(render(Diagnostic(f"`{claim.text}` is open: {reason}", location, "note", "open"), sys.stdout))
+        say(f"  If it is true, this rule would probably settle it: {rule}\n" if rule else "")
+
+
+def _print_claims(report: Verdict) -> None:
+    """Where all are proved, the last line says so."""
+    if not report.proved:
+        print_table(("Claim", "Verdict"), [(brief(claim.text, _CLAIM_WIDTH), claim.status) for claim in report.claims])
 
 
 def _named_endings(report: Verdict) -> list[tuple[str, ReachedEnding]]:
@@ -117,7 +141,7 @@ def _print_endings(report: Verdict) -> None:
     endings = _named_endings(report)
     rows = [
         (name, f"{len(witness.moves):,}", *(map(_percent, chances) if report.complete else ()))
-        for name, (witness, *chances) in endings
+        for name, (witness, *chances, _) in endings
     ]
     known = [ending.odds for _, ending in endings if ending.odds is not None]
     if report.complete and rows and len(known) == len(rows) and sum(known) < 1 - 1e-6:
@@ -152,12 +176,16 @@ def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> t
     elif report.shortage:
         cure = f"A larger {FLAGS[report.shortage]} takes it further, and `questml test` samples longer games."
         limit = f"The search gave up after {positions}.\n{cure}"
+    elif not report.notes:
+        limit = "See the claims above."
     else:
         limit = f"{positions} {'was' if report.states == 1 else 'were'} searched, but see the notes above."
     if report.failures:
         rest = f"All was covered, in {positions}." if report.complete else f"There may be more. {limit}"
+        if not report.complete and all(claim.status != "open" for claim in report.claims):
+            rest = "Every claim is settled, but a broken one may break in more places."
         return f"{counted(len(report.failures), 'fault')}.", rest
-    if not report.complete:
+    if not report.proved:
         within = f"No fault within {counted(report.depth, 'move')}" if report.shortage else "No fault"
         tried = ", among all that was tried" if any(note.code == "not-covered" for note in report.notes) else ""
         return "Not proved.", f"{within}{tried}. {limit}" if report.depth >= 0 else limit
@@ -167,4 +195,4 @@ def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> t
     apart = ", apart from its words, styles and media" if options.ignore_text else ""
     claims += [f"it plays as the old version did{apart}"] if report.same else []
     listed = " and ".join(filter(None, (", ".join(claims[:-1]), claims[-1])))
-    return "Proved:", f"{listed} ({positions})."
+    return "Proved:", f"{listed} ({positions if report.complete else 'by reasoning, without counting every position'})."

@@ -32,7 +32,7 @@ class Meter:
         self.budget = budget
         self.most_positions = math.inf if budget.positions is None else budget.positions
         self.activity = "reading the quest"
-        self._watcher = watcher
+        self.watcher = watcher
         self._started = time.monotonic()
 
     @property
@@ -45,7 +45,7 @@ class Meter:
 
     def part(self, seconds: float, positions: int | None = None) -> "Meter":
         """A meter for one task, which starts now."""
-        return Meter(ProofBudget(positions or self.budget.positions, seconds, self.budget.megabytes), self._watcher)
+        return Meter(ProofBudget(positions or self.budget.positions, seconds, self.budget.megabytes), self.watcher)
 
     def check(self, bytes_held: int = 0) -> None:
         """Raises OutOfBudgetError."""
@@ -53,5 +53,5 @@ class Meter:
             raise OutOfBudgetError("seconds")
         if bytes_held > self.budget.megabytes * 1e6:
             raise OutOfBudgetError("megabytes")
-        if self._watcher:
-            self._watcher(self.activity, spent / self.budget.seconds)
+        if self.watcher:
+            self.watcher(self.activity, spent / self.budget.seconds)

@@ -1,8 +1,8 @@
-"""`verify`: one search through a quest, and all that can be drawn from it."""
+"""`verify`: a search through a quest, reasoning where that falls short, and all that can be drawn from both."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from operator import itemgetter
@@ -13,11 +13,14 @@ import numpy as np
 from questml.diagnostics import Diagnostic
 from questml.model.quest import Place, Quest
 from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget, Watcher
+from questml.verifying.claims import Obstacle, Subject, claims_of, subjects_of, unreached
 from questml.verifying.copies import is_copy
 from questml.verifying.details import Details
 from questml.verifying.growth import explain_growth
 from questml.verifying.odds.endings import Odds
 from questml.verifying.odds.estimates import add_estimates
+from questml.verifying.pacing import SearchPace
+from questml.verifying.reasoning.evidence import Evidence
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
 from questml.verifying.search.graph import PositionGraph
@@ -27,10 +30,12 @@ from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.comparing import Against
 from questml.walks.judging import diagnose
 from questml.walks.rules import Rules
-from questml.walks.witness import Failure
+from questml.walks.witness import Failure, Witness, play_witness
 
 # Unseen branches and ranges may each take twice as long as all before them did, and at least this many seconds.
 _SECONDS_FOR_A_DETAIL = 3.0
+_SHARE_FOR_REASONING = 0.7
+_NO_TIME = Obstacle("it was not settled in the time; give more with --time")
 
 
 def verify(
@@ -42,49 +47,120 @@ def verify(
     budget: ProofBudget | None = None,
     watcher: Watcher | None = None,
     games: int | None = 0,
+    seed: int = 0,
+    walks: Sequence[Witness] = (),
+    reasons: bool = True,
 ) -> Verdict:
     """With `endless`, it is no fault if a player can no longer finish. Ctrl-C ends it with what is known so far.
 
+    Where the positions are too many, it `reasons` about them, and looks for ways from the `walks` too.
     Odds that cannot be worked out are estimated from so many `games`; with None, from a few seconds' worth.
     """
-    meter, verdict = Meter(budget or ProofBudget(), watcher), Verdict()
+    meter, verdict, rules = Meter(budget or ProofBudget(), watcher), Verdict(), rules or Rules()
+    subjects = [*subjects_of(rules, endless=endless), *(["difference"] if against else [])]
+    obstacles = dict.fromkeys(subjects, _NO_TIME)
+    evidence = Evidence(quest, rules, meter, seed)
     try:
         if against:
             _compare(quest, against, meter.part(meter.left / 2), verdict)
-        search, graph = _find_faults(quest, rules or Rules(), meter, verdict, endless=endless)
-        if search.is_complete and (against is None or verdict.same is not None):
-            _describe(quest, search, graph, meter, verdict)
-        add_estimates(quest, rules or Rules(), games, meter, verdict)
+        search = BreadthFirstSearch(quest, Focus(rules), meter.part(meter.left))
+        pace = SearchPace(search, meter.budget.seconds)
+        search.run("searching", until=pace.has_had_first_try if reasons else bool, outlasts_interrupt=True)
+        if reasons and not search.is_complete and search.shortage != "patience":
+            _reason(search, pace, evidence, walks, obstacles, verdict)
+        graph = _take_findings(quest, search, rules, verdict, endless=endless)
+        if search.is_complete:
+            obstacles = {each: it for each, it in obstacles.items() if each == "difference"}
+            if against is None or verdict.same is not None:
+                _describe(quest, search, graph, meter, verdict)
+        add_estimates(quest, rules, games, meter, verdict)
     except (OutOfBudgetError, KeyboardInterrupt) as error:
         verdict.shortage = error.resource if isinstance(error, OutOfBudgetError) else "patience"
         verdict.depth = verdict.depth if verdict.complete else -1
-    verdict.failures.sort(key=lambda failure: len(failure.witness.moves) if failure.witness else math.inf)
-    verdict.notes = list(dict.fromkeys(verdict.notes))
+    _add_evidence(evidence, verdict)
+    if against:
+        obstacles["difference"] = Obstacle("not all positions of the two versions could be compared")
+        obstacles = {each: it for each, it in obstacles.items() if each != "difference" or not verdict.same}
+    verdict.claims = list(claims_of(subjects, rules, verdict.failures, obstacles))
+    is_settled = all(claim.status != "open" for claim in verdict.claims)
+    needless = ("growth", "not-covered") if is_settled else ()
+    verdict.notes = [note for note in dict.fromkeys(verdict.notes) if note.code not in needless]
     return verdict
 
 
-def _find_faults(
-    quest: Quest, rules: Rules, meter: Meter, verdict: Verdict, *, endless: bool
-) -> tuple[BreadthFirstSearch, PositionGraph]:
-    search = BreadthFirstSearch(quest, Focus(rules), meter.part(meter.left))
-    search.run("searching", outlasts_interrupt=True)
+def _reason(
+    search: BreadthFirstSearch,
+    pace: SearchPace,
+    evidence: Evidence,
+    walks: Sequence[Witness],
+    obstacles: dict[Subject, Obstacle],
+    verdict: Verdict,
+) -> None:
+    """Then the search goes on: to the end of the budget if no fault is known and a claim is open, or else while it may finish."""
+    from questml.verifying.reasoning.settling import Settler
+
+    quest, rules, whole, depth = evidence.quest, evidence.rules, evidence.meter, 0
+    evidence.meter = whole.part(whole.left * _SHARE_FOR_REASONING)
+    evidence.note_failures(_confirmed(quest, search, rules))
+    evidence.ran |= search.observations.ran
+    evidence.offered |= search.observations.offered
+    try:
+        for walk in (*walks, *map(search.witness, search.observations.of("goal").values())):
+            evidence.note(play_witness(quest, walk))
+        settler = Settler(evidence, obstacles)
+        depth = settler.greatest_distance()
+        settler.settle(walks)
+        verdict.unseen = settler.unseen()
+        settler.find_endings()
+    except OutOfBudgetError:
+        pass
+    except KeyboardInterrupt:
+        search.shortage = "patience"
+    is_settled = evidence.failures or obstacles.keys() <= {"difference"}
+    may_stop = is_settled and whole.budget.positions is None
+    search.run("searching", until=lambda: may_stop and pace.is_in_vain(depth), outlasts_interrupt=True)
+    for goal in rules.goals:
+        if goal.location in search.observations.of("goal"):
+            obstacles.pop(goal, None)
+
+
+def _take_findings(
+    quest: Quest, search: BreadthFirstSearch, rules: Rules, verdict: Verdict, *, endless: bool
+) -> PositionGraph:
     verdict.states = search.explored
     verdict.failures += _confirmed(quest, search, rules)
     for (place, title), at in cast("dict[tuple[Place, str], Observation]", search.observations.of("ending")).items():
-        verdict.titles.setdefault(str(place), {})[title] = ending = ReachedEnding(search.witness(at))
+        ending = ReachedEnding(search.witness(at), is_shortest=not search.observations.doubts)
+        verdict.titles.setdefault(str(place), {})[title] = ending
         verdict.endings.setdefault(str(place), ending)
     _note_limits(search, verdict)
     graph = PositionGraph(search)
     verdict.failures += [] if endless else find_traps(search, graph)
-    verdict.failures += _unreached(search, rules) if search.is_complete else []
-    return search, graph
+    if search.is_complete:
+        verdict.failures += [unreached(it) for it in rules.goals if it.location not in search.observations.of("goal")]
+    return graph
+
+
+def _add_evidence(evidence: Evidence, verdict: Verdict) -> None:
+    """A complete search has found all of it, by ways that are no longer."""
+    if not verdict.complete:
+        trapped = {failure.location for failure in verdict.failures if failure.kind == "trap"}
+        found = [each for each in evidence.failures.values() if each.kind != "trap" or each.location not in trapped]
+        verdict.failures += found
+        for (station, title), way in sorted(evidence.endings.items(), key=lambda each: each[1].cost):
+            ending = verdict.titles.setdefault(station, {}).setdefault(title, ReachedEnding(way, is_shortest=False))
+            verdict.endings.setdefault(station, ending)
+    shortest: dict[object, Failure] = {}
+    for failure in sorted(verdict.failures, key=lambda each: len(each.witness.moves) if each.witness else math.inf):
+        shortest.setdefault(failure.cause, failure)
+    verdict.failures = list(shortest.values())
 
 
 def _describe(quest: Quest, search: BreadthFirstSearch, graph: PositionGraph, meter: Meter, verdict: Verdict) -> None:
     """Add what only a complete search can tell."""
     details = Details(quest, search)
     verdict.unreachable = [str(site.place) for site in details.unreachable()]
-    verdict.complete = True
+    verdict.complete, verdict.unseen = True, []
     _add_odds(search, graph, meter.part(max(meter.left, meter.budget.seconds / 4)), verdict)
     seconds = min(max(meter.left, meter.budget.seconds / 10) / 2, max(_SECONDS_FOR_A_DETAIL, 2 * meter.spent))
     for finding in details.unseen([ending.witness for ending in verdict.endings.values()], meter.part(seconds)):
@@ -116,13 +192,6 @@ def _confirmed(quest: Quest, search: BreadthFirstSearch, rules: Rules, against: 
             message = "the search met a fault that play does not bear out, so it cannot vouch for this quest"
             search.observations.doubt(message, None)
     return list(found.values())
-
-
-def _unreached(search: BreadthFirstSearch, rules: Rules) -> Iterator[Failure]:
-    for goal in rules.goals:
-        if goal.location not in search.observations.of("goal"):
-            never = f"`{goal.text}` can never come true" if goal.expression else f'"{goal.text}" can never be reached'
-            yield Failure("unreached", f"{never}, however the game is played", None, goal.location, goal.location)
 
 
 def _add_odds(search: BreadthFirstSearch, graph: PositionGraph, meter: Meter, verdict: Verdict) -> None:

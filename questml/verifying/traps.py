@@ -28,11 +28,11 @@ def find_traps(search: BreadthFirstSearch, graph: PositionGraph) -> Iterator[Fai
             reported.add(place)
             site = search.version.survey.at(place)
             witness = search.witness(search.step(source, target))
-            message = _message(place, is_hopeless, bool(may_fail[ROOT if is_hopeless else target]))
+            message = trap_message(place, is_hopeless=is_hopeless, may_fail=bool(may_fail[ROOT if is_hopeless else target]))
             yield Failure("trap", message, witness, site.authored.location if site else None)
 
 
-def _message(place: Place, is_hopeless: bool, may_fail: bool) -> str:
+def trap_message(place: Place, *, is_hopeless: bool, may_fail: bool) -> str:
     """A mistyped target makes a trap too, which goes away when that is mended."""
     if is_hopeless:
         cure = "mend the turn that fails" if may_fail else "add a station without choices"

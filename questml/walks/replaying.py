@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from questml.analysis import survey
@@ -10,7 +12,7 @@ from questml.analysis.values.shapes import ANYTHING, fits
 from questml.core.operations import OfferOp
 from questml.core.program import Program
 from questml.core.stable_names import written_words
-from questml.diagnostics import MoveError, TurnError, nearest
+from questml.diagnostics import MoveError, QuestError, TurnError, nearest
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import name_key
@@ -22,7 +24,7 @@ from questml.walks.dice import FittingDice
 from questml.walks.judging import failures_at, values_in
 from questml.walks.rules import Rules, condition_rule, rule_of
 from questml.walks.screens import screens_at
-from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, choice_name, choice_names, labels, text_lines
+from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, choice_name, choice_names, labels, load_walk, text_lines
 from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
 _LABELS_SHOWN = 8
@@ -53,6 +55,15 @@ def replay(quest: Quest, walk: Walk) -> Witness:
     if misfits:
         raise MoveError(misfits[0].message, walk[misfits[0].entry].location)
     return witness_of(turns)
+
+
+def recorded_ways(quest: Quest, files: Iterable[Path]) -> list[Witness]:
+    """As far as each walk still leads. It is for `test` to complain of one that does not fit or cannot be read."""
+    ways = []
+    for file in files:
+        with suppress(QuestError):
+            ways.append(witness_of(follow(quest, load_walk(file)).turns))
+    return ways
 
 
 def follow(quest: Quest, walk: Walk) -> Followed:

@@ -97,7 +97,8 @@ class Invariants:
         """Those of the wanted that hold after it; None if it cannot be taken."""
         self.solver.spend(1)
         changed, tested = self._about(transition.updates), self._about(self.system.reads(transition.guard))
-        if not tested.isdisjoint(facts) and self.solver.is_impossible(self.with_facts(step, transition.guard, facts)):
+        may_be_shut = not tested.isdisjoint(facts) or len(self.system.reads(transition.guard)) > 1
+        if may_be_shut and self.solver.is_impossible(self.with_facts(step, transition.guard, facts)):
             return None
         kept, after = set(facts & wanted) - changed, BoxReader(self.intervals.after[transition])
         unsure: dict[int, Term] = {}

@@ -68,7 +68,7 @@ def _most_jumps(invariants: Invariants, steps: Sequence[CodeStep], jumps: set[Tr
     # Those with few values first, as the others may not be needed.
     total = terms.ZERO
     for span, count in sorted(counts, key=lambda each: each[0]):
-        total, rounds = terms.plus(total, count), rounds + math.ceil(span * (1 if count.sort == "int" else 10))
+        total, rounds = terms.plus(total, count), rounds + math.ceil(span)
         higher = terms.plus(total, terms.ONE if total.sort == "int" else terms.constant(0.1))
         level = {each for step, each in inside if not never(step, each, terms.below(each.before(total), higher))}
         inner = invariants.system.components(steps, level.__contains__)

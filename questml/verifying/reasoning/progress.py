@@ -46,13 +46,6 @@ class _Level(NamedTuple):
     wins: dict[CodeStep, Term]
 
 
-class Doubt(NamedTuple):
-    """A part of the quest that a player may be unable to leave. Each list of spots is wider than the one before."""
-
-    steps: list[CodeStep]
-    suspects: list[list[Spot]]
-
-
 class ProgressProver:
     """From a `risky` step, play may come to no scene. A `barred` one is not to be passed at all."""
 
@@ -70,13 +63,16 @@ class ProgressProver:
             waiting += new
         self._sure = _Level((), set(), {step: TRUE for step in system.steps if not invariants.may_run(step)})
 
-    def doubts(self) -> Iterator[Doubt]:
-        """From the end of the quest to its start. Each takes for granted that those before it are unfounded."""
+    def doubts(self) -> Iterator[list[list[Spot]]]:
+        """For each part of the quest that a player may be unable to leave, lists of spots; the likeliest first.
+
+        They go from the end of the quest to its start. Each takes for granted that those before it are unfounded.
+        """
         for steps in reversed(self._system.components(list(filter(self._invariants.may_run, self._system.steps)))):
             self._last = self._invariants.solver.effort_spent + self._effort
             suspects = self._settle(steps)
             if stuck := list(filter(None, map(self._stuck_scene, steps))):
-                yield Doubt(steps, [*filter(None, reversed(suspects)), stuck])
+                yield [*filter(None, suspects), stuck]
                 self._sure.wins.update(dict.fromkeys(steps, TRUE))
 
     def _settle(self, steps: list[CodeStep]) -> list[list[Spot]]:
@@ -97,7 +93,7 @@ class ProgressProver:
                 return suspects
             spots = [(it, Sighting(TRAP, negation(level.wins[it]), it.location)) for it in stuck if it in level.trusted]
             suspects.append(spots)
-        return suspects[::-1]
+        return suspects
 
     def _attract_in_small_loops(self, stuck: list[CodeStep], outer: _Level, gauges: list[list[_Gauge]]) -> list[CodeStep]:
         """Such as a fight, or work for pay: what goes up and down in the whole may go one way for a while."""
@@ -202,7 +198,7 @@ class ProgressProver:
         """Whatever the dice did before a scene, it must have a move that wins."""
         if step.shows is FALSE:
             return None
-        fallen = set(terms.variables_in(*(face for _, face in step.rolls)))
+        fallen = set(terms.variables_in(step.shows, self._ending(step), *(face for _, face in step.rolls)))
         ways = [self._by_way_of(step, each, [self._sure], is_exact=True) for each in step.transitions if each.move]
         wins = with_best_luck(self._system, terms.any_of(ways), fallen)
         stuck = both(step.shows, negation(either(self._ending(step), wins)))
@@ -238,7 +234,7 @@ def with_best_luck(system: StepSystem, formula: Term, fallen: set[Term] | None =
     chosen = [each for each in variables if each.detail in CHOSEN and each not in (fallen or ())]
     if not chosen:
         return formula
-    unknown = [each for each in variables if each.detail not in CHOSEN]
+    unknown = [each for each in variables if each.detail not in CHOSEN and each not in (fallen or ())]
     compared = [each for each in terms.subterms(formula) if each.kind in ("<=", ">=", "=")]
     options = [_worth_trying(each, compared) for each in chosen]
     if math.prod(map(len, options)) <= _MOST_FALLS:

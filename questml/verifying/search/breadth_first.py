@@ -13,7 +13,7 @@ from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.grouped_dice import GroupedDice
 from questml.verifying.search.observations import Observation, Observations
 from questml.verifying.search.packing import BitAllocator
-from questml.verifying.search.stepping import FAILED, UNBEGUN, UNKNOWN, DecisionNode, Stepper
+from questml.verifying.search.stepping import FAILED, UNBEGUN, UNKNOWN, DecisionNode, MoveEffect, SearchMove, Stepper
 from questml.verifying.search.turns import CLOCK_DOUBT, PairedTurns, Turns
 from questml.verifying.search.version import Version
 from questml.walks.comparing import Against
@@ -56,6 +56,8 @@ class BreadthFirstSearch:
         self.depth = -1
         self.shortage: str | None = None
         self.unfinished_falls = 0
+        self.moves_played = 0
+        self._layer_end = len(self.packed)
         self._meter = meter
         self._steps: dict[tuple[int, int], Observation] = {}
 
@@ -74,18 +76,23 @@ class BreadthFirstSearch:
     def run(
         self, activity: str, until: Callable[[], object] = lambda: False, *, outlasts_interrupt: bool = False
     ) -> None:
-        """Go on until all is covered, the budget is spent or `until` holds; with `outlasts_interrupt`, or Ctrl-C."""
+        """Go on until all is covered, the budget is spent or `until` holds; with `outlasts_interrupt`, or Ctrl-C.
+
+        After `until`, it can be run again.
+        """
+        if self.shortage:
+            return
         numbers = {packed: number for number, packed in enumerate(self.packed)}
-        layer_end = len(self.packed)
+        self.stepper.turns.meter = self._meter
         try:
             with collector_paused():
                 while self.done < len(self.packed) and not until():
                     self._meter.activity = f"{activity}: {self.explored:,} positions, {max(self.depth, 0)} moves deep"
                     self._check()
                     allowed = min(_BATCH, self._meter.most_positions - self.explored)
-                    self._expand(min(layer_end, self.done + int(allowed)), numbers)
-                    if self.done == layer_end:
-                        self.depth, layer_end = self.depth + 1, len(self.packed)
+                    self._expand(min(self._layer_end, self.done + int(allowed)), numbers)
+                    if self.done == self._layer_end:
+                        self.depth, self._layer_end = self.depth + 1, len(self.packed)
         except OutOfBudgetError as error:
             self.shortage = error.resource
         except KeyboardInterrupt:
@@ -104,7 +111,7 @@ class BreadthFirstSearch:
 
     def _expand(self, end: int, numbers: dict[int, int]) -> None:
         """Nearly all the time goes here, so `Stepper.outcomes` is written out, and what is used is looked up first."""
-        points, play, positions = self.stepper.points, self.stepper.play, self.packed
+        points, play, positions = self.stepper.points, self._play, self.packed
         add_parent, add_distribution, add_target = self.parents.append, self.distributions.append, self.targets.append
         point_at, number_of, distributions, end_moves = (
             points.values,
@@ -132,6 +139,10 @@ class BreadthFirstSearch:
                         positions.append(after)
                     add_target(target)
             end_moves(len(distributions))
+
+    def _play(self, action: SearchMove, packed: int, number: int) -> MoveEffect:
+        self.moves_played += 1
+        return self.stepper.play(action, packed, number)
 
     def witness(self, last: Observation) -> Witness:
         """The shortest way to the position where a turn begins, and that turn."""

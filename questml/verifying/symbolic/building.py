@@ -74,7 +74,7 @@ class _SystemBuilder:
             self.layout.closed.update(key for key in revised if revisions[key] > _MOST_REVISIONS)
             for key in revised:
                 self._make_dependents_again(key)
-        return StepSystem(self._first, self.layout.key_of, self._hints())
+        return StepSystem(self._first, self.layout, self._hints())
 
     def _make(self, step: CodeStep) -> None:
         self._making = step
@@ -159,7 +159,7 @@ class _SystemBuilder:
     def answers_to(self, move: OfferedMove) -> list[str]:
         offer = Offer(offer_op(move), move.routine, move.target or "", move.input_key, "", (), "")
         likely = takewhile(lambda answer: answer != AWKWARD[0], self._answers.at(self._start, offer))
-        return list(dict.fromkeys([*list(likely)[:_MOST_ANSWERS], ""]))
+        return list(dict.fromkeys([*map(str.strip, list(likely)[:_MOST_ANSWERS]), ""]))
 
     def screens_at(self, place: Place) -> list[Routine]:
         if place.chapter not in self._screens:

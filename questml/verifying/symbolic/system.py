@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from questml.verifying.symbolic import terms
+from questml.verifying.symbolic.memory import MemoryLayout
 from questml.verifying.symbolic.steps import CodeStep, Sighting, Transition
 from questml.verifying.symbolic.terms import Term
 
@@ -19,12 +20,13 @@ Spot = tuple[CodeStep, Sighting]
 class StepSystem:
     """`steps` are those that the `first` leads to, each after all that lead to it other than by closing a loop.
 
-    `key_of` has the variables of the memory. `hints` are the rules, as formulas.
+    `key_of` has the variables of the memory, of which `tags` tell texts apart. `hints` are the rules, as formulas.
     """
 
-    def __init__(self, first: CodeStep, key_of: dict[Term, str], hints: list[Term]) -> None:
+    def __init__(self, first: CodeStep, layout: MemoryLayout, hints: list[Term]) -> None:
         self.first = first
-        self.key_of = key_of
+        self.key_of = layout.key_of
+        self.tags = {each[0] for each in layout.variables.values() if len(each) > 1}
         self.hints = hints
         self._read: dict[Term, tuple[Term, ...]] = {}
         self.index()

@@ -15,6 +15,7 @@ TermKind = Literal[
 # An int or a Fraction; in a Bounds, also an infinite float.
 Exact = Any
 Bounds = tuple[Exact, Exact]
+LARGEST_EXACT = 2**53
 UNBOUNDED: Bounds = (-math.inf, math.inf)
 
 

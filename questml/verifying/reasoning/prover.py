@@ -1,0 +1,60 @@
+"""One quest as formulas, with all that has been learnt about it: it rules spots out, or finds games that come to them."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from questml.engine.position import Position
+from questml.model.quest import Quest
+from questml.model.steps import Node
+from questml.verifying.budget import Meter
+from questml.verifying.reasoning.guessing import InvariantGuesser
+from questml.verifying.reasoning.intervals import Intervals
+from questml.verifying.reasoning.invariants import Invariants
+from questml.verifying.reasoning.jump_loops import JumpLoops, find_jump_loops
+from questml.verifying.reasoning.replaying import played
+from questml.verifying.reasoning.solver import TermSolver
+from questml.verifying.reasoning.unrolling import RouteFinder
+from questml.verifying.symbolic.building import build_system
+from questml.verifying.symbolic.steps import ERROR, LOST, ON_A_SCREEN
+from questml.verifying.symbolic.system import Spot
+from questml.walks.rules import Rule, Rules
+from questml.walks.witness import Turn
+
+# In steps of the solver, of which a few million take a second. What is left open is tried again with the next.
+EFFORTS = (1_500_000, 8_000_000, 40_000_000)
+
+
+class QuestProver:
+    """From a scene, or else from the beginning. All that it does may raise OutOfBudgetError.
+
+    Nothing at all is proved while play may come to a `lost` spot, from which the formulas cannot follow it.
+    """
+
+    def __init__(self, quest: Quest, rules: Rules, meter: Meter, start: Position | None = None) -> None:
+        self.quest = quest
+        self.system = build_system(quest, rules, meter, start)
+        self.solver = TermSolver(meter)
+        intervals = Intervals(self.system, meter)
+        self.invariants = Invariants(self.system, intervals, self.solver)
+        self.invariants.try_guesses(self.system.hints)
+        self.guesser = InvariantGuesser(self.invariants)
+        self._finder = RouteFinder(self.system, intervals, self.solver)
+        self._jump_loops: JumpLoops | None = None
+        self.lost = self.guesser.refute(self.system.spots[LOST], EFFORTS[0])
+
+    @property
+    def jump_loops(self) -> JumpLoops:
+        self._jump_loops = self._jump_loops or find_jump_loops(self.invariants)
+        return self._jump_loops
+
+    def spots_of(self, subject: Hashable | Node) -> list[Spot]:
+        """Where a node may run or be offered, a rule be broken or reached, and so on, as far as is known."""
+        keys = [id(subject), (ON_A_SCREEN, id(subject))] if isinstance(subject, Node) else [subject]
+        if isinstance(subject, Rule) and subject.kind in ("reach", "never") and subject.expression is None:
+            keys += [id(node) for node in (subject.station, subject.mark) if node]
+        spots = self.guesser.left_of([spot for key in keys for spot in self.system.spots.get(key, ())])
+        return spots + self.jump_loops.endless if subject == ERROR else spots
+
+    def games_to(self, spots: Sequence[Spot], effort: int, seed: int) -> Iterator[list[Turn]]:
+        """Traced, and played by the engine. As the formulas allow more than play, one may not get there after all."""
+        for route in self._finder.routes(spots, effort, seed) if spots else ():
+            yield played(self.quest, route)
