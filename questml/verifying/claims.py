@@ -39,7 +39,14 @@ class Claim(NamedTuple):
         reason, location, rule = self.obstacle or (None, None, None)
         location = location or self.location
         where = {"file": location and location.file, "line": location and location.line}
-        return {"kind": self.kind, "text": self.text, "status": self.status, **where, "reason": reason, "rule": rule or None}
+        return {
+            "kind": self.kind,
+            "text": self.text,
+            "status": self.status,
+            **where,
+            "reason": reason,
+            "rule": rule or None,
+        }
 
 
 def subjects_of(rules: Rules, *, endless: bool) -> list[Subject]:

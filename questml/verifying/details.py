@@ -17,8 +17,8 @@ from questml.model.steps import Alternative, Branch, Choice, Mark, Node, Option,
 from questml.verifying.budget import Meter, OutOfBudgetError
 from questml.verifying.reduction.liveness import Focus
 from questml.verifying.search.breadth_first import BreadthFirstSearch
-from questml.verifying.verdict import ObservedRange
 from questml.verifying.unseen import UnseenParts, triggers_in
+from questml.verifying.verdict import ObservedRange
 from questml.walks.witness import Witness, play_witness
 
 # A further search may take so many times the positions of the first, so many for each block of code, or so many.

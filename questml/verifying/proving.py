@@ -96,7 +96,7 @@ def _reason(
     obstacles: dict[Subject, Obstacle],
     verdict: Verdict,
 ) -> None:
-    """Then the search goes on: to the end of the budget if no fault is known and a claim is open, or else while it may finish."""
+    """Then the search goes on: while it may finish or, if a claim is open and no fault known, as long as it can."""
     from questml.verifying.reasoning.settling import Settler
 
     quest, rules, whole, depth = evidence.quest, evidence.rules, evidence.meter, 0

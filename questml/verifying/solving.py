@@ -75,7 +75,13 @@ def _is_ruled_out(evidence: Evidence, goal: Rule, walks: Sequence[Witness]) -> b
     for rounds in (1, 3):
         if goal not in evidence.goals:
             settled = find_ways(
-                quest, evidence.rules, [goal], seconds=meter.left / 2, seed=evidence.seed, watcher=meter.watcher, rounds=rounds
+                quest,
+                evidence.rules,
+                [goal],
+                seconds=meter.left / 2,
+                seed=evidence.seed,
+                watcher=meter.watcher,
+                rounds=rounds,
             )
             for _, way in settled:
                 if way is None:

@@ -28,7 +28,9 @@ def find_traps(search: BreadthFirstSearch, graph: PositionGraph) -> Iterator[Fai
             reported.add(place)
             site = search.version.survey.at(place)
             witness = search.witness(search.step(source, target))
-            message = trap_message(place, is_hopeless=is_hopeless, may_fail=bool(may_fail[ROOT if is_hopeless else target]))
+            message = trap_message(
+                place, is_hopeless=is_hopeless, may_fail=bool(may_fail[ROOT if is_hopeless else target])
+            )
             yield Failure("trap", message, witness, site.authored.location if site else None)
 
 

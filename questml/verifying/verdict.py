@@ -10,7 +10,7 @@ from questml.walks.witness import Failure, Witness
 
 
 class ReachedEnding(NamedTuple):
-    """A way there, and whether it `is_shortest`; the chance of ending there when picking at random, and with the best play."""
+    """A way there; the chance of ending there when picking at random, and with the best play."""
 
     witness: Witness
     odds: float | None = None

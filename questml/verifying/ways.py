@@ -45,7 +45,7 @@ def find_ways(
                 spots = prover.spots_of(target)
                 way = _way_to(prover, rules, target, effort // 4, seed)
                 if way is None:
-                    spots = prover.guesser.refute(spots, effort)
+                    spots = prover.guesser.refute(spots, effort // 2)
                     way = _way_to(prover, rules, target, effort, seed)
                 if way is not None or not (spots or prover.lost):
                     yield target, way

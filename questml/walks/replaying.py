@@ -24,7 +24,17 @@ from questml.walks.dice import FittingDice
 from questml.walks.judging import failures_at, values_in
 from questml.walks.rules import Rules, condition_rule, rule_of
 from questml.walks.screens import screens_at
-from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, choice_name, choice_names, labels, load_walk, text_lines
+from questml.walks.walk_format import (
+    ASPECTS,
+    Walk,
+    WalkEntry,
+    as_line,
+    choice_name,
+    choice_names,
+    labels,
+    load_walk,
+    text_lines,
+)
 from questml.walks.witness import Failure, Move, Outcome, Turn, Witness, take_turn, witness_of
 
 _LABELS_SHOWN = 8

@@ -31,7 +31,9 @@ def obstacle_at(prover: QuestProver, subject: Subject, spots: list[Spot]) -> Obs
     step, sighting = spots[0]
     location = sighting.location or step.location
     if not isinstance(subject, str) and subject.kind == "reach":
-        return Obstacle("no way there was found, nor ruled out; record one with `questml play --record`", subject.location)
+        return Obstacle(
+            "no way there was found, nor ruled out; record one with `questml play --record`", subject.location
+        )
     if spots[0] in prover.jump_loops.endless:
         return Obstacle("a loop of jumps may not end; count its rounds, and leave it when they are too many", location)
     check, reason = sighting.check, _DOUBTS[subject] if isinstance(subject, str) else "the rule may be broken here"
@@ -92,7 +94,10 @@ def _written(prover: QuestProver, term: Term) -> str:
             return f"({parts[0]}) * ({parts[1]})"
         case "sum":
             offset, factors = term.detail
-            words = [(by, each if abs(by) == 1 else f"{as_text(float(abs(by)))} * {each}") for by, each in zip(factors, parts, strict=True)]
+            words = [
+                (by, each if abs(by) == 1 else f"{as_text(float(abs(by)))} * {each}")
+                for by, each in zip(factors, parts, strict=True)
+            ]
             words += [(offset, as_text(float(abs(offset))))] if offset else []
             return " ".join(f"{'-' if by < 0 else '+'} {each}" for by, each in words).removeprefix("+ ")
     return ""

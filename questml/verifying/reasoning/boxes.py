@@ -74,7 +74,9 @@ class BoxReader:
             return 0, 0
         if old.sort == "bool":
             (least, most), (low, high) = self.bounds(old), self.bounds(new)
-            may_fall = most and terms.Substitution(lambda each: terms.TRUE if each is old else each)(new) is not terms.TRUE
+            may_fall = (
+                most and terms.Substitution(lambda each: terms.TRUE if each is old else each)(new) is not terms.TRUE
+            )
             return low - most if may_fall else max(0, low - most), high - least
         plain = self.bounds(terms.minus(new, old))
         if depth and new.kind in ("max", "min"):
@@ -124,7 +126,7 @@ class BoxReader:
         return all(self._narrow(part, bounds, out, depth - 1) for part, bounds in needs)
 
 
-def _needs(term: Term, bounds: Bounds, parts: list[Bounds]) -> list[tuple[Term, Bounds]]:  # noqa: C901
+def _needs(term: Term, bounds: Bounds, parts: list[Bounds]) -> list[tuple[Term, Bounds]]:
     """What its parts must be within, for a term to be within these bounds."""
     (low, high), first, number = bounds, term.parts[0] if term.parts else term, term.detail
     gap = int(first.sort == "int")
@@ -139,13 +141,19 @@ def _needs(term: Term, bounds: Bounds, parts: list[Bounds]) -> list[tuple[Term, 
             return [(first, (number, math.inf) if low else (-math.inf, number - gap))]
         case "=":
             least, most = parts[0]
-            return [(first, (number, number) if low else (least + gap * (least == number), most - gap * (most == number)))]
+            return [
+                (first, (number, number) if low else (least + gap * (least == number), most - gap * (most == number)))
+            ]
         case "max" | "min":
             outer = (-math.inf, high) if term.kind == "max" else (low, math.inf)
             return [(part, outer if _shared(parts[1 - at], bounds) else bounds) for at, part in enumerate(term.parts)]
         case "if":
             possible = [at for at in (1, 2) if _shared(parts[at], bounds) and parts[0] != (at - 1, at - 1)]
-            return [(first, (2 - at, 2 - at)) for at in possible] + [(term.parts[possible[0]], bounds)] if len(possible) == 1 else []
+            return (
+                [(first, (2 - at, 2 - at)) for at in possible] + [(term.parts[possible[0]], bounds)]
+                if len(possible) == 1
+                else []
+            )
         case "sum" if len(parts) <= _BRANCH_DEPTH:
             needs = []
             for at, factor in enumerate(number[1]):

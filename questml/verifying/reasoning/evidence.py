@@ -61,7 +61,9 @@ class Evidence:
 
         def choose(scene: Scene) -> Move:
             self.meter.check()
-            return any_move(random, scene.choices, lambda at: list(answers.at(scene.position, scene.choices[at - 1]))[:12])
+            return any_move(
+                random, scene.choices, lambda at: list(answers.at(scene.position, scene.choices[at - 1]))[:12]
+            )
 
         for _ in range(_MOST_RANDOM_GAMES):
             if moves > 0:

@@ -70,7 +70,9 @@ class InvariantGuesser:
     def _guesses(self, spots: Sequence[Spot], last: int) -> Iterator[Term]:
         """New ones. Short ones come first, and those from which few changes lead to a spot."""
         tickets, seen, made = count(), set[tuple[CodeStep, Cube]](), set[Cube]()
-        waiting = [(0, next(tickets), step, cube) for step, each in spots for cube in cubes_of(self._system, each.check)]
+        waiting = [
+            (0, next(tickets), step, cube) for step, each in spots for cube in cubes_of(self._system, each.check)
+        ]
         while waiting and self._solver.effort_spent < last:
             cost, _, step, cube = heappop(waiting)
             if (step, cube) in seen:
@@ -116,7 +118,7 @@ def cubes_of(system: StepSystem, check: Term) -> list[Cube]:
         if len(terms.subterms(part)) > _LARGEST_CHECK:
             continue
         if not system.is_of_memory(part):
-            part = terms.any_of(_at_end(system, part, end) for end in (0, 1))  # noqa: PLW2901
+            part = terms.any_of(_at_end(system, part, end) for end in (0, 1))
         if part is FALSE:
             return []
         if part is not TRUE:
@@ -130,6 +132,10 @@ def cubes_of(system: StepSystem, check: Term) -> list[Cube]:
 def _at_end(system: StepSystem, check: Term, end: int) -> Term:
     def value_of(variable: Term) -> Term:
         bound = variable.bounds[end]
-        return variable if variable in system.key_of else terms.constant(0 if isinstance(bound, float) else bound, variable.sort)
+        return (
+            variable
+            if variable in system.key_of
+            else terms.constant(0 if isinstance(bound, float) else bound, variable.sort)
+        )
 
     return Substitution(value_of)(check)

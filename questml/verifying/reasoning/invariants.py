@@ -1,4 +1,4 @@
-"""What always holds at each step, beside its intervals: of many guesses, those that no transition can break (Houdini)."""
+"""What always holds at each step, beside its intervals: the guesses that no transition can break (Houdini)."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -75,7 +75,7 @@ class Invariants:
             step = system.steps[at := heappop(waiting)]
             for transition in step.transitions if at not in waiting[:1] else ():
                 if (to := transition.to) in self._facts and holding.get(to) != self._facts[to]:
-                    wanted = (holding[to] if to in holding else self._guesses) - self._facts[to]
+                    wanted = holding.get(to, self._guesses) - self._facts[to]
                     kept = self._kept(step, transition, holding[step], wanted)
                     if kept is not None and (kept := kept | self._facts[to]) != holding.get(to):
                         holding[to] = kept
@@ -93,7 +93,9 @@ class Invariants:
     def _about(self, variables: Iterable[Term]) -> set[int]:
         return {number for each in variables if each in self._naming for number in self._naming[each]}
 
-    def _kept(self, step: CodeStep, transition: Transition, facts: Numbers, wanted: Numbers | set[int]) -> Numbers | None:
+    def _kept(
+        self, step: CodeStep, transition: Transition, facts: Numbers, wanted: Numbers | set[int]
+    ) -> Numbers | None:
         """Those of the wanted that hold after it; None if it cannot be taken."""
         self.solver.spend(1)
         changed, tested = self._about(transition.updates), self._about(self.system.reads(transition.guard))

@@ -75,7 +75,9 @@ def _most_jumps(invariants: Invariants, steps: Sequence[CodeStep], jumps: set[Tr
         if len(inner) == len(steps) and not any(each.to is step for step, each in inside if each in level):
             return rounds * sum(step.jumps + 1 for step in steps) * (10 if total.sort == "real" else 1)
     if counts and len(level) < len(inside):
-        return rounds * sum(_most_jumps(invariants, each, level) for each in inner) * (10 if total.sort == "real" else 1)
+        return (
+            rounds * sum(_most_jumps(invariants, each, level) for each in inner) * (10 if total.sort == "real" else 1)
+        )
     return math.inf
 
 
@@ -85,9 +87,13 @@ def _most_jumps_by_luck(invariants: Invariants, steps: Sequence[CodeStep]) -> fl
     while count != (count := len(staying)):
         for step in reversed(steps):
             stays = terms.any_of(each.guard for each in step.transitions if each.move is None and each.to in staying)
-            if step in staying and invariants.rules_out(step, negation(with_best_luck(invariants.system, negation(stays)))):
+            if step in staying and invariants.rules_out(
+                step, negation(with_best_luck(invariants.system, negation(stays)))
+            ):
                 staying.remove(step)
-    dice = [it for step in steps for it in terms.variables_in(*(each.guard for each in step.transitions if not each.move))]
+    dice = [
+        it for step in steps for it in terms.variables_in(*(each.guard for each in step.transitions if not each.move))
+    ]
     falls = math.prod(min(it.bounds[1] - it.bounds[0] + 1, limits.JUMPS.most) for it in dice if it.detail == DIE)
     if staying or falls > limits.JUMPS.most:
         return math.inf

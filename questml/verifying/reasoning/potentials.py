@@ -111,7 +111,9 @@ def _weights(
     numbers, *places = zip(*sorted(cells), strict=True)
     table = coo_array((numbers, places), shape=(len(shifts), len(costs)))
     rises = [-float(max(shift.rise, -(10**12))) for shift in shifts]
-    solved = linprog(costs, table, rises, bounds=limits, options={"time_limit": max(invariants.solver.meter.left, 0.01)})
+    solved = linprog(
+        costs, table, rises, bounds=limits, options={"time_limit": max(invariants.solver.meter.left, 0.01)}
+    )
     invariants.solver.meter.check()
     if not solved.success:
         return {}

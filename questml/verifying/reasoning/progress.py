@@ -77,7 +77,7 @@ class ProgressProver:
 
     def _settle(self, steps: list[CodeStep]) -> list[list[Spot]]:
         """Gives, for each measure that was tried, where it may be impossible to get on."""
-        inside, suspects = set(steps), []
+        inside, suspects = set(steps), list[list[Spot]]()
         is_loop = any(each.to in inside for each in steps[0].transitions)
         if not (left := self._attract(steps, [self._sure], 2 if is_loop else 1)) or not is_loop:
             return []
@@ -95,7 +95,9 @@ class ProgressProver:
             suspects.append(spots)
         return suspects
 
-    def _attract_in_small_loops(self, stuck: list[CodeStep], outer: _Level, gauges: list[list[_Gauge]]) -> list[CodeStep]:
+    def _attract_in_small_loops(
+        self, stuck: list[CodeStep], outer: _Level, gauges: list[list[_Gauge]]
+    ) -> list[CodeStep]:
         """Such as a fight, or work for pay: what goes up and down in the whole may go one way for a while."""
         count = 0
         while count != (count := len(stuck)):
@@ -229,7 +231,7 @@ def _moves(gauges: Sequence[_Gauge], updates: dict[Term, Term]) -> tuple[Term, T
 
 
 def with_best_luck(system: StepSystem, formula: Term, fallen: set[Term] | None = None) -> Term:
-    """It holds only where some dice and answers make the formula hold. Those that have `fallen` are left as they are."""
+    """It holds only where some dice and answers make the formula hold. Those that have `fallen` stay open."""
     variables = [each for each in terms.variables_in(formula) if each not in system.key_of]
     chosen = [each for each in variables if each.detail in CHOSEN and each not in (fallen or ())]
     if not chosen:
@@ -245,7 +247,9 @@ def with_best_luck(system: StepSystem, formula: Term, fallen: set[Term] | None =
         falls = [*ends, *islice(product(*((each[0], each[-1]) for each in options)), 16), *falls[: 2 * _MOST_FALLS]]
     cases = []
     for fall in dict.fromkeys(falls):
-        given = dict(zip(chosen, map(terms.constant, fall), strict=True)) | {each: terms.fresh(each) for each in unknown}
+        given = dict(zip(chosen, map(terms.constant, fall), strict=True)) | {
+            each: terms.fresh(each) for each in unknown
+        }
         cases.append(Substitution(lambda each, given=given: given.get(each, each))(formula))  # type: ignore[misc]
     return terms.any_of(cases)
 

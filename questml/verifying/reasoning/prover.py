@@ -1,4 +1,4 @@
-"""One quest as formulas, with all that has been learnt about it: it rules spots out, or finds games that come to them."""
+"""One quest as formulas, with what is known of it: it rules spots out, or finds games that come to them."""
 
 from collections.abc import Hashable, Iterator, Sequence
 

@@ -4,11 +4,11 @@ from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import as_text
 from questml.model.quest import Quest
+from questml.verifying.reasoning.unrolling import Route
 from questml.verifying.symbolic import terms, values
 from questml.verifying.symbolic.operations import offer_op
 from questml.verifying.symbolic.steps import OfferedMove
 from questml.verifying.symbolic.terms import Substitution, Term
-from questml.verifying.reasoning.unrolling import Route
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Turn, take_turn
 
@@ -22,7 +22,7 @@ def played(quest: Quest, route: Route) -> list[Turn]:
             if not isinstance(scene, Scene) or offered is None or (number := _number_of(offered, scene)) is None:
                 break
             move = Move(number, typed)
-        outcome = take_turn(engine, scene and scene.position, move, dice)
+        outcome = take_turn(engine, scene.position if isinstance(scene, Scene) else None, move, dice)
         turns.append(Turn(move, tuple(dice.shown), outcome))
     return turns
 
@@ -40,7 +40,7 @@ def _plan(route: Route) -> list[tuple[OfferedMove | None, str, list[int]]]:
     """Each move, with what is typed and rolled. Which dice fall may depend on variables that the search left out."""
     plan: list[tuple[OfferedMove | None, str, list[int]]] = [(None, "", [])]
     memory: dict[Term, Term] = {}
-    for step, chosen, transition in route.legs:
+    for step, chosen, move, updates in route.legs:
         here = Substitution(lambda each, chosen=chosen: memory.get(each) or chosen.get(each) or _plainest(each))  # type: ignore[misc]
 
         def value(term: Term, here: Substitution = here) -> Term:
@@ -50,14 +50,12 @@ def _plan(route: Route) -> list[tuple[OfferedMove | None, str, list[int]]]:
             return [int(value(face).detail) for when, face in rolls if value(when) is terms.TRUE]
 
         plan[-1][2].extend(faces(step.rolls))
-        if transition is None:
-            break
-        if transition.move:
-            case = next((case for guard, case in transition.typed[:-1] if value(guard) is terms.TRUE), None)
+        if move:
+            case = next((case for guard, case in move.typed[:-1] if value(guard) is terms.TRUE), None)
             if isinstance(case, values.NumberValue):
                 case = values.NumberValue(value(case.number))
-            plan.append((transition.move, as_text(values.concrete(case)) if case else "", faces(transition.rolls)))
-        memory.update({variable: value(term) for variable, term in transition.updates.items()})
+            plan.append((move.offered, as_text(values.concrete(case)) if case else "", faces(move.rolls)))
+        memory.update({variable: value(term) for variable, term in updates.items()})
     return plan
 
 

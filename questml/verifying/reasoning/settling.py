@@ -74,17 +74,19 @@ class Settler:
     def _conclude(self, subject: Subject, left: list[Spot]) -> bool:
         if left or self._prover.lost:
             is_lost = self._prover.lost and (not left or isinstance(subject, str))
-            self._obstacles[subject] = not_followed(self._prover) if is_lost else obstacle_at(self._prover, subject, left)
+            self._obstacles[subject] = (
+                not_followed(self._prover) if is_lost else obstacle_at(self._prover, subject, left)
+            )
             return False
         del self._obstacles[subject]
         return True
 
     def _pursue(self, spots: list[Spot], effort: int, is_found: Callable[[], bool]) -> list[Spot]:
-        """Gives the spots that are not ruled out. A short search comes first, as guessing is in vain if there is a way."""
+        """Gives the spots that are not ruled out. A short search comes first, as a way makes guessing vain."""
         self._seek(spots, effort // 4, is_found)
         if not is_found():
             self._meter.activity = "looking for invariants"
-            spots = self._prover.guesser.refute(spots, effort)
+            spots = self._prover.guesser.refute(spots, effort // 2)
             self._seek(spots, effort, is_found)
         return spots
 
@@ -182,7 +184,9 @@ class Settler:
         places = [each for each in self._prover.system.spots if isinstance(each, Place)]
         for place in places:
             is_found = partial(lambda name: any(at == name for at, _ in self._evidence.endings), str(place))
-            self._seek([] if is_found() else self._prover.spots_of(place), 4 * EFFORTS[0] // max(len(places), 4), is_found)
+            self._seek(
+                [] if is_found() else self._prover.spots_of(place), 4 * EFFORTS[0] // max(len(places), 4), is_found
+            )
 
     def unseen(self) -> list[Diagnostic]:
         """Only what is proved never to be seen."""

@@ -125,7 +125,7 @@ class TermSolver:
     def _many(self, make: Any, *parts: Any) -> Any:
         return self._keep(make(self._ref, len(parts), (z3.Ast * len(parts))(*parts)))
 
-    def _translated(self, term: Term) -> Any:  # noqa: C901 (a case for each kind)
+    def _translated(self, term: Term) -> Any:
         ref, parts, sort = self._ref, [self._made[part] for part in term.parts], term.sort
         if sort == "real" and term.kind != "function":
             pairs = zip(term.parts, parts, strict=True)
@@ -151,7 +151,9 @@ class TermSolver:
                 return compare(ref, parts[0], self._number(term.detail, term.parts[0].sort))
             case "sum":
                 pairs = zip(term.detail[1], parts, strict=True)
-                scaled = [ast if by == 1 else self._many(z3.Z3_mk_mul, self._number(by, sort), ast) for by, ast in pairs]
+                scaled = [
+                    ast if by == 1 else self._many(z3.Z3_mk_mul, self._number(by, sort), ast) for by, ast in pairs
+                ]
                 return self._many(z3.Z3_mk_add, *scaled, self._number(term.detail[0], sort))
             case "max" | "min":
                 first_wins = (z3.Z3_mk_ge if term.kind == "max" else z3.Z3_mk_le)(ref, *parts)

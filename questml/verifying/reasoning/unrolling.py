@@ -7,11 +7,11 @@ from functools import reduce
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from questml.verifying.symbolic import terms
 from questml.verifying.reasoning.boxes import hull
 from questml.verifying.reasoning.intervals import Intervals
 from questml.verifying.reasoning.solver import Example, TermSolver
-from questml.verifying.symbolic.steps import CodeStep, Transition
+from questml.verifying.symbolic import terms
+from questml.verifying.symbolic.steps import CodeStep, Sighting, TakenMove, Transition
 from questml.verifying.symbolic.system import Spot, StepSystem
 from questml.verifying.symbolic.terms import FALSE, TRUE, Substitution, Term, both, negation
 
@@ -21,11 +21,12 @@ _FEW_SETTERS = 6
 
 
 class Leg(NamedTuple):
-    """One run of a step, with the values of its dice and answers. The last of a route has no `transition`."""
+    """One run of a step, with the values of its dice and answers. The last of a route has no `updates`."""
 
     step: CodeStep
     chosen: dict[Term, Term]
-    transition: Transition | None
+    move: TakenMove | None
+    updates: dict[Term, Term]
 
 
 class Route(NamedTuple):
@@ -81,10 +82,15 @@ class RouteFinder:
             kept = self._with_ways(kept, [setter for each in rare for setter in setters[each]])
         if len(kept) > first:
             yield kept
-        if len(everything := system.with_sources([*kept, *(it for each in after for it in system.reads(each.guard))])) > size:
+        if (
+            len(everything := system.with_sources([*kept, *(it for each in after for it in system.reads(each.guard))]))
+            > size
+        ):
             yield everything
 
-    def _with_ways(self, kept: dict[Term, None], ends: Sequence[tuple[CodeStep, Transition | None]]) -> dict[Term, None]:
+    def _with_ways(
+        self, kept: dict[Term, None], ends: Sequence[tuple[CodeStep, Transition | None]]
+    ) -> dict[Term, None]:
         system, came_by, waiting = self._system, dict[CodeStep, tuple[CodeStep, Transition] | None](), [(0, 0, 0, 0)]
         while waiting:
             cost, at, source, number = heappop(waiting)
@@ -92,7 +98,9 @@ class RouteFinder:
                 came_by[step] = (system.steps[source], system.steps[source].transitions[number]) if at else None
                 for number, each in enumerate(step.transitions):
                     if each in self._intervals.after and each.to not in came_by:
-                        more = 1 + 20 * sum(variable not in kept for variable in system.reads(each.guard))
+                        # A check that dice have a say in is the likelier to be passed.
+                        weight = 20 if system.is_of_memory(each.guard) else 2
+                        more = 1 + weight * sum(variable not in kept for variable in system.reads(each.guard))
                         heappush(waiting, (cost + more, system.rank[each.to], at, number))
         needed = list(kept)
         for step, last in ends:
@@ -116,13 +124,13 @@ class _Unrolled:
         rounds: int,
     ) -> None:
         self._system, self._intervals = system, intervals
-        self._checks: dict[CodeStep, Term] = defaultdict(lambda: FALSE)
+        self._sought: dict[CodeStep, list[Sighting]] = defaultdict(list)
         for step, sighting in spots:
-            self._checks[step] = terms.either(self._checks[step], sighting.check)
+            self._sought[step].append(sighting)
         self._usable = {it for it in intervals.after if all(each in kept for each in system.reads(it.guard))}
         self._live = self._liveness()
         self._rules: list[Term] = []
-        self._ends: list[tuple[Term, _StepRun]] = []
+        self._ends: list[tuple[Term, _StepRun, TakenMove | None]] = []
         self.was_cut, self.size = False, 0
         self._runs = {(system.first, 0): _StepRun(system.first)}
         for steps in system.components([it for it in system.steps if it in self._live], self._usable.__contains__):
@@ -133,12 +141,14 @@ class _Unrolled:
                         solver.spend(len(step.transitions) + len(self._live[step]) // 4 + 1)
                         self._run(run, done, inside)
         self.was_cut = bool(self._runs)
-        self.formula = both(terms.any_of(check for check, _ in self._ends), terms.all_of(self._rules))
+        self.formula = both(terms.any_of(check for check, *_ in self._ends), terms.all_of(self._rules))
 
     def _liveness(self) -> dict[CodeStep, set[Term]]:
         """For the steps that lead to a spot, the variables that matter on the way."""
         system = self._system
-        live = {step: set(system.reads(check)) for step, check in self._checks.items()}
+        live = {
+            step: {it for each in sought for it in system.reads(each.check)} for step, sought in self._sought.items()
+        }
         waiting = sorted(-system.rank[step] for step in live)
         while waiting:
             step = system.steps[-(at := heappop(waiting))]
@@ -161,16 +171,18 @@ class _Unrolled:
             return memory[variable] if variable in memory else run.own.setdefault(variable, terms.fresh(variable))
 
         here = Substitution(value_of)
-        if step in self._checks and (check := both(is_reached, here(self._checks[step]))) is not FALSE:
-            self._ends.append((check, run))
+        for each in self._sought.get(step, ()):
+            self._ends.append((both(is_reached, here(both(each.check, _is_typable(each.move)))), run, each.move))
         for transition in step.transitions:
             if transition in self._usable and (to := transition.to) in self._live:
-                guard = both(here(transition.guard), here(_is_typable(transition)))
+                guard = both(here(transition.guard), here(_is_typable(transition.move)))
                 if guard is not FALSE:
                     live = self._live[to]
                     after = memory | {each: here(value) for each, value in transition.updates.items() if each in live}
                     key = to, done + (rank[to] <= rank[step]) if to in inside else 0
-                    self._runs.setdefault(key, _StepRun(to)).arrivals.append((both(is_reached, guard), run, transition, after))
+                    self._runs.setdefault(key, _StepRun(to)).arrivals.append(
+                        (both(is_reached, guard), run, transition, after)
+                    )
 
     def _entered(self, run: _StepRun) -> tuple[Term, dict[Term, Term]]:
         """When it runs, and with what memory. Where arrivals differ, a new variable is equal to the one that counts."""
@@ -184,7 +196,9 @@ class _Unrolled:
             (low, high), known = reduce(hull, (each.bounds for each in options)), box.get(variable, variable.bounds)
             low, high = max(low, known[0]), min(high, known[1])
             is_free = low < high
-            memory[variable] = terms.variable("", variable.sort, (low, high)) if is_free else terms.constant(low, variable.sort)
+            memory[variable] = (
+                terms.variable("", variable.sort, (low, high)) if is_free else terms.constant(low, variable.sort)
+            )
             for need, option in zip(needs, options, strict=True):
                 need.append(terms.equal(memory[variable], option))
         for at, need in enumerate(needs):
@@ -193,14 +207,15 @@ class _Unrolled:
         return terms.any_of(check for check, *_ in run.arrivals), memory
 
     def route(self, example: Example) -> Route:
-        run, transition = next(run for check, run in self._ends if example.holds(check)), None
-        legs = []
+        run, move = next((run, move) for check, run, move in self._ends if example.holds(check))
+        legs, updates = [], dict[Term, Term]()
         while True:
-            legs.append(Leg(run.step, {each: example.value(own) for each, own in run.own.items()}, transition))
+            legs.append(Leg(run.step, {each: example.value(own) for each, own in run.own.items()}, move, updates))
             if not run.arrivals:
                 return Route(legs[::-1], example)
             _, run, transition, _ = next(it for it in run.arrivals if len(run.arrivals) == 1 or example.holds(it[0]))
+            move, updates = transition.move, transition.updates
 
 
-def _is_typable(transition: Transition) -> Term:
-    return negation(transition.typed[-1][0]) if transition.typed else TRUE
+def _is_typable(move: TakenMove | None) -> Term:
+    return negation(move.typed[-1][0]) if move and move.typed else TRUE

@@ -104,8 +104,8 @@ class Execution(StepWriter):
                 self._stop_guest(path, op, guest)
                 return []
             case ops.GoOp():
-                for each, target in self._targets(path, routine, op):
-                    self._go(each, target, routine, op, guest, keeps_scene=op.keeps_scene)
+                for going, target in self._targets(path, routine, op):
+                    self._go(going, target, routine, op, guest, keeps_scene=op.keeps_scene)
                 return []
             case ops.CallOp():
                 self._call(path, routine, at, op, guest)

@@ -78,7 +78,7 @@ class Translation:
         self._when = TRUE
         self._read: list[str] = []
 
-    def value(self, node: Expression) -> Cases:  # noqa: C901 (a case for each kind)
+    def value(self, node: Expression) -> Cases:
         match node:
             case Literal(value):
                 return values.known(value)
@@ -172,7 +172,9 @@ class Translation:
             self._around.steers([LAST])
         for guard, case in self._get(LAST) if name == "qmlLastStation" else values.known(None):
             if isinstance(case, KnownValue):
-                situation = Situation(self._around.place, case.value if isinstance(case.value, Place) else None, {}, {}, ())
+                situation = Situation(
+                    self._around.place, case.value if isinstance(case.value, Place) else None, {}, {}, ()
+                )
                 run = Run(self._around.program, situation, SuppliedDice(()), stopped_clock)
                 found += values.under(guard, values.known(run.built_in(name, self._around.routine.chapter.name)))
             else:
@@ -264,7 +266,9 @@ class Translation:
             return values.branched(check, self._only_if(check, then), self._only_if(negation(check), otherwise))
         arguments = [self.value(each) for each in node.arguments]
         if row.form == "die":
-            ends = (self.checked(values.number_of(each), part) for each, part in zip(arguments, node.arguments, strict=True))
+            ends = (
+                self.checked(values.number_of(each), part) for each, part in zip(arguments, node.arguments, strict=True)
+            )
             return values.numeric(self._roll(*map(_whole, ends)))
         for each, part in list(zip(arguments, node.arguments, strict=True))[row.numbers]:
             if self._ranges.is_large(part):
@@ -313,7 +317,9 @@ def _is_unset(case: ValueCase) -> Term:
 
 def _is_true_state(cases: Cases) -> Term:
     unsure = [both(guard, perhaps()) for guard, case in cases if isinstance(case, UnknownValue)]
-    return terms.any_of([*unsure, *(guard for guard, case in cases if isinstance(case, KnownValue) and case.value is True)])
+    return terms.any_of(
+        [*unsure, *(guard for guard, case in cases if isinstance(case, KnownValue) and case.value is True)]
+    )
 
 
 def _compared(relation: str, one: ValueCase, other: ValueCase) -> Term:
@@ -329,7 +335,7 @@ def _compared(relation: str, one: ValueCase, other: ValueCase) -> Term:
 def _is_wording(case: ValueCase) -> Term:
     if isinstance(case, UnknownValue):
         return case.is_wording
-    return constant(isinstance(case, KnownValue) and is_wording(case.value), "bool")
+    return constant(isinstance(case, KnownValue) and is_wording(values.concrete(case)), "bool")
 
 
 def _compared_as_text(relation: str, one: ValueCase, other: ValueCase) -> Term:
@@ -351,7 +357,11 @@ def _compared_as_text(relation: str, one: ValueCase, other: ValueCase) -> Term:
 def _computed(operator: str, one: Term, other: Term) -> Term:
     if operator in ("+", "-"):
         exact = terms.plus(one, other) if operator == "+" else terms.minus(one, other)
-        return exact if one.sort == other.sort == "int" else _rounded(exact, terms.plus(terms.size(one), terms.size(other)))
+        return (
+            exact
+            if one.sort == other.sort == "int"
+            else _rounded(exact, terms.plus(terms.size(one), terms.size(other)))
+        )
     if operator == "^":
         exact = ONE
         for _ in range(other.detail):

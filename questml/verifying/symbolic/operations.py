@@ -17,7 +17,7 @@ from questml.verifying.symbolic import terms, values
 from questml.verifying.symbolic.formulas import Surroundings, Translation, perhaps, unknown_value
 from questml.verifying.symbolic.memory import FLAG, LAST, SHOWN, MemoryLayout, original_key
 from questml.verifying.symbolic.paths import CodePath, Offers
-from questml.verifying.symbolic.steps import ERROR, LOST, CodeStep, OfferedMove, OpenCall, Sighting
+from questml.verifying.symbolic.steps import ERROR, LOST, CodeStep, OfferedMove, OpenCall, Sighting, TakenMove
 from questml.verifying.symbolic.terms import FALSE, ONE, TRUE, Term, both, constant, negation
 from questml.verifying.symbolic.values import Cases
 
@@ -42,7 +42,7 @@ class Builder(Protocol):
 
 
 class StepWriter:
-    """Writes into a step what its code does. `rolls` is where dice are noted."""
+    """Writes into a step what its code does. `rolls` is where dice are noted, and `move` the one that is being made."""
 
     def __init__(self, builder: Builder, step: CodeStep, start: dict[str, Cases]) -> None:
         self.builder = builder
@@ -50,6 +50,7 @@ class StepWriter:
         self.layout = builder.layout
         self.step = step
         self.rolls = step.rolls
+        self.move: TakenMove | None = None
         self._start = start
 
     def held(self, key: str) -> Cases:
@@ -76,7 +77,7 @@ class StepWriter:
 
     def sight(self, subject: Hashable, path: CodePath, check: Term, location: Location | None) -> None:
         if (check := both(path.guard, check)) is not FALSE:
-            self.step.sightings.append(Sighting(subject, check, location))
+            self.step.sightings.append(Sighting(subject, check, location, self.move))
 
     def stop(self, subject: str, path: CodePath, location: Location, check: Term = TRUE) -> None:
         """Where the check holds, the turn fails or cannot be followed."""
@@ -190,7 +191,9 @@ def of_kind(offers: Offers, kind: str) -> Offers:
 
 def add_offers(path: CodePath, offers: Offers) -> None:
     """Only the first fallback of a menu counts."""
-    is_first = negation(terms.any_of(of_kind(path.offers, "fallback").values())) if of_kind(offers, "fallback") else TRUE
+    is_first = (
+        negation(terms.any_of(of_kind(path.offers, "fallback").values())) if of_kind(offers, "fallback") else TRUE
+    )
     for move, guard in offers.items():
         counts = both(guard, is_first) if offer_op(move).kind == "fallback" else guard
         path.offers[move] = terms.either(path.offers.get(move, FALSE), counts)

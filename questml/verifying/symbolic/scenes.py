@@ -25,6 +25,7 @@ from questml.verifying.symbolic.steps import (
     CutPoint,
     OfferedMove,
     OpenCall,
+    TakenMove,
     Transition,
 )
 from questml.verifying.symbolic.terms import FALSE, TRUE, Term, both, negation
@@ -57,8 +58,6 @@ class StepMaker(Execution):
     def __init__(self, builder: StepBuilder, step: CodeStep) -> None:
         self._pinned = dict(step.start.pinned if step.start else ())
         super().__init__(builder, step, {key: values.only(case) for key, case in self._pinned.items() if case})
-        self._move_taken: OfferedMove | None = None
-        self._typed: Cases = ()
         self._is_on_screen = False
         # Rules that ask whether the turn has come by a mark.
         self._marked = [rule for rule in builder.rules if rule.mark and rule.kind in ("at", "ending")]
@@ -94,7 +93,7 @@ class StepMaker(Execution):
     def steer_by(self, path: CodePath, keys: Sequence[str]) -> None:
         for key in keys:
             for guard, case in values.listed(self.read(path, key)):
-                sources = [] if values.is_concrete(case) else terms.variables_in(*case)  # type: ignore[arg-type]
+                sources = [] if values.is_concrete(case) else terms.variables_in(*case)
                 for each in (*terms.variables_in(guard), *(sources if isinstance(case, NumberValue) else ())):
                     source = self.layout.key_of.get(each)
                     if source is None or source in self._pinned:
@@ -128,9 +127,7 @@ class StepMaker(Execution):
             for key in self.builder.all_keys() if self.step.start is None else path.written:
                 pairs = zip(self.layout.variables_of(key), self.layout.encoded(key, self.read(path, key)), strict=True)
                 updates.update(pair for pair in pairs if pair[0] is not pair[1])
-            rolls = self.rolls if self._move_taken else []
-            to = self.builder.step_at(cut)
-            self.step.transitions.append(Transition(guard, updates, to, self._move_taken, rolls, self._typed))
+            self.step.transitions.append(Transition(guard, updates, self.builder.step_at(cut), self.move))
 
     def show_scene(self, path: CodePath, location: Location, title: Cases | None) -> None:
         if self._is_on_screen or not path.is_possible:
@@ -158,16 +155,16 @@ class StepMaker(Execution):
     def _play(self, path: CodePath, move: OfferedMove) -> None:
         if not path.is_possible:
             return
-        path.earlier, path.offers, self._move_taken, self.rolls = {}, {}, move, []
+        path.earlier, path.offers, self.rolls = {}, {}, []
+        self.move = TakenMove(move, self.rolls, () if move.input_key is None else self._answer(move))
         for rule in self._marked:
             self.write(path, self.builder.flag_of(rule), values.known(None))
         if self.visit_keys():
             self.write(path, SHOWN, values.known(True))
         if move.input_key is not None:
-            self._typed = self._answer(move)
-            self.write(path, move.input_key, self._typed)
+            self.write(path, move.input_key, self.move.typed)
         self.take(path, move)
-        self._move_taken, self._typed, self.rolls = None, (), self.step.rolls
+        self.move, self.rolls = None, self.step.rolls
 
     def _answer(self, move: OfferedMove) -> Cases:
         """Any text at all. Those that a player is known to be able to type come first, and the last is the rest."""

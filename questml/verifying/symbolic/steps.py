@@ -53,27 +53,34 @@ class CutPoint(NamedTuple):
     pinned: tuple[tuple[str, ValueCase | None], ...] = ()
 
 
+class TakenMove(NamedTuple):
+    """`rolls` are its dice, each after when it falls, and `typed` is its answer."""
+
+    offered: OfferedMove
+    rolls: list[tuple[Term, Term]]
+    typed: Cases
+
+
 class Sighting(NamedTuple):
-    """Where `check` holds, a step meets something: a failed turn, a broken or a reached rule, an ending and so on."""
+    """Where `check` holds, a step meets something: a failed turn, a broken or a reached rule, an ending and so on.
+
+    With a `move`, it does so only when the player makes that.
+    """
 
     subject: Hashable
     check: Term
     location: Location | None
+    move: TakenMove | None = None
 
 
 @dataclass(eq=False, slots=True)
 class Transition:
-    """Where `guard` holds, play may go on at the step `to`. Unless it is by a `move`, it must.
-
-    `rolls` are the dice of the move, each after when it falls, and `typed` is its answer.
-    """
+    """Where `guard` holds, play may go on at the step `to`. Unless it is by a `move`, it must."""
 
     guard: Term
     updates: dict[Term, Term]
     to: "CodeStep"
-    move: OfferedMove | None = None
-    rolls: list[tuple[Term, Term]] = field(default_factory=list)
-    typed: Cases = ()
+    move: TakenMove | None = None
 
     def before(self, term: Term) -> Term:
         """What a term over the memory after it comes to, over the memory before."""
@@ -82,7 +89,7 @@ class Transition:
 
 @dataclass(eq=False, slots=True)
 class CodeStep:
-    """The first of a system has no `start`. Its guests make `jumps` at most, and it `shows` a scene where that holds."""
+    """The first of a system has no `start`. Its guests make `jumps` at most. Where `shows` holds, it has a scene."""
 
     start: CutPoint | None
     shows: Term = FALSE

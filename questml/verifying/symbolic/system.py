@@ -72,9 +72,11 @@ class StepSystem:
     def components(
         self, steps: Sequence[CodeStep], counts: Callable[[Transition], bool] = lambda _: True
     ) -> list[list[CodeStep]]:
-        """The strongly connected ones among these steps, by the transitions that count. Each leads only to later ones."""
+        """The strongly connected ones among these steps, by transitions that count. Each leads only to later ones."""
         index = {step: at for at, step in enumerate(steps)}
-        edges = [(index[step], index[it.to]) for step in steps for it in step.transitions if it.to in index and counts(it)]
+        edges = [
+            (index[step], index[it.to]) for step in steps for it in step.transitions if it.to in index and counts(it)
+        ]
         rows, columns = np.array(edges, np.int32).reshape(-1, 2).T
         graph = csr_array((np.ones(len(edges), np.bool_), (rows, columns)), shape=(len(steps), len(steps)))
         labels = connected_components(graph, connection="strong")[1].tolist() if steps else []

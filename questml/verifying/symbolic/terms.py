@@ -8,10 +8,9 @@ from typing import Any, Literal, assert_never
 from weakref import WeakValueDictionary
 
 Sort = Literal["bool", "int", "real"]
-TermKind = Literal[
-    *("constant", "variable", "function", "not", "and", "if", "<=", ">=", "="),
-    *("sum", "max", "min", "*", "/", "quotient", "floor"),
-]
+_Logic = Literal["not", "and", "if", "<=", ">=", "="]
+_Arithmetic = Literal["sum", "max", "min", "*", "/", "quotient", "floor"]
+TermKind = Literal["constant", "variable", "function"] | _Logic | _Arithmetic
 # An int or a Fraction; in a Bounds, also an infinite float.
 Exact = Any
 Bounds = tuple[Exact, Exact]
@@ -68,7 +67,10 @@ def _bounds_from(kind: TermKind, sort: Sort, detail: Any, parts: list[Bounds]) -
         case "sum":
             low = high = detail[0]
             for factor, (least, most) in zip(detail[1], parts, strict=True):
-                low, high = low + factor * (least if factor > 0 else most), high + factor * (most if factor > 0 else least)
+                low, high = (
+                    low + factor * (least if factor > 0 else most),
+                    high + factor * (most if factor > 0 else least),
+                )
             return low, high
         case "not":
             return 1 - high, 1 - low
