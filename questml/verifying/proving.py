@@ -109,7 +109,7 @@ def _reason(
             evidence.note(play_witness(quest, walk))
         settler = Settler(evidence, obstacles)
         depth = settler.greatest_distance()
-        settler.settle(walks)
+        settler.settle(walks, whole.budget.seconds / ProofBudget().seconds)
         verdict.unseen = settler.unseen()
         settler.find_endings()
     except OutOfBudgetError:

@@ -21,7 +21,7 @@ class ReachedEnding(NamedTuple):
         known = {
             name: value for name, value in (("odds", self.odds), ("best_odds", self.best_odds)) if value is not None
         }
-        return {**self.witness.as_json(), "shortest": self.is_shortest, **known}
+        return {**self.witness.as_json(), **({} if self.is_shortest else {"shortest": False}), **known}
 
 
 class ObservedRange(NamedTuple):

@@ -77,7 +77,7 @@ def test_faults_are_saved_as_walks_that_test_replays(cli, write, tmp_path):
 
 def test_running_out_is_no_proof(cli, write):
     write("drift.ql", GROWING)
-    status, out, _ = cli("verify", "drift.ql", "--max-states", "100")
+    status, out, _ = cli("verify", "drift.ql", "--max-states", "100", "--time", "2", "--always", "[n] < 9999")
     assert status == 3
     assert out.startswith("drift.ql:2:5: note: [n] took")
     assert "Not proved. No fault within 49 moves." in out and "--max-states" in out
@@ -122,4 +122,5 @@ def test_solve_falls_back_on_guessing_and_says_so(cli, write):
     write("drift.ql", GROWING.replace("<> 5", "= 12") + "attic\n")
     status, out, _ = cli("solve", "drift.ql", "end", "--max-states", "5", "--time", "600")
     assert (status, "there may be a shorter one" in out) == (0, True)
-    assert cli("solve", "drift.ql", "attic", "--time", "0.3").status == 3
+    assert cli("solve", "drift.ql", "attic", "--max-states", "5").status == 1
+    assert cli("solve", "drift.ql", "[n] = 99999", "--time", "0.05").status == 3

@@ -141,7 +141,7 @@ def compare(source, rule, kinds_run=None):
         rules = Rules([parse_rule(quest, *rule)])
     except ReadError:
         rules = Rules()
-    report, naive = verify(quest, rules, budget=BUDGET), Naive(quest, rules)
+    report, naive = verify(quest, rules, budget=BUDGET, reasons=False), Naive(quest, rules)
     check_witnesses(quest, report)
     assert not any(re.search(r"\[(own|picked|min|max)\b|remembers \"", each.message) for each in report.notes)
     assert all(re.fullmatch(r"\w[\w ]*| count", name) for name in report.ranges)
@@ -170,7 +170,7 @@ def compare(source, rule, kinds_run=None):
 
 def compare_versions(new, old, ignore_text):
     quest, against = loads(new, "ql"), Against(loads(old, "ql"), ignore_text=ignore_text)
-    report, naive = verify(quest, against=against, budget=BUDGET), Naive(quest, Rules(), against)
+    report, naive = verify(quest, against=against, budget=BUDGET, reasons=False), Naive(quest, Rules(), against)
     found, expected = (things.get(("difference", None)) for things in (things_in(report), naive.first))
     if report.same:
         assert expected is None

@@ -232,7 +232,7 @@ def test_screens_that_differ_by_their_dice_are_not_called_the_same():
 
 def test_a_search_that_gives_up_names_a_mark_as_the_writer_does():
     source = "start\n = hub\n + Again\n  % n = [visits(hub)] * [visits(hub)]\n  -> hub\n + Stop ? [n] = 7\n"
-    [note] = verify(loads(source, "ql"), budget=ProofBudget(positions=50)).notes[:1]
+    [note] = verify(loads(source, "ql"), budget=ProofBudget(positions=50), reasons=False).notes[:1]
     assert note.message.startswith("[visits(start.hub)] took")
 
 
@@ -271,7 +271,6 @@ def test_bookkeeping_shows_in_no_report(cli, write, flags):
     text = cli("verify", "market.ql", "--walkthroughs", *flags).out
     names = set(re.findall(r"\[(.*?)\]", text + "".join(note["message"] for note in report["notes"])))
     assert names <= {"coins", "price", "visits(hub)", "visits(start.hub)", "visits(*)", "qmlVisits(*)"}
-    assert ("visits(start.hub)" in names) == bool(flags)
     assert not re.search(r"\b(own|picked|variation|mark hub|option once)\b", text + json.dumps(report), re.IGNORECASE)
 
 

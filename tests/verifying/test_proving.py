@@ -19,7 +19,7 @@ def quest_of(source):
 
 def report_on(source, *rules, budget=BUDGET, **options):
     quest = quest_of(source)
-    return verify(quest, Rules(parse_rule(quest, *rule) for rule in rules), budget=budget, **options)
+    return verify(quest, Rules(parse_rule(quest, *rule) for rule in rules), budget=budget, reasons=False, **options)
 
 
 def faults(report):
@@ -393,7 +393,7 @@ SMALL_QUESTS = [path for path in bundled_quests().values() if path.stem != "dead
 
 def test_our_long_game_is_followed_as_far_as_the_search_gets():
     [quest] = (load(path) for path in bundled_quests().values() if path not in SMALL_QUESTS)
-    report = verify(quest, gather_rules(quest), budget=ProofBudget(positions=500))
+    report = verify(quest, gather_rules(quest), budget=ProofBudget(positions=500), reasons=False)
     assert (report.states, report.failures, {note.code for note in report.notes} - {"growth"}) == (500, [], set())
 
 
@@ -427,5 +427,5 @@ def test_the_cure_for_a_growing_number_fits_the_bounds_that_it_has(step, bounds,
     source = "start\n    --> end ? [n] = 800\n"
     for sign in "+-":
         source += f"    --> start\n        % n = [n] {sign} {step}\n" + "".join(f"            @ {b}\n" for b in bounds)
-    verdict = verify(loads(source + "end\n", "ql"), budget=ProofBudget(positions=50))
+    verdict = verify(loads(source + "end\n", "ql"), budget=ProofBudget(positions=50), reasons=False)
     assert [note.message.endswith(cure) for note in verdict.notes] == [True]

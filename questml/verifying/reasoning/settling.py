@@ -36,21 +36,23 @@ class Settler:
         self._meter.activity = "reasoning about the quest"
         self._prover = QuestProver(self._quest, evidence.rules, self._meter)
 
-    def settle(self, walks: Sequence[Witness]) -> None:
+    def settle(self, walks: Sequence[Witness], scale: float) -> None:
+        """With so many times the usual effort for what is hard."""
+        efforts = [int(EFFORTS[0] * min(1, 4 * scale)), *(int(each * scale) for each in EFFORTS[1:])]
         evidence, known = self._evidence, set(self._evidence.failures.values())
         for turns in evidence.random_games(_RANDOM_MOVES):
             evidence.note(turns)
-        for effort in EFFORTS:
-            for subject in [each for each in self._obstacles if effort == EFFORTS[0] or self._is_open(each)]:
+        for attempt, effort in enumerate(efforts):
+            for subject in [each for each in self._obstacles if not attempt or self._is_open(each)]:
                 if subject in (ERROR, DEAD_END):
                     self._settle_lines(subject, effort)
                 elif isinstance(subject, Rule):
                     self._settle_rule(subject, effort)
             if self._is_open("trap"):
                 self._settle_traps(effort)
-            if effort == EFFORTS[0] and any(self._is_open(each) and each != "trap" for each in self._obstacles):
+            if not attempt and any(self._is_open(each) and each != "trap" for each in self._obstacles):
                 self._meter.activity = "looking for ways"
-                evidence.explore(_GUIDED_MOVES, walks, stop_at="nothing")
+                evidence.explore(int(_GUIDED_MOVES * scale) + 1, walks, stop_at="nothing")
         new = [each for each in evidence.failures.values() if each not in known and each.kind != "trap"]
         self._meter.activity = "shortening ways"
         evidence.shorten([each.witness for each in new if each.witness])

@@ -23,7 +23,7 @@ FEW = ProofBudget(positions=2)
 
 def test_estimates_hold_the_exact_odds_and_never_take_their_place():
     quest = loads(CELLAR, "ql")
-    counted, sampled = verify(quest, games=500), verify(quest, budget=FEW, games=500).as_json()
+    counted, sampled = verify(quest, games=500), verify(quest, budget=FEW, reasons=False, games=500).as_json()
     assert counted.as_json()["estimates"] is None
     assert (sampled["complete"], sampled["estimates"]["games"]) == (False, 500)
     assert not {"odds", "best_odds"} & sampled["endings"]["start"].keys()
@@ -31,17 +31,17 @@ def test_estimates_hold_the_exact_odds_and_never_take_their_place():
     for each in sampled["estimates"]["endings"]:
         assert each["low"] < counted.titles["start"][each["title"]].odds < each["high"]
         assert each["share"] == pytest.approx(each["games"] / 500) and each["margin"] < 0.04
-    assert sampled == verify(quest, budget=FEW, games=500).as_json()
+    assert sampled == verify(quest, budget=FEW, reasons=False, games=500).as_json()
 
 
 @pytest.mark.parametrize(("step", "kind"), [("-> gone", "error"), ("-> pit", "dead-end")])
 def test_a_fault_that_a_random_game_meets_is_reported(step, kind):
     quest = loads(CELLAR.replace("=== Deep", step) + "pit\n", "ql")
-    assert [failure.kind for failure in verify(quest, budget=FEW, games=100).failures] == [kind]
+    assert [failure.kind for failure in verify(quest, budget=FEW, reasons=False, games=100).failures] == [kind]
 
 
 def test_it_says_when_time_was_too_short_for_the_games():
-    verdict = verify(loads(CELLAR, "ql"), budget=ProofBudget(positions=2, seconds=0.1), games=100_000)
+    verdict = verify(loads(CELLAR, "ql"), budget=ProofBudget(positions=2, seconds=0.1), reasons=False, games=100_000)
     assert f"only {verdict.sample.games:,} of the 100,000 games" in verdict.notes[-1].message
 
 
