@@ -271,6 +271,7 @@ def test_bookkeeping_shows_in_no_report(cli, write, flags):
     text = cli("verify", "market.ql", "--walkthroughs", *flags).out
     names = set(re.findall(r"\[(.*?)\]", text + "".join(note["message"] for note in report["notes"])))
     assert names <= {"coins", "price", "visits(hub)", "visits(start.hub)", "visits(*)", "qmlVisits(*)"}
+    assert ("visits(start.hub)" in names) == bool(flags)
     assert not re.search(r"\b(own|picked|variation|mark hub|option once)\b", text + json.dumps(report), re.IGNORECASE)
 
 
