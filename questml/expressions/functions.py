@@ -145,7 +145,15 @@ def _extreme(example: str, pick: Callable[..., float]) -> Function:
         low, high = pick(each.low for each in ranges), pick(each.high for each in ranges)
         return ValueRange(low, high, all(each.whole for each in ranges), max(each.size for each in ranges))
 
-    return Function(example, 2, INFINITY, gives, lambda *values: checked(pick(map(as_number, values))), numbers=_ALL, formula="min" if pick is min else "max")
+    return Function(
+        example,
+        2,
+        INFINITY,
+        gives,
+        lambda *values: checked(pick(map(as_number, values))),
+        numbers=_ALL,
+        formula="min" if pick is min else "max",
+    )
 
 
 def _roll_range(one: ValueRange, other: ValueRange) -> ValueRange:
@@ -193,7 +201,13 @@ CALLABLE = {
     "min": _extreme("{min [health], 10}", min),
     "max": _extreme("{max [health], 0}", max),
     "count": Function(
-        "{count 'has'}", 1, 1, lambda _: COUNT_RANGE, lambda *given: float(len(_labels_after(*given))), form="states", formula="count"
+        "{count 'has'}",
+        1,
+        1,
+        lambda _: COUNT_RANGE,
+        lambda *given: float(len(_labels_after(*given))),
+        form="states",
+        formula="count",
     ),
     "list": Function(
         "{list 'has', 'nothing'}",
