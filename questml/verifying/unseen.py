@@ -34,6 +34,7 @@ class UnseenParts:
             if not is_for_playing_alone(self._quest, site):
                 why = "checks shut every way there" if site in self._survey.reachable else "nothing leads there"
                 yield _warning(f'no player can ever get to "{site.place}": {why}', site.authored, "unreachable-station")
+                yield from _ink_choices_in(site.authored)
         for site in self._survey.stations:
             if self._may_run(site.authored):
                 jumps = any(link.kind == "jump" for link in site.links)
@@ -51,6 +52,8 @@ class UnseenParts:
                 yield _warning(message + otherwise, node, code)
             if not message or is_entered:
                 yield from self._unseen_in(node, otherwise)
+            else:
+                yield from _ink_choices_in(node)
 
     def _why_unseen(self, node: Node, holder: Node) -> tuple[str, str]:
         """The message and its code, which are empty unless it is sure."""
@@ -82,6 +85,14 @@ class UnseenParts:
                 why = "its check never comes out that way" if holder.condition else "it is not shown often enough"
                 return f"no player can ever see part {nth} of this {{{holder.kind} …}}: {why}", "unseen-part"
         return "", ""
+
+
+def _ink_choices_in(unseen: Node) -> Iterator[Diagnostic]:
+    """Each is named, as ink's layout need not show how far a choice or a branch goes."""
+    for node in walk([unseen]) if unseen.location.source.format == "ink" else ():
+        if isinstance(node, Option) and node.label and node is not unseen:
+            why = f"it is part of what starts on line {unseen.location.line}"
+            yield _warning(f"no player is ever offered this option: {why}", node, "unseen-choice")
 
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:

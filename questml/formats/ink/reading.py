@@ -6,7 +6,7 @@ from pathlib import Path
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source
 from questml.files.folders import Root
-from questml.files.source import read_source
+from questml.files.source import read_source, warn
 from questml.formats.builder import MOST_FAULTS, DocumentBuilder
 from questml.formats.ink import tree
 from questml.formats.ink.building import InkElementBuilder
@@ -30,7 +30,8 @@ def read(builder: DocumentBuilder) -> None:
     lowering = _translated(files.story)
     findings = [*files.faults, *lowering.findings.values()]
     builder.faults += [each for each in findings if each.severity == "error"][:MOST_FAULTS]
-    builder.warnings += [each for each in findings if each.severity != "error"]
+    builder.warnings += (doubts := [each for each in findings if each.severity != "error"])
+    warn(*doubts)
     tags = _first_tags(files.story)
     builder.add_about((1, 1), tags.get("title", ""), tags.get("author", ""))
     InkElementBuilder(builder, lowering.result).build()

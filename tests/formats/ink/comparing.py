@@ -5,6 +5,8 @@ import subprocess
 from pathlib import Path
 
 import questml
+from questml.diagnostics import Source
+from questml.formats import read_document, write_document
 from questml.walks.endings import dead_end
 
 ORACLE = Path(__file__).with_name("oracle.cjs")
@@ -14,6 +16,10 @@ def played_by_inkjs(sources, walks=4, turns=12):
     stories = json.dumps([{"source": source, "walks": walks, "turns": turns} for source in sources])
     result = subprocess.run(["node", ORACLE], input=stories, capture_output=True, encoding="utf-8", check=True)
     return json.loads(result.stdout)
+
+
+def as_ql(source):
+    return write_document(read_document(Source(source), "ink"), "ql").text
 
 
 def difference(quest, games):

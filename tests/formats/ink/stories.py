@@ -1,9 +1,12 @@
-"""Seeded ink stories that mix all that the reader takes. `python stories.py FIRST COUNT` compares many with inkjs."""
+"""Seeded ink stories that mix all that the reader takes. As a program, it compares COUNT from seed FIRST on."""
 
 import random
 import re
 import sys
 from collections import Counter
+
+import questml
+from tests.formats.ink.comparing import as_ql, difference, played_by_inkjs
 
 SCENES = Counter()  # By the error of inkjs, if any.
 DECLARATIONS = """\
@@ -264,12 +267,6 @@ class StoryMaker:
 
 def outcomes(seeds):
     """For each seed: the story, and `same`, why it was not compared, or the first difference."""
-    from comparing import difference, played_by_inkjs
-
-    import questml
-    from questml.diagnostics import Source
-    from questml.formats import read_document, write_document
-
     sources = [StoryMaker(seed).story() for seed in seeds]
     for source, theirs in zip(sources, played_by_inkjs(sources), strict=True):
         if "errors" in theirs:
@@ -280,8 +277,7 @@ def outcomes(seeds):
         except questml.ReadError as error:
             yield source, "refused", error.message
             continue
-        converted = write_document(read_document(Source(source), "ink"), "ql").text
-        found = difference(quest, theirs["games"]) or difference(questml.loads(converted, "ql"), theirs["games"])
+        found = difference(quest, theirs["games"]) or difference(questml.loads(as_ql(source), "ql"), theirs["games"])
         SCENES.update(re.sub(r".*\d: ", "", "".join(each["errors"][:1])) for game in theirs["games"] for each in game)
         has_warned = any(each.severity == "warning" for each in quest.main.warnings)
         yield source, "same" if not found else "warned" if has_warned else "different", found

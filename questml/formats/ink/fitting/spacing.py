@@ -5,12 +5,21 @@ So it is worked out how the text before each text can end. Where that may be eit
 
 from collections import defaultdict
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
 
 from questml.formats.ink import formulas
 from questml.formats.ink.fitting.calls import Replacements
 from questml.formats.ink.fitting.graph import StepGraph, is_link, reach
-from questml.formats.ink.fitting.texts import SPACE, glued, may_be_blank, only_if, shows_something, without_indent
+from questml.formats.ink.fitting.texts import (
+    SPACE,
+    glued,
+    may_be_blank,
+    only_if,
+    shows_something,
+    with_single_spaces,
+    without_indent,
+)
 from questml.formats.ink.formulas import FALSE, TRUE, TRUTH, Formula
 from questml.formats.ink.lowering.context import LoweringContext
 from questml.formats.ink.steps import (
@@ -148,6 +157,11 @@ class _SpacingFitter:
         unsure = [each for each in self.texts.values() if self._is_unsure(each)]
         found |= self._keep_state(unsure) if unsure else {}
         for text in (each for each in self.texts.values() if self._may_lose_indent(each)):
+            self._count_sequences(text)
+            if text in unsure and any(TextEnd.GLUED in self.flow.ends(each) for each in self._line_ends_before(text)):
+                self.context.warn(
+                    "a space here may show otherwise than in ink, where glue is before and after it", text.at
+                )
             text.content = without_indent(text.content, self.in_line if text in unsure else FALSE, text.at) or [" "]
         spaces = {text: self._needs_space_at_end(text) for text in self.texts.values()}
         for text in self.texts.values():
@@ -217,7 +231,7 @@ class _SpacingFitter:
             content = [SPACE, first.lstrip(" \t"), *content[1:]]
         if needs_space_at_end and isinstance(last := content[-1], str):
             content = [*content[:-1], last.rstrip(" \t"), SPACE]
-        text.content = content
+        text.content = with_single_spaces(content, is_after_space=not needs_space)
 
     def _keep_state(self, unsure: list[FlowText]) -> Replacements:
         """Sets the state on every way to these texts."""
@@ -257,10 +271,23 @@ class _SpacingFitter:
         is_exit = is_link(step, "return") and self.graph.station[step].is_function
         return is_exit and any(each.has_spoken and each.end in _ENDED for each in self.flow.before[step])
 
-    def _shows(self, text: FlowText, *, or_glue: bool) -> Formula:
-        for each in walk_inline(text.content) if may_be_blank(text.content) else ():
+    def _line_ends_before(self, text: FlowText) -> set[FlowLineEnd]:
+        def earlier(step: FlowStep) -> list[FlowStep]:
+            return (
+                [] if step in self.texts and not may_be_blank(self.texts[step].content) else self.graph.preceding[step]
+            )
+
+        return self.line_ends.intersection(reach(self.graph.preceding[text], earlier))
+
+    def _count_sequences(self, text: FlowText) -> None:
+        """No check can ask which part one of QML's shows."""
+        for each in walk_inline(list(takewhile(lambda piece: may_be_blank([piece]), text.content))):
             if isinstance(each, FlowVariation) and not each.check and may_be_blank([each]):
                 self.context.facts.learn(self.context.facts.counted_sequences, each.node)
+
+    def _shows(self, text: FlowText, *, or_glue: bool) -> Formula:
+        if may_be_blank(text.content):
+            self._count_sequences(text)
         return TRUE if or_glue and GLUE in text.content else shows_something(text.content)
 
     def _pass_on_speaking(self, has_spoken: Formula, found: Replacements) -> None:

@@ -61,6 +61,19 @@ def without_indent(content: list[Inline], is_in_line: Formula, at: Location) -> 
     return found
 
 
+def with_single_spaces(content: list[Inline], *, is_after_space: bool) -> list[Inline]:
+    """Without the space at the start of a part, where it cannot show."""
+    found: list[Inline] = []
+    for piece in content:
+        if isinstance(piece, FlowVariation):
+            parts = [(at, with_single_spaces(part, is_after_space=is_after_space)) for at, part in piece.parts]
+            found.append(piece._replace(parts=parts))
+        else:
+            found.append(piece.lstrip(" \t") if isinstance(piece, str) and is_after_space else piece)
+        is_after_space = isinstance(piece, str) and piece.endswith((" ", "\t"))
+    return found
+
+
 def only_if(check: Formula, piece: Inline, at: Location) -> FlowVariation:
     return FlowVariation(InkNode(at), "if", check, [(at.implied(), [piece])])
 

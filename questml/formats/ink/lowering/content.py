@@ -101,30 +101,24 @@ class ContentLowering(ExpressionLowering):
         return steps.FlowTag(node.at, self.captured(node.content))
 
     def _branches(self, branches: list[InkBranch], subject: InkValue | None) -> list[FlowBranch]:
-        """A test that needs steps starts a chain of its own, in the last branch of the one before."""
-        found: list[FlowBranch] = []
-        for index, (at, test, content) in enumerate(branches):
+        """A test that calls a function starts a chain of its own, in the last branch of the one before."""
+        found = chain = list[FlowBranch]()
+        needed = self.steps
+        for at, test, content in branches:
+            effects = self.effects
             with self.collecting() as before:
                 check = self._test(test, subject)
-            branch = FlowBranch(self.at.implied() if self._is_in_place() else at, check, self.block(content))
-            if before and found:
-                with self.collecting() as more:
-                    rest = self._later_branches(branch, branches[index + 1 :], subject)
-                return [*found, FlowBranch(branch.at.implied(), None, [*before, *more, FlowIf(branch.at, rest)])]
-            self.steps += before
-            found.append(branch)
+            if before and chain and self.effects > effects:
+                needed, outer, chain = [*before], chain, []
+                outer.append(FlowBranch(at.implied(), None, needed))
+                needed.append(FlowIf(at, chain))
+            else:
+                end = len(needed) - (needed is not self.steps)
+                needed[end:end] = before
+            chain.append(FlowBranch(self.at.implied() if self._is_in_place() else at, check, self.block(content)))
             if check is None:
                 break
         return found
-
-    def _later_branches(self, first: FlowBranch, others: list[InkBranch], subject: InkValue | None) -> list[FlowBranch]:
-        with self.collecting() as before:
-            rest = self._branches(others, subject)
-        return (
-            [first, FlowBranch(first.at.implied(), None, [*before, FlowIf(first.at, rest)])]
-            if before
-            else [first, *rest]
-        )
 
     def _test(self, test: InkNode | None, subject: InkValue | None) -> Formula | None:
         if test is None or subject is None:
