@@ -78,6 +78,8 @@ class Publisher:
         for uri in self._sent.keys() - {documents.uri(path) for path in by_path}:
             if self._sent.pop(uri):
                 self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        # Finding the names of all chapters takes long the first time, so it is done before the writer asks.
+        await documents.run(self._full, lambda: [self._workspace.index(first).variables for first in checks])
 
     async def _check_quickly(self, last: FullCheck, documents: OpenDocuments, stale: set[Path]) -> bool:
         if _is_long(last) and not stale.isdisjoint(last.chapters):
