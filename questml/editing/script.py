@@ -48,7 +48,7 @@ td { padding: 3pt 0; vertical-align: baseline; overflow-wrap: break-word }
 p { margin: 0; line-height: 150%; orphans: 2; widows: 2 }
 a { color: inherit }
 .place, .remark { color: #595959; font: 8.5pt Arial, sans-serif }
-.place { width: 22%; padding: 3pt 6pt }
+.place { padding: 3pt 6pt }
 .value { background: #eee; color: #444 }
 @media print { body { max-width: none; margin: 0; padding: 0 } }
 """
@@ -193,8 +193,12 @@ class _ScriptWriter:
         margin = f"margin-{'right' if direction == 'rtl' else 'left'}: {min(depth, _DEEPEST_INDENT) * _INDENT_POINTS}pt"
         attributes = f' dir="{direction}"' * (direction != around) + f' style="{margin}"' * (depth > 0)
         passage = (remark and f"{_remark(remark)} ") + words.replace("\n", "<br>")
-        place = f'<td class="place" dir="ltr">{self._place(location) if location else ""}</td>'
-        return f"<tr>{place}<td><p{attributes}>{passage}</p></td></tr>"
+        place = self._place(location) if location else ""
+        # A word processor takes the layout of a cell from its attributes alone.
+        return (
+            f'<tr valign="top"><td class="place" dir="ltr" width="22%">{place}</td>'
+            f'<td width="78%"><p{attributes}>{passage}</p></td></tr>'
+        )
 
     def _place(self, location: Location) -> str:
         """Without the folders above the quest, which are nobody's business."""
