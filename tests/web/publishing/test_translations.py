@@ -1,6 +1,7 @@
 """A page with translations: its engine against Python's, and the reader's list of languages."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import Phase, given, settings
@@ -114,3 +115,29 @@ def test_the_reader_switches_in_mid_game(publish, market, visitor, axe):
     page.get_by_label("Язык").select_option("English")
     page.reload()
     assert page.title() == "Market"
+
+
+def test_only_a_value_that_runs_the_other_way_is_kept_apart(publish, visitor):
+    quest = write_quest("""
+        start
+            % debt = -4
+            % rooms = 5
+            $ guest = דוד
+            $ host = Bob!
+            Welcome, [guest]: [rooms] rooms, [debt] coins, says [host]
+            + Pay [debt] to [guest]
+    """)
+    source = "Welcome, [guest]: [rooms] rooms, [debt] coins, says [host]"
+    fill({source: "[host] [rooms]/9 ל[guest] *[debt]*", "Pay [debt] to [guest]": "שלם [debt]"}, quest, "he")
+    page = visitor.open(publish(Path(quest)))
+    page.get_by_role("button", name="Start").click()
+
+    def kept_apart():
+        return [(each.inner_text(), each.get_attribute("dir")) for each in page.locator("article bdi").all()]
+
+    assert kept_apart() == [("דוד", "rtl"), ("דוד", "rtl")]
+    page.get_by_label("Language").select_option("he")
+    assert kept_apart() == [("Bob!", "ltr"), ("-4", "ltr"), ("-4", "ltr")]
+    assert page.inner_text(".scene") == "Bob! 5/9 לדוד -4"
+    page.get_by_role("button", name="תמליל").click()
+    assert page.locator(".transcript bdi").all_inner_texts() == ["Bob!", "-4"]

@@ -5,7 +5,7 @@
 /** @import { Routine } from "./quest.js" */
 /** @import { Run } from "./run.js" */
 /** @import { ControlOp, Expression, OfferOp, SetOp, ShowOp, Value } from "./story.js" */
-import { holds, numberOf, textOf } from "./evaluating.js";
+import { holds, numberOf, piecesOf, textOf, withValuesBoxed } from "./evaluating.js";
 import { Fault, TurnError, unknownOperation } from "./faults.js";
 import { NO_SOURCE } from "./layout.js";
 import { labelled } from "./offer.js";
@@ -57,9 +57,13 @@ function act(run, routine, at) {
   switch (op[0]) {
     case "if":
       return op[3] !== undefined && holds(run, op[3]) ? at + 1 : op[2];
-    case "say":
-      run.parts.push(run.shown(textOf(run, op[2], op[3] ? collapsePoem : collapse)));
+    case "say": {
+      const tidy = op[3] ? collapsePoem : collapse;
+      const pieces = piecesOf(run, op[2], tidy);
+      run.shown(tidy(pieces.join("")));
+      run.parts.push(withValuesBoxed(op[2], pieces));
       break;
+    }
     case "show":
       show(run, op);
       break;
@@ -149,10 +153,11 @@ function beginOffer(run, routine, [, line, template, label, then, inputName, cla
     run.parts.push({ kind: special ? "text" : "choice", classes, children: offer.content, offer });
   };
   if (!isGiven(label)) return open(run, finish);
-  const words = textOf(run, label, collapse);
+  const pieces = piecesOf(run, label, collapse);
+  const words = collapse(pieces.join(""));
   // One whose words never change does not count toward the scene's limit.
   if (special || isGiven(classNames) || [template, label, inputName].some(Array.isArray)) run.shown(words);
-  finish(words ? [words] : []);
+  finish(words ? [withValuesBoxed(label, pieces)] : []);
 }
 
 /** @type {(run: Run, name: Expression) => string} */

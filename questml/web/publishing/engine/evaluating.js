@@ -1,4 +1,5 @@
 /** @import { Expression, Value } from "./story.js" */
+/** @import { Part } from "./layout.js" */
 /** @import { Run } from "./run.js" */
 import { Fault, STRING_LENGTH } from "./faults.js";
 import { FUNCTIONS, STATE_FUNCTIONS } from "./functions.js";
@@ -37,18 +38,38 @@ export const holds = (run, node) => isTrue(evaluate(run, node ?? true));
  * `tidy` is applied to each piece of a template, and to where they meet.
  * @type {(run: Run, node?: Expression | null, tidy?: Tidy) => string}
  */
-export function textOf(run, node, tidy = String) {
-  const parts = Array.isArray(node) && node[0] === "template" ? node.slice(1) : [node ?? ""];
-  let [text, computedLength] = ["", 0];
-  for (const part of parts) {
+export const textOf = (run, node, tidy = String) => tidy(piecesOf(run, node, tidy).join(""));
+
+/** @type {(node?: Expression | null) => Expression[]} */
+export const partsOf = (node) => (Array.isArray(node) && node[0] === "template" ? node.slice(1) : [node ?? ""]);
+
+/**
+ * What each part of a template prints.
+ * @type {(run: Run, node: Expression | null | undefined, tidy: Tidy) => string[]}
+ */
+export function piecesOf(run, node, tidy) {
+  let computedLength = 0;
+  return partsOf(node).map((part) => {
     const piece = tidy(asText(evaluate(run, part)));
-    text += piece;
     // What the author wrote does not count toward the limit.
     if (Array.isArray(part)) computedLength += lengthOf(piece);
     checkLength(computedLength);
-  }
-  return tidy(text);
+    return piece;
+  });
 }
+
+/**
+ * Those pieces as one part of a scene. A placeholder's value is in a box, as it may run in another direction.
+ * @type {(node: Expression, pieces: string[]) => Part}
+ */
+export function withValuesBoxed(node, pieces) {
+  if (!Array.isArray(node) || !pieces.some(Boolean)) return pieces.join("");
+  const children = partsOf(node).map((part, at) => (Array.isArray(part) ? valueBox(pieces[at]) : pieces[at]));
+  return { kind: "text", classes: "", children };
+}
+
+/** @type {(text: string) => Part} */
+export const valueBox = (text) => text && { kind: "value", classes: "", children: [text] };
 
 /** @type {Record<string, (run: Run, ...operands: Expression[]) => Value>} */
 const NODES = {

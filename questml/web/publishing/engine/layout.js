@@ -70,7 +70,8 @@ function tableText(table) {
 }
 
 /** @type {(part: Part) => string} */
-const wordsIn = (part) => (typeof part === "string" ? part : isBox(part) ? part.children.map(wordsIn).join("") : "");
+export const wordsIn = (part) =>
+  typeof part === "string" ? part : isBox(part) ? part.children.map(wordsIn).join("") : "";
 
 class Page {
   /** @type {Line[]} */

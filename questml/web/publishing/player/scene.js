@@ -3,7 +3,7 @@
 /** @import { Classes } from "./classes.js" */
 /** @import { Words } from "../engine/story.js" */
 import { isBox, layOut, layOutContent, shownParts } from "../engine/layout.js";
-import { withDirections } from "./direction.js";
+import { valueElement, withDirections } from "./direction.js";
 import { button, field, linkTo, make } from "./dom.js";
 import { fill } from "./flow.js";
 import { addImageMap, mediumElement } from "./media.js";
@@ -105,6 +105,7 @@ export class SceneView {
     const isOffered = offer && this.classes.scene.offers.includes(offer);
     if (isOffered && offer.inputKey === undefined) return this.inlineChoice(offer);
     if (kind === "text" && !classes) return undefined;
+    if (kind === "value") return valueElement();
     if (attributes?.to) return this.classes.apply(linkTo(attributes.to, attributes.target), classes);
     const element = make(TAGS[kind] ?? "span", { class: kind === "poem" ? "poem block" : offer ? "" : kind });
     return this.classes.apply(element, classes, ["emphasis", "strong", "display"].includes(kind) ? `qml${kind}` : "");

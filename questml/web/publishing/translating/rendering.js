@@ -5,9 +5,10 @@
 /** @import { Expression } from "../engine/story.js" */
 /** @import { Piece } from "./translation.js" */
 /** @import { Translator } from "./translator.js" */
-import { evaluate, holds, numberOf, textOf } from "../engine/evaluating.js";
+import { evaluate, holds, numberOf, partsOf, textOf, valueBox, withValuesBoxed } from "../engine/evaluating.js";
 import { Fault, SCENE_LENGTH } from "../engine/faults.js";
 import { FUNCTIONS, STATE_FUNCTIONS } from "../engine/functions.js";
+import { wordsIn } from "../engine/layout.js";
 import { collapse, collapsePoem, lengthOf, nameKey, strip } from "../engine/text.js";
 import { asText, checked, checkLength } from "../engine/values.js";
 import { PhraseFinder } from "./phrases.js";
@@ -19,7 +20,7 @@ const PASSING_TEXT = ["lower", "upper", "capital", "repeatString"];
 const translatedLengths = new WeakMap();
 
 /** @param {Part[]} parts */
-const plainWords = (parts) => parts.filter((part) => typeof part === "string").join("");
+const plainWords = (parts) => parts.map(wordsIn).join("");
 
 export class Renderer {
   depth = 0;
@@ -46,8 +47,12 @@ export class Renderer {
     const { run } = this;
     if (typeof piece === "string") return this.piece(["say", piece, false], outcomes);
     switch (piece[0]) {
-      case "say":
-        return [(this.depth ? String : piece[2] ? collapsePoem : collapse)(this.count(this.shown(piece[1])))];
+      case "say": {
+        const pieces = this.pieces(partsOf(piece[1]));
+        this.count(pieces.join(""));
+        const tidy = this.depth ? String : piece[2] ? collapsePoem : collapse;
+        return [withValuesBoxed(piece[1], pieces.map(tidy))];
+      }
       case "box": {
         const [, kind, classes, attributes, content] = piece;
         return [
@@ -64,8 +69,8 @@ export class Renderer {
         return this.parts(piece[1].find(([slot]) => outcomes.has(slot))?.[1] ?? [], outcomes);
       case "outcome": {
         const outcome = plainWords(outcomes.get(piece[1]) ?? []);
-        if (piece[3] && textOf(run, piece[3]) === outcome) return [this.count(this.shown(piece[3]))];
-        return [this.count(piece[2] ? this.string(piece[2], outcome) : outcome)];
+        if (piece[3] && textOf(run, piece[3]) === outcome) return [valueBox(this.count(this.shown(piece[3])))];
+        return [valueBox(this.count(piece[2] ? this.string(piece[2], outcome) : outcome))];
       }
       case "kept":
         return outcomes.get(piece[1]) ?? [];
@@ -80,6 +85,17 @@ export class Renderer {
     return text;
   }
 
+  /** @param {Expression[]} parts those of one text */
+  pieces(parts) {
+    let length = 0;
+    return parts.map((part) => {
+      const text = this.shown(part);
+      length += lengthOf(text);
+      if (parts.length > 1) checkLength(length);
+      return text;
+    });
+  }
+
   /**
    * What it prints, with each string in it translated.
    * @type {(node: Expression) => string}
@@ -88,13 +104,7 @@ export class Renderer {
     const { run } = this;
     if (!Array.isArray(node)) return asText(node);
     const [kind, first, ...others] = node;
-    if (kind === "template" || kind === "&") {
-      return [first, ...others].reduce((/** @type {string} */ before, part) => {
-        const text = before + this.shown(part);
-        checkLength(lengthOf(text));
-        return text;
-      }, "");
-    }
+    if (kind === "template" || kind === "&") return this.pieces([first, ...others]).join("");
     if (kind === "form") return this.shown(evaluate(run, first) === undefined ? others[0] : first);
     if (kind === "if") return this.shown(others[holds(run, first) ? 0 : 1] ?? "");
     if (["states", "list", "verbose"].includes(kind)) return this.inLanguage(kind, first, others);
