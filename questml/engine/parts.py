@@ -51,7 +51,8 @@ def media_in(parts: Iterable[Part]) -> Iterator[Medium]:
 def tags_in(parts: Iterable[Part]) -> Iterator[str]:
     for box in (part for part in parts if isinstance(part, Box)):
         if box.kind == "tag":
-            yield " ".join("".join([each for each in box.children if isinstance(each, str)]).split())
+            if words := "".join([each for each in box.children if isinstance(each, str)]).split():
+                yield " ".join(words)
         elif box.kind != "choice":
             yield from tags_in(box.children)
 

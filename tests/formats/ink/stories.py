@@ -49,6 +49,9 @@ FUNCTIONS = """\
 - x > 0: {count(x - 1)} <>+
 }
 == function speech(x)
+{x > 9:
+  Never.
+}
 {x > 0:
   First{maybe(x)}
 }
@@ -236,7 +239,7 @@ class StoryMaker:
             return [f"{head} {self.divert(True)}"]
         found = [head, *self.lines(not is_fallback)]
         if level < 3 and self.chance(0.25):
-            return found + self.weave(level + 1)
+            return found + self.weave(level + self.random.choice([1, 1, 2]))
         return found + ([self.divert(not is_fallback)] if self.chance(0.3) else [])
 
     def weave(self, level):
@@ -246,13 +249,14 @@ class StoryMaker:
                 found += self.choice(level)
             if self.chance(0.7):
                 found += ["- " * level + self.label() + self.pick("", self.word), *self.lines(False)]
+                found += self.weave(level + 1) if level < 3 and self.chance(0.1) else []
         return found
 
     def knot(self, heading, flow, temps=()):
         self.flow, self.temps = flow, [*temps]
         found = [heading, *([f"~ temp t = {self.number(1)}"] if self.chance(0.5) else [])]
         self.temps += ["t"] * (len(found) > 1)
-        found += self.lines(False) + self.weave(1)
+        found += self.lines(False) + (self.weave(2) if self.chance(0.1) else []) + self.weave(1)
         return found + ([f"{self.pick('', self.text)} {self.divert(False)}"] if self.chance(0.9) else [])
 
     def story(self):

@@ -119,6 +119,22 @@ def test_decimals_get_one_note(write, cli):
     assert cli("play", "s.ink").err.count("decimals follow") == 1
 
 
+@pytest.mark.parametrize(
+    ("source", "line", "words"),
+    [
+        ("a <> # tag\nb\nc", 1, "glue and a tag"),
+        ("a\n# tag\n<> b", 2, "across a tag"),
+        ("- x\n** a\n* b\n- c", 1, "nested below this gather"),
+        ("-> k\n== k\n+ ->\n- {k} -> END", 3, "twice"),
+        ('VAR s = "a"\n{not s}', 2, "of a string"),
+    ],
+)
+def test_an_oddity_of_ink_gets_a_warning(source, line, words):
+    (warning,) = questml.loads(source, "ink").main.warnings
+    assert warning.location.line == line
+    assert words in warning.message
+
+
 def test_a_dead_end_in_an_included_file(write, cli):
     write("game/s.ink", "INCLUDE parts/inn.ink\n-> inn")
     write("game/parts/inn.ink", "== inn\n- (top)\n* a\n* b\n- -> top")

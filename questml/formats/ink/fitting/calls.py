@@ -70,7 +70,7 @@ def _around_thread(context: LoweringContext, thread: FlowLink, kept: list[FlowSe
 
 
 def _count_at_returns(context: LoweringContext, graph: StepGraph) -> Replacements:
-    """`-> -> target` enters a knot only if the caller is outside it."""
+    """`->-> target` enters a knot only if the caller is outside it."""
     found = Replacements()
     for end in (each for each in graph.links if each.entering):
         callers = [call.flow for call in graph.calls if call.flow and end in graph.exits(call)]

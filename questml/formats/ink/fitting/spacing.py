@@ -205,7 +205,9 @@ class _SpacingFitter:
     def _needs_space_at_end(self, text: FlowText) -> bool:
         if not (isinstance(last := text.content[-1], str) and last[-1:] in " \t"):
             return False
-        may_run_past = self._ends_glued(text) or self.graph.station[text].is_function
+        may_run_past = self._ends_glued(text)
+        ends = self.line_ends.intersection(self._next_events(text, past_line_ends=False))
+        may_run_past |= any(self.graph.station[each].is_function for each in ends)
         if any(each in self.texts for each in self._next_events(text, past_line_ends=may_run_past)):
             return True
         return self._glue_may_follow(text)

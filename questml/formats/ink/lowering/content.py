@@ -18,6 +18,7 @@ class ContentLowering(ExpressionLowering):
     """`varies_freely` is false where a sequence of QML would not move on as ink's does."""
 
     varies_freely = True
+    function_station = ""  # That of the function whose copy is being lowered.
 
     def statement(self, node: InkNode) -> None:
         raise NotImplementedError
@@ -38,8 +39,6 @@ class ContentLowering(ExpressionLowering):
 
     def _is_in_place(self) -> bool:
         return self.scope.flow.is_function and self.scope.station != self.function_station
-
-    function_station = ""  # That of the function whose copy is being lowered.
 
     def _node(self, node: InkNode) -> None:
         match node:
@@ -219,8 +218,9 @@ class ContentLowering(ExpressionLowering):
         return [words, *content]
 
     def _adds_text(self, step: FlowStep) -> bool:
-        is_call = isinstance(step, steps.FlowLink) and step.kind == "function"
-        return isinstance(step, FlowText) or (is_call and self.copies[step.places[0]].is_capturing)  # type: ignore[attr-defined]
+        if isinstance(step, steps.FlowLink) and step.kind == "function":
+            return self.copies[step.places[0]].is_capturing
+        return isinstance(step, FlowText)
 
 
 def _text_of(block: list[FlowStep]) -> list[Inline] | None:

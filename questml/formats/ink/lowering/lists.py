@@ -165,7 +165,7 @@ class ListLowering(ArithmeticLowering):
     def list_function(self, name: str, value: ListValue, others: list[InkValue]) -> InkValue:
         match name:
             case "LIST_COUNT":
-                return self._count(value)
+                return self._count_items(value)
             case "LIST_VALUE":
                 return self._extreme(value, "max", number(0))._replace(kinds=SIGNED)
             case "LIST_MIN" | "LIST_MAX":
@@ -189,10 +189,9 @@ class ListLowering(ArithmeticLowering):
         )
 
     def _bound(self, value: InkValue, end: str, if_empty: int) -> Formula:
-        is_list = isinstance(value, ListValue)
-        return self.repeatable(self._extreme(value, end, number(if_empty)) if is_list else value)  # type: ignore[arg-type]
+        return self.repeatable(self._extreme(value, end, number(if_empty)) if isinstance(value, ListValue) else value)
 
-    def _count(self, value: ListValue) -> Formula:
+    def _count_items(self, value: ListValue) -> Formula:
         count = number(sum(has is TRUE for has in value.items.values()))
         for has in (each for each in value.items.values() if each is not TRUE):
             count = self.small(binary(count, "+", has, WHOLE))
@@ -207,7 +206,7 @@ class ListLowering(ArithmeticLowering):
 
     def _any_one(self, value: ListValue) -> dict[ListItem, Formula]:
         """The die is moved on past each item that is not held."""
-        faces = formulas.function("max", WHOLE, self._count(value), number(1))
+        faces = formulas.function("max", WHOLE, self._count_items(value), number(1))
         index = self.nth_of(faces, [negation(has) for has in value.items.values()])
         return {item: _is(index, at) for at, item in enumerate(value.items, 1)}
 

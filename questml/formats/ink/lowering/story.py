@@ -70,7 +70,7 @@ class StoryLowering(WeaveLowering):
             self.warn(f'ink may count this visit to "{flow.path}" twice, and questml counts it once; {cure}', first.at)
         with self.collecting() as found:
             found += self.counting_at_top(flow)
-            self.weave(content, None)
+            self.weave(content, None, depth=1)
             stitch = next(iter(flow.children.values()), None) if flow.parent else None
             if stitch and not stitch.parameters and all(isinstance(each, InkComment) for each in content):
                 self.enter(self.names.places[stitch])
@@ -86,7 +86,7 @@ class StoryLowering(WeaveLowering):
         self.is_capturing, self.varies_freely = copy.is_capturing, not copy.is_capturing
         with self.collecting() as found:
             found += self.counting_at_top(flow)
-            self.weave(flow.content, None)
+            self.weave(flow.content, None, depth=1)
             if steps.runs_off(found):
                 self.give_back(NO_VALUE)
         if flow not in self.functions.showing_text:

@@ -29,11 +29,14 @@ class WeaveLowering(StatementLowering):
             self.weave(nodes, None)
         return found
 
-    def weave(self, nodes: list[InkNode], onward: FlowPlace | None) -> None:
-        """Loose ends lead `onward`. As in ink, play goes on below a weave from all that precedes its first choice."""
-        lines, points = _split(nodes)
-        self.content(lines)
+    def weave(self, nodes: list[InkNode], onward: FlowPlace | None, depth: int | None = None) -> None:
+        """Loose ends lead `onward`. As in ink, play goes on below a weave from all that precedes its first choice.
+
+        Without a `depth`, its points are those that are no deeper than the first.
+        """
+        lines, points = _split(nodes, depth)
         if not points:
+            self._above_points(lines, onward)
             return
         self._depth += 1
         if not limits.NESTING.allows(2 * self._depth):
@@ -42,6 +45,7 @@ class WeaveLowering(StatementLowering):
         below, has_choices, is_first_section = None, False, True
         waiting: list[tuple[WeavePoint, FlowPlace]] = []
         gathers = _next_gathers(points, places, onward)
+        self._above_points(lines, places[0] if isinstance(points[0].node, InkGather) else gathers[0])
         for index, (point, place, gather) in enumerate(zip(points, places, gathers, strict=True)):
             if isinstance(point.node, InkChoice):
                 waiting.append((point, place))
@@ -56,12 +60,22 @@ class WeaveLowering(StatementLowering):
             self.steps += [FlowMark(point.node.at, place), *self.counting(point.node)]
             self.content(point.lines)
             self.weave(point.nested, gather)
+            if point.nested and any(isinstance(each.node, InkChoice) for each in points[index + 1 : index + 2]):
+                why = "inkjs may not lead on from what is nested below this gather, and questml does"
+                self.warn(f"{why}; give it the depth of the choice that follows", point.node.at)
             if index + 1 == len(points) and not point.nested and onward:
                 self.close(self._last_line(point), onward)
         if below:
             self.close(self._last_line(points[-1]), None)
             self.steps.append(FlowMark(points[0].node.at, below))
         self._depth -= 1
+
+    def _above_points(self, lines: list[InkNode], gather: FlowPlace | None) -> None:
+        """A knot may start with deeper points."""
+        if any(isinstance(each, InkChoice | InkGather) for each in lines):
+            self.weave(lines, gather)
+        else:
+            self.content(lines)
 
     def _place_of(self, node: InkChoice | InkGather) -> FlowPlace:
         station = self.scope.station
@@ -172,13 +186,14 @@ class WeaveLowering(StatementLowering):
         super().statement(node)
 
 
-def _split(nodes: list[InkNode]) -> tuple[list[InkNode], list[WeavePoint]]:
-    """The lines before the first point, and the points that are no deeper than that one."""
+def _split(nodes: list[InkNode], depth: int | None) -> tuple[list[InkNode], list[WeavePoint]]:
+    """All that is above the first point, and the points."""
     lines: list[InkNode] = []
     points: list[WeavePoint] = []
     for node in nodes:
         is_point = isinstance(node, InkChoice | InkGather)
-        if isinstance(node, InkChoice | InkGather) and (not points or node.depth <= points[0].node.depth):
+        if isinstance(node, InkChoice | InkGather) and node.depth <= (depth or node.depth):
+            depth = depth or node.depth
             points.append(WeavePoint(node, [], []))
         elif points:
             (points[-1].nested if is_point or points[-1].nested else points[-1].lines).append(node)

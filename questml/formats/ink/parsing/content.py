@@ -46,7 +46,7 @@ class InkContentParser(InkExpressionParser):
         found: list[InkNode] = []
         while True:
             at = self.here
-            if words := self.take(rf"(?:[^-<{{}}|\n\\#{ends}]++|-(?!>)|<(?![->])|\\(?s:.)?)++"):
+            if words := self.take(rf"(?:[^-<{{}}|\n\\#{ends}]++|-(?!>)|<(?![->])|\\.?)++"):
                 found.append(tree.InkText(at, sub(r"(?s)\\(.?)", lambda escape: group(escape, 1), group(words))))
             elif self.take("<>"):
                 found.append(tree.InkSign(at, "glue"))

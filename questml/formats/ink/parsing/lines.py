@@ -86,7 +86,7 @@ class InkParser(InkContentParser):
             calls = self.calls
             found.append(self._logic(at))
             found += [tree.InkSign(at, "line end")] if self.calls > calls else []
-        elif keyword := self.take(rf"(?:TODO|INCLUDE|EXTERNAL|VAR|CONST|LIST)(?!{LETTER})"):
+        elif keyword := self.take(rf"(?:TODO(?=[ \t]*+:?+[ \t]*+\S)|INCLUDE|EXTERNAL|VAR|CONST|LIST)(?!{LETTER})"):
             self._directive(at, keyword[0], found)
         else:
             trim_end(content := self.content(IN_LINE))
