@@ -64,8 +64,9 @@ def rival_chapters(chapter: Path) -> Iterator[Path]:
 
 
 def _belongs(path: Path, quest: Path, kind: str) -> bool:
-    # `story.ql.txt` has `story.rules`, or `story.ql.rules`.
-    return extension_of(path) == kind and folded(stem_of(path)) in (folded(stem_of(quest)), folded(quest.stem))
+    """`story.ql` and `story.ql.txt` have `story.rules`, or `story.ql.rules`."""
+    stem = folded(stem_of(quest))
+    return extension_of(path) == kind and folded(stem_of(path)) in (stem, stem + extension_of(quest))
 
 
 def _companion(quest: Path, kind: str) -> Path | None:
@@ -83,10 +84,11 @@ def _companion(quest: Path, kind: str) -> Path | None:
 
 
 def _nearly_belongs(path: Path, quest: Path, kind: str) -> bool:
-    """As `story.rule`, `story.rules.docx` and `story-rules.txt` do, and a `stroy.rules` that has no quest."""
+    """As `story.rule` and `story-rules.txt` do, and `stroy.rules` or `story (1).rules` without a quest."""
     stem, name = folded(stem_of(quest)), folded(path.name)
     if extension_of(path) == kind:
-        return nearest(stem_of(path), [stem]) is not None and not quests_of(path)
+        is_close = nearest(stem_of(path), [stem]) or re.match(rf"{re.escape(stem)}[\W_]", name)
+        return bool(is_close) and not quests_of(path)
     if not name.startswith(stem) or extension_of(path) in (*QUEST_EXTENSIONS, RULES, WALKS, *_BACKUPS):
         return False
     return any(nearest(word, [kind[1:]]) for word in re.findall(r"[a-z]{4,}", name.removeprefix(stem)))

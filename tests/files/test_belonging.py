@@ -21,9 +21,10 @@ def test_rules_are_found_however_they_were_saved(cli, write, quest, rules):
     assert cli("verify", quest).status == cli("test", rules, "--runs", 1).status == 1
 
 
-def test_rules_may_be_named_after_all_but_the_added_extension(cli, write):
+@pytest.mark.parametrize("quest", ["story.ql", "story.ql.txt"])
+def test_rules_may_be_named_after_the_quest_with_its_extension(cli, write, quest):
     write("story.ql.rules", RULE)
-    assert cli("verify", write("story.ql.txt", POOR)).status == 1
+    assert cli("verify", write(quest, POOR)).status == 1
 
 
 @pytest.mark.parametrize("walk", ["story.walks/a.walk.txt", "Story.WALKS/deep/A.WALK"])
@@ -50,7 +51,9 @@ def test_two_files_of_rules_are_ambiguous(cli, write):
     assert (status, "ambiguous" in err, 'story.rules" and' in err, "story.rules.txt" in err) == (2, True, True, True)
 
 
-@pytest.mark.parametrize("name", ["story.rule", "story.rules.rtf", "stroy.rules", "story.walk", "story.walks/a.txt"])
+@pytest.mark.parametrize(
+    "name", ["story.rule", "story.rules.rtf", "stroy.rules", "story - Copy.rules", "story.walk", "story.walks/a.txt"]
+)
 @pytest.mark.parametrize("command", ["test", "verify"])
 def test_a_near_miss_is_named_once(cli, write, command, name):
     write(name, RULE)
