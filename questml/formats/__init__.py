@@ -129,9 +129,7 @@ def write_document(document: Document, format: str) -> Written:
         raise WriteError(f"{format} is read, and never written; convert to ql or qml")
     written: Written = import_module(f"{__name__}.{format}.writing").write(document)
     for character in (each for each in READ_AS if each in written.text):
-        if format != "qml":
-            raise WriteError(f"{format} cannot hold the character &#x{ord(character):X};, so delete it from the quest")
-        written = written._replace(text=written.text.replace(character, f"&#x{ord(character):X};"))
+        raise WriteError(f"{format} cannot hold the character &#x{ord(character):X};, so delete it from the quest")
     return written
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from questml.files.source import READ_AS
 from questml.formats.comments import comment_lines, unescape_comment
 from questml.formats.document import Element
 from questml.formats.gate import rules
@@ -12,7 +13,10 @@ from questml.formats.respelling import Respeller, with_braces
 INDENT = "    "
 BLANK = " \t\r\n"
 
-_IN_ATTRIBUTE = {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+# Written out, these would be read as something else.
+_REFERENCES = {each: f"&#x{ord(each):X};" for each in READ_AS}
+ONLY_AS_REFERENCE = re.compile(f"[{''.join(_REFERENCES)}]")
+_IN_ATTRIBUTE = {"&": "&amp;", "<": "&lt;", '"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"} | _REFERENCES
 _ESCAPED_IN_ATTRIBUTE = re.compile(f"[{''.join(_IN_ATTRIBUTE)}]")
 # At the start of a line, a reader would take these for indentation or for a comment.
 _ODD_START = re.compile(r"(?:\A|(?<=\n))([ \t]*+)([^\S \t\n]|/(?=/))")
@@ -127,7 +131,7 @@ def _characters(text: str | None, in_poem: bool, is_template: bool) -> str:
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace("]]>", "]]&gt;")
     if text.isascii() and "//" not in text:
         return text
-    return _ODD_START.sub(lambda found: f"{found[1]}&#x{ord(found[2]):X};", text)
+    return _ODD_START.sub(lambda found: f"{found[1]}&#x{ord(found[2]):X};", ONLY_AS_REFERENCE.sub(_entity, text))
 
 
 def _xml_comment(text: str, indent: str = INDENT) -> str:

@@ -195,4 +195,18 @@ def test_a_format_that_cannot_be_written_is_refused(cli, write, call):
 def test_a_character_that_would_be_read_as_a_line_end_is_escaped_or_refused(cli, write):
     write("a.qml", cli("convert", write("a.ql", "start\n    ---\n        a@b")).out.replace("a@b", "a&#x2028;b"))
     assert "a&#x2028;b" in cli("convert", "a.qml", "--output", "qml").out
-    assert "cannot hold the character" in cli("convert", "a.qml").err
+    assert "<text>a&#x2028;b</text>" in cli("convert", "a.qml").out
+    assert "cannot hold the character" in cli("convert", "a.qml", "--output", "plot").err
+
+
+@pytest.mark.parametrize("character", ["&#x2028;", "&#x2029;", "&#xFEFF;"])
+@pytest.mark.parametrize("spot", range(8))
+def test_ql_holds_such_a_character_anywhere(cli, write, character, spot):
+    words = [f"a{character}b" if index == spot else "a" for index in range(8)]
+    qml = (
+        '<quest><about><title>{}</title><author>B</author><intro>{}</intro></about><station id="start">'
+        '<text>{} <emphasis>{}</emphasis></text><string name="s" value="{}"/><option><label>{}</label></option>'
+        '<choice station="start">{}</choice><end title="{}"/></station></quest>'
+    )
+    assert cli("convert", write("a.qml", qml.format(*words)), "--to", "b.ql").status == 0
+    assert load("b.ql").main == load("a.qml").main

@@ -80,7 +80,8 @@ class TextWriter:
     def pieces(
         self, holder: Element, stars: dict[object, str], *, outermost: bool = False, in_part: bool = False
     ) -> Iterator[str]:
-        texts, depths = _escaped_texts(holder, keeps_lines=outermost and not self.reflows)
+        line_end = (_NEW_LINE if self.reflows else "\n") if outermost else ""
+        texts, depths = _escaped_texts(holder, line_end)
         yield texts[0]
         for child, tail, depth in zip(holder, texts[1:], depths, strict=False):
             is_in_part = in_part or depth > 0  # There, a bar would end the part.
@@ -147,8 +148,11 @@ def _takes_stars(style: Element) -> bool:
     return not style.attrib and bool(first or len(style)) and not first[:1].isspace() and not last[-1:].isspace()
 
 
-def _escaped_texts(holder: Element, *, keeps_lines: bool) -> tuple[list[str], list[int]]:
-    """A holder's text and the tail of each child, and how many variations are open at the end of each."""
+def _escaped_texts(holder: Element, line_end: str) -> tuple[list[str], list[int]]:
+    """A holder's text and the tail of each child, and how many variations are open at the end of each.
+
+    `line_end` is what becomes of one beside glue.
+    """
     original = ELEMENT.join([holder.text or "", *(child.tail or "" for child in holder)])
     if not len(holder) and "{" not in original:
         return [_escaped(original)], [0]
@@ -164,17 +168,17 @@ def _escaped_texts(holder: Element, *, keeps_lines: bool) -> tuple[list[str], li
             text += _FIXED_SPACE + after.lstrip(" ") if sign.depth_change > 0 and after.startswith(" ") else after
             depth += sign.depth_change
         if is_glue[index]:
-            text = re.sub(r"\A[ \n]+", lambda found: _beside_glue(found[0], keeps_lines), text)
+            text = re.sub(r"\A[ \n]+", lambda found: _beside_glue(found[0], line_end), text)
         if is_glue[index + 1]:
-            text = re.sub(r"(?<![ \n])[ \n]++\Z", lambda found: _beside_glue(found[0], keeps_lines), text)
+            text = re.sub(r"(?<![ \n])[ \n]++\Z", lambda found: _beside_glue(found[0], line_end), text)
         texts.append(text)
         depths.append(depth)
     return texts, depths
 
 
-def _beside_glue(space: str, keeps_lines: bool) -> str:
+def _beside_glue(space: str, line_end: str) -> str:
     """A space shows there and the end of a line does not, so neither may turn into the other."""
-    return "\n" * keeps_lines if "\n" in space else _FIXED_SPACE
+    return line_end if "\n" in space else _FIXED_SPACE
 
 
 def _escaped(text: str | None) -> str:

@@ -12,7 +12,7 @@ from questml.formats.ql.blank_lines import GAP, LATER_BRANCH, PARAGRAPH, PROSE, 
 from questml.formats.ql.spelling import ABOUT_FIELDS, MEDIA_FOLDER, OPERATIONS, SETTERS, TAG
 from questml.formats.ql.text_writing import TextWriter, wrap
 from questml.formats.respelling import AS_WRITTEN, SIGNS, Respeller
-from questml.formats.xml_writing import BLANK, INDENT, XmlWriter, indented, slash_lines, tidy_lines
+from questml.formats.xml_writing import BLANK, INDENT, ONLY_AS_REFERENCE, XmlWriter, indented, slash_lines, tidy_lines
 from questml.languages.spacing import joined_lines
 
 _SIGNS: dict[object, str] = {
@@ -88,7 +88,7 @@ class _Writer:
             }
             try:
                 head, *body = writer(element, attributes)
-                return [_one_line(head), *_attribute_lines(attributes), *indented(body)]
+                return _writable([_one_line(head), *_attribute_lines(attributes), *indented(body)])
             except _OnlyXml:
                 pass
         return self.xml.lines(element)
@@ -127,7 +127,8 @@ class _Writer:
         is_wanted = (self.prefers_prose and text.tag == "text") or text in self.document.prose
         if not is_wanted or any(self.respeller.attributes(text).values()):
             return []
-        return [line + PROSE for line in self.text.prose(text) or ()]
+        lines = self.text.prose(text) or []
+        return [] if any(map(ONLY_AS_REFERENCE.search, lines)) else [line + PROSE for line in lines]
 
     def step(self, step: Element, last_step: object, *, is_chained: bool) -> list[str]:
         """Its lines, with what `settled` has to know of them."""
@@ -163,7 +164,7 @@ class _Writer:
         settings = _attribute_lines({name: each for name, each in self.document.root.items() if each != defaults[name]})
         try:
             comments = [line for child in about if not isinstance(child.tag, str) for line in slash_lines(child)]
-            return comments + _title_lines(list(about.iterchildren("*"))) + settings
+            return comments + _writable(_title_lines(list(about.iterchildren("*")))) + settings
         except _OnlyXml:
             return self.xml.lines(about) + settings
 
@@ -267,6 +268,12 @@ def _one_line(text: str) -> str:
     if "\n" in text or "\r" in text:
         raise _OnlyXml
     return text
+
+
+def _writable(lines: list[str]) -> list[str]:
+    if ONLY_AS_REFERENCE.search("".join(lines)):
+        raise _OnlyXml
+    return lines
 
 
 def _attribute_lines(attributes: _Attributes) -> list[str]:
