@@ -61,6 +61,7 @@ FOUND = [
     ("missing-station", "start|  --> two.ql:gate", 2, 'without its extension, as in "two:gate"'),
     ("unreachable-station", "start|  ---|It is dark.|  --> start", 3, "if it is text, indent it"),
     ("duplicate-station", "start|  --> _a|_a|_a", 4, "already used"),
+    ("duplicate-station", "start|a|  @ screen = Stats|b|  @ screen = stats", 5, '"a" is a screen named "stats" too'),
     ("unreachable-station", "start|a|  --> b|b", 4, 'such as "a"'),
     ("unreachable-station", "start|  $ to = a|  --> [to]|a|b", 5, 'nothing leads to "b"'),
     ("unreachable-station", "start|  $ to = [qmlLastStation]|  --> [to]|b", 4, '"b"'),

@@ -212,6 +212,12 @@ def duplicate_station(context: CheckContext) -> Iterator[Finding]:
                 f"{cause}; rename one of the two, or join them",
                 locate_attribute(authored.location, "id"),
             )
+    screens: dict[str, SurveyedStation] = {}
+    for station in (each for each in context.survey.stations if each.authored.screen):
+        name, here = station.authored.screen, station.authored.location
+        if (other := screens.setdefault(name_key(name), station).place) != station.place:
+            cause = f'"{brief(str(other))}" is a screen named "{brief(name)}" too, and players get only one of the two'
+            yield Finding(here, f"{cause}; rename one, or join them", locate_attribute(here, "screen"))
 
 
 def unreachable_station(context: CheckContext) -> Iterator[Finding]:
