@@ -86,7 +86,9 @@ def _variables(game: Playthrough) -> list[Fact]:
     for key in sorted(now.keys() | before.variables().keys()):
         new, old = shown(now.get(key)), shown(before.get(key))
         remark = "" if new == old else "(new)" if before.get(key) is None else f"(was {old})"
-        facts.append(Fact(key if now.get(key) is True else f"{key} = {new}", remark, new != old))
+        is_gone = key not in now and before.get(key) is not True  # Only a state is false when it is not set.
+        text = key if now.get(key) is True else f"{key} is not set" if is_gone else f"{key} = {new}"
+        facts.append(Fact(text, remark, new != old))
     return sorted(facts, key=lambda fact: not fact.changed)
 
 

@@ -177,6 +177,12 @@ def test_the_panel_says_why_and_shows_the_calls(post):
     assert panel(session, "Variables") == ['foe = "goose": (new)', "coins = 3: ", "knows sender: "]
 
 
+def test_an_argument_is_not_set_after_the_return(write):
+    session = begun(write("a.ql", "start\n    <-> b\n        $ foe = goose\n    + End\nb\n    + Run\n    <-\n"))
+    session.move(1)
+    assert panel(session, "Variables") == ['foe is not set: (was "goose")']
+
+
 def test_a_used_up_choice_outside_a_menu(write):
     session = begun(write("a.ql", "start\n    --> start\n        @ once = true\n        Knock\n    --> start\n"))
     session.move(1)
