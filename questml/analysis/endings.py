@@ -178,7 +178,8 @@ class Courses:
         return found
 
     def _keeps_scene(self, station: SurveyedStation) -> list[int]:
-        running = self.of(station).running()
         return [
-            at for at, op in running if isinstance(op, ops.CallOp | ops.ReturnOp) or getattr(op, "keeps_scene", False)
+            at
+            for at, op in self.of(station).running()
+            if isinstance(op, ops.CallOp | ops.ReturnOp) or (isinstance(op, ops.GoOp) and op.keeps_scene)
         ]

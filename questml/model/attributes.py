@@ -15,6 +15,7 @@ from questml.model.mentions import mentions_in
 from questml.model.white_space import collapse
 
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
+_CHECK_OF_WORDS = 'a "?" between spaces starts a check; write \\? to show it, or put a variable\'s name in [brackets]'
 
 Parse = Callable[[str, IsVariable], Expression]
 
@@ -60,9 +61,15 @@ class ExpressionBuilder:
             if (element, text) not in self.refused:
                 self.refused.add((element, text))
                 found = mentions_in(self.document.source).parts(self.locate(element), text, error.start, error.end)
-                self.faults += [Diagnostic(error.message, each, code=error.code) for each in found]
+                message = _CHECK_OF_WORDS if self.is_end_of_sentence(text, element) else error.message
+                self.faults += [Diagnostic(message, each, code=error.code) for each in found]
             return Literal(text)
         return node
+
+    def is_end_of_sentence(self, text: str, element: Element) -> bool:
+        """Whether QL has taken the rest of a label or a title for its check, as in `+ Quoi ? Vous ici !`."""
+        is_check = self.document.format == "ql" and element.tag in ("option", "end") and text == element.get("check")
+        return is_check and not re.search(r"[\[{=<>]", text)
 
     @cached_property
     def variables(self) -> set[str]:

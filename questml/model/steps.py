@@ -206,9 +206,6 @@ class Pattern(Node):
     check: Expression | None
     pattern: str
 
-    def matches(self, station_key: str) -> bool:
-        return fits_pattern(self.pattern, station_key)
-
 
 def fits_pattern(pattern: str, key: str) -> bool:
     core = pattern.strip("*")

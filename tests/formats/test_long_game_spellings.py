@@ -77,6 +77,10 @@ def test_what_writers_start_lines_with_is_prose(line):
         (ql("= a ? true"), 2, "takes no check"),
         (ql("= a\n+ b\n  @ id = A"), 3, "already has a mark"),
         (ql("<-> a\n  Go"), 3, "only setters"),
+        (ql("<--> a"), 2, 'a call is written "<->"'),
+        (ql("+ Quoi ? Vous ici !"), 2, "to show it"),
+        (ql("=== Fin ? Pas encore"), 2, "to show it"),
+        (ql("+ Pay ? [gold] >"), 2, "a value is missing"),
         (ql("_ a\n  @ label = b"), 2, "only a declaration"),
         (ql("a\n{if true: a|b|c}"), 3, "two parts at most"),
         (ql("a\n{if [a] +: a}"), 3, "a value is missing"),
@@ -100,6 +104,11 @@ def test_a_mistake_is_told_its_cure(text, line, cure):
 def test_what_only_the_first_file_holds(text):
     with pytest.raises(ReadError, match="first file"):
         build_chapter(read(text, "ql"), "chapter")
+
+
+@pytest.mark.parametrize("steps", ["You shrug<>\n, twice.", "You shrug<>\n<>, twice.", "You shrug\n<>, twice."])
+def test_glue_at_the_end_of_a_line_comes_back_from_qml_as_it_was(steps):
+    assert convert(convert(ql(steps), "ql", "qml"), "qml", "ql").split() == ql(steps).split()
 
 
 def test_a_menu_is_a_run_of_steps_that_only_offer():

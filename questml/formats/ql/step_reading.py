@@ -166,7 +166,8 @@ def _read_back(cursor: Cursor, holder: Element, line: Line, rest: str) -> None:
     depth, _, place = line
     target, attributes = _with_check(" " + rest)
     if target:
-        cursor.builder.fault('"<--" leads back and takes no target; its label stands on the line below', place)
+        cure = 'a call is written "<->"' if rest.startswith(">") else "its label stands on the line below"
+        cursor.builder.fault(f'"<--" leads back and takes no target; {cure}', place)
     choice = cursor.builder.add(holder, "choice", place, {"station": "back", **attributes})
     read_content(cursor, choice, depth, read_setter)
 
