@@ -76,9 +76,7 @@ class Targets:
         if marks and not any(map(is_open, shapes)):
             points = (self.find(shape.replace(UNSET, "0"), asker) for shape in sorted(shapes))
             marks = tuple(point for point in points if point and point.is_mark and point.routine in self.routines)
-        if (
-            link.returns
-        ):  # As `[qmlLastStation]` may, kept in a variable: that is any station where the player has been.
+        if link.returns:  # As `[qmlLastStation]` kept in a variable does: to any station where the player has been.
             return Destinations(self.routines, marks, back=True)
         if id(link.targets) not in self._shared:
             routines = (self.program.routine(each.chapter, each.authored) for each in link.targets)

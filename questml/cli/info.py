@@ -17,7 +17,7 @@ from questml.loading import load
 from questml.model.quest import StyleClass
 from questml.terminal.lines import byline
 from questml.translating.opening import binding_of, catalogs_of
-from questml.translating.progress import Tally, tally
+from questml.translating.progress import TranslationProgress, tally
 
 _MOST_STATIONS = 6
 _MOST_ROWS = 40
@@ -60,7 +60,7 @@ def _unreachable(found: Survey) -> list[SurveyedStation]:
     return [station for station in found.stations if station not in found.reachable]
 
 
-def _translations(found: Survey) -> list[Tally]:
+def _translations(found: Survey) -> list[TranslationProgress]:
     tallies = []
     for tag in catalogs_of(found.quest):
         try:

@@ -10,7 +10,7 @@ from questml.expressions.placing import place_names
 from questml.files.belonging import rules_file, walk_files
 from questml.files.names import RULES, WALK, extension_of
 from questml.walks import rules, walk_format
-from questml.walks.keyword_lines import Words, keyword_lines
+from questml.walks.notation.keyword_lines import Words, keyword_lines
 
 _AIMED_CHOICE = re.compile(r".*--> (.+?)(?: \([0-9]+\))?")
 

@@ -149,7 +149,7 @@ class Show(Action):
             others = [each for each in run.carried if each.kind != op.kind]
             run.carried = tuple(sorted([*others, shown]) if op.carries_on else others)
         if run.program.quest.translation:
-            from questml.engine.translating import translated_medium
+            from questml.engine.translating.passages import translated_medium
 
             shown = translated_medium(run, shown)
         run.parts.append(shown)
@@ -218,7 +218,7 @@ class ClosePassage(Action):
         self.number = int(opener.attributes[0][1])
 
     def act(self, run: Run) -> Action | None:
-        from questml.engine.translating import translated_passage
+        from questml.engine.translating.passages import translated_passage
 
         box = run.box
         assert box is not None

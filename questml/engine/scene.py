@@ -42,7 +42,7 @@ class Scene(Situation):
         self.menu = run.menu
         self.ending = self.original_ending = run.ending
         if run.ending and self.quest.translation:
-            from questml.engine.translating import translated_ending
+            from questml.engine.translating.passages import translated_ending
 
             self.ending = translated_ending(run, run.ending)
         self.offers = self.choices = tuple(run.offers) if run.ending is None else ()

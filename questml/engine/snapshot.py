@@ -44,7 +44,7 @@ class Snapshot:
         if typed is not None and offer.input_key is None:
             raise MoveError(f'choice {number}, "{offer.label}", takes no text; give its number alone')
         if typed and (translation := engine.quest.translation):
-            from questml.engine.phrases import accepted_at, understood
+            from questml.engine.translating.phrases import accepted_at, understood
 
             typed = understood(accepted_at(translation, str(offer.routine.place), offer.input_key or ""), typed)
         dice.state = self.dice

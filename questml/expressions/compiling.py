@@ -68,7 +68,7 @@ class Compiler:
             case Unary():
                 return _unary(node.operator, self.compile(node.operand))
             case Binary("+" | "-" as sign, Variable(key=str(key)), Literal(float(step))):
-                return evaluators.Increment(sys.intern(key), step if sign == "+" else -step)
+                return evaluators.VariablePlusNumber(sys.intern(key), step if sign == "+" else -step)
             case Binary(name, left, Literal(float(bound))) if name in COMPARISONS:
                 return evaluators.NumberComparison(COMPARISONS[name], self.compile(left), bound)
             case Binary():
@@ -83,7 +83,7 @@ class Compiler:
         key = node.key
         if key is None:
             return evaluators.ComputedName(self.template(node.name))
-        return self._variables.setdefault(key, evaluators.Named(sys.intern(key)))
+        return self._variables.setdefault(key, evaluators.PlainVariable(sys.intern(key)))
 
 
 def _unary(name: UnaryOperator, operand: Evaluator) -> Evaluator:

@@ -5,10 +5,13 @@ numbers, on which doubles are exact, so only the result is rounded. For others, 
 The published page takes the same steps.
 """
 
-from questml.expressions.power import positive_power
+import math
 
 _SHORT = 1e15
 _LARGEST_EXACT_SCALE = 1e22
+# Powers are worked out in whole numbers, with so many bits after the point.
+_BITS = 160
+_ONE = 1 << _BITS
 
 
 def _scale(one: float, other: float = 0.0) -> float:
@@ -44,7 +47,37 @@ def multiply(one: float, other: float) -> float:
 def power(base: float, exponent: float) -> float:
     """For a base above 0."""
     if exponent.is_integer() and (scale := _scale(base)) > 1:
-        digits, unit = (positive_power(each, abs(exponent)) for each in (round(base * scale), scale))
+        digits, unit = (_nearest_power(each, abs(exponent)) for each in (round(base * scale), scale))
         if max(digits, unit) <= _SHORT:
             return digits / unit if exponent > 0 else unit / digits
-    return positive_power(base, exponent)
+    return _nearest_power(base, exponent)
+
+
+def _logarithm(fixed: int) -> int:
+    """Of a number from 1 to 2, by the series of artanh."""
+    term = ((fixed - _ONE) << _BITS) // (fixed + _ONE)
+    square, total, odd = term * term >> _BITS, 0, 1
+    while term:
+        total, term, odd = total + term // odd, term * square >> _BITS, odd + 2
+    return 2 * total
+
+
+_LOG_2 = _logarithm(2 * _ONE)
+
+
+def _nearest_power(base: float, exponent: float) -> float:
+    """The nearest double, where the last bit of `pow` differs between C libraries and browsers.
+
+    A result above 2^64 is infinite, and one below 2^-1000 is 0.
+    """
+    top, bottom = base.as_integer_ratio()
+    size = top.bit_length()
+    logarithm = _logarithm((top << _BITS) >> (size - 1)) + (size - bottom.bit_length()) * _LOG_2
+    top, bottom = exponent.as_integer_ratio()
+    twos, rest = divmod(logarithm * top // bottom, _LOG_2)
+    if not -1000 <= twos < 64:
+        return 0.0 if twos < 0 else math.inf
+    total, term, count = 0, _ONE, 1
+    while term:
+        total, term, count = total + term, (term * rest >> _BITS) // count, count + 1
+    return math.ldexp(total / _ONE, twos)

@@ -74,7 +74,7 @@ class Constant(Evaluator):
         return self._number
 
 
-class Named(Evaluator):
+class PlainVariable(Evaluator):
     """A variable whose name is written out."""
 
     __slots__ = ("key",)
@@ -163,7 +163,7 @@ class Sum(Numeric):
         return total if -LARGEST <= total <= LARGEST and total % 1.0 == 0.0 else checked(decimals.add(one, other))
 
 
-class Increment(Numeric):
+class VariablePlusNumber(Numeric):
     """The commonest sum, that of a variable and a written number."""
 
     __slots__ = ("key", "step")

@@ -14,7 +14,7 @@ from questml.terminal.lines import move_text
 from questml.terminal.narration import how_reached, scene_text
 
 
-class Replayed(NamedTuple):
+class ReplayedGame(NamedTuple):
     """A game of nothing but moves, the notes on its moments, and why it is shorter than the save, if it is."""
 
     now: Snapshot
@@ -62,7 +62,7 @@ def transcript_passages(feedback: Feedback, engine: Engine) -> Iterator[str]:
         yield from ("\n".join(f"# {line}".rstrip() for line in note.split("\n")) for note in notes[index])
 
 
-def replayed(feedback: Feedback, engine: Engine) -> Replayed:
+def replayed(feedback: Feedback, engine: Engine) -> ReplayedGame:
     """Raises MoveError if not even its first turn comes from playing the quest."""
     arrivals, by_turn, way = feedback.restored(engine), notes_by_turn(feedback), feedback.way
     now, notes = None, dict[Snapshot, list[str]]()
@@ -75,7 +75,7 @@ def replayed(feedback: Feedback, engine: Engine) -> Replayed:
             if now is None:
                 raise MoveError(f"a walk must begin at the start, and this save does not: {error.message}") from None
             kept = f"the walk has {move - 1:,} of the save's {counted(len(way) - 1, 'move')}"
-            return Replayed(now, notes, f"{kept}, as the next cannot be made: {error.message}")
+            return ReplayedGame(now, notes, f"{kept}, as the next cannot be made: {error.message}")
         notes[now] = by_turn[index]
     assert now
-    return Replayed(now, notes, "")
+    return ReplayedGame(now, notes, "")

@@ -8,9 +8,9 @@ from questml.debugging.playthrough import mark_at
 from questml.diagnostics import Diagnostic, counted, printable
 from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
-from questml.engine.phrases import as_typed
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
+from questml.engine.translating.phrases import as_typed
 from questml.terminal.lines import choices_text, medium_text, move_text
 
 # The code of a notice that gives the value of an expression.

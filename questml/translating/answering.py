@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from questml.analysis import SurveyedStation
 from questml.diagnostics import Location
-from questml.engine.phrases import accepted_at, passes, understood
+from questml.engine.translating.phrases import accepted_at, passes, understood
 from questml.expressions import nodes
 from questml.translating.binding import Binding
 from questml.translating.riddles import Input, Riddles, Solution

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from questml.diagnostics import Diagnostic, Location, Severity, brief
-from questml.engine.phrases import passes
+from questml.engine.translating.phrases import passes
 from questml.expressions.nodes import Literal, parts_of
 from questml.expressions.values import as_text, caseless
 from questml.languages import Language

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from questml.translating.binding import Binding
 
 
-class Tally(NamedTuple):
+class TranslationProgress(NamedTuple):
     """Counts of entries. A `fuzzy` or `broken` one is not shown to players, and so is not `translated`."""
 
     language: str
@@ -27,11 +27,11 @@ class Tally(NamedTuple):
         return f"{self.percent}% translated ({self.translated:,} of {self.units:,}{rest})"
 
 
-def tally(binding: Binding) -> Tally:
+def tally(binding: Binding) -> TranslationProgress:
     catalog, broken = binding.catalog, {(each.context, each.text) for each in binding.broken}
     units = {(each.context, each.text): each for each in binding.inventory.units}
     usable = sum(bool(catalog.usable(each)) for each in units.values())
     entries = filter(None, map(catalog.find, units.values()))
     fuzzy = sum(bool(each.fuzzy and each.msgstr and not each.obsolete) for each in entries)
     tag = binding.translation.language.tag
-    return Tally(tag, catalog.source.name, len(units), usable - len(broken), fuzzy, len(broken))
+    return TranslationProgress(tag, catalog.source.name, len(units), usable - len(broken), fuzzy, len(broken))

@@ -8,8 +8,8 @@ from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import About, Quest
-from questml.walks.appearance import appearance, look_alike, screen_lines
 from questml.walks.dice import FittingDice
+from questml.walks.notation.appearance import appearance, look_alike, screen_lines
 from questml.walks.witness import Move, Outcome, Turn, take_turn
 
 _DIFF_LINES = 40

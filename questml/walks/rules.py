@@ -22,9 +22,9 @@ from questml.files.belonging import rules_file
 from questml.files.source import read_source
 from questml.model.quest import Place, Quest
 from questml.model.steps import Mark, Station, fits_pattern
-from questml.walks.conditions import find_station, read_condition
 from questml.walks.endings import end_operations
-from questml.walks.keyword_lines import COMMENT, Words, keyword_lines
+from questml.walks.notation.conditions import find_station, read_condition
+from questml.walks.notation.keyword_lines import COMMENT, Words, keyword_lines
 
 VERSION = 1
 EXAMPLES = {

@@ -13,7 +13,7 @@ from questml.files.names import WALK
 from questml.files.source import peek, write_atomically
 from questml.model.quest import Quest
 from questml.walks.comparing import Against, failed_line
-from questml.walks.keyword_lines import Words
+from questml.walks.notation.keyword_lines import Words
 from questml.walks.rules import Rule
 from questml.walks.walk_format import ASPECTS, Walk, WalkEntry, as_line, walk_of_game, walk_of_turns, write_walk
 from questml.walks.witness import Failure, Outcome, Turn, Witness, play_witness, screen_rolls

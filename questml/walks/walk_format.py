@@ -16,8 +16,8 @@ from questml.engine.snapshot import Arrival, Snapshot
 from questml.files.source import read_source
 from questml.model.quest import Quest
 from questml.model.steps import Option
-from questml.walks.appearance import appearance
-from questml.walks.keyword_lines import COMMENT, Words, heading, keyword_lines
+from questml.walks.notation.appearance import appearance
+from questml.walks.notation.keyword_lines import COMMENT, Words, heading, keyword_lines
 from questml.walks.witness import Move, Turn, Witness, play_witness, rolls_note, untranslated
 
 VERSION = 2

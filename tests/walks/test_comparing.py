@@ -4,8 +4,8 @@ import pytest
 
 import questml
 from questml.verifying.proving import verify
-from questml.walks.appearance import appearance
 from questml.walks.comparing import Against
+from questml.walks.notation.appearance import appearance
 from tests.walks.quests import differences_in
 
 # Both ways to the hall leave the same variables, except where a case says otherwise.

@@ -1,4 +1,4 @@
-// The same steps as expressions/power.py, because the last bit of `**` differs from browser to browser.
+// The same steps as expressions/decimals.py, because the last bit of `**` differs from browser to browser.
 
 const BITS = 160n;
 const ONE = 1n << BITS;

@@ -1,4 +1,4 @@
-// Finding the phrase that a string was made from, and reading a translated answer, as in engine/phrases.py.
+// Finding the phrase that a string was made from, and reading a translated answer, as in engine/translating/phrases.py.
 
 /** @import { AcceptedWord, Phrase } from "./translation.js" */
 import { Fault, NESTING } from "../engine/faults.js";

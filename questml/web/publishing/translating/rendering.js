@@ -1,4 +1,4 @@
-// From the pieces of a translation to parts, as in engine/translating.py. Nothing here changes the run.
+// From the pieces of a translation to parts, as in engine/translating/passages.py. Nothing here changes the run.
 
 /** @import { Part } from "../engine/layout.js" */
 /** @import { Run } from "../engine/run.js" */

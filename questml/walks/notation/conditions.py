@@ -9,7 +9,7 @@ from questml.expressions.placing import place_names
 from questml.expressions.values import name_key
 from questml.model.quest import Place, Quest
 from questml.model.steps import Station
-from questml.walks.keyword_lines import Words
+from questml.walks.notation.keyword_lines import Words
 
 
 def find_station(quest: Quest, words: Words) -> tuple[Place, Station]:

@@ -1,7 +1,4 @@
-"""Exchanging what a turn has shown for its translation. Nothing here changes the run, or can fail it.
-
-It is imported only for a game that has a translation, so that all others start as fast as they can.
-"""
+"""Exchanging what a turn has shown for its translation. Nothing here changes the run, or can fail it."""
 
 from collections.abc import Iterable, Iterator
 from typing import assert_never, cast
@@ -9,8 +6,8 @@ from typing import assert_never, cast
 from questml import limits
 from questml.diagnostics import Diagnostic
 from questml.engine.parts import GLUE, Box, Medium, Part
-from questml.engine.phrases import PhraseFinder, as_typed
 from questml.engine.run import Run
+from questml.engine.translating.phrases import PhraseFinder, as_typed
 from questml.expressions import nodes
 from questml.expressions.compiling import Compiler
 from questml.expressions.evaluators import Evaluator
