@@ -32,15 +32,15 @@ _EXAMPLES = """examples:
   questml verify cave.ql --against git:HEAD        prove that an edit changed nothing
   questml verify cave.ql --walkthroughs            print a way to each ending
 
-exit status: 0 proved, 1 a fault was found, 2 a wrong call or file, 3 a claim is open"""
+exit status: 0 proved, 1 a failure was found, 2 a wrong call or file, 3 a claim is open"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EXAMPLES
     parser.add_argument("quest", metavar="QUEST", help="a quest in any format")
-    parser.add_argument("--endless", action="store_true", help="it is no fault if a player can no longer finish")
+    parser.add_argument("--endless", action="store_true", help="it is no failure if a player can no longer finish")
     parser.add_argument("--walkthroughs", action="store_true", help="print a way to each ending")
-    parser.add_argument("--save", action="store_true", help="keep the way to each fault as a walk, in QUEST.walks")
+    parser.add_argument("--save-walks", "--save", dest="save", action="store_true", help="keep each failure as a walk")
     parser.add_argument(
         "--games", type=zero_or_more, metavar="N", help="estimate odds that cannot be counted from so many games"
     )

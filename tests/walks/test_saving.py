@@ -64,7 +64,7 @@ def test_a_turn_that_failed_only_in_the_old_version_fails_until_it_is_accepted(c
     ],
 )
 def test_a_trap(cli, write, bad, good):
-    assert cli("verify", write("story.ql", bad), "--save").status == 1
+    assert cli("verify", write("story.ql", bad), "--save-walks").status == 1
     status, out, _ = replay(cli)
     assert (status, "no way to an ending was found" in out) == (1, True)
     assert cli("test", "story.ql", "--runs", 0, "--update").status == 1
