@@ -185,3 +185,9 @@ def test_braces_that_stay_plain_are_found():
 def test_plain_formats_refuse_what_they_cannot_hold(steps, format):
     with pytest.raises(WriteError, match="cannot hold"):
         convert(ql(steps), "ql", format)
+
+
+def test_a_paragraph_below_empty_branches_stays_in_its_own():
+    branches = '<if check="[a]"><text>a</text></if><if check="[b]"/><if check="[c]"><paragraph/><text>c</text></if>'
+    source = f'<quest><about/><station id="start">{A}{branches}</station></quest>'
+    assert model(convert(source, "qml", "ql"), "ql") == model(source, "qml")

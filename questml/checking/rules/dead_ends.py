@@ -7,7 +7,7 @@ from questml.analysis.stations import SurveyedStation
 from questml.checking.context import CheckContext, Finding, line_of
 from questml.core import operations as ops
 from questml.diagnostics import Location, brief
-from questml.model.steps import CallStep, Menu, Option, ReturnStep
+from questml.model.steps import CallStep, Mark, Menu, Option, ReturnStep
 
 
 def dead_end(context: CheckContext) -> Iterator[Finding]:
@@ -38,6 +38,8 @@ def _sure_stop(station: SurveyedStation, context: CheckContext) -> Location | No
     course, silences = courses.of(station), courses.silences(station)
     if courses.may_be_offered_for(station) or any(link.kind == "shared" for link in station.links):
         return None
+    if any(isinstance(step, Mark) and step.location.is_implied for step in station.authored.steps[-1:]):
+        return None  # A reader leads there from each menu that may run out, which is no sign that one does.
     for _, op in course.running():
         if isinstance(op, ops.OfferOp) and isinstance(op.origin, Option) and op.then and silences[op.then] == ():
             return op.origin.location

@@ -25,6 +25,7 @@ def settled(lines: list[str]) -> list[str]:
             and paragraph_depth > len(words) - len(words.lstrip())
         ):
             done.insert(-1, words)  # A blank line above it reads as one below it, and looks better.
+            paragraph_depth = 0  # Above an earlier, empty branch, it would belong to that.
         elif kind in (SILENT, LATER_BRANCH):
             done.append(words)
         else:

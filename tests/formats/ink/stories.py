@@ -281,7 +281,8 @@ def outcomes(seeds):
         except questml.ReadError as error:
             yield source, "refused", error.message
             continue
-        found = difference(quest, theirs["games"]) or difference(questml.loads(as_ql(source), "ql"), theirs["games"])
+        converted = questml.loads(as_ql(source), "ql")
+        found = difference(quest, theirs["games"]) or difference(converted, theirs["games"])
         SCENES.update(re.sub(r".*\d: ", "", "".join(each["errors"][:1])) for game in theirs["games"] for each in game)
         has_warned = any(each.severity == "warning" for each in quest.main.warnings)
         yield source, "same" if not found else "warned" if has_warned else "different", found

@@ -31,6 +31,7 @@ def test_sample(source, recorded):
     games = recorded[source]["games"]
     assert difference(questml.loads(source, "ink"), games) is None
     assert difference(questml.loads(as_ql(source), "ql"), games) is None
+    assert questml.loads(as_ql(source), "ql").main.stations == questml.loads(source, "ink").main.stations
 
 
 def test_a_difference_is_noticed():

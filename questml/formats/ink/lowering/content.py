@@ -160,7 +160,7 @@ class ContentLowering(ExpressionLowering):
             self.facts.learn(self.facts.counted_sequences, node)
             index = self._move_on(node)
             checks = [binary(index, "=", number(at)) for at in range(1, len(parts) + 1)]
-            self._branch(node, list(map(FlowBranch, places, checks, parts)))
+            self._branch(node, [each for each in map(FlowBranch, places, checks, parts) if each.steps])
         self.content([tree.InkSign(node.at, "line end")] if is_lines else [])
 
     def _move_on(self, node: tree.InkSequence) -> Formula:
