@@ -11,6 +11,7 @@ from pathlib import Path
 
 from questml.analysis import survey
 from questml.diagnostics import QuestError, Source
+from questml.files.belonging import walk_files
 from questml.files.source import read_source
 from questml.formats import read_document
 from questml.loading import open_quest, require_start
@@ -18,6 +19,7 @@ from questml.model import Chapter, build_chapter
 from questml.model.steps import Branch, Chain, Choice, Mark, Markup, Menu, Node, Option, Setter, Station, Step
 from questml.verifying.budget import ProofBudget
 from questml.verifying.solving import Solution, solve
+from questml.walks.replaying import recorded_ways
 from questml.walks.rules import parse_rule
 from questml.web.preview.lines import steps_in
 
@@ -53,12 +55,15 @@ def way_to(path: Path, file: str, line: int) -> tuple[Solution, int]:
     if not targets:
         raise QuestError(f'No scene shows a line of "{Path(file).name}"; pick a line of the story.')
     goal = " or ".join(f"[visits({each})] > 0" for each in targets) if targets[1:] else targets[0]
-    return solve(quest, parse_rule(quest, "reach", goal), budget=ProofBudget(seconds=_SECONDS)), line
+    rule, walks = parse_rule(quest, "reach", goal), recorded_ways(quest, walk_files(path))
+    return solve(quest, rule, budget=ProofBudget(seconds=_SECONDS), walks=walks), line
 
 
 def _goals_in(chapter: Chapter, file: str, line: int) -> list[Node]:
     """Any of them will do. A line of ink may give several steps."""
     nodes = [node for station in chapter.stations for node in steps_in(station) if node.location.file == file]
+    # The start of a paragraph shares the line of a mark, but a jump to the mark passes it by.
+    nodes = [node for node in nodes if not (isinstance(node, Markup) and node.kind == "paragraph")]
     lines = [node.location.line for node in nodes]
     nearest = max((each for each in lines if each <= line), default=min(lines, default=0))
     nodes = [node for node in nodes if node.location.line == nearest]
@@ -92,9 +97,8 @@ def _marked(steps: Sequence[Step], marks: Mapping[int, str]) -> tuple[Step, ...]
         elif isinstance(step, Setter) or step.check is None:
             result += [*mark, step]
         else:
-            result.append(
-                Chain(step.location, (Branch(step.location, step.check, (*mark, replace(step, check=None))),))
-            )
+            branch = Branch(step.location, step.check, (*mark, replace(step, check=None)))
+            result.append(Chain(step.location, (branch,)))
     return tuple(result)
 
 

@@ -116,8 +116,10 @@ def test_problems_in_a_narrow_dark_panel(preview, open_tab, write, axe):
     page.get_by_role("button", name="Problems").click()
     shows(page, "#problems", "wind")
     page.get_by_text("verify done").wait_for(timeout=120_000)
-    page.locator("#problems li", has_text="[pennies] >= 2").get_by_text("Play its way (1 move)").click()
+    page.locator("#problems li", has_text="`[pennies] >= 2` is false").get_by_text("Play its way (1 move)").click()
     shows(game_in(page), "article", "You score")
+    shows(page, "#problems li", re.compile(r"broken\s*always \[pennies\] >= 2"))
+    shows(page, "#problems li", re.compile(r"proved\s*never \[pennies\] > 3"))
     assert axe(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.locator("#problems li", has_text='option "Buy the pig"').get_by_role("button").last.click()

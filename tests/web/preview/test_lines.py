@@ -64,6 +64,11 @@ def test_the_way_to_an_included_line_of_ink_with_several_steps(write):
     assert way_to(path, str(lamp), 4)[1] == 3
 
 
+def test_the_way_to_a_mark_that_only_a_jump_leads_to(write):
+    path = write("a.ql", "start\n    + Jump\n        -> later\n    === Done\n\n    = later\n    Landed.\n")
+    assert scene_at(path, path, 6).text == "Landed."
+
+
 def test_there_may_be_no_way(write):
     path = write("a.ql", FAIR)
     assert way_to(path, str(path), line_with("It follows"))[0][:2] == (None, True)
