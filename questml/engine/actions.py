@@ -211,19 +211,20 @@ class Close(Action):
 class ClosePassage(Action):
     """Exchanges the words in its box for their translation."""
 
-    __slots__ = ("number",)
+    __slots__ = ("number", "translate")
 
     def __init__(self, opener: OpenOp) -> None:
-        super().__init__(opener)
-        self.number = int(opener.attributes[0][1])
-
-    def act(self, run: Run) -> Action | None:
         from questml.engine.translating.passages import translated_passage
 
+        super().__init__(opener)
+        self.number = int(opener.attributes[0][1])
+        self.translate = translated_passage
+
+    def act(self, run: Run) -> Action | None:
         box = run.box
         assert box is not None
         source = _close(run, box)
-        run.parts += translated_passage(run, self.number, source)
+        run.parts += self.translate(run, self.number, source)
         return self.next
 
 

@@ -1,6 +1,7 @@
 """Exchanging what a turn has shown for its translation. Nothing here changes the run, or can fail it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import assert_never, cast
 
 from questml import limits
@@ -27,21 +28,19 @@ _Outcomes = dict[str, tuple[Part, ...]]
 
 def translated_passage(run: Run, number: int, source: tuple[Part, ...]) -> list[Part]:
     outcomes: _Outcomes = {}
-    parts = list(_without_outcomes(source, outcomes))
+    parts = _without_outcomes(source, outcomes)
     translation = run.program.quest.translation
     if translation is None or (wording := translation.passages.get(number)) is None:
         return parts
     try:
         translated = _Renderer(run, translation).parts(wording.pieces, outcomes)
-        if list(_choices_in(translated)) != list(_choices_in(parts)):
+        # A choice can only come from a slot.
+        if outcomes and list(_choices_in(translated)) != list(_choices_in(parts)):
             raise Fault("it must show the same choices as the source, in the same order")
         return translated
     except Fault as fault:
-        warn(
-            Diagnostic(
-                f"this translation fails, so the source is shown: {fault}", wording.location, "warning", "translation"
-            )
-        )
+        message = f"this translation fails, so the source is shown: {fault}"
+        warn(Diagnostic(message, wording.location, "warning", "translation"))
         return parts
 
 
@@ -62,15 +61,20 @@ def _translated_string(run: Run, key: str, text: str) -> str:
         return text
 
 
-def _without_outcomes(parts: Iterable[Part], outcomes: _Outcomes) -> Iterator[Part]:
+def _without_outcomes(parts: Iterable[Part], outcomes: _Outcomes) -> list[Part]:
+    """The parts as they show. What each slot among them holds is put into `outcomes`."""
+    shown: list[Part] = []
     for part in parts:
-        if isinstance(part, Box) and part.kind == OUTCOME:
-            outcomes[part.attributes[0][1]] = inside = tuple(_without_outcomes(part.children, outcomes))
-            yield from inside
-        elif isinstance(part, Box) and part.children:
-            yield part._replace(children=tuple(_without_outcomes(part.children, outcomes)))
+        if not isinstance(part, Box) or not (part.children or part.kind == OUTCOME):
+            shown.append(part)
+            continue
+        inside = tuple(_without_outcomes(part.children, outcomes))
+        if part.kind == OUTCOME:
+            outcomes[part.attributes[0][1]] = inside
+            shown += inside
         else:
-            yield part
+            shown.append(Box(part.kind, part.classes, inside, part.attributes))
+    return shown
 
 
 def _choices_in(parts: Iterable[Part]) -> Iterator[Box]:
@@ -79,17 +83,31 @@ def _choices_in(parts: Iterable[Part]) -> Iterator[Box]:
 
 
 class _Renderer:
-    """It works on a copy of the run. It is also the scope of the functions that print in a language."""
+    """It is also the scope of the functions that print in a language. Plain words need none of its lazy parts."""
 
     def __init__(self, run: Run, translation: Translation) -> None:
-        self._counted = run
-        self._run = Run(run.program, run.entry_here(), run.dice, run.clock)
-        self._run.routine, self._run.moment = run.routine, run.moment
+        self._turn = run
         self._translation = translation
-        self._phrases = PhraseFinder(translation)
         self._depth = 0
-        chapter = run.routine.chapter.name
-        self._compiler = cast(Compiler, run.program.quest.derived.setdefault((Compiler, chapter), Compiler(chapter)))
+
+    @cached_property
+    def _run(self) -> Run:
+        """A copy, so that nothing here can change the turn."""
+        turn = self._turn
+        run = Run(turn.program, turn.entry_here(), turn.dice, turn.clock)
+        run.routine, run.moment = turn.routine, turn.moment
+        return run
+
+    @cached_property
+    def _phrases(self) -> PhraseFinder:
+        return PhraseFinder(self._translation)
+
+    @cached_property
+    def _compiler(self) -> Compiler:
+        derived, chapter = self._turn.program.quest.derived, self._turn.routine.chapter.name
+        if (Compiler, chapter) not in derived:
+            derived[Compiler, chapter] = Compiler(chapter)
+        return cast(Compiler, derived[Compiler, chapter])
 
     def true_states(self) -> list[str]:
         return self._run.true_states()
@@ -129,8 +147,8 @@ class _Renderer:
                 assert_never(piece)
 
     def _count(self, text: str) -> str:
-        self._counted.translated_length += len(text)
-        if not limits.SCENE_LENGTH.allows(self._counted.translated_length):
+        self._turn.translated_length += len(text)
+        if not limits.SCENE_LENGTH.allows(self._turn.translated_length):
             raise Fault(limits.SCENE_LENGTH.exceeded_by("this scene"))
         return text
 
@@ -139,6 +157,8 @@ class _Renderer:
 
     def _shown(self, node: Expression) -> str:
         """What it prints, with each string in it translated. Checks and names get the source's values."""
+        if isinstance(node, nodes.Literal):
+            return as_text(node.value)
         run = self._run
         match node:
             case nodes.Template() | nodes.Binary("&"):
@@ -183,10 +203,17 @@ class _Renderer:
         if found is None:
             return as_typed(self._translation, value) if key in self._translation.inputs else value
         phrase, fillings = found
+        if not phrase.holes:
+            return self._nested(phrase.pieces, {})
         # Its translation sees the values that the string was made from.
         memory = self._run.recent
         self._run.recent = memory | {hole: each for hole, each in zip(phrase.holes, fillings, strict=True) if hole}
+        text = self._nested(phrase.pieces, {str(slot): (each,) for slot, each in enumerate(fillings)})
+        self._run.recent = memory
+        return text
+
+    def _nested(self, pieces: Pieces, outcomes: _Outcomes) -> str:
         self._depth += 1
-        parts = self.parts(phrase.pieces, {str(slot): (each,) for slot, each in enumerate(fillings)})
-        self._run.recent, self._depth = memory, self._depth - 1
+        parts = self.parts(pieces, outcomes)
+        self._depth -= 1
         return "".join(part for part in parts if isinstance(part, str))
