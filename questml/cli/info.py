@@ -17,7 +17,7 @@ from questml.loading import load
 from questml.model.quest import StyleClass
 from questml.terminal.lines import byline
 from questml.translating.opening import binding_of, catalogs_of
-from questml.translating.progress import TranslationProgress, tally
+from questml.translating.progress import TranslationProgress, progress_of
 
 _MOST_STATIONS = 6
 _MOST_ROWS = 40
@@ -64,7 +64,7 @@ def _translations(found: Survey) -> list[TranslationProgress]:
     tallies = []
     for tag in catalogs_of(found.quest):
         try:
-            tallies.append(tally(binding_of(found.quest, tag)))
+            tallies.append(progress_of(binding_of(found.quest, tag)))
         except ReadError as error:
             report(*(each._replace(severity="warning") for each in error.diagnostics))
     return tallies

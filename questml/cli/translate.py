@@ -14,7 +14,7 @@ from questml.model.quest import Quest
 from questml.translating.binding import Binding
 from questml.translating.catalog import Catalog, read_catalog
 from questml.translating.opening import catalogs_of, require_tag, shown_path
-from questml.translating.progress import tally
+from questml.translating.progress import progress_of
 from questml.translating.renewing import renewed
 from questml.translating.units import Inventory
 
@@ -53,7 +53,7 @@ def _renew(quest: Quest, tag: str, path: Path, old: Catalog | None) -> None:
     is_same = old is not None and read_bytes(path) == text.encode()
     if not is_same:
         write_atomically(path, text, replace=old is not None)
-    done = tally(Binding(inventory, new, quest.language_named(tag)))
+    done = progress_of(Binding(inventory, new, quest.language_named(tag)))
     say(f"{path} is up to date: {done}." if is_same else f"{'Renewed' if old else 'Wrote'} {path}: {done}.")
     if obsolete := len(new.po.obsolete_entries()):
         say(f"It keeps {counted(obsolete, 'translation')} of texts that are gone, marked #~ at its end.")

@@ -16,7 +16,7 @@ from questml.model.quest import Quest
 from questml.translating.binding import CODE, Binding
 from questml.translating.catalog import Catalog
 from questml.translating.opening import binding_of, catalogs_of
-from questml.translating.progress import tally
+from questml.translating.progress import progress_of
 from questml.translating.units import Inventory, Unit
 
 _NAME = re.compile(r"(?<!\\)\[([^\[\]]+)(?=\])")
@@ -38,8 +38,8 @@ def translation_edits(
         # One in a code page cannot be written back.
         edits = _edits(binding, Inventory.of(after), variable) if file.text == source.text else []
         edited = Catalog(source_from_text(file.edited(edits), verbatim=True)) if edits else binding.catalog
-        left = tally(Binding(Inventory.of(after), edited, binding.translation.language)).translated
-        if (lost := tally(binding).translated - left) > 0:
+        left = progress_of(Binding(Inventory.of(after), edited, binding.translation.language)).translated
+        if (lost := progress_of(binding).translated - left) > 0:
             cure = "run questml translate and questml check, and review what they mark"
             warnings.append(
                 warning(f"the new name breaks {counted(lost, 'translation')}; {cure}", Location(source), CODE)

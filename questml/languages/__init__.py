@@ -70,11 +70,8 @@ class Language:
         elif patterns is _shipped("en")["ordinals"]:
             category = "other" if size % 100 in (11, 12, 13) else {1: "one", 2: "two", 3: "few"}.get(size % 10, "other")
         else:
-            category = locale.ordinal_form(size) if (locale := _cached_locale(self.tag)) else "other"
+            category = locale.ordinal_form(size) if (locale := locale_of(self.tag)) else "other"
         return patterns.get(category, patterns["other"])
-
-
-_cached_locale = cache(locale_of)
 
 
 @cache

@@ -2,12 +2,8 @@
 
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING
 
 from questml.languages.tags import locale_of
-
-if TYPE_CHECKING:
-    from babel.plural import PluralRule
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 OTHER = "other"
@@ -15,20 +11,14 @@ OTHER = "other"
 
 def categories_of(tag: str) -> list[str]:
     """Those that a language has, in CLDR's order. One that CLDR lacks has only `other`."""
-    rule = _rule(tag)
-    return [each for each in CATEGORIES if each == OTHER or (rule and each in rule.tags)]
+    locale = locale_of(tag)
+    return [each for each in CATEGORIES if each == OTHER or (locale and each in locale.plural_form.tags)]
 
 
 def category_of(tag: str, digits: str) -> str:
     """That of a number as it is printed."""
-    rule = _rule(tag)
-    return rule(abs(Decimal(digits))) if rule else OTHER
-
-
-@cache
-def _rule(tag: str) -> "PluralRule | None":
     locale = locale_of(tag)
-    return locale.plural_form if locale else None
+    return locale.plural_form(abs(Decimal(digits))) if locale else OTHER
 
 
 @cache

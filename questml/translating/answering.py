@@ -10,7 +10,7 @@ from questml.diagnostics import Location
 from questml.engine.translating.phrases import accepted_at, passes, understood
 from questml.expressions import nodes
 from questml.translating.binding import Binding
-from questml.translating.riddles import Input, Riddles, Solution
+from questml.translating.riddles import Input, Riddles, RiddleSolution
 
 
 class LostAnswer(NamedTuple):
@@ -36,16 +36,16 @@ def lost_answers(binding: Binding) -> Iterator[LostAnswer]:
                 yield LostAnswer(asked, f'{riddle} at "{asked.station.place}": {reasons[0]}', location)
 
 
-def _far_riddles(riddles: Riddles) -> Iterator[tuple[Input, list[Solution]]]:
+def _far_riddles(riddles: Riddles) -> Iterator[tuple[Input, list[RiddleSolution]]]:
     """For the checks that stand far from every input, the first input that they may read."""
     first = {each.key: each for each in reversed(riddles.inputs)}
     for (_, key), own in groupby(riddles.far, lambda each: (each.station, min(each.keys))):
         yield first[key], list(own)
 
 
-def _alternatives(solutions: list[Solution]) -> list[list[Solution]]:
+def _alternatives(solutions: list[RiddleSolution]) -> list[list[RiddleSolution]]:
     """Groups of which one word is enough."""
-    groups: dict[object, list[Solution]] = defaultdict(list)
+    groups: dict[object, list[RiddleSolution]] = defaultdict(list)
     for each in solutions:
         needs_all = any(isinstance(it, nodes.Binary) and it.operator == "and" for it in nodes.walk(each.check))
         is_alone = (needs_all and each.test != "=") or each.written is not each.node
@@ -53,7 +53,7 @@ def _alternatives(solutions: list[Solution]) -> list[list[Solution]]:
     return list(groups.values())
 
 
-def _why_lost(binding: Binding, asked: Input, solution: Solution, nearby: list[Solution]) -> str:
+def _why_lost(binding: Binding, asked: Input, solution: RiddleSolution, nearby: list[RiddleSolution]) -> str:
     """Empty if one of its translations gets through."""
     accepted = accepted_at(binding.translation, str(asked.station.place), asked.key)
     earlier = nearby[: next(at for at, each in enumerate(nearby) if each is solution)]

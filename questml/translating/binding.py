@@ -22,11 +22,11 @@ from questml.model.translation import (
     Translation,
     Wording,
 )
-from questml.translating.catalog import Catalog, Entry, key_of_entry
+from questml.translating.catalog import Catalog, Entry, has_translation, key_of_entry
 from questml.translating.comparing import Doubt, doubts, left_out, refuse_unknown_visits
-from questml.translating.notation import BrokenTranslation, read_passage, read_string
+from questml.translating.notation import PLURAL_CURE, BrokenTranslation, read_passage, read_string
 from questml.translating.passages import SourcePassage
-from questml.translating.riddles import Solution
+from questml.translating.riddles import RiddleSolution
 from questml.translating.units import Inventory, ShownString, Unit
 from questml.translating.wording import PieceBuilder, phrases_of, vagueness
 
@@ -47,26 +47,43 @@ class Binding:
         self._language = language
         self._passages: dict[int, Wording] = {}
         self._answers = {id(catalog.usable(unit)) for unit in inventory.answers.values()}
-        for second in catalog.duplicates:
-            first = catalog.locate(catalog.entries[key_of_entry(second)]).line
-            self._report(second, f'"{brief(second.msgid)}" is also translated on line {first}; delete one', "warning")
+        self._report_unread_entries()
         self._phrases: dict[str, list[Phrase]] = {}
         for passage, unit, location in inventory.passages:
             self._add_passage(passage, unit, location)
         self._add_strings()
-        names: dict[str, dict[str, str]] = {kind: {} for kind in _NAME_KINDS}
-        for key, unit in inventory.names:
-            if entry := catalog.usable(unit):
-                names[unit.kind].setdefault(key, self._text_of(entry))
-        for string in inventory.strings:
-            unit = string.unit if string.key in (MEDIUM, ENDING) and isinstance(string.template, Literal) else None
-            if unit and (entry := catalog.usable(unit)):
-                names[unit.kind].setdefault(unit.text, self._text_of(entry))
-        inputs = frozenset(each.key for each in inventory.riddles.inputs)
         self.translation = Translation(
-            language, catalog.source, inventory.layout, self._passages, self._phrases, inputs, self._accepted(), names
+            language=language,
+            file=catalog.source,
+            layout=inventory.layout,
+            passages=self._passages,
+            phrases=self._phrases,
+            inputs=frozenset(each.key for each in inventory.riddles.inputs),
+            accepted=self._accepted(),
+            names=self._names(),
         )
         self.findings = list(dict.fromkeys(self.findings))
+
+    def _report_unread_entries(self) -> None:
+        catalog = self.catalog
+        for second in catalog.duplicates:
+            first = catalog.locate(catalog.entries[key_of_entry(second)]).line
+            self._report(second, f'"{brief(second.msgid)}" is also translated on line {first}; delete one', "warning")
+        for entry in catalog.entries.values():
+            if entry.msgstr_plural and has_translation(entry) and not entry.obsolete:
+                self._report(entry, f"numbered forms are not read; use one msgstr, and {PLURAL_CURE}", "warning")
+
+    def _names(self) -> dict[str, dict[str, str]]:
+        fixed_titles = [
+            (each.unit.text, each.unit)
+            for each in self.inventory.strings
+            if each.unit and each.key in (MEDIUM, ENDING) and isinstance(each.template, Literal)
+        ]
+        names: dict[str, dict[str, str]] = {kind: {} for kind in _NAME_KINDS}
+        for key, unit in (*self.inventory.names, *fixed_titles):
+            if entry := self.catalog.usable(unit):
+                names[unit.kind].setdefault(key, self._text_of(entry))
+        return names
 
     def _report(self, entry: Entry, message: str, severity: Severity, culprit: str = "") -> None:
         self.findings.append(Diagnostic(message, self.catalog.locate(entry, culprit), severity, CODE))
@@ -102,7 +119,8 @@ class Binding:
             text, location = self._text_of(entry), self.catalog.locate(entry)
             with self._reporting(unit, entry) as found:
                 content = read_passage(text)
-                found += self._doubts(unit, source, content, text) if _NOT_PLAIN.search(text + unit.text) else ()
+                if _NOT_PLAIN.search(text + unit.text):
+                    found += self._doubts(unit, source, content, text)
                 self._passages[passage.number] = Wording(builder.build(_spaced_like(source, content)), location)
                 self._passages |= {number: Wording(label, location) for number, label in builder.labels.items()}
                 found += left_out(builder.unused)
@@ -123,10 +141,10 @@ class Binding:
             with self._reporting(string.unit, entry) as found:
                 content = read_string(text := self._text_of(entry))
                 found += self._doubts(string.unit, [source], content, text)
-                return [(each, True) for each in phrases_of(source, _spaced_like([source], content), self._phrases)]
-        return [(each, False) for each in phrases_of(source, [source], self._phrases)]
+                return [(each, True) for each in phrases_of(source, _spaced_like([source], content))]
+        return [(each, False) for each in phrases_of(source, [source])]
 
-    def accepted_for(self, solution: Solution) -> list[AcceptedWord]:
+    def accepted_for(self, solution: RiddleSolution) -> list[AcceptedWord]:
         entry = self.catalog.usable(self.inventory.answers[id(solution)])
         words = filter(None, map(str.strip, entry.msgstr.split("|") if entry else ()))
         # One word may take several to translate, which no search for a word would find.
@@ -135,7 +153,7 @@ class Binding:
 
     def _accepted(self) -> dict[tuple[str, str], list[AcceptedWord]]:
         riddles = self.inventory.riddles
-        solutions: dict[tuple[str, str], list[Solution]] = defaultdict(list)
+        solutions: dict[tuple[str, str], list[RiddleSolution]] = defaultdict(list)
         for asked, nearby in riddles.nearby:
             solutions[str(asked.station.place), asked.key] += nearby
         for scope, own in ((FAR, riddles.far), (ANYWHERE, riddles.solutions)):

@@ -72,7 +72,7 @@ class Catalog:
     def _checked(self, number: int, line: str) -> str:
         """polib would cut a letter off a text that is not closed."""
         if not line or (line[0] == "#" and not line.startswith("#~ ")):
-            return "" if line == "#~" else line if line[1:2] in " .:,|~" else f"# {line[1:]}"
+            return _as_polib_takes_comment(line)
         if not (found := _LINE.fullmatch(line)):
             cure = 'put its text between straight quotes, as in msgstr "Oui", and write \\" for a quote inside'
             if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
@@ -82,7 +82,9 @@ class Catalog:
         if not self._lines or (keyword in ("msgctxt", "msgid") and self._lines[-1].msgstr):
             self._lines.append(_EntryLines(number, 0, number))
         first, msgstr, _ = self._lines[-1]
-        self._lines[-1] = _EntryLines(first, msgstr or number * keyword.startswith("msgstr"), number)
+        if not msgstr and keyword.startswith("msgstr"):
+            msgstr = number
+        self._lines[-1] = _EntryLines(first, msgstr, number)
         return " ".join(filter(None, (obsolete.strip(), keyword, _BYTES.sub(self._decoded, text))))
 
     def _decoded(self, found: re.Match[str]) -> str:
@@ -132,6 +134,13 @@ class Catalog:
             for each in spellings:
                 found.setdefault(each, {}).setdefault(context, entry)
         return found
+
+
+def _as_polib_takes_comment(line: str) -> str:
+    """gettext also allows a bare `#~`, and a comment without a space after its `#`."""
+    if line == "#~":
+        return ""
+    return line if line[1:2] in " .:,|~" else f"# {line[1:]}"
 
 
 def _contexts(unit: Unit) -> Iterator[str | None]:

@@ -15,7 +15,7 @@ from questml.expressions.writing import spell, spell_placeholder, spell_template
 from questml.languages.plurals import categories_of, examples_of
 from questml.model.quest import Quest
 from questml.model.steps import Content, Markup, Media, Node, Variation, expressions_of
-from questml.translating.notation import PLURAL_MARK, BrokenTranslation, plural_form, plural_number
+from questml.translating.notation import PLURAL_CURE, PLURAL_MARK, BrokenTranslation, plural_form, plural_number
 from questml.translating.passages import flattened, printed
 from questml.translating.units import Unit
 
@@ -33,12 +33,15 @@ def doubts(
     """`written` is the msgstr. Raises BrokenTranslation for what no reader should see."""
     old, new = list(flattened(source)), list(flattened(translation))
     old_names, new_names = _names(old), _names(new)
+    plurals = [each for each in new if isinstance(each, Variation) and plural_number(each) is not None]
     for key, name in new_names.items():
         if key not in old_names and not _is_variable(key, found):
-            known = [spell_template(each.name) for each in old_names.values()]
+            known = [spell_template(each.name) for old_key, each in old_names.items() if old_key not in new_names]
             cure = did_you_mean(spell_template(name.name), [*known, *(each.spelling for each in found.names.values())])
             cure = cure or f"; names are not translated{f', so write [{known[0]}]' if len(known) == 1 else ''}"
             raise BrokenTranslation(f"the quest has no variable {spell(name)}{cure}", spell(name))
+    if sum(str(each.value).count(PLURAL_MARK) for each in new if isinstance(each, Literal)) > len(plurals):
+        raise BrokenTranslation(PLURAL_CURE, "{plural")
     escaped = Counter("".join(each) for each in _ESCAPED_SIGN.findall(written))
     escaped += Counter({closer: escaped[opener] for opener, closer in ("[]", "{}")})
     for sign in _signs(new) - _signs(old) - escaped:
@@ -50,7 +53,7 @@ def doubts(
     for key in dict.fromkeys(each.key or "" for each in shown if isinstance(each, Variable)):
         if key in old_names and key not in new_names:
             yield f"the source shows {spell(old_names[key])}, and this translation does not", ""
-    for plural in (each for each in new if isinstance(each, Variation) and plural_number(each) is not None):
+    for plural in plurals:
         yield from _plural_doubts([plural_form(part)[0] for part in plural.parts[1:]], tag)
     for kind in sorted(_styles(old) - _styles(new)):
         yield f"the source has {_MARKUP[kind]}, and this translation has none", ""
@@ -112,7 +115,7 @@ def _is_variable(key: str, found: Survey) -> bool:
 
 def _signs(content: Sequence[Content]) -> Counter[str]:
     text = " ".join(as_text(each.value) for each in content if isinstance(each, Literal))
-    return Counter(_SIGN.findall(text.replace(f"{{cycle {PLURAL_MARK}", "{")))
+    return Counter(_SIGN.findall(text))
 
 
 def _styles(content: Sequence[Content]) -> set[str]:

@@ -22,11 +22,13 @@ from questml.model.white_space import collapse
 
 # `{plural n: …}` is read as a `{cycle …}` whose first part is this noncharacter and the number.
 PLURAL_MARK = "\ufdd0"
+PLURAL_CURE = "write a plural as in {plural [n]: one: coin|other: coins}"
 
 _PLURAL = re.compile(r"(?i)(?<![\\{])\{\s*plural\s")
 _CATEGORY = re.compile(rf"\s*({'|'.join(CATEGORIES)})\s*: ?")
 _MAY_BE_MARKUP = re.compile(r"[*|\\<\x00-\x1f]")
 _NEEDS_ESCAPE = re.compile(r"[*|\\<\[{]")
+_BLANK_LINES = re.compile(r"\n(?:[ \t\r]*\n)+")
 _STARS = {"emphasis": "*", "strong": "**"}
 _BARS = {"break": "||", "strong break": "||||"}
 _EMPTY_ELEMENTS = {"break": "<break/>", "strong break": '<break type="strong"/>', "glue": "<glue/>"}
@@ -112,6 +114,8 @@ def _attribute(name: str, value: str) -> str:
 def read_passage(text: str) -> tuple[Content, ...]:
     """Raises BrokenTranslation."""
     text = text.strip(" \t\n")
+    if "<poem" not in text:  # There, a blank line stays by itself.
+        text = _BLANK_LINES.sub(_EMPTY_ELEMENTS["strong break"], text)
     if not (_MAY_BE_MARKUP.search(text) or VARIATION.search(text) or _PLURAL.search(text)):
         with suppress(ExpressionError):
             return (parse_template(collapse(text)),)
@@ -141,7 +145,7 @@ def read_string(text: str) -> tuple[Content, ...]:
 def _without_plurals(text: str) -> str:
     for found in reversed(list(_PLURAL.finditer(text))):
         if (colon := Scanner(text).colon_after(found.end())) is None:
-            raise BrokenTranslation("write a plural as in {plural [n]: one: coin|other: coins}", found[0])
+            raise BrokenTranslation(PLURAL_CURE, found[0])
         text = f"{text[: found.start()]}{{cycle {PLURAL_MARK}{{= {text[found.end() : colon]}}}|{text[colon + 1 :]}"
     return text
 

@@ -59,6 +59,6 @@ def in_language(quest: Quest, language: str) -> Quest:
         return quest
     binding = binding_of(quest, tag)
     if errors := [each for each in binding.findings if each.severity == "error"]:
-        more = f"; questml check lists {counted(len(errors) - 1, 'more such fault')}" if errors[1:] else ""
+        more = f"; questml check lists {counted(len(errors) - 1, 'more such mistake')}" if errors[1:] else ""
         warn(Diagnostic(f"{errors[0].message}. The source is shown instead{more}", errors[0].location, "warning", CODE))
     return quest.translated(binding.translation)

@@ -11,6 +11,8 @@ from questml.expressions.nodes import Expression, Literal, dice_in, parts_of
 from questml.model.passage_layout import PassageLayout
 from questml.model.steps import Choice, Content, Markup, Media, Node, Variation
 
+_LINE_ENDS = {"break": 1, "strong break": 2}
+
 
 class Decided(NamedTuple):
     """Something that the source works out, and a translation only shows.
@@ -95,16 +97,17 @@ def paragraph_spans(content: Sequence[Content]) -> Iterator[tuple[int, int]]:
     """One break stays within a paragraph. A strong one ends it, and so do two in a row. Tags at its ends stay out."""
     start = end = gap = 0
     for index, node in enumerate(content):
-        if size := isinstance(node, Markup) and {"break": 1, "strong break": 2}.get(node.kind, 0):
-            gap += size
-            continue
-        if is_tag(node):
-            continue
-        if gap > 1 or start == end:
-            yield from [(start, end)] * (start < end)
-            start = index
-        end, gap = index + 1, 0
-    yield from [(start, end)] * (start < end)
+        if isinstance(node, Markup) and node.kind in _LINE_ENDS:
+            gap += _LINE_ENDS[node.kind]
+        elif not is_tag(node):
+            if start == end:
+                start = index
+            elif gap > 1:
+                yield start, end
+                start = index
+            end, gap = index + 1, 0
+    if start < end:
+        yield start, end
 
 
 class PassageMarker:

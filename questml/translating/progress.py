@@ -27,7 +27,7 @@ class TranslationProgress(NamedTuple):
         return f"{self.percent}% translated ({self.translated:,} of {self.units:,}{rest})"
 
 
-def tally(binding: Binding) -> TranslationProgress:
+def progress_of(binding: Binding) -> TranslationProgress:
     catalog, broken = binding.catalog, {(each.context, each.text) for each in binding.broken}
     units = {(each.context, each.text): each for each in binding.inventory.units}
     usable = sum(bool(catalog.usable(each)) for each in units.values())

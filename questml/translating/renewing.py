@@ -70,10 +70,10 @@ def _carried(old: Entry | None, *, is_edited: bool) -> Entry:
     entry = polib.POEntry(msgstr=wording.strip("\n"), tcomment=comment, flags=list(old.flags))
     if old.fuzzy:
         entry.previous_msgctxt, entry.previous_msgid = old.previous_msgctxt, old.previous_msgid
-    if is_edited and wording:
+    if plurals or (is_edited and wording):
         entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-        if entry.previous_msgid is None:
-            entry.previous_msgctxt, entry.previous_msgid = old.msgctxt, old.msgid
+    if is_edited and wording and entry.previous_msgid is None:
+        entry.previous_msgctxt, entry.previous_msgid = old.msgctxt, old.msgid
     return entry
 
 
@@ -101,7 +101,8 @@ def _former_entries(new: list[Key], left: list[Entry], old: Catalog) -> dict[Key
     # A text that was written anew in the place of one that is gone.
     for keys, entries in _by_station(*rest()):
         current = [each for each in entries if not each.obsolete]
-        take(zip(keys, current, strict=True) if len(keys) == len(current) else ())
+        if len(keys) == len(current):
+            take(zip(keys, current, strict=True))
     elsewhere = {each.msgid: each for each in old.entries.values() if has_translation(each) and not each.obsolete}
     return found | {key: elsewhere[key[1]] for key in rest()[0] if key[1] in elsewhere}
 

@@ -16,7 +16,7 @@ _LINKS_NEARBY = 3
 _STATIONS_NEARBY = 50
 
 
-class Solution(NamedTuple):
+class RiddleSolution(NamedTuple):
     """`check`, in `node`, looks for a word in what was typed into the `keys`. It is `written` there or in a string."""
 
     word: str
@@ -66,7 +66,7 @@ class Riddles:
         near = {id(each) for _, own in self.nearby for each in own}
         self.far = [each for each in self.solutions if id(each) not in near]
 
-    def _near(self, asked: Input) -> list[Solution]:
+    def _near(self, asked: Input) -> list[RiddleSolution]:
         """Those that an answer meets soon, the nearest first. All the riddles of a quest may share one name."""
         links = [link for link in asked.station.links if link.node is asked.node]
         stations: dict[SurveyedStation, None] = {}
@@ -91,12 +91,12 @@ class Riddles:
                     waiting += copies[key]
         return dict(carriers)
 
-    def _solutions_in(self, station: SurveyedStation, node: Node) -> Iterator[Solution]:
+    def _solutions_in(self, station: SurveyedStation, node: Node) -> Iterator[RiddleSolution]:
         for check in expressions_of(node):
             for typed, test, other in (each for below in nodes.walk(check) for each in _comparisons(below)):
                 if keys := frozenset(each for key in keys_printed(typed) for each in self._typed_into.get(key, ())):
                     for word, written in self._words(other, node):
-                        yield Solution(word, test, keys, check, node, station, written)
+                        yield RiddleSolution(word, test, keys, check, node, station, written)
 
     def _words(self, compared: Expression, node: Node) -> Iterator[tuple[str, Node]]:
         for each in printed(compared):

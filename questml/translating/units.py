@@ -30,7 +30,7 @@ from questml.translating.passages import (
     paragraph_spans,
     printed,
 )
-from questml.translating.riddles import Riddles, Solution, key_of
+from questml.translating.riddles import Riddles, RiddleSolution, key_of
 
 NameKind = OneOf["title", "intro", "screen", "achievement", "label"]
 Kind = OneOf["text", "choice", "hint", "string", "ending", "image", "station", "answer"] | NameKind
@@ -83,7 +83,7 @@ class Inventory:
             if isinstance(node, Setter) and node.kind == "string":
                 self._setters[key_of(node.name)].append(node)
         self.riddles = Riddles(found, self._setters)
-        self._solutions: dict[int, list[Solution]] = defaultdict(list)
+        self._solutions: dict[int, list[RiddleSolution]] = defaultdict(list)
         for solution in self.riddles.solutions:
             self._solutions[id(solution.written)].append(solution)
         self.shown_keys: set[str] = set()

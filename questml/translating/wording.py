@@ -23,11 +23,11 @@ class PieceBuilder:
     """Builds one passage or string. Raises BrokenTranslation.
 
     `labels` gets the pieces of the choices in it, by their passages' numbers.
-    `phrases` is that of the whole translation, to which it adds how to word what a die has picked, if it `splits`.
+    `phrases` is that of the whole translation, to which it adds how to word what a die has picked. A string, whose
+    branches are split beforehand, gives None.
     """
 
-    def __init__(self, decided: Sequence[Decided], phrases: dict[str, list[Phrase]], *, splits: bool = True) -> None:
-        self._splits = splits
+    def __init__(self, decided: Sequence[Decided], phrases: dict[str, list[Phrase]] | None) -> None:
         self._phrases = phrases
         self.labels: dict[int, Pieces] = {}
         self._decided = decided
@@ -75,10 +75,10 @@ class PieceBuilder:
             lambda node: not isinstance(node, Node) and _without_sides(node) == _without_sides(part), within
         )
         if found and not isinstance(source := found.node, Node):
-            if not _is_branch(source) or not self._splits:
+            if not _is_branch(source) or self._phrases is None:
                 return model.OutcomePiece(found.slots[0], "", None if dice_in(source) or dice_in(part) else part)
-            self._phrases[key := f" outcome {len(self._phrases)}"] = []
-            self._phrases[key] += sorted(phrases_of(source, [part], self._phrases), key=vagueness)
+            key = f" outcome {len(self._phrases)}"
+            self._phrases[key] = sorted(phrases_of(source, [part]), key=vagueness)
             return model.OutcomePiece(found.slots[0], key)
         if dice_in(part):
             written = spell_placeholder(part)
@@ -139,7 +139,7 @@ def vagueness(phrase: Phrase) -> tuple[bool, int]:
     return bool(phrase.holes), -len("".join(phrase.texts))
 
 
-def phrases_of(source: Expression, translation: Sequence[Content], known: dict[str, list[Phrase]]) -> list[Phrase]:
+def phrases_of(source: Expression, translation: Sequence[Content]) -> list[Phrase]:
     """One for each way in which the `{if check, 'a', 'b'}` of a template can go. Raises BrokenTranslation."""
     phrases = []
     for parts, content in _ways(_flat([source]), _flat(translation), _MOST_BRANCHES):
@@ -152,7 +152,7 @@ def phrases_of(source: Expression, translation: Sequence[Content], known: dict[s
                 decided.append(Decided(part, (str(len(holes)),)))
             holes.append(key)
             texts.append("")
-        pieces = PieceBuilder(decided, known, splits=False).build(content)
+        pieces = PieceBuilder(decided, None).build(content)
         phrases.append(Phrase(tuple(texts) if holes else (caseless(texts[0]),), tuple(holes), pieces))
     return phrases
 

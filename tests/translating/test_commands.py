@@ -149,6 +149,14 @@ def test_a_file_that_cannot_be_read_is_left_alone(cli, cave, old, new, cause):
     assert PO.read_text(encoding="utf-8") == text
 
 
+def test_the_numbered_forms_of_gettext_are_reported_and_kept(cli):
+    write_quest("start\n  A coin")
+    PO.write_text('msgid "A coin"\nmsgid_plural "Coins"\nmsgstr[0] "Un sou"\nmsgstr[1] "Des sous"\n')
+    assert "cave.fr.po:3:1: warning: numbered forms are not read" in cli("check", "cave.ql").out
+    assert "1 fuzzy" in cli("translate", "cave.ql").out
+    assert all(each in PO.read_text(encoding="utf-8") for each in ("Un sou", "Des sous"))
+
+
 def test_a_language_that_is_not_there(cli, cave):
     assert "only into fr; start" in cli("play", "cave.ql", "--language", "de").err
     assert 'write "fr"' in cli("translate", "cave.ql", "french").err

@@ -33,5 +33,6 @@ def _findings_in(context: CheckContext, tag: str) -> Iterator[Finding]:
     stale = [each for each in catalog.entries.values() if each.msgstr and not each.obsolete and id(each) not in used]
     if stale:
         others = f", nor {len(stale) - 1:,} more that this file translates" if stale[1:] else ""
-        message = f'the quest does not have "{brief(stale[0].msgid, 50)}"{others}; questml translate follows the edits'
+        text = f'"{brief(stale[0].msgid, 50)}"' + (f' at "{brief(stale[0].msgctxt)}"' if stale[0].msgctxt else "")
+        message = f"the quest does not have {text}{others}; questml translate follows the edits"
         yield Finding(catalog.locate(stale[0]), message)

@@ -12,7 +12,7 @@ from questml.model.quest import Chapter, Quest
 from questml.translating.answering import lost_answers
 from questml.translating.binding import CODE, Binding
 from questml.translating.opening import binding_of, catalogs_of
-from questml.translating.progress import tally
+from questml.translating.progress import progress_of
 from questml.web.publishing.encoding import encode_attributes, encode_expression, encode_routines
 from questml.web.publishing.language import language_data
 
@@ -44,7 +44,7 @@ class PageTranslations:
             for each in (each for each in binding.findings if each.severity == "error"):
                 yield each._replace(message=f"{each.message}. The page shows the source instead", severity="warning")
             yield from (Diagnostic(each.message, each.location, "warning", CODE) for each in lost_answers(binding))
-            if (done := tally(binding)).percent < 100:
+            if (done := progress_of(binding)).percent < 100:
                 message = f'"{done.file}" is {done}; the page shows the rest as the source has it'
                 yield Diagnostic(message, None, "note", CODE)
 
@@ -62,7 +62,7 @@ def _data(binding: Binding, beta: bool) -> dict[str, object]:
     return {
         "language": language_data(translation.language, beta=beta),
         "plurals": locale and str(locale).replace("_", "-"),
-        "isReady": tally(binding).percent >= _READY_PERCENT,
+        "isReady": progress_of(binding).percent >= _READY_PERCENT,
         "heading": binding.inventory.quest.translated(translation).heading,
         "passages": {number: _pieces(each.pieces) for number, each in translation.passages.items()},
         "phrases": [
