@@ -14,6 +14,7 @@ from questml.expressions import nodes
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Template
 from questml.expressions.values import as_text
 from questml.languages.direction import direction_in, printable_in_a_page
+from questml.languages.tags import Direction
 from questml.model.quest import About, Chapter, Quest
 from questml.model.steps import (
     CallStep,
@@ -89,18 +90,18 @@ class _ScriptWriter:
         chapter = stations[0].chapter
         self.language = self.quest.language_of(chapter)
         title = self.quest.heading if chapter is self.quest.main else chapter.about.title
-        tag, title = "h2" if chapter.name else "h1", chapter.name if chapter.name and title == About().title else title
-        yield f'<div lang="{self.language.tag}" dir="{self.language.direction}"><{tag}>{_text(title)}</{tag}>'
+        if chapter.name and title == About().title:
+            title = chapter.name
+        tag, flow = "h2" if chapter.name else "h1", self._flow(self.language.direction)
+        yield f'<div lang="{self.language.tag}" dir="{self.language.direction}"><{tag}{flow}>{_text(title)}</{tag}>'
         yield from _table(self._front_matter(chapter))
         for station in stations:
-            authored = station.authored
-            screen = (
-                [self._row(_place_of("screen", authored), _text(authored.screen), remark="screen:")]
-                if authored.screen
-                else []
+            authored, anchor = station.authored, self.anchors[station]
+            yield f'<h3{flow}><a id="{anchor}" name="{anchor}"></a>{_text(authored.id)}</h3>'
+            screen = authored.screen and self._row(
+                _place_of("screen", authored), _text(authored.screen), remark="screen:"
             )
-            yield f'<h3><a id="{self.anchors[station]}" name="{self.anchors[station]}"></a>{_text(authored.id)}</h3>'
-            yield from _table([*screen, *self._steps(authored.steps, 0)])
+            yield from _table([screen, *self._steps(authored.steps, 0)])
         yield "</div>"
 
     def _front_matter(self, chapter: Chapter) -> Iterator[str]:
@@ -188,17 +189,23 @@ class _ScriptWriter:
     def _row(self, location: Location | None, words: str, depth: int = 0, *, remark: str = "") -> str:
         if not words:
             return ""
-        around = self.language.direction
-        direction = direction_in(_NOT_PROSE.sub("", words), around)
+        direction = direction_in(_NOT_PROSE.sub("", words), self.language.direction)
         margin = f"margin-{'right' if direction == 'rtl' else 'left'}: {min(depth, _DEEPEST_INDENT) * _INDENT_POINTS}pt"
-        attributes = f' dir="{direction}"' * (direction != around) + f' style="{margin}"' * (depth > 0)
+        attributes = self._flow(direction) + (f' style="{margin}"' if depth else "")
         passage = (remark and f"{_remark(remark)} ") + words.replace("\n", "<br>")
         place = self._place(location) if location else ""
+        side = "right" if self.language.direction == "rtl" else "left"
         # A word processor takes the layout of a cell from its attributes alone.
         return (
-            f'<tr valign="top"><td class="place" dir="ltr" width="22%">{place}</td>'
+            f'<tr valign="top"><td class="place" dir="ltr" align="{side}" width="22%">{place}</td>'
             f'<td width="78%"><p{attributes}>{passage}</p></td></tr>'
         )
+
+    def _flow(self, direction: Direction) -> str:
+        """In a word processor, a paragraph does not inherit its alignment."""
+        if direction == "rtl":
+            return ' dir="rtl" align="right"'
+        return ' dir="ltr"' if self.language.direction == "rtl" else ""
 
     def _place(self, location: Location) -> str:
         """Without the folders above the quest, which are nobody's business."""

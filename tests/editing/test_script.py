@@ -62,6 +62,9 @@ def test_a_script_has_all_prose_in_reading_order_and_no_code(cli, write):
         "more/inn.ql:5 • המשך (last)",
     ]
     assert page.xpath("//div/@dir") == ["ltr", "rtl"]
+    # What a word processor goes by.
+    assert set(page.xpath("//td/@width")) == {"22%", "78%"}
+    assert page.xpath("//*[self::p or self::h2 or self::h3]/@align")[:3] == ["right"] * 3
     assert {link[1:] for link in page.xpath("//a/@href")} <= set(page.xpath("//a/@id"))
 
 
