@@ -61,13 +61,13 @@ def _unreachable(found: Survey) -> list[SurveyedStation]:
 
 
 def _translations(found: Survey) -> list[TranslationProgress]:
-    tallies = []
+    progress = []
     for tag in catalogs_of(found.quest):
         try:
-            tallies.append(progress_of(binding_of(found.quest, tag)))
+            progress.append(progress_of(binding_of(found.quest, tag)))
         except ReadError as error:
             report(*(each._replace(severity="warning") for each in error.diagnostics))
-    return tallies
+    return progress
 
 
 def _sorted_names(found: Survey) -> list[Name]:

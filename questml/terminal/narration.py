@@ -1,16 +1,19 @@
 """What both players and the transcript say about a turn, beyond the quest's own text."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from questml.debugging.inspecting import shown
 from questml.debugging.playthrough import mark_at
-from questml.diagnostics import Diagnostic, counted, printable
+from questml.diagnostics import Diagnostic, MoveError, TurnError, counted, printable
 from questml.engine.layout import Block, Line, Span
 from questml.engine.parts import Medium
+from questml.engine.saves.moves import as_move
 from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival, Snapshot
 from questml.engine.translating.phrases import as_typed
+from questml.engine.turn import Engine
 from questml.terminal.lines import choices_text, medium_text, move_text
 
 # The code of a notice that gives the value of an expression.
@@ -21,11 +24,24 @@ def how_reached(snapshot: Snapshot) -> str:
     """The move that led to a snapshot, or what its author did to get there. Nothing for the first."""
     if snapshot.label or not isinstance(snapshot, Arrival):
         translation = snapshot.scene.quest.translation
-        return move_text(snapshot.label, as_typed(translation, snapshot.typed) if translation else snapshot.typed)
+        return move_text(
+            _label_today(snapshot), as_typed(translation, snapshot.typed) if translation else snapshot.typed
+        )
     if snapshot.held:
         return "set " + ", ".join(f"{key} = {shown(snapshot.entry.get(key))}" for key in snapshot.held)
     mark = mark_at(snapshot)
     return f"go to {snapshot.entry.place}{mark and '.'}{mark}" if snapshot.before else ""
+
+
+def _label_today(snapshot: Snapshot) -> str:
+    """A save has the label as it was chosen, perhaps in another language than its scenes are shown in now."""
+    before = snapshot.before
+    if isinstance(snapshot, Arrival) and isinstance(before, Arrival):
+        labels = [offer.label for offer in before.scene.choices]
+        with suppress(MoveError, TurnError):
+            if snapshot.label not in labels:
+                return labels[as_move(Engine.of(snapshot.scene.quest), before, snapshot).number - 1]
+    return snapshot.label
 
 
 def blocks_of(snapshot: Snapshot) -> list[Block]:

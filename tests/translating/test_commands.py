@@ -157,6 +157,13 @@ def test_the_numbered_forms_of_gettext_are_reported_and_kept(cli):
     assert all(each in PO.read_text(encoding="utf-8") for each in ("Un sou", "Des sous"))
 
 
+def test_a_transcript_has_the_moves_in_the_language_of_its_scenes(cli):
+    fill({"Run": "Courir", "Hide": "Se cacher"}, write_quest("start\n  + Run\n    Far.\n  + Hide\n    Dark."))
+    cli("play", "cave.ql", "--language", "fr", "--save-to", "fr.json", stdin="2\n")
+    cli("play", "cave.ql", "--load", "fr.json", "--transcript", "en.txt")
+    assert "> Hide\n\nDark." in Path("en.txt").read_text(encoding="utf-8")
+
+
 def test_a_language_that_is_not_there(cli, cave):
     assert "only into fr; start" in cli("play", "cave.ql", "--language", "de").err
     assert 'write "fr"' in cli("translate", "cave.ql", "french").err

@@ -127,7 +127,7 @@ def _follow_walk(chart: Chart, journey: Journey, walk: Walk) -> None:
     for move, _, outcome in turns[: misfits[0].entry if misfits else None]:
         if isinstance(outcome, TurnError):
             journey.fault = outcome
-            journey.problem = f"the walk runs into a fault of the quest: {outcome.message}"
+            journey.problem = f"the walk runs into a failure of the quest: {outcome.message}"
             return
         _add_turn(chart, journey, before, move.number if move else 0, outcome, is_move=True)
         before = outcome
