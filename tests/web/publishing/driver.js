@@ -13,7 +13,7 @@ import {
 import { Game } from "../../../questml/web/publishing/engine/game.js";
 import { layOut, mediaIn, plainText, shownParts } from "../../../questml/web/publishing/engine/layout.js";
 import { Quest } from "../../../questml/web/publishing/engine/quest.js";
-import { SaveError } from "../../../questml/web/publishing/engine/saves.js";
+import { SaveError } from "../../../questml/web/publishing/engine/saves/format.js";
 import { caseless, lower, nameKey, strip, upper } from "../../../questml/web/publishing/engine/text.js";
 import { TranslatedQuest } from "../../../questml/web/publishing/translating/translator.js";
 

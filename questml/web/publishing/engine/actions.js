@@ -5,13 +5,13 @@
 /** @import { Routine } from "./quest.js" */
 /** @import { Run } from "./run.js" */
 /** @import { ControlOp, Expression, OfferOp, SetOp, ShowOp, Value } from "./story.js" */
-import { holds, numberOf, piecesOf, textOf, withValuesBoxed } from "./evaluating.js";
+import { holds, numberOf, piecesOf, textOf, withValuesBoxed } from "./expressions/evaluating.js";
+import { asNumber, checked, checkLength, LARGEST } from "./expressions/values.js";
 import { Fault, TurnError, unknownOperation } from "./faults.js";
 import { NO_SOURCE } from "./layout.js";
 import { labelled } from "./offer.js";
 import { MAXIMUM, MINIMUM } from "./run.js";
 import { collapse, collapsePoem, lengthOf, lower, nameKey, strip } from "./text.js";
-import { asNumber, checked, checkLength, LARGEST } from "./values.js";
 
 /** @typedef {{routine: Routine, line: number}} Origin */
 /**

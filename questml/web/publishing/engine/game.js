@@ -1,16 +1,16 @@
 /** @import { Clock } from "./clock.js" */
 /** @import { Quest, Station } from "./quest.js" */
 /** @import { Offer } from "./offer.js" */
-/** @import { Checkpoint } from "./recording.js" */
+/** @import { Checkpoint } from "./saves/recording.js" */
 /** @import { Entry } from "./run.js" */
 /** @import { SavedTurn } from "./story.js" */
 import { runningClock } from "./clock.js";
 import { Dice } from "./dice.js";
 import { TurnError } from "./faults.js";
-import { recorded } from "./recording.js";
-import { Restorer } from "./restoring.js";
 import { Run } from "./run.js";
-import { readSave, SaveError, saveText } from "./saves.js";
+import { readSave, SaveError, saveText } from "./saves/format.js";
+import { recorded } from "./saves/recording.js";
+import { Restorer } from "./saves/restoring.js";
 import { nameKey } from "./text.js";
 import { playOn, resume, showScreen, take } from "./turn.js";
 

@@ -4,9 +4,10 @@
 /** @import { Offer } from "./offer.js" */
 /** @import { Quest, Routine, Station } from "./quest.js" */
 /** @import { Value } from "./story.js" */
+
+import { asNumber } from "./expressions/values.js";
 import { Fault, SCENE_LENGTH, TURN_TEXT } from "./faults.js";
 import { lengthOf, strip } from "./text.js";
-import { asNumber } from "./values.js";
 
 /**
  * Variables by `nameKey`, with states in the order in which they became true. Other keys start with a space.

@@ -6,7 +6,7 @@
 /** @import { Entry, Frame, Run } from "./run.js" */
 /** @import { CallOp, Expression, IncludeOp } from "./story.js" */
 import { failedAt, located, passArguments, perform } from "./actions.js";
-import { textOf } from "./evaluating.js";
+import { textOf } from "./expressions/evaluating.js";
 import { CALLS, JUMPS, NESTING, STRING_LENGTH, TURN_TEXT, unknownOperation } from "./faults.js";
 import { isBox, plainText } from "./layout.js";
 import { collapse, lengthOf, strip } from "./text.js";

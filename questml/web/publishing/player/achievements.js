@@ -1,7 +1,7 @@
 /** @import { Memory } from "../engine/run.js" */
 /** @import { Story } from "../engine/story.js" */
 /** @import { QuestStorage } from "./storage.js" */
-import { isTrue } from "../engine/values.js";
+import { isTrue } from "../engine/expressions/values.js";
 
 const SLOT = "achievement:";
 

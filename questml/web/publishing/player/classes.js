@@ -1,6 +1,6 @@
 /** @import { Library } from "./library.js" */
 import { Dice } from "../engine/dice.js";
-import { textOf } from "../engine/evaluating.js";
+import { textOf } from "../engine/expressions/evaluating.js";
 import { Fault } from "../engine/faults.js";
 import { Run } from "../engine/run.js";
 import { nameKey } from "../engine/text.js";

@@ -1,7 +1,7 @@
 /** @import { Run } from "../engine/run.js" */
 /** @import { Player } from "./player.js" */
 /** @import { SavedGame } from "./saved-games.js" */
-import { asText } from "../engine/values.js";
+import { asText } from "../engine/expressions/values.js";
 import { button, field, make } from "./dom.js";
 import { NAMED } from "./saved-games.js";
 

@@ -5,7 +5,7 @@ import { Dice, freshSeed } from "../engine/dice.js";
 import { TurnError } from "../engine/faults.js";
 import { beforeStart, Game } from "../engine/game.js";
 import { mediaIn, shownParts } from "../engine/layout.js";
-import { SaveError } from "../engine/saves.js";
+import { SaveError } from "../engine/saves/format.js";
 import { Achievements } from "./achievements.js";
 import { Classes } from "./classes.js";
 import { openDialog, SavesDialog, showVariables } from "./dialogs.js";

@@ -2,7 +2,7 @@
 /** @import { Makers } from "./flow.js" */
 /** @import { Player } from "./player.js" */
 import { isBox, layOut, plainText } from "../engine/layout.js";
-import { Restorer } from "../engine/restoring.js";
+import { Restorer } from "../engine/saves/restoring.js";
 import { openDialog } from "./dialogs.js";
 import { valueElement, withDirections } from "./direction.js";
 import { button, make } from "./dom.js";

@@ -1,10 +1,10 @@
 // Finding the phrase that a string was made from, and reading a translated answer, as in engine/translating/phrases.py.
 
+import { FUNCTIONS } from "../engine/expressions/functions.js";
+import { compare, speltNumber } from "../engine/expressions/values.js";
 /** @import { AcceptedWord, Phrase } from "./translation.js" */
 import { Fault, NESTING } from "../engine/faults.js";
-import { FUNCTIONS } from "../engine/functions.js";
 import { caseless, strip } from "../engine/text.js";
-import { compare, speltNumber } from "../engine/values.js";
 
 export const COMPUTED_NAME = " computed";
 export const PHRASE_STEPS = 1e4;

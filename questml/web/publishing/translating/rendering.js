@@ -5,12 +5,20 @@
 /** @import { Expression } from "../engine/story.js" */
 /** @import { Piece } from "./translation.js" */
 /** @import { Translator } from "./translator.js" */
-import { evaluate, holds, numberOf, partsOf, textOf, valueBox, withValuesBoxed } from "../engine/evaluating.js";
+import {
+  evaluate,
+  holds,
+  numberOf,
+  partsOf,
+  textOf,
+  valueBox,
+  withValuesBoxed,
+} from "../engine/expressions/evaluating.js";
+import { FUNCTIONS, STATE_FUNCTIONS } from "../engine/expressions/functions.js";
+import { asText, checked, checkLength } from "../engine/expressions/values.js";
 import { Fault, SCENE_LENGTH } from "../engine/faults.js";
-import { FUNCTIONS, STATE_FUNCTIONS } from "../engine/functions.js";
 import { wordsIn } from "../engine/layout.js";
 import { collapse, collapsePoem, lengthOf, nameKey, strip } from "../engine/text.js";
-import { asText, checked, checkLength } from "../engine/values.js";
 import { PhraseFinder } from "./phrases.js";
 
 /** @typedef {Map<string, Part[]>} Outcomes what the source has shown in each slot */

@@ -1,16 +1,16 @@
 // From the turns of a save to scenes of the quest as it is now. engine/saves/ and docs/saves.md have the reasons.
 
-/** @import { Clock } from "./clock.js" */
-/** @import { Quest, Station } from "./quest.js" */
-/** @import { Entry, Frame, Position } from "./run.js" */
-/** @import { MenuData, SavedPosition, SavedTurn, Value } from "./story.js" */
-import { Dice } from "./dice.js";
-import { TurnError } from "./faults.js";
+/** @import { Clock } from "../clock.js" */
+/** @import { Quest, Station } from "../quest.js" */
+/** @import { Entry, Frame, Position } from "../run.js" */
+/** @import { MenuData, SavedPosition, SavedTurn, Value } from "../story.js" */
+import { Dice } from "../dice.js";
+import { asNumber } from "../expressions/values.js";
+import { TurnError } from "../faults.js";
+import { ALL_VISITS, ownKey, Run, visitsKey } from "../run.js";
+import { nameKey } from "../text.js";
+import { resume } from "../turn.js";
 import { defaultOf, SECTIONS } from "./recording.js";
-import { ALL_VISITS, ownKey, Run, visitsKey } from "./run.js";
-import { nameKey } from "./text.js";
-import { resume } from "./turn.js";
-import { asNumber } from "./values.js";
 
 /** @typedef {Pick<Position, "memory" | "carried"> & {calls: SavedPosition[]}} Reached */
 /**

@@ -1,9 +1,9 @@
 // From positions to the turns of a save, as in engine/saves/recording.py.
 
-/** @import { Quest } from "./quest.js" */
-/** @import { Entry, Frame, Memory, Run } from "./run.js" */
-/** @import { SavedPosition, SavedTurn, Value } from "./story.js" */
-import { ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS } from "./run.js";
+/** @import { Quest } from "../quest.js" */
+/** @import { Entry, Frame, Memory, Run } from "../run.js" */
+/** @import { SavedPosition, SavedTurn, Value } from "../story.js" */
+import { ALL_VISITS, MAXIMUM, MINIMUM, OWN, VISITS } from "../run.js";
 
 /**
  * What the differences of a save have come to.

@@ -1,6 +1,7 @@
 /** @import { Arithmetic } from "./decimals.js" */
+
+import { Fault } from "../faults.js";
 import { add, divide, multiply, power } from "./decimals.js";
-import { Fault } from "./faults.js";
 import { checked, whole } from "./values.js";
 
 /** @param {number} number */

@@ -1,10 +1,10 @@
-/** @import { Expression, Value } from "./story.js" */
-/** @import { Part } from "./layout.js" */
-/** @import { Run } from "./run.js" */
-import { Fault, STRING_LENGTH } from "./faults.js";
+/** @import { Expression, Value } from "../story.js" */
+/** @import { Part } from "../layout.js" */
+/** @import { Run } from "../run.js" */
+import { Fault, STRING_LENGTH } from "../faults.js";
+import { lengthOf, nameKey } from "../text.js";
 import { FUNCTIONS, STATE_FUNCTIONS } from "./functions.js";
 import { ARITHMETIC, COMPARISONS } from "./operators.js";
-import { lengthOf, nameKey } from "./text.js";
 import { asNumber, asText, checked, checkLength, compare, isTrue, whole } from "./values.js";
 
 /** @typedef {(text: string) => string} Tidy */

@@ -1,8 +1,8 @@
 // A save's JSON, as docs/saves.md describes it.
 
-/** @import { SavedTurn } from "./story.js" */
-import { CALLS } from "./faults.js";
-import { LARGEST } from "./values.js";
+import { LARGEST } from "../expressions/values.js";
+/** @import { SavedTurn } from "../story.js" */
+import { CALLS } from "../faults.js";
 
 /** @typedef {{title: string, seconds: number, turns: SavedTurn[]}} Save */
 /** @typedef {(value: any) => boolean} Shape */

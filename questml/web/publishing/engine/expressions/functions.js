@@ -1,5 +1,5 @@
-/** @import { Language, Value } from "./story.js" */
-import { caseless, lengthOf, lower, nameKey, SPACES, strip, upper } from "./text.js";
+/** @import { Language, Value } from "../story.js" */
+import { caseless, lengthOf, lower, nameKey, SPACES, strip, upper } from "../text.js";
 import { asNumber, asText, checked, checkLength, whole } from "./values.js";
 
 const WORD_END = new RegExp(`[${SPACES}.!?,;:()[\\]{}]+`);

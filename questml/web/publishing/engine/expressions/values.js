@@ -1,6 +1,6 @@
-/** @import { Value } from "./story.js" */
-import { Fault, STRING_LENGTH } from "./faults.js";
-import { caseless, compareTexts, lower, strip } from "./text.js";
+/** @import { Value } from "../story.js" */
+import { Fault, STRING_LENGTH } from "../faults.js";
+import { caseless, compareTexts, lower, strip } from "../text.js";
 
 export const LARGEST = 2 ** 53;
 
