@@ -2,6 +2,7 @@
 
 Each fault is one edit of a quest in quests/ or in the folders given. Both searches get the same CPU time, and stop at
 the first difference. Where neither finds one, `questml verify` is asked whether a player could notice the edit at all.
+Such edits are mostly shallow, so a second table has the faults of deep_faults.py.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from deep_faults import print_deep_faults
 from lxml import etree
 
 import questml
@@ -161,6 +163,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="more quests to plant faults in")
     parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--deep", type=int, default=8, help="deep faults for each long game")
     parser.add_argument("--seconds", type=float, default=5, help="CPU time for each search")
     parser.add_argument("--proof-seconds", type=float, default=60, help="time for each proof")
     parser.add_argument("--seed", type=int, default=1)
@@ -174,6 +177,7 @@ def main() -> None:
             f"{path.name}:{line}: {kind}, {result.verdict}; test {result.guided}, uniform {result.uniform}", flush=True
         )
     print_summary(results)
+    print_deep_faults(quests, options.deep, options.seed, options.seconds)
 
 
 if __name__ == "__main__":

@@ -90,6 +90,45 @@ def long_game(rooms: int, chapters: int = 10) -> dict[str, str]:
     return files
 
 
+STATS = ("nerve", "grace", "cunning", "kindness", "renown")
+
+
+def stats_game(chapters: int) -> str:
+    """Scenes that are passed once. Each way on trades one stat for another and is remembered; some lead aside first."""
+    chance, lines = random.Random(1), ["start"]
+    for stat in STATS:
+        lines += [f"    % {stat} = 50", "        @ min = 0", "        @ max = 100"]
+    lines += ["    % purse = 20", "    ->> scene 0"]
+    for scene in range(scenes := 6 * chapters):
+        lines += [f"scene {scene}", "    ---", f"        {' '.join(chance.choices(WORDS, k=30))}. [purse] coins."]
+        if scene:
+            lines += [f"    --- ? [took {chance.randrange(scene)} {chance.randrange(3)}]", "        They remember."]
+        for way in range(3):
+            up, down = chance.sample(STATS, 2)
+            check = f" ? [{down}] >= {chance.randint(30, 60)}" if way == 2 else ""
+            lines += [f"    --> {'aside' if way == 1 and scene % 3 == 0 else 'scene'} {scene + 1}{check}"]
+            lines += [f"        Way {way}", f"        _ took {scene} {way}"]
+            lines += [
+                f"        % {stat} = [{stat}] {sign} {chance.randint(2, 9)}" for stat, sign in ((up, "+"), (down, "-"))
+            ]
+        if scene % 3 == 0:
+            lines += [f"aside {scene + 1}", "    % purse = [purse] + {random 1, 6}", f"    --> scene {scene + 1}"]
+            lines += [f"    --> aside {scene + 1} ? [purse] >= 9", "        Gamble", "        % purse = [purse] - 9"]
+    return "\n".join([*lines, f"scene {scenes}", "    --> exit", "exit", ""])
+
+
+def school_year(days: int) -> str:
+    """One menu, day after day. A lesson closes a tenth of the gap to 100, so no two have the same effect."""
+    lines = ["start", "    = morning", "    % day += 1", f"    -> report ? [day] > {days}"]
+    for stat, other in zip(STATS, (*STATS[1:], STATS[0]), strict=True):
+        lines += [f"    + Study {stat} ? [weariness] < 6", f"        % {stat} += (100 - [{stat}]) \\ 10"]
+        lines += [f"        % {other} -= [{other}] \\ 20", "        % weariness += 1", "        <-> evening"]
+    lines += ["    + Rest", "        % weariness = 0", "    -> morning", "evening"]
+    for friend in WORDS:
+        lines += [f"    * Call on {friend} ? [day] mod 3 = {len(friend) % 3}", f"        _ knows {friend}"]
+    return "\n".join([*lines, "    + Sleep", "    <-", "report", "    + Leave", "    ===", ""])
+
+
 def many_choices(count: int) -> str:
     """One station with this many choices, each with its own check and setter."""
     choice = "    --> start ? not [door {0}]\n        Open door {0}\n        _ door {0}\n"
@@ -102,7 +141,14 @@ def many_includes(count: int) -> str:
     return "start\n    --> exit\nexit\n" + "".join(map(include.format, range(count)))
 
 
-STORIES = {"ql": maze_in_ql, "ink": maze_in_ink, "choices": many_choices, "includes": many_includes}
+STORIES = {
+    "ql": maze_in_ql,
+    "ink": maze_in_ink,
+    "stats": stats_game,
+    "school": school_year,
+    "choices": many_choices,
+    "includes": many_includes,
+}
 
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in STORIES or not sys.argv[2].isdecimal():

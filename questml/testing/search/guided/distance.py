@@ -41,7 +41,7 @@ class Requirement:
             for part in self.parts:
                 total += part(run)
         except Fault:
-            total = _FAR
+            total = float(_FAR)
         return total * self.weight
 
 
