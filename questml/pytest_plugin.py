@@ -34,5 +34,6 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     if extension_of(file_path) not in (RULES, WALK) or is_hidden(file_path.name):
         return None
     from questml.testing.pytest_items import QuestFile
+    from questml.verifying.for_tests import settle
 
-    return QuestFile.from_parent(parent, path=file_path)
+    return QuestFile.from_parent(parent, path=file_path, solver=settle)

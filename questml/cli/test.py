@@ -23,6 +23,7 @@ from questml.testing.junit import junit_xml
 from questml.testing.parallel import search_all
 from questml.testing.search.phases import DEFAULT_RUNS, MOVES_IN_A_RUN
 from questml.testing.trial import Findings, Plan, Trial, TrialReport
+from questml.verifying.for_tests import settle
 from questml.walks.old_versions import GIT, NoOldVersion, OldFile, old_file
 from questml.walks.witness import Failure
 
@@ -154,7 +155,7 @@ def _prepare(
             old, upgrade_from = find_old(options.against, path), find_old(options.upgrade_from, path)
             plan = Plan(path, seed, options.runs, options.time, options.rules, flags, old, options.ignore_text)
             plan = plan._replace(cover=options.cover, endless=options.endless, upgrade_from=upgrade_from)
-            trial = Trial(plan._replace(games=options.games, language=options.language))
+            trial = Trial(plan._replace(games=options.games, solver=settle, language=options.language))
             trial.replay_walks(update=options.update)
         except QuestError as error:
             report(*error.diagnostics)

@@ -27,7 +27,8 @@ def junit_xml(reports: Iterable[tuple[Trial, TrialReport]], unreadable: Iterable
             case = _add(suite, "testcase", classname=str(trial.plan.path), name=name)
             if failures:
                 text = "\n\n".join(describe(trial.quest, failure) for failure in failures)
-                _add(case, "failure", text, message=failures[0].message, type=failures[0].kind)
+                tag = "skipped" if failures[0].is_warning else "failure"  # A goal that is neither met nor ruled out.
+                _add(case, tag, text, message=failures[0].message, type=failures[0].kind)
     for name, error in unreadable:
         case = _add(_add(root, "testsuite", name=name), "testcase", classname=name, name="can be read")
         _add(case, "error", str(error), message=error.message)
@@ -43,7 +44,8 @@ def _cases(trial: Trial, report: TrialReport) -> Iterable[tuple[str, Sequence[Fa
     for rule in trial.rules:
         written = rule.location.source.line(rule.location.line).strip()
         name = f"{rule.kind} {written}" if rule.is_flag else written
-        yield name, [failure for failure in report.errors if failure.rule == rule.location]
+        own = [failure for failure in report.failures if failure.rule == rule.location]
+        yield name, [failure for failure in own if not failure.is_warning or failure.kind == "not-reached"]
     if trial.upgrade_from:
         yield "old saves play on", [failure for failure in report.errors if failure.kind == "upgrade"]
     for kind, name in _SEARCHES.items():

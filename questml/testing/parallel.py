@@ -68,7 +68,13 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _share_of(plan: Plan, share: int, shares: int) -> Plan:
     runs = None if plan.seconds else math.ceil((DEFAULT_RUNS if plan.runs is None else plan.runs) / shares)
     games = plan.games and (plan.games + share) // shares
-    return plan._replace(seed=plan.seed + share * _SEED_STEP, runs=runs, games=games)
+    return plan._replace(
+        seed=plan.seed + share * _SEED_STEP,
+        runs=runs,
+        games=games,
+        shares=shares,
+        solver=None if share else plan.solver,
+    )
 
 
 def _await(futures: list[Future[Findings | None]], tick: Callable[[], None], stop: Any) -> list[Findings]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pytest
 
 from questml.diagnostics import QuestError
 from questml.files.belonging import is_walk, quests_of
+from questml.testing.leftovers import Solver
 from questml.testing.trial import Plan, Trial
 from questml.walks.describing import describe
 from questml.walks.witness import Failure
@@ -17,6 +18,10 @@ _TRIALS = pytest.StashKey[dict[Path, Trial]]()
 
 class QuestFile(pytest.File):
     """A walk is replayed. A rules file has its quest searched for failures."""
+
+    def __init__(self, *, solver: Solver, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.solver = solver
 
     def collect(self) -> Iterator[pytest.Item]:
         quests: Sequence[Path | None] = quests_of(self.path)
@@ -48,7 +53,9 @@ class QuestItem(pytest.Item):
         trials, option = self.config.stash.setdefault(_TRIALS, {}), self.config.option
         if quest not in trials:
             shown = quest.relative_to(Path.cwd()) if quest.is_relative_to(Path.cwd()) else quest
-            trials[quest] = Trial(Plan(shown, option.questml_seed, option.questml_runs))
+            trials[quest] = Trial(
+                Plan(shown, option.questml_seed, option.questml_runs, solver=cast(QuestFile, self.parent).solver)
+            )
         return trials[quest]
 
     def _failures(self, trial: Trial) -> list[Failure]:
@@ -61,4 +68,6 @@ class QuestItem(pytest.Item):
         report = trial.report([trial.search(trial.known)])
         if report.interrupted:
             raise KeyboardInterrupt
+        for goal in (each for each in report.failures if each.kind == "not-reached"):
+            self.warn(pytest.PytestWarning(describe(trial.quest, goal)))
         return [failure for failure in report.failures if failure.kind != "walk"]

@@ -16,6 +16,7 @@ from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import warnings_to, write_atomically
 from questml.loading import load
 from questml.model.quest import START, Quest
+from questml.testing.leftovers import Solver, hand_over
 from questml.testing.search.covering import counts_of, first_way, tours
 from questml.testing.search.nodes import TurnFinding
 from questml.testing.search.phases import DEFAULT_RUNS, FAILURES, Search, budget_for, finds_ending
@@ -24,7 +25,7 @@ from questml.testing.upgrading.carrying import Upgrade
 from questml.translating.opening import in_language
 from questml.walks.comparing import Against
 from questml.walks.coverage import Count, Coverage, items_of
-from questml.walks.judging import diagnose
+from questml.walks.judging import diagnose, impossible_goal
 from questml.walks.old_versions import OldFile, load_old
 from questml.walks.replaying import Followed, check_walk, follow, updated
 from questml.walks.rules import gather_rules
@@ -38,6 +39,7 @@ Tick = Callable[[float], None]
 Key = TypeVar("Key")
 
 _SHORTENING_WHEN_INTERRUPTED = 5000
+_SOLVER_SECONDS, _FEWEST_SOLVER_SECONDS = 15, 5
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _GAMES_IN_TRANSLATION = 50
 
@@ -57,11 +59,16 @@ class Plan(NamedTuple):
     endless: bool = False
     upgrade_from: OldFile | None = None
     games: int | None = None
+    solver: Solver | None = None
+    shares: int = 1  # How many searches there are, each with so many `runs`.
     language: str | None = None
 
 
 class Findings(NamedTuple):
-    """What one search found, as plain data. `covering` leads to each covered item, if the plan asks to cover."""
+    """What one search found, as plain data. `covering` leads to each covered item, if the plan asks to cover.
+
+    `impossible` has the numbers of the goals that provably cannot be met.
+    """
 
     ways: dict[TurnFinding, Witness]
     counts: list[Count]
@@ -69,6 +76,7 @@ class Findings(NamedTuple):
     sample: GameSample
     moves: int
     interrupted: bool
+    impossible: list[int]
 
 
 class Replayed(NamedTuple):
@@ -145,7 +153,7 @@ class Trial:
 
     def search(self, known: Sequence[Witness], tick: Tick | None = None) -> Findings:
         """Go on from the known ways. After Ctrl-C it gives what it has found so far."""
-        plan, interrupted = self.plan, False
+        plan, interrupted, impossible = self.plan, False, list[int]()
         search = Search(self.quest, self.rules, self.against, plan.seed, budget_for(plan.runs, plan.seconds, tick))
         player = search.player
         try:
@@ -153,6 +161,7 @@ class Trial:
                 search.go_along(known)
                 if plan.runs != 0:
                     search.explore()
+                    impossible = self._ask_solver(search)
                 if plan.games is not None:
                     search.play_games(plan.games, tick)
                 if plan.runs != 0 or plan.games:
@@ -163,7 +172,7 @@ class Trial:
         firsts = (first_way(player, item) for item in items_of(self.quest)) if plan.cover or plan.language else ()
         covering = {index: node.witness for index, node in enumerate(firsts) if node}
         ways = {finding: node.witness for finding, node in player.best.items()}
-        return Findings(ways, counts_of(player), covering, search.sample, player.moves, interrupted)
+        return Findings(ways, counts_of(player), covering, search.sample, player.moves, interrupted, impossible)
 
     def report(self, searches: Sequence[Findings]) -> TrialReport:
         ways = _shortest([findings.ways for findings in searches])
@@ -173,7 +182,7 @@ class Trial:
         ]
         failures += self._diagnosed({finding: way for finding, way in ways.items() if finding.kind in FAILURES})
         if self.plan.runs != 0 and not interrupted:
-            failures += self._never_met(ways)
+            failures += self._never_met(ways, {number for findings in searches for number in findings.impossible})
         if self.shown.translation and not interrupted:
             failures += self._in_translation(_shortest([findings.covering for findings in searches]))
         sample = GameSample()
@@ -218,6 +227,13 @@ class Trial:
         found = tours(player, _shortest([findings.covering for findings in searches]), recorded)
         return save_tours(self.quest, found, self.folder)
 
+    def _ask_solver(self, search: Search) -> list[int]:
+        """A quick search asks only for its goals."""
+        plan, effort = self.plan, (self.plan.runs or DEFAULT_RUNS) * self.plan.shares / DEFAULT_RUNS
+        seconds = max(plan.seconds / 4 if plan.seconds else _SOLVER_SECONDS * effort, _FEWEST_SOLVER_SECONDS)
+        is_quick = seconds == _FEWEST_SOLVER_SECONDS if plan.seconds else effort < 1
+        return hand_over(search, plan.solver, seconds, plan.seed, goals_only=is_quick) if plan.solver else []
+
     def _in_translation(self, covering: dict[int, Witness]) -> list[Failure]:
         items, games = items_of(self.quest), 0 if self.plan.runs == 0 else _GAMES_IN_TRANSLATION
         written = written_failures(self.shown, {id(items[index].node): way for index, way in covering.items()})
@@ -251,12 +267,16 @@ class Trial:
                     failures.setdefault(_cause_and_step(failure), failure)
         return list(failures.values())
 
-    def _never_met(self, ways: dict[TurnFinding, Witness]) -> Iterator[Failure]:
-        cure = "if it can be, record a walk that gets there, or raise --runs; questml verify tells for certain"
+    def _never_met(self, ways: dict[TurnFinding, Witness], impossible: set[int]) -> Iterator[Failure]:
+        cure = "it may still be possible, so record a walk that gets there, raise --runs, or ask questml verify"
         for number, goal in enumerate(self.rules.goals):
-            if TurnFinding("goal", number) not in ways:
-                subject = f"`{goal.text}` never came true" if goal.expression else f'"{goal.text}" was never reached'
-                yield Failure("unreached", f"{subject}; {cure}", None, goal.location, goal.location)
+            if TurnFinding("goal", number) in ways:
+                continue
+            if number in impossible:
+                yield impossible_goal(goal)
+            else:
+                subject = f"`{goal.text}` did not come true" if goal.expression else f'"{goal.text}" was not reached'
+                yield Failure("not-reached", f"{subject}; {cure}", None, goal.location, goal.location)
         # An ending may lie behind a turn that fails.
         if not self.plan.endless and not any(finding.kind in ("ending", "error") for finding in ways):
             message = "no game came to an ending; add a station without choices or, if no end is meant, give --endless"

@@ -61,6 +61,12 @@ def _failed_screens(turns: Sequence[Turn], screens: list[ShownScreen]) -> Iterat
                 yield failure
 
 
+def impossible_goal(goal: Rule) -> Failure:
+    """For a `reach` rule that provably cannot be met."""
+    never = f"`{goal.text}` can never come true" if goal.expression else f'"{goal.text}" can never be reached'
+    return Failure("unreached", f"{never}, however the game is played", None, goal.location, goal.location)
+
+
 def values_in(rule: Rule, scene: Scene) -> tuple[str, ...]:
     """A line for each variable of a rule, with its value."""
 

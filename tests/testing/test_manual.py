@@ -1,4 +1,4 @@
-"""The examples of the two pages on testing are true."""
+"""The examples of the pages on testing are true."""
 
 import re
 import shlex
@@ -15,7 +15,8 @@ def blocks(page, language):
 
 
 def test_the_commands_print_what_the_page_shows(cli, write):
-    (quest,), (first, rules, broken_rule, walk, changed, *_) = blocks("testing.md", "ql"), blocks("testing.md", "text")
+    (quest,), (first, rules, broken_rule) = blocks("testing.md", "ql"), blocks("testing.md", "text")
+    walk, changed = blocks("walks.md", "text")
 
     def first_failure_is_as_shown(example):
         command, _, shown = example.partition("\n")

@@ -54,6 +54,17 @@ class Search:
                 self._walker.archive.note(node)
             self.player.budget.refill()
 
+    @property
+    def is_played_out(self) -> bool:
+        """Whether breadth-first search has been at every position, as far as it tells them apart."""
+        return self._searched_depth == math.inf
+
+    def go_on_from(self, witness: Witness) -> None:
+        """Take in a way that was found otherwise, and search a little from its end. That may overdraw the budget."""
+        for node in self.player.replay(witness):
+            self._walker.archive.note(node)
+        self._walker.look_around(node)
+
     def explore(self, stop_at: str | None = None) -> None:
         """Use up the budget, or stop at the first finding of a kind. It stops early, too, when all has been played."""
         player, budget = self.player, self.player.budget
@@ -63,16 +74,16 @@ class Search:
 
         moves_before = player.moves
         self._go_breadth_first(lambda: before(_BREADTH))
-        is_one_turn = player.moves == moves_before + 1 and self._searched_depth == math.inf
+        is_one_turn = player.moves == moves_before + 1 and self.is_played_out
         # Random games give the shares of the endings, which a search for one thing does not need.
-        games = 1 if is_one_turn or (stop_at and self._searched_depth == math.inf) else _MOST_RANDOM_GAMES
+        games = 1 if is_one_turn or (stop_at and self.is_played_out) else _MOST_RANDOM_GAMES
         while self.sample.games < games and before(_AT_RANDOM):
             self._count(player.play_at_random(_LONGEST_RANDOM_GAME))
         # Positions that were taken to play alike may not quite do so, so some effort is left even for those.
-        last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self._searched_depth == math.inf else math.inf
+        last_move = budget.spent + _MOVES_AFTER_ALL_IS_PLAYED if self.is_played_out else math.inf
         while not is_one_turn and budget.spent < last_move and before(_GUIDED):
             self._walker.run()
-        if stop_at is None and self._searched_depth < math.inf and before(1):
+        if stop_at is None and not self.is_played_out and before(1):
             if not any(offer.input for node in player.first.values() for offer in node.offers):
                 return
             from questml.testing.search.generating import generate

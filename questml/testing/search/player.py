@@ -28,7 +28,7 @@ from questml.walks.dice import Faces, FittingDice
 from questml.walks.endings import dead_end, hidden_choice, where_play_stopped
 from questml.walks.heuristics.answers import Answers
 from questml.walks.heuristics.path_conditions import operations_of, own_expressions
-from questml.walks.rules import Rules
+from questml.walks.rules import Rule, Rules
 from questml.walks.sampling import WrongAnswers
 from questml.walks.screens import sample_screens, screens_at
 from questml.walks.witness import Move, Outcome, Witness, gist, plain_move, take_turn
@@ -82,11 +82,16 @@ class Budget:
         """The share that is gone."""
         return max(self.spent / self.moves, (self._clock() - self._started) / self.seconds)
 
+    def tick(self) -> None:
+        """For work that takes no moves."""
+        if self._tick:
+            self._tick(self.used)
+
     def spend(self, moves: int) -> None:
         self.spent += moves
         if self._tick and self.spent >= self._next_tick:
             self._next_tick = self.spent + _MOVES_BETWEEN_TICKS
-            self._tick(self.used)
+            self.tick()
 
 
 class SearchPlayer:
@@ -163,6 +168,10 @@ class SearchPlayer:
         self.moves += 1
         self.budget.spend(cost)
         return reached
+
+    @property
+    def broken_rules(self) -> set[Rule]:
+        return {rule for rule, _ in self.blamed}
 
     def hits(self) -> Counter[int]:
         """How often each event has happened and each choice was taken, by `id()`."""

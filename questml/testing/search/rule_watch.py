@@ -34,7 +34,7 @@ class RuleWatch:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self.blamed: set[tuple[Rule, str]] = set()  # Where each setter stands that has broken a rule.
+        self.blamed: set[tuple[Rule, str]] = set()  # Each broken rule, with where its setter stands if it has one.
         self._culprits: dict[tuple[Rule, tuple[int, ...]], str] = {}  # By the `id()` of the setters that ran.
         goals = {goal: TurnFinding("goal", number) for number, goal in enumerate(rules.goals)}
         self._value_rules = [
@@ -89,6 +89,7 @@ class RuleWatch:
         if (rule, why) not in before.broken:
             # What breaks an `at` is the arrival.
             culprit = "" if rule.kind == "at" else self._culprit(before, node, scene, rule)
+            self.blamed.add((rule, culprit))
             node.findings += (TurnFinding("rule", (str(rule.location), why, culprit)),)
 
     def _culprit(self, before: SearchNode, node: SearchNode, scene: Scene, rule: Rule) -> str:
@@ -97,7 +98,6 @@ class RuleWatch:
             start, move = before.scene.position if before.scene else None, node.last.move if node.last else None
             setter = blamed_setter(rule, start, move, scene)
             self._culprits[key] = str(setter.location) if setter else ""
-            self.blamed.add((rule, self._culprits[key]))
         return self._culprits[key]
 
 

@@ -31,7 +31,6 @@ _LONGEST_WAY: Final = 3000
 _MOST_MOVES_ASTRAY: Final = 8
 _GUARDED_TURNS: Final = 4
 _GUARD_WEIGHT: Final = 100  # Nothing is gained by meeting a condition that the way no longer comes to.
-_MOST_OFFERS: Final = 12
 _GAPS_IN_A_MOVE: Final = 10
 # An objective that no values seem to meet waits until the others have failed so often.
 _HOPELESS: Final = 8
@@ -83,9 +82,6 @@ class Rewriter:
             self._queue(objective, failures + (_HOPELESS if met else 1))
         else:
             self._queue(objective, failures + _HOPELESS)
-        if met:
-            for number, _ in enumerate(met.offers[:_MOST_OFFERS], 1):
-                self._archive.note(self._player.turn(met, self._player.any_move(met, number), FittingDice()))
         self._spent += budget.spent - spent + 1
         return met
 

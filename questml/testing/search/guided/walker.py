@@ -25,6 +25,7 @@ from questml.walks.witness import Move
 _PATIENCE: Final = 12
 _LONGEST_RUN: Final = 120
 _DEEPEST: Final = 20_000
+_MOST_OFFERS: Final = 12
 
 # The share of runs that begin a new game.
 _RESTARTS: Final = 0.03
@@ -57,11 +58,17 @@ class Walker:
         self._take_in_new_stations()
         if self._rewriter.is_due(self._moves_forward):
             if node := self._rewriter.run():
-                self._walk(node, None, None)
+                self.look_around(node)
         else:
             spent = self._player.budget.spent
             self._go_forward()
             self._moves_forward += self._player.budget.spent - spent
+
+    def look_around(self, node: SearchNode) -> None:
+        """At a node that was hard to come to: take each of its choices, and walk on."""
+        for number, _ in enumerate(node.offers[:_MOST_OFFERS], 1):
+            self.archive.note(self._player.turn(node, self._player.any_move(node, number), FittingDice()))
+        self._walk(node, None, None)
 
     def _go_forward(self) -> None:
         random = self._random
