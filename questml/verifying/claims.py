@@ -79,8 +79,3 @@ def _written(rule: Rule, rules: Rules) -> str:
     if rule.kind == "ending":
         return f"ending {', '.join(each.text for each in rules.endings)}"
     return f"at {rule.target}: {rule.text}" if rule.kind == "at" else f"{rule.kind} {rule.text}"
-
-
-def unreached(goal: Rule) -> Failure:
-    never = f"`{goal.text}` can never come true" if goal.expression else f'"{goal.text}" can never be reached'
-    return Failure("unreached", f"{never}, however the game is played", None, goal.location, goal.location)

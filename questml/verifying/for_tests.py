@@ -11,7 +11,7 @@ from questml.walks.witness import Witness
 def settle(
     quest: Quest, rules: Rules, targets: Sequence[Target], seconds: float, seed: int, tick: Callable[[], None]
 ) -> Iterator[tuple[Target, Witness | None]]:
-    """A goal gets all that `solve` can do, as the verdict hangs on it. The rest get one short try each."""
+    """Each gets one short try. A goal that is still open then gets all that `solve` can do."""
     from questml.verifying.budget import Meter, ProofBudget
     from questml.verifying.solving import solve
     from questml.verifying.ways import find_ways
@@ -21,11 +21,13 @@ def settle(
 
     meter = Meter(ProofBudget(seconds=seconds))
     goals = [each for each in targets if isinstance(each, Rule) and each.kind == "reach"]
+    share = 0.7 if goals else 1
+    for target, way in find_ways(quest, rules, targets, seconds=seconds * share, seed=seed, watcher=watcher, rounds=1):
+        goals = [goal for goal in goals if goal is not target]
+        yield target, way
     for number, goal in enumerate(goals):
         if meter.left > 0:
             budget = ProofBudget(seconds=meter.left / min(len(goals) - number, 2))
             way, is_proved, _ = solve(quest, goal, budget=budget, seed=seed, watcher=watcher)
             if way is not None or is_proved:
                 yield goal, way
-    if (others := [each for each in targets if each not in goals]) and meter.left > 0:
-        yield from find_ways(quest, rules, others, seconds=meter.left, seed=seed, watcher=watcher, rounds=1)

@@ -13,7 +13,7 @@ import numpy as np
 from questml.diagnostics import Diagnostic
 from questml.model.quest import Place, Quest
 from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget, Watcher
-from questml.verifying.claims import Obstacle, Subject, claims_of, subjects_of, unreached
+from questml.verifying.claims import Obstacle, Subject, claims_of, subjects_of
 from questml.verifying.copies import is_copy
 from questml.verifying.details import Details
 from questml.verifying.growth import explain_growth
@@ -28,7 +28,7 @@ from questml.verifying.search.observations import Observation
 from questml.verifying.traps import find_traps
 from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.comparing import Against
-from questml.walks.judging import diagnose
+from questml.walks.judging import diagnose, impossible_goal
 from questml.walks.rules import Rules
 from questml.walks.witness import Failure, Witness, play_witness
 
@@ -136,7 +136,9 @@ def _take_findings(
     graph = PositionGraph(search)
     verdict.failures += [] if endless else find_traps(search, graph)
     if search.is_complete:
-        verdict.failures += [unreached(it) for it in rules.goals if it.location not in search.observations.of("goal")]
+        verdict.failures += [
+            impossible_goal(it) for it in rules.goals if it.location not in search.observations.of("goal")
+        ]
     return graph
 
 

@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import count
 from multiprocessing.context import SpawnProcess
 from pathlib import Path
 from signal import SIG_IGN, SIGINT, getsignal
@@ -12,7 +13,6 @@ import pytest
 from lxml import etree
 
 from questml.cli.progress import Progress
-from questml.testing.search.player import Budget
 from tests.walks.quests import MARKET
 
 QUICK = ("--seed", 1, "--runs", 20)
@@ -181,14 +181,13 @@ def test_a_revision_in_git_is_compared_with_its_own_chapters(cli, write):
 
 
 def test_ctrl_c_prints_what_is_known(cli, market, monkeypatch):
-    spend = Budget.spend
+    ticks = count()
 
-    def interrupt(budget, moves):
-        spend(budget, moves)
-        if budget.spent > 500 and budget.seconds == 600:
+    def interrupt(*_):
+        if next(ticks) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Budget, "spend", interrupt)
+    monkeypatch.setattr(Progress, "show", interrupt)
     status, out, _ = cli("test", market, *NO_DEBT, "--reach", "[coins] = 99", "--time", 600)
     assert status == 130
     assert "1 failure so far; interrupted" in out

@@ -1,10 +1,11 @@
 import pytest
 
 from questml.testing.trial import Plan, Trial
+from questml.verifying.for_tests import settle
 
 
-def report_on(path, *flags):
-    trial = Trial(Plan(path, runs=10, rule_flags=flags))
+def report_on(path, *flags, solver=settle):
+    trial = Trial(Plan(path, runs=10, rule_flags=flags, solver=solver))
     return trial.report([trial.search([])])
 
 
@@ -64,3 +65,34 @@ def test_each_setter_is_saved_once(write):
         return trial.save(trial.report([trial.search(trial.known)]))
 
     assert (len(saved()), saved()) == (2, [])
+
+
+# No search meets this by chance or by steering, as the dice are rolled in turns of their own.
+LOCK = """\
+start
+    % a = {random 1, 100000}
+    --> second
+second
+    % b = {random 1, 100000}
+    --> door
+door
+    ->> vault ? [a] * 3 + [b] * 7 = 612345 and [a] - [b] = 1235
+vault
+    --> cellar
+cellar
+"""
+
+
+def test_a_goal_that_is_not_reached_is_only_a_warning(write):
+    (failure,) = report_on(write("lock.ql", LOCK), ("reach", "vault"), solver=None).failures
+    assert (failure.kind, failure.is_warning) == ("not-reached", True)
+
+
+def test_the_search_goes_on_from_the_way_that_the_solver_finds(write):
+    report = report_on(write("lock.ql", LOCK), ("reach", "vault"))
+    assert (report.failures, report.coverage.percent) == ([], 100)
+
+
+def test_a_goal_that_the_solver_rules_out_is_a_failure(write):
+    (failure,) = report_on(write("lock.ql", LOCK.replace("612345", "612346")), ("reach", "vault")).errors
+    assert failure.kind == "unreached"

@@ -123,6 +123,7 @@ class SearchPlayer:
         self.first: dict[int, SearchNode] = {}
         self.events: dict[tuple[int, bool], Event] = {}
         self.moves = 0
+        self.on_turn: Callable[[SearchNode, SearchNode], None] | None = None  # Hears the nodes before and after each.
         self.origin = ROOT  # Where games begin.
         self._extra_work: dict[int, int] = {}
         stations, lowered = survey(quest).stations, self.engine.program.routine
@@ -166,6 +167,8 @@ class SearchPlayer:
                 self.best[finding] = reached
         self.taken[choice] = self.taken.get(choice, 0) + 1
         self.moves += 1
+        if self.on_turn:
+            self.on_turn(node, reached)
         self.budget.spend(cost)
         return reached
 

@@ -176,7 +176,7 @@ class Upgrade:
         )
 
     def _turn(self, loaded: _Loaded, onward: _Onward, move: Move) -> _Onward:
-        scene, dice = onward.turns[-1].outcome, FittingDice((), self._sampler.faces.loaded)
+        scene, dice = onward.turns[-1].outcome, FittingDice((), self._sampler.player.faces.loaded)
         assert isinstance(scene, Scene)
         outcome = take_turn(self._engine, scene.position, move, dice)
         unset = onward.unset - {scene.choices[move.number - 1].input_key}

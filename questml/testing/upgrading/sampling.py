@@ -11,17 +11,18 @@ from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.upgrading.reading import Readings
 from questml.walks.dice import FittingDice
 from questml.walks.rules import Rules
-from questml.walks.witness import Move, Witness
+from questml.walks.witness import Witness
 
 _BREADTH = 0.4  # Its share of the budget.
 _VALUES_OF_A_NAME = 12
 
 
-class Sampler(SearchPlayer):
+class Sampler:
     """`read_unset` has the variables that some game read while they were unset."""
 
     def __init__(self, quest: Quest, seed: int, budget: Budget) -> None:
-        super().__init__(quest, Rules(), None, seed, budget)
+        self.player = SearchPlayer(quest, Rules(), None, seed, budget)
+        self.player.on_turn = self._note
         self.read_unset: set[str] = set()
         self._readings = Readings()
         self._values: dict[str, set[object]] = {}
@@ -30,22 +31,23 @@ class Sampler(SearchPlayer):
 
     def explore(self, known: Iterable[Witness] = ()) -> None:
         """`known` ways may be those of another version, and are followed as far as they fit."""
-        walker, breadth = Walker(self), BreadthFirst(self)
+        player, budget = self.player, self.player.budget
+        walker, breadth = Walker(player), BreadthFirst(player)
         for witness in known:
             spot, dice = ROOT, FittingDice(witness.rolls)
             for move in (None, *witness.moves):
                 if move and move.number > len(spot.offers):
                     break
                 dice = FittingDice(dice.results[dice.state :])
-                walker.archive.note(spot := self.turn(spot, move, dice))
-        self.budget.refill()
+                walker.archive.note(spot := player.turn(spot, move, dice))
+        budget.refill()
         for spot in breadth:
             walker.archive.note(spot)
-            if self.budget.used > _BREADTH:
+            if budget.used > _BREADTH:
                 break
         else:
-            self.budget.moves = min(self.budget.moves, 10 * self.budget.spent + 100)
-        while self.budget.used < 1:
+            budget.moves = min(budget.moves, 10 * budget.spent + 100)
+        while budget.used < 1:
             walker.run()
 
     def ways(self, most: int) -> list[Witness]:
@@ -54,11 +56,11 @@ class Sampler(SearchPlayer):
         ways = dict.fromkeys(spot.witness for spot in list(spots.values())[:most])
         return sorted(ways, key=lambda way: way.cost)
 
-    def turn(self, spot: SearchNode, move: Move | None, dice: FittingDice) -> SearchNode:
-        reached = super().turn(spot, move, dice)
+    def _note(self, spot: SearchNode, reached: SearchNode) -> None:
         if (scene := reached.scene) is None or reached.last is None:
-            return reached
-        before = spot.scene.position if spot.scene else self.engine.beginning
+            return
+        move = reached.last.move
+        before = spot.scene.position if spot.scene else self.player.engine.beginning
         typed = spot.offers[move.number - 1].input_key if move else None
         read = self._readings.of(scene.trace)[0]
         self.read_unset.update(key for key in read if before.get(key) is None and key != typed)
@@ -72,7 +74,6 @@ class Sampler(SearchPlayer):
                     seen.add(value)
                     _keep(values, (key, value), reached)
                 _keep(names, (key, scene.place), reached)
-        return reached
 
 
 def _keep(nearest: dict[Hashable, SearchNode], feature: Hashable, spot: SearchNode) -> None:

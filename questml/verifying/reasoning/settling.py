@@ -9,7 +9,7 @@ from questml.diagnostics import Diagnostic, Location
 from questml.engine.scene import Scene
 from questml.model.quest import Place
 from questml.model.steps import Choice, Node, Option, Station, walk
-from questml.verifying.claims import Obstacle, Subject, breaks, unreached
+from questml.verifying.claims import Obstacle, Subject, breaks
 from questml.verifying.reasoning.advice import not_followed, obstacle_at
 from questml.verifying.reasoning.evidence import Evidence
 from questml.verifying.reasoning.progress import ProgressProver
@@ -18,6 +18,7 @@ from questml.verifying.symbolic.steps import DEAD_END, ENDING, ERROR
 from questml.verifying.symbolic.system import Spot
 from questml.verifying.traps import trap_message
 from questml.verifying.unseen import UnseenParts
+from questml.walks.judging import impossible_goal
 from questml.walks.rules import Rule, Rules
 from questml.walks.witness import Failure, Turn, Witness, witness_of
 
@@ -126,7 +127,7 @@ class Settler:
         if rule in self._evidence.goals:
             del self._obstacles[rule]
         elif not is_found() and self._conclude(rule, left) and rule.kind == "reach":
-            self._evidence.note_failures([unreached(rule)])
+            self._evidence.note_failures([impossible_goal(rule)])
 
     def _settle_traps(self, effort: int) -> None:
         prover, left = self._prover, list[Spot]()
