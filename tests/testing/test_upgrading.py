@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -128,3 +129,78 @@ def test_a_menu_or_a_call_that_is_gone(write, capsys, before, after, words):
     write("inn.ql", inn.replace(before, after))
     assert main(["test", "inn.ql", "--upgrade-from", "old", "--runs", "60", "--seed", "1"]) == 1
     assert words in capsys.readouterr().out
+
+
+NESTED = f"""{TITLE}start
+    = top
+    * Ask about the ship
+        He looks out to sea.
+        * Ask about the ship's cargo
+            Salt, he says.
+        * Ask about the ship's captain
+            Drowned, he says.
+        -> top
+    + Talk of the weather
+        It looks like rain.
+        * Agree
+            He nods.
+        + Shrug
+        -> top
+    + Haggle
+        @ id = haggle
+        * Offer a penny
+            He laughs.
+        + Give up
+        -> top
+"""
+AGREE = "        * Agree\n            He nods.\n"
+
+
+def nested_failures(write, capsys, new):
+    write("old.ql", NESTED)
+    write("town.ql", new)
+    main(["test", "town.ql", "--upgrade-from", "old.ql", "--runs", "20", "--seed", "1", "--endless", "--json"])
+    return [each for each in json.loads(capsys.readouterr().out)["failures"] if each["problem"] == "option-returns"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "cures"),
+    [
+        ({"about the ship\n": "about the boat\n"}, {4: "Ask about the ship"}),
+        (
+            {"the ship": "the boat"},
+            {4: "Ask about the ship", 6: "Ask about the ship's cargo", 8: "Ask about the ship's captain"},
+        ),
+        ({"ship\n": "boat\n", "ship's cargo": "hold"}, {4: "Ask about the ship", 6: "Ask about the ship's cargo"}),
+        (
+            {"ship\n": "boat\n", "ship's cargo": "hold\n            @ was = Ask about the ship's cargo"},
+            {4: "Ask about the ship"},
+        ),
+        ({"Talk of the weather": "Chat"}, {11: "Talk of the weather"}),
+        ({"Haggle": "Bargain"}, {}),
+        ({"Haggle": "Bargain", "a penny": "a coin"}, {19: "Offer a penny"}),
+        ({"id = haggle": "id = bargain"}, {17: "haggle"}),
+        ({"        @ id = haggle\n": ""}, {17: "haggle"}),
+    ],
+)
+def test_following_the_cures_for_nested_options_is_enough(write, capsys, edits, cures):
+    new = NESTED
+    for edit in edits.items():
+        new = new.replace(*edit)
+    found = nested_failures(write, capsys, new)
+    told = sorted((each["line"], re.search('"@ was = (.*?)"', each["message"])[1]) for each in found)
+    assert told == list(cures.items())
+    lines = new.splitlines()
+    for number, former in reversed(told):
+        lines.insert(number, re.match(" *", lines[number - 1])[0] + f"    @ was = {former}")
+    write("town.ql", "\n".join(lines))
+    assert main(["test", "town.ql", "--upgrade-from", "old.ql", "--runs", "20", "--seed", "1", "--endless"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("before", "moved"),
+    [("        + Give up", AGREE), ("    + Haggle", "    * Agree\n        He nods.\n        -> top\n")],
+)
+def test_no_former_name_is_advised_for_an_option_that_has_moved(write, capsys, before, moved):
+    (failure,) = nested_failures(write, capsys, NESTED.replace(AGREE, "").replace(before, moved + before))
+    assert "put it back as at old.ql:13" in failure["message"]

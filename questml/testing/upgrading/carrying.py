@@ -15,12 +15,12 @@ from questml.engine.scene import Scene
 from questml.engine.snapshot import Arrival
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Option
 from questml.testing.search.player import Budget
 from questml.testing.upgrading import replaying, wording
 from questml.testing.upgrading.reading import Readings
+from questml.testing.upgrading.returning import Returning, returning_offers
 from questml.testing.upgrading.sampling import Sampler
-from questml.testing.upgrading.versions import Edition, returning_offers
+from questml.testing.upgrading.versions import Edition
 from questml.testing.upgrading.wording import Harm
 from questml.walks.dice import FittingDice
 from questml.walks.heuristics.answers import Answers
@@ -44,7 +44,7 @@ class _Loaded(NamedTuple):
     scene: Scene
     twin: list[Turn] | None
     lacking: dict[str, str | None]
-    returning: dict[int, Choice | Option]
+    returning: dict[int, Returning]
 
 
 class _Onward(NamedTuple):
@@ -105,7 +105,7 @@ class Upgrade:
             twin = like = None
         elif like.position == now.scene.position:
             return  # A new game comes to the very same, so nothing can befall this save alone.
-        taken = {id(node): self._old.once[key] for key, node in self._returning if old.scene.position.get(key)}
+        taken = {id(each.now): each for each in self._returning if old.scene.position.get(each.key)}
         loaded = _Loaded(way, old.scene, twin, dict(self._lacking(now, like)), taken)
         self._play_on(loaded, self._judge(loaded, (Turn(None, (), now.scene),), frozenset(loaded.lacking)))
 
@@ -193,8 +193,9 @@ class Upgrade:
                     self._note(wording.value_unset(key, self._new, read[key]), loaded, turns)
             unset -= written
             for offer in scene.choices:
-                if before := loaded.returning.get(id(offer.step)):
-                    self._note(wording.option_returns(before, offer.step), loaded, turns)
+                if returning := loaded.returning.get(id(offer.step)):
+                    for harm in wording.option_returns(returning):
+                        self._note(harm, loaded, turns)
         for failure in failures_at(self._new.quest, turns, self._rules):
             if not failure.is_warning and failure.cause not in self._known:
                 self._failed(failure, loaded, turns)

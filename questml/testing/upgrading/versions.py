@@ -1,21 +1,15 @@
-"""What the two versions have by way of variables and once-only options, and which may be the other's by a new name."""
+"""What one version of a quest has by way of variables and once-only options."""
 
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 
 from questml.analysis import survey
 from questml.analysis.stations import name_set_by
-from questml.core.keys import own_parts
 from questml.core.operations import BranchOp
 from questml.core.program import Program
-from questml.core.stable_names import written_words
 from questml.diagnostics import Location
-from questml.engine.saves.matching import Matcher
 from questml.expressions.nodes import HiddenName, Unary, Variable, written_key
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Markup, Option, Setter, walk
-
-_ALIKE = 0.6  # Of two texts, by difflib's ratio.
+from questml.model.steps import Choice, Option, Setter, Station, walk
 
 
 class Edition:
@@ -27,8 +21,12 @@ class Edition:
         self.declared = {written_key(each.setter.name) or "": each.setter for each in quest.main.declarations}
         self.setters: dict[str, Setter | Choice] = dict(self.declared)
         self.once: dict[str, Choice | Option] = {}
+        self._around: dict[int, Option | Station] = {}  # By the id of a step.
         for site in self.survey.stations:
             for node in walk(site.authored.steps):
+                self._around.setdefault(id(node), site.authored)
+                if isinstance(node, Option):
+                    self._around |= dict.fromkeys(map(id, walk(node.steps)), node)
                 name = name_set_by(node)
                 if isinstance(node, Setter | Choice) and name and (key := written_key(name)):
                     self.setters.setdefault(key, node)
@@ -53,31 +51,16 @@ class Edition:
     def location_of(self, key: str) -> Location | None:
         return self.setters[key].location if key in self.setters else None
 
+    def outwards(self, offer: Choice | Option) -> Iterator[Choice | Option]:
+        """The offer, then the options around it."""
+        around: Choice | Option | Station = offer
+        while not isinstance(around, Station):
+            yield around
+            around = self._around[id(around)]
 
-def returning_offers(old: Edition, new: Edition, matcher: Matcher) -> Iterator[tuple[str, Choice | Option]]:
-    """The key of each once-only offer of the old version that the new one seems to have, but knows by another name."""
-    carried = {key: matcher.own_key(*own_parts(key)) for key in old.once}
-    fresh = {key: new.once[key] for key in new.once.keys() - carried.values()}
-    for key, before in old.once.items():
-        place = matcher.place(own_parts(key)[0])
-        for other, now in sorted(fresh.items()) if carried[key] not in new.once else ():
-            likeness = _likeness(label_of(before), label_of(now)), _likeness(_body(before), _body(now))
-            if max(likeness) >= _ALIKE if place == own_parts(other)[0] else min(likeness) == 1:
-                yield key, now
-
-
-def label_of(node: Choice | Option) -> str:
-    return " ".join(written_words(node.label or ([node.target] if isinstance(node, Choice) else ())).split())
-
-
-def _body(node: Choice | Option) -> str:
-    """What taking it leads to, in words."""
-    if isinstance(node, Choice):
-        return written_words([node.target])
-    steps = (each for each in walk(node.steps) if isinstance(each, Markup | Setter))
-    words = (written_words(each.content) if isinstance(each, Markup) else written_key(each.name) for each in steps)
-    return " ".join(filter(None, words))[:300] or label_of(node)
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one.lower(), other.lower(), autojunk=False).ratio()
+    def beside(self, offer: Choice | Option) -> Iterator[Choice | Option]:
+        """The offers of its kind that stand directly in the same option or station."""
+        around = self._around[id(offer)]
+        for node in walk(around.steps):
+            if isinstance(node, type(offer)) and self._around[id(node)] is around:
+                yield node

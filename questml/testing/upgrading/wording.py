@@ -1,6 +1,6 @@
 """Each kind of harm to a save in words, with its line, its cure and the way to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from questml.core.operations import OfferOp
@@ -11,8 +11,9 @@ from questml.diagnostics import Location, QuestError, brief, counted, nearest
 from questml.engine.saves.matching import GoneError, Matcher
 from questml.engine.scene import Scene
 from questml.expressions.values import Value, as_text
-from questml.model.steps import Choice, Node, Option, walk
-from questml.testing.upgrading.versions import Edition, label_of
+from questml.model.steps import Node, Option, walk
+from questml.testing.upgrading.returning import Returning, label_of, name_of
+from questml.testing.upgrading.versions import Edition
 from questml.walks.describing import play_command, turn_lines, way_lines
 from questml.walks.old_versions import GIT
 from questml.walks.witness import Carried, Failure, Turn, Witness, witness_of
@@ -89,13 +90,17 @@ def value_unset(key: str, new: Edition, reader: Node) -> Harm:
     return Harm("value-unset", key, message, reader.location, (f"It is set at {_line(setter)}.",) if setter else ())
 
 
-def option_returns(before: Choice | Option, now: Choice | Option) -> Harm:
-    label, former = label_of(now), getattr(before, "id", "") or label_of(before)
-    cure = f'write "@ was = {former}" under it'
-    if label == label_of(before) and former == label:
-        cure = 'keep it in its station, and write "@ was" under that and the options around it if they are renamed'
-    message = f'the once-only "{label}" is offered again to a player who has taken "{label_of(before)}"; {cure}'
-    return Harm("option-returns", _line(now), message, now.location)
+def option_returns(found: Returning) -> Iterator[Harm]:
+    label, former = label_of(found.now), label_of(found.before)
+    again = f'the once-only "{label}" is offered again to a player who has taken "{former}"'
+    for before, now in found.renamed:
+        where = "it" if now is found.now else f'"{label_of(now)}", the option around it'
+        cure = f'write "@ was = {name_of(before)}" under {where}'
+        yield Harm("option-returns", f"{_line(now)} {name_of(before)}", f"{again}; {cure}", now.location)
+    if not found.renamed:
+        cure = f'put it back as at {_line(found.before)}, or write "@ was" under its station if that is renamed'
+        reason = "A save knows it by its station and by the options around it."
+        yield Harm("option-returns", _line(found.now), f"{again}; {cure}", found.now.location, (reason,))
 
 
 def only_old_saves(failure: Failure, differences: Sequence[str]) -> Harm:
