@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from questml.analysis.stations import SurveyedStation, Use, written_text
 from questml.analysis.values.possible_strings import PossibleStrings, outline
 from questml.analysis.values.shapes import ANYTHING, ShapeIndex, is_exact
-from questml.expressions.nodes import BuiltIn, Expression, Form, Literal, Variable, Visits, operands, reads_states
+from questml.expressions.nodes import BuiltIn, Call, Expression, Form, Literal, Variable, Visits, operands, reads_states
+from questml.expressions.values import as_text
 from questml.model.quest import Chapter, StyleClass
 from questml.model.steps import Node, expressions_of
 
@@ -113,7 +114,11 @@ class Variables:
     def _shapes_read(self, read: Expression, station: SurveyedStation | None) -> list[str]:
         if isinstance(read, Variable):
             return sorted(self._strings.keys(read.name, station))
-        return sorted(prefix + ANYTHING for prefix in self._strings.keys(operands(read)[0], station))
+        start = operands(read)[0]
+        by_words = isinstance(read, Call) and read.function != "states"
+        gap = " " * (by_words or (isinstance(start, Literal) and as_text(start.value)[-1:].isspace()))
+        keys = self._strings.keys(start, station)
+        return sorted((key + gap if key and is_exact(key) else key) + ANYTHING for key in keys)
 
     def _find_readings(self, node: Expression, form: Form | None, *, spare: bool) -> Iterator[_Reading]:
         if isinstance(node, Form):

@@ -134,6 +134,21 @@ def test_who_sets_and_reads():
 
 
 @pytest.mark.parametrize(
+    ("call", "read"),
+    [
+        ("list 'has'", ["has lamp"]),
+        ("count 'Has '", ["has lamp"]),
+        ("states 'has '", ["has lamp"]),
+        ("states 'has'", ["has lamp", "hasty"]),
+        ("list ''", ["has lamp", "hasty"]),
+    ],
+)
+def test_list_and_count_read_states_by_whole_words(call, read):
+    names = survey_of(f"start\n  _ has lamp\n  _ hasty\n  ---\n    {{{call}}}\n").names
+    assert [key for key, name in names.items() if name.is_read] == read
+
+
+@pytest.mark.parametrize(
     ("steps", "ending"),
     [
         ("---\n    The end.", True),
