@@ -70,6 +70,9 @@ def test_writing_beside_two_tabs(preview, open_tab, write):
     assert f"roll {score}" in (path.parent / "a.walks/game-to-tents.walk").read_text()
     assert main(["test", str(path), "--runs", "0"]) == 0
 
+    game_in(page).get_by_role("button", name="Transcript").click()
+    shows(game_in(page), "dialog", f"You win {score}.")
+    game_in(page).get_by_role("button", name="Close").click()
     game_in(page).get_by_role("button", name="Purse").click()
     click_words(game_in(page), "It holds 1 pennies.")
     shows(page, "#picked", "It holds")
@@ -138,7 +141,7 @@ def test_chapters_fold_and_a_station_is_picked_on_the_map(preview, open_tab, wri
     write("cellar.ql", "stairs\n    -> vault\nvault\n    <script>alert(1)</script>\n".replace("<", "\\<"))
     page = open_tab(preview(write("a.ql", "start\n    + Down\n        -> cellar:stairs\n")))
     shows(map_in(page), ".station", "vault")
-    page.locator("#chapters").get_by_text("cellar.ql").click()
+    page.locator("#chapters").get_by_text("cellar").click()
     map_in(page).locator(".chapter", has_text="2 stations").click()
     map_in(page).locator(".station", has_text="cellar:vault").click()
     shows(page, "#play-from", "Play from “cellar:vault”")

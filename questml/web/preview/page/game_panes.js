@@ -6,7 +6,7 @@ import { send } from "./connection.js";
 import { actionButton, lineLink, refill, scrollTo } from "./controls.js";
 
 const FACTS_IN_ORDER = ["Variables", "Hidden choices", "Rolls", "Calls in progress", "Station", "Choices", "Text"];
-const FACTS_AT_A_TIME = 12;
+const FACTS_AT_A_TIME = 20;
 
 /** @type {{frame: HTMLIFrameElement, policy: string} | undefined} */
 let gameHolder;

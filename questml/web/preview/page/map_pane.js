@@ -76,7 +76,9 @@ export class MapPane {
     if (this.draft && address !== this.address) {
       this.address = address;
       const toggles = chapters.map(({ file }) =>
-        actionButton([baseName(file)], () => this.toggle(file), { "aria-pressed": String(this.isUnfolded(file)) }),
+        actionButton([baseName(file).replace(/\.\w+$/, "")], () => this.toggle(file), {
+          "aria-pressed": String(this.isUnfolded(file)),
+        }),
       );
       refill(byId("chapters"), chapters.length > 1 ? toggles : []);
       clearTimeout(this.timer);
