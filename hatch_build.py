@@ -19,7 +19,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
     "expressions": ("values", "scope", "evaluators"),
-    "engine": ("dice", "position", "run", "offer", "scene", "actions", "compiling", "turn", "snapshot"),
+    "engine": ("dice", "position", "run", "offer", "plain_parts", "scene", "actions", "compiling", "turn", "snapshot"),
 }
 
 # Exactly the version that the tests have run with, as a fault in a compiler is a crash, not an exception.

@@ -33,7 +33,7 @@ class Action:
 class Control(Action):
     """An operation that the engine carries out itself. `text` is its target or title, and `at` its index."""
 
-    __slots__ = ("arguments", "at", "op", "routine", "text")
+    __slots__ = ("arguments", "at", "latest", "op", "routine", "text")
 
     def __init__(
         self, op: ControlOp, routine: Routine, at: int, text: Evaluator | None, arguments: list[Assignment]
@@ -44,6 +44,7 @@ class Control(Action):
         self.at = at
         self.text = text
         self.arguments = arguments
+        self.latest: tuple[str, Point | None] = "", None  # A target, and where it led.
 
     def onward(self) -> Point:
         return Point(self.routine, self.at + 1)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import NamedTuple
 
-from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
+from questml.engine.parts import NO_SOURCE, Box, Medium, Part
+from questml.engine.plain_parts import joined_plainly
 from questml.languages.spacing import needs_space, stripped
-from questml.model.white_space import collapse, collapse_poem
+from questml.model.white_space import collapse
 
 DEFAULT_CLASSES = {
     "choice": "qmlInlineChoice",
@@ -69,23 +70,10 @@ def lay_out(parts: Iterable[Part], inline_numbers: Iterable[int]) -> tuple[Block
 
 
 def plain_text(parts: tuple[Part, ...]) -> str:
-    """Plain texts need no layout, and a lone one has had its white space collapsed already."""
-    if len(parts) == 1 and isinstance(only := parts[0], str):
-        return stripped(only)
-    text, gap = "", " "
-    for part in parts:
-        if part is PARAGRAPH:
-            gap = gap and "\n\n"
-        elif part is GLUE:
-            gap = ""
-        elif not isinstance(part, str):
-            blocks = lay_out(parts, repeat(0))
-            return stripped("\n".join([block.text for block in blocks if not isinstance(block, Medium)]))
-        elif part.strip(" "):
-            text, gap = f"{text}{gap}{part}" if gap != " " or needs_space(text, part) else text + part, " "
-        else:
-            text += part
-    return stripped(collapse_poem(text) if "\n" in text else collapse(text))
+    if (text := joined_plainly(parts)) is not None:
+        return text
+    blocks = lay_out(parts, repeat(0))
+    return stripped("\n".join([block.text for block in blocks if not isinstance(block, Medium)]))
 
 
 def label_line(content: Iterable[Part]) -> Line:

@@ -9,6 +9,7 @@ from questml.engine.dice import Roll
 from questml.engine.layout import Block, lay_out, plain_text
 from questml.engine.offer import Offer
 from questml.engine.parts import Part, shown_parts, tags_in
+from questml.engine.plain_parts import joined_plainly
 from questml.engine.position import Position, Situation
 from questml.engine.run import Event, Run
 
@@ -78,7 +79,7 @@ class Scene(Situation):
     @property
     def text(self) -> str:
         """Plain text: not wrapped, without media."""
-        return plain_text(self._parts)
+        return joined_plainly(self._parts) or plain_text(self._parts)
 
     @property
     def tags(self) -> tuple[str, ...]:

@@ -189,6 +189,15 @@ class Engine:
             compiled = self._compiled[routine] = CompiledRoutine(routine, actions)
         return compiled
 
+    def _aim(self, run: Run, target: str, control: Control) -> Point:
+        """Most steps lead to the same place each time."""
+        known, point = control.latest
+        if point is None or target != known:
+            point = self._find(run, target, control.routine, control.location)
+            if not self.program.means_back(target, control.routine):
+                control.latest = target, point
+        return point
+
     def _find(self, run: Run, target: str, asker: Routine, location: Location) -> Point:
         if self.program.means_back(target, asker):
             if run.last is None:
@@ -222,7 +231,7 @@ class Engine:
         return point if guest is None or point.is_mark else Point(point.routine, point.routine.body)
 
     def _go(self, run: Run, control: Control, target: str, guest: Guest | None, *, keeps_scene: bool) -> Point:
-        point = self._find(run, target, control.routine, control.location)
+        point = self._aim(run, target, control)
         if not keeps_scene:
             run.drop_scene(0 if guest is None else guest.shown_length)
         _count_jump(run, point, control.location)
@@ -234,7 +243,7 @@ class Engine:
         return self._enter(run, point, guest) if has_moved else point
 
     def _call(self, run: Run, control: Control, guest: Guest | None) -> Point:
-        point = self._find(run, control.work_out(run), control.routine, control.location)
+        point = self._aim(run, control.work_out(run), control)
         _count_jump(run, point, control.location)
         within = point.is_mark and point.routine is control.routine
         saved = pass_arguments(run, control.arguments)
