@@ -1,9 +1,10 @@
 """What may run inside a call and what outside, and from where a return can be reached."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable
 
 from questml.analysis.endings import Spot
+from questml.analysis.graphs import closure
 from questml.analysis.stations import StationLink, SurveyedStation
 from questml.analysis.surveying import Survey
 from questml.core import operations as ops
@@ -31,13 +32,13 @@ class CallGraph:
                 sources[target].append(source)
         guests = [(each, 0) for each in survey.stations if each.authored.includes or each.authored.screen]
         called, after_returns = self._targets_of(ops.CallOp), self._targets_of(ops.ReturnOp)
-        self.outside = _closure([(survey.start, 0), *guests, *after_returns], self._edges)
-        self.inside = _closure(called, self._edges)
-        self.perhaps_inside = _closure([*called, *guests, *after_returns] if called else [], self._edges)
+        self.outside = closure([(survey.start, 0), *guests, *after_returns], self._edges)
+        self.inside = closure(called, self._edges)
+        self.perhaps_inside = closure([*called, *guests, *after_returns] if called else [], self._edges)
         going_back = [spot for spot, held in self.holds.items() if any(map(self._goes_back, held))]
-        self.may_return = _closure([*self._holding(ops.ReturnOp), *going_back], sources)
-        self.may_call = _closure(self._holding(ops.CallOp), sources)
-        self.may_stop = _closure([spot for spot in self.holds if spot[0] in survey.endings], sources)
+        self.may_return = closure([*self._holding(ops.ReturnOp), *going_back], sources)
+        self.may_call = closure(self._holding(ops.CallOp), sources)
+        self.may_stop = closure([spot for spot in self.holds if spot[0] in survey.endings], sources)
 
     def _add(self, station: SurveyedStation, start: int) -> None:
         course, edges = self._courses.of(station), self._edges[station, start]
@@ -72,11 +73,3 @@ class CallGraph:
     def _targets_of(self, kind: type[ops.Operation]) -> list[Hashable]:
         links = (self._courses.link_of(op) for held in self.holds.values() for op in held if isinstance(op, kind))
         return [end for link in links if link for end in self._ends(link)]
-
-
-def _closure(starts: Iterable[Hashable], edges: Mapping[Hashable, list[Hashable]]) -> set[Hashable]:
-    found = set(waiting := list(starts))
-    while waiting:
-        waiting += (fresh := set(edges.get(waiting.pop(), ())) - found)
-        found |= fresh
-    return found

@@ -1,4 +1,4 @@
-"""Where a scene may offer nothing, going by the core and by what includes and shared menus add."""
+"""Where a scene may offer nothing. It counts what guests add: stations that an include or a shared menu runs."""
 
 from collections.abc import Iterator
 from functools import cached_property

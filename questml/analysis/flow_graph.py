@@ -23,6 +23,7 @@ from questml.analysis.contexts import (
     PendingOffer,
     Visit,
 )
+from questml.analysis.graphs import closure
 from questml.analysis.surveying import Survey
 from questml.analysis.targets import LeadingOp, Targets
 from questml.core import operations as ops
@@ -117,11 +118,8 @@ class FlowGraph:
         self._asker = None
 
     def _note_more_lasts(self) -> bool:
-        waiting = [entrance.context.visit.host for entrance, block in self.blocks.items() if block.goes_back]
-        needed = set(waiting)
-        while waiting:
-            waiting += (fresh := self._inherits[waiting.pop()] - needed)
-            needed |= fresh
+        going_back = (entrance.context.visit.host for entrance, block in self.blocks.items() if block.goes_back)
+        needed = closure(going_back, self._inherits)
         has_grown = not needed <= self._noting_last
         self._noting_last |= needed
         return has_grown

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal as OneOf
 from typing import NamedTuple, assert_never, cast
@@ -33,6 +33,7 @@ from questml.model.steps import (
     Setter,
     SharedMenu,
     Station,
+    Step,
     Variation,
     children,
 )
@@ -130,6 +131,10 @@ class SurveyedStation:
     def marks(self) -> dict[str, Mark | Option]:
         """By `name_key`, with the options that have an id."""
         return self.chapter.marks_in(self.authored) if self.has_marks else {}
+
+    def step_lists(self) -> Iterator[tuple[Step, ...]]:
+        """Its own steps, then those of each branch and option in it."""
+        return (each.steps for each in (self.authored, *self.nodes) if isinstance(each, Station | Branch | Option))
 
     def __repr__(self) -> str:
         return f"<SurveyedStation {self.place}>"

@@ -36,6 +36,7 @@ class Survey:
     `references`: for each chapter by name, what its targets call the others.
     `guessed`: the chapters that only fit a target such as `part[n]:start`, by name, with where that stands.
     `unreadable`: by file name, the error of each chapter that a link may lead to and that cannot be read.
+    `faults`: all that those errors say.
     `neighbours`: the files around the chapters.
     `stations`: every station of those chapters, in the order of the files.
     `start`: None if the quest lacks one.
@@ -49,6 +50,7 @@ class Survey:
         self.references = linker.references
         self.guessed = linker.guessed
         self.unreadable = linker.unreadable
+        self.faults = [each for error in self.unreadable.values() for each in error.diagnostics]
         self.neighbours = linker.neighbours
         self.stations = linker.stations
         self.strings = linker.strings

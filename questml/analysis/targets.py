@@ -41,7 +41,6 @@ class Targets:
         self.program = Program.of(survey.quest)
         self.routines = dict.fromkeys(self.program.routine(each.chapter, each.authored) for each in survey.stations)
         self._survey = survey
-        self._links = {id(link.node): link for station in survey.stations for link in station.links}
         self._known: dict[int, Destinations] = {}
         self._shared: dict[int, dict[Routine, None]] = {}
 
@@ -68,7 +67,7 @@ class Targets:
 
     def _computed(self, op: LeadingOp, asker: Routine) -> Destinations:
         assert op.target is not None
-        link = self._links.get(id(op.origin))
+        link = self._survey.courses.link_of(op)
         if link is None:
             return Destinations(self.routines, self._marks, back=True)
         shapes = self._survey.strings.printed(op.target, self._survey.station(asker.station))

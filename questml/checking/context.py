@@ -45,7 +45,7 @@ class CheckContext:
         self.survey = survey(quest)
         self.faults = list(faults)
         self._shared: dict[object, object] = {}
-        self.unreadable = [each for error in self.survey.unreadable.values() for each in error.diagnostics]
+        self.unreadable = self.survey.faults
         self.is_whole = not (self.faults or self.unreadable)
         self.faulty_lines = self._find_faulty_lines() if faults else set()
 

@@ -64,7 +64,7 @@ def _write_script(path: Path, to: str | None, *, overwrite: bool) -> Status:
         raise WriteError(f'a script is an HTML file, which Word opens too; end "{target}" with .html')
     with collector_paused():
         quest = load(path)
-        if faults := [each for error in survey(quest).unreadable.values() for each in error.diagnostics]:
+        if faults := survey(quest).faults:
             raise ReadError.of(faults)
         script = with_marker(script_of(quest), _SCRIPT)
     if target is None:

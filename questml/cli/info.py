@@ -44,8 +44,7 @@ def run(options: argparse.Namespace) -> Status:
         _print_uses(_find_name(found, options.variable))
     else:
         _print_overview(found, shorten=not options.all)
-    for error in found.unreadable.values():
-        report(*error.diagnostics)
+    report(*found.faults)
     return Status.REFUSED if found.unreadable else Status.OK
 
 

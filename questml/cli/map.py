@@ -150,8 +150,7 @@ def _content(
 
 
 def _report_problems(chart: Chart, tally: Tally) -> None:
-    for error in chart.survey.unreadable.values():
-        report(*error.diagnostics)
+    report(*chart.survey.faults)
     for journey in tally.journeys:
         message = f"{journey.reader.name}: {journey.problem}"
         if journey.fault:

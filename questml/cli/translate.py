@@ -31,8 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Status:
     tags = list(dict.fromkeys(map(require_tag, options.languages)))
     quest = load(first_file_of(options.quest))
-    if unreadable := survey(quest).unreadable:
-        raise ReadError.of(each for error in unreadable.values() for each in error.diagnostics)
+    if faults := survey(quest).faults:
+        raise ReadError.of(faults)
     catalogs = {tag: shown_path(quest, path) for tag, path in catalogs_of(quest).items()}
     if not (tags or catalogs):
         raise QuestError(f'"{quest.main.source.name}" has no translation yet; name a language after it, such as fr')

@@ -186,7 +186,7 @@ def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> t
             rest = "Every claim is settled, but a broken one may break in more places."
         return f"{counted(len(report.failures), 'fault')}.", rest
     if not report.proved:
-        within = f"No fault within {counted(report.depth, 'move')}" if report.shortage else "No fault"
+        within = f"No failure within {counted(report.depth, 'move')}" if report.shortage else "No failure"
         tried = ", among all that was tried" if any(note.code == "not-covered" for note in report.notes) else ""
         return "Not proved.", f"{within}{tried}. {limit}" if report.depth >= 0 else limit
     claims = ["no turn can fail"]

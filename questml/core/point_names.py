@@ -1,7 +1,7 @@
 """Between the indexes of a routine and the stable names by which a save holds them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from questml.core.operations import CallOp, IncludeOp, MenuOp, OfferOp, WaitOp
 from questml.core.routine import Routine
@@ -53,9 +53,7 @@ class PointNames:
 
     @staticmethod
     def of(quest: Quest, routine: Routine) -> "PointNames":
-        if (PointNames, routine) not in quest.derived:
-            quest.derived[PointNames, routine] = PointNames(quest, routine)
-        return cast(PointNames, quest.derived[PointNames, routine])
+        return quest.derive((PointNames, routine), lambda: PointNames(quest, routine))
 
     def point(self, name: str) -> int | None:
         return self.points.get(self.renamed.get(name, name))

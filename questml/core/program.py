@@ -1,7 +1,5 @@
 """A quest in the core. Each station is lowered when it is first asked for."""
 
-from typing import cast
-
 from questml.core.keys import ALL_VISITS, own_key
 from questml.core.lowering import lower_declarations, lower_include, lower_station
 from questml.core.routine import Point, Routine
@@ -31,9 +29,7 @@ class Program:
 
     @staticmethod
     def of(quest: Quest) -> "Program":
-        if Program not in quest.derived:
-            quest.derived[Program] = Program(quest)
-        return cast(Program, quest.derived[Program])
+        return quest.derive(Program, lambda: Program(quest))
 
     def routine(self, chapter: Chapter, station: Station) -> Routine:
         if id(station) not in self._by_station:

@@ -14,8 +14,8 @@ from questml.model.steps import Mark, Station
 class Routine:
     """The operations of a station, or those that decide whether one of its includes fires. Equal only to itself.
 
-    A visit starts at 0. A guest starts at `body`, which is after the reset. `marks` has where each mark is,
-    by its `name_key`.
+    A visit starts at 0. A guest, which an include or a shared menu runs, starts at `body`, after the reset.
+    `marks` has where each mark is, by its `name_key`.
 
     For saves, `named` has the stable name of the option or the mark that starts at an index, `renamed` leads from
     former names to today's, and `around` has the names of the option in which a call or a `+>` stands.

@@ -12,10 +12,12 @@ from questml.editing.symbols import Symbol, SymbolIndex
 from questml.expressions.functions import CALLABLE
 from questml.expressions.nodes import BUILT_INS
 from questml.expressions.values import name_key
+from questml.expressions.variations import VARIATION_NAMES
 from questml.files.names import RULES, extension_of
 from questml.formats.gate import rules as element_rules
 from questml.formats.ink.lowering.expressions import BUILT_IN_FUNCTIONS
 from questml.formats.ql.spelling import ABOUT_FIELDS, SETTERS, STEP_SIGNS
+from questml.model.content_building import ONLY_DECLARED
 from questml.model.quest import BACK
 from questml.walks.rules import EXAMPLES
 
@@ -23,11 +25,9 @@ Sort = Literal["station", "mark", "variable", "function", "attribute", "keyword"
 
 _LOOKED_BACK = 500
 _OPEN_TAG = re.compile(r"""<\w+(?:[^<>"']|"[^"]*"|'[^']*')*+(?:"[^"]*|'[^']*)?\Z""")
-_VARIATIONS = ("first", "cycle", "any", "shuffle")
 _TAGS = {**STEP_SIGNS, **SETTERS, "<--": "choice", "(": "image"}
 # What a line of QL says by its sign and its words, and so is no attribute below it.
 _ON_THE_LINE = ("station", "check", "name", "value", "operation", "source", "title")
-_ONLY_DECLARED = ("was", "label", "achievement")
 _ARROW = r"(?:-->|->>|==>|<->|->|<-|\+>|[–—]>|→)"
 # What is being typed, by the line before it; for each format the first that fits counts.
 _IN_EXPRESSIONS = {
@@ -108,7 +108,7 @@ def _suggestions(context: str, index: SymbolIndex, file: SectionedText, offset: 
             yield from (Suggestion(each, "keyword") for each in (*BUILT_INS, "visits") if context == "reading")
         case "function":
             yield from (Suggestion(name, "function", function.example) for name, function in CALLABLE.items())
-            yield from (Suggestion(name, "function", f"{{{name} a|b|c}}") for name in _VARIATIONS)
+            yield from (Suggestion(name, "function", f"{{{name} a|b|c}}") for name in VARIATION_NAMES)
         case "class":
             defined = (each for chapter in index.chapters for _, each in chapter.definitions)
             yield from (Suggestion(each.name, "class") for each in defined if each.kind == "class")
@@ -158,5 +158,5 @@ def _attributes(file: SectionedText, offset: int) -> list[str]:
     if tag == "about":
         return [*ABOUT_FIELDS, *element_rules()["quest"].values]
     said = {*_ON_THE_LINE} - {"name" * (tag == "input")} | {"id" * (tag in ("station", "mark"))}
-    said |= {*_ONLY_DECLARED} if tag in SETTERS.values() and file.station_at(offset) else set()
+    said |= {*ONLY_DECLARED} if tag in SETTERS.values() and file.station_at(offset) else set()
     return [name for name in names if name not in said]

@@ -9,6 +9,7 @@ from questml.editing.sections import SectionedText
 from questml.editing.symbols import SymbolIndex
 from questml.expressions.functions import CALLABLE
 from questml.expressions.nodes import BUILT_INS
+from questml.expressions.variations import VARIATION_NAMES
 from questml.formats.ql.prose import SURE_SIGNS
 
 Colour = Literal["namespace", "class", "enumMember", "variable", "type", "function", "keyword", "property", "comment"]
@@ -17,7 +18,7 @@ _COLOURS: dict[str, Colour] = {
     "chapter": "namespace", "station": "class", "mark": "enumMember", "variable": "variable", "class": "type",
 }  # fmt: skip
 _SIGNS = "|".join(map(re.escape, sorted(SURE_SIGNS, key=len, reverse=True)))
-_CALLS = rf"(?<![\\{{])\{{\s*(?P<function>(?i:{'|'.join(CALLABLE)}|first|cycle|any|shuffle))\b"
+_CALLS = rf"(?<![\\{{])\{{\s*(?P<function>(?i:{'|'.join([*CALLABLE, *VARIATION_NAMES])}))\b"
 _CALLS += rf"|\[(?P<type>(?i:{'|'.join(BUILT_INS)}|(?:qml)?visits(?=\s*\()))\b"
 # For an editor without a grammar. Each group is named after its colour.
 _SYNTAX = {

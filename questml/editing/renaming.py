@@ -74,7 +74,7 @@ class Renamer:
         opened = open_leniently(first)
         self.quest = opened.quest
         found = survey(self.quest)
-        if faults := [*opened.faults, *(each for error in found.unreadable.values() for each in error.diagnostics)]:
+        if faults := [*opened.faults, *found.faults]:
             raise ReadError.of(faults)
         sources = [*(each.source for each in found.chapters.values()), *self.quest.main.source.included]
         chapters = [each.path for each in sources if each.path]

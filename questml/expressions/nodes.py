@@ -146,6 +146,10 @@ def is_die(node: Expression) -> bool:
     return isinstance(node, Call) and node.row.form == "die"
 
 
+def is_station_name(node: Expression) -> bool:
+    return isinstance(node, BuiltIn) and node.name == "qmlStation"
+
+
 def reads_states(node: Expression) -> bool:
     """Whether this very node looks through all true states for those with a prefix, which is its first operand."""
     return isinstance(node, Call) and node.row.form == "states"

@@ -11,7 +11,9 @@ from questml.expressions.scanning import ESCAPES, NEW_CALL, OPENING, ExpressionE
 # Stands in a text for an element, which a variation may hold. No source has this character.
 ELEMENT = "\0"
 
-VARIATION = re.compile(r"\{\s*(?i:(if)(?!\w)|(first|cycle|any|shuffle)(?:\s|(?=\|)))")
+VARIATION_NAMES = ("first", "cycle", "any", "shuffle")
+_NAMES = "|".join(VARIATION_NAMES)
+VARIATION = re.compile(rf"\{{\s*(?i:(if)(?!\w)|({_NAMES})(?:\s|(?=\|)))")
 _MARK = re.compile(r"\[\[?|\{\{?|[|}]")
 
 
@@ -96,6 +98,6 @@ def plain_braces(text: str) -> Iterator[Span]:
     text = without_signs(text, variation_signs(text))
     at = 0
     for start, end in [*placeholder_spans(text), (len(text), 0)]:
-        openings = re.compile(rf"{NEW_CALL}|\{{\s*(?i:first|cycle|any|shuffle)(?!\w)").finditer(text, at, start)
+        openings = re.compile(rf"{NEW_CALL}|\{{\s*(?i:{_NAMES})(?!\w)").finditer(text, at, start)
         yield from (each.span() for each in openings)
         at = end

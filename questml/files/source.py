@@ -56,6 +56,7 @@ def warn(*warnings: Diagnostic) -> None:
 
 
 def decode(data: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding had to be assumed."""
     reading, is_assumed = _reading_of(data)
     return str(reading), is_assumed
 

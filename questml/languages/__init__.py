@@ -27,11 +27,6 @@ class Language:
         self.default_label: str = data.get("defaultLabel", english["defaultLabel"])
         self.words: dict[str, str] = english["words"] | data.get("words", {})
 
-    @property
-    def words_tag(self) -> str:
-        """The language that `words` are in."""
-        return self.tag if self.data.get("words") else "en"
-
     @cached_property
     def direction(self) -> Direction:
         return direction_of(self.tag)

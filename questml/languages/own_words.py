@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, brief, did_you_mean
 from questml.languages import Language, language_named
+from questml.languages.plurals import CATEGORIES
 
-_CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 _MARKS = {"list": ["{0}", "{1}"], "ordinals": ["{0}"]}
 
 
@@ -47,7 +47,7 @@ def words_text(language: Language) -> str:
 def _faults(own: object) -> Iterator[tuple[str, str]]:
     """Each with the key that it is about."""
     english = language_named("en")
-    tables = {"words": tuple(english.words), "list": tuple(english.list_patterns), "ordinals": _CATEGORIES}
+    tables = {"words": tuple(english.words), "list": tuple(english.list_patterns), "ordinals": CATEGORIES}
     if not isinstance(own, dict):
         yield "", 'a file of words has the form { "defaultLabel": "Continue", "words": { "undo": "Undo" } }'
         return

@@ -32,7 +32,7 @@ MEDIA: dict[object, OneOf["image", "music", "embed"]] = {"image": "image", "musi
 # White space never shows at the edges of these, inside or outside.
 _BLOCKS = {"text", "table", "caption", "tr", "th", "td", "poem", "break"}
 _OFFER_SETTINGS = frozenset(("once", "needs", "hint", "was"))
-_ONLY_DECLARED = ("was", "label", "achievement")
+ONLY_DECLARED = ("was", "label", "achievement")
 _BAR = re.compile(r"(?<!\\)\|")
 _TRUE = Literal(True)
 
@@ -55,7 +55,7 @@ class ContentBuilder(ExpressionBuilder):
     def setter(self, element: Element, *, is_declared: bool = False) -> Setter:
         kind, location = SETTERS[element.tag], self.locate(element)
         for attribute in element.keys():  # noqa: SIM118 (an element iterates over its children)
-            if attribute in _ONLY_DECLARED and not is_declared:
+            if attribute in ONLY_DECLARED and not is_declared:
                 cure = "declare the name below the title of the first file, and move it there"
                 self.fault(f'only a declaration takes "{attribute}"; {cure}', element)
         name = self.name(element.get("name", ""), element)

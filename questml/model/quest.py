@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
 from questml.expressions.nodes import Expression, Literal, Template
@@ -148,6 +148,9 @@ class Destination(NamedTuple):
 ChapterOpener = Callable[[str, Chapter], Chapter | None]
 
 
+_Derived = TypeVar("_Derived")
+
+
 class Quest:
     """A loaded quest. It never changes, so any number of games can share it. Chapters are read when first needed."""
 
@@ -163,6 +166,12 @@ class Quest:
         self._references: dict[tuple[str, str], Chapter | None] = {}
         self._stem = stem_of(main.source.name)
         self._languages: dict[str, Language] = {}
+
+    def derive(self, key: object, make: Callable[[], _Derived]) -> _Derived:
+        """What `make` gives, worked out once for each key."""
+        if key not in self.derived:
+            self.derived[key] = make()
+        return cast(_Derived, self.derived[key])
 
     def translated(self, translation: Translation) -> Quest:
         """The same chapters, shown in another language."""

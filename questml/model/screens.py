@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import cast
+from functools import partial
 
 from questml.diagnostics import ReadError
 from questml.expressions.nodes import Literal, Template
@@ -30,18 +30,16 @@ def linked_chapters(quest: Quest, here: Chapter) -> Iterator[Chapter]:
     chapters = {"": quest.main, here.name: here}
     yield from (askers := list(chapters.values()))
     for asker in askers:
-        for file in _files_named(quest, asker):
+        for file in quest.derive((_files_named, asker.name), partial(_files_named, asker)):
             with suppress(ReadError):
                 if (chapter := quest.find_chapter(file, asker)) and chapter.name not in chapters:
                     askers.append(chapters.setdefault(chapter.name, chapter))
                     yield chapter
 
 
-def _files_named(quest: Quest, chapter: Chapter) -> list[str]:
-    if (key := (_files_named, chapter.name)) not in quest.derived:
-        steps = (each for each in walk(chapter.stations) if isinstance(each, _LINKS))
-        starts = (each.target.parts[0] if isinstance(each.target, Template) else each.target for each in steps)
-        targets = (str(each.value) for each in starts if isinstance(each, Literal))
-        files = (each.partition(":")[0].strip() for each in targets if ":" in each and not chapter.find(each))
-        quest.derived[key] = list(dict.fromkeys(filter(None, files)))
-    return cast(list[str], quest.derived[key])
+def _files_named(chapter: Chapter) -> list[str]:
+    steps = (each for each in walk(chapter.stations) if isinstance(each, _LINKS))
+    starts = (each.target.parts[0] if isinstance(each.target, Template) else each.target for each in steps)
+    targets = (str(each.value) for each in starts if isinstance(each, Literal))
+    files = (each.partition(":")[0].strip() for each in targets if ":" in each and not chapter.find(each))
+    return list(dict.fromkeys(filter(None, files)))

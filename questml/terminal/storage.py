@@ -53,10 +53,6 @@ def folder_name(quest_file: Path) -> str:
     return f"{re.sub('[^A-Za-z0-9_-]+', '-', identity.name)[:40]}-{digest}"
 
 
-def read_save_file(path: Path) -> Save:
-    return read_save(read_text(path), f'"{path}"')
-
-
 class SaveFolder:
     def __init__(self, quest_file: Path) -> None:
         self.path = saves_home() / folder_name(as_on_disk(quest_file))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from questml.analysis import Survey, SurveyedStation
+from questml.analysis.graphs import closure
 from questml.expressions import nodes
 from questml.expressions.nodes import Binary, Call, Expression, Literal, Variable
 from questml.expressions.values import is_wording
@@ -84,11 +85,8 @@ class Riddles:
                 copies[source].add(key)
         carriers: dict[str, set[str]] = defaultdict(set)
         for origin in {each.key for each in self.inputs}:
-            waiting = [origin]
-            while waiting:
-                if origin not in carriers[key := waiting.pop()]:
-                    carriers[key].add(origin)
-                    waiting += copies[key]
+            for key in closure([origin], copies):
+                carriers[key].add(origin)
         return dict(carriers)
 
     def _solutions_in(self, station: SurveyedStation, node: Node) -> Iterator[RiddleSolution]:

@@ -190,7 +190,7 @@ def _confirmed(quest: Quest, search: BreadthFirstSearch, rules: Rules, against: 
         for failure in failures:
             found.setdefault(failure.cause, failure)
         if not failures:
-            message = "the search met a fault that play does not bear out, so it cannot vouch for this quest"
+            message = "the search met a failure that play does not bear out, so it cannot vouch for this quest"
             search.observations.doubt(message, None)
     return list(found.values())
 

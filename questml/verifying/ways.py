@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from questml.engine.scene import Scene
 from questml.model.quest import Quest
-from questml.model.steps import Choice, Node, Option
+from questml.model.steps import Choice, Option
+from questml.testing.leftovers import Target
 from questml.verifying.budget import Meter, OutOfBudgetError, ProofBudget, Watcher
 from questml.verifying.claims import breaks
 from questml.walks.judging import failures_at
@@ -15,9 +16,6 @@ from questml.walks.witness import Turn, Witness, witness_of
 
 if TYPE_CHECKING:
     from questml.verifying.reasoning.prover import QuestProver
-
-# A node that is to run or be offered, a rule that is to be reached or broken, or "error" or "dead-end".
-Target = Node | Rule | str
 
 
 def find_ways(

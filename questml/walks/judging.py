@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from questml.diagnostics import Location, TurnError
+from questml.diagnostics import Location, TurnError, brief
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
-from questml.expressions.values import as_text, name_key
+from questml.expressions.values import Value, as_text, name_key
 from questml.model import steps
 from questml.model.quest import Quest
 from questml.walks.blame import blamed_setter
@@ -69,12 +69,11 @@ def impossible_goal(goal: Rule) -> Failure:
 
 def values_in(rule: Rule, scene: Scene) -> tuple[str, ...]:
     """A line for each variable of a rule, with its value."""
+    return tuple(f"[{key}] is {spelt(scene.position.get(key))}" for key in rule.variables)
 
-    def spelt(key: str) -> str:
-        value = scene.position.get(key)
-        return "not set" if value is None else f"'{value[:200]}'" if isinstance(value, str) else as_text(value)
 
-    return tuple(f"[{key}] is {spelt(key)}" for key in rule.variables)
+def spelt(value: Value) -> str:
+    return "not set" if value is None else f"'{brief(value, 200)}'" if isinstance(value, str) else as_text(value)
 
 
 def _station(quest: Quest, scene: Scene) -> steps.Station:

@@ -131,10 +131,3 @@ def random_games(quest: Quest, seed: int = 0, each_move: Callable[[], object] = 
 
     while True:
         yield list(random_game(engine, random, choose, LONGEST_GAME))
-
-
-def sample_games(quest: Quest, games: int, seed: int = 0) -> GameSample:
-    sample = GameSample()
-    for _, game in zip(range(games), random_games(quest, seed), strict=False):
-        sample.add(game)
-    return sample

@@ -80,7 +80,7 @@ def test_running_out_is_no_proof(cli, write):
     status, out, _ = cli("verify", "drift.ql", "--max-states", "100", "--time", "2", "--always", "[n] < 9999")
     assert status == 3
     assert out.startswith("drift.ql:2:5: note: [n] took")
-    assert "Not proved. No fault within 49 moves." in out and "--max-states" in out
+    assert "Not proved. No failure within 49 moves." in out and "--max-states" in out
     assert "At random" not in out and "These are estimates" in out
 
 

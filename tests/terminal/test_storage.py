@@ -13,10 +13,15 @@ import pytest
 
 import questml
 from questml.diagnostics import WriteError
+from questml.engine.saves_format import read_save
 from questml.terminal.keeping import Keeper
 from questml.terminal.session import Session, Settings
-from questml.terminal.storage import SaveFolder, read_save_file
+from questml.terminal.storage import SaveFolder
 from questml.terminal.watching import Watcher
+
+
+def read_save_file(path):
+    return read_save(path.read_text(encoding="utf-8"), path.name)
 
 
 def sitting(path, moves=0, *, continuing=False):

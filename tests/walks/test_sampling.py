@@ -1,8 +1,10 @@
+from itertools import islice
+
 import pytest
 from scipy.stats import binomtest
 
 from questml.walks import sampling
-from questml.walks.sampling import sample_games, wilson_interval
+from questml.walks.sampling import GameSample, random_games, wilson_interval
 from questml.walks.witness import play_witness
 from tests.walks.quests import ql
 
@@ -16,6 +18,13 @@ start
     + Turn back
         === Home
 """
+
+
+def sample_games(quest, games, seed=0):
+    sample = GameSample()
+    for game in islice(random_games(quest, seed), games):
+        sample.add(game)
+    return sample
 
 
 def test_the_margin_holds_the_true_chance_in_about_19_samples_of_20():

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from typing import assert_never, cast
+from typing import assert_never
 
 from questml.analysis import survey
 from questml.analysis.values.shapes import ShapeIndex, shape_of
@@ -80,11 +80,9 @@ class ValueRanges:
 
     @classmethod
     def of_quest(cls, quest: Quest) -> "ValueRanges":
-        if cls not in quest.derived:
-            program = Program.of(quest)
-            routines = (program.routine(each.chapter, each.authored) for each in survey(quest).stations)
-            quest.derived[cls] = cls([program.declarations, *routines])
-        return cast(ValueRanges, quest.derived[cls])
+        program = Program.of(quest)
+        routines = (program.routine(each.chapter, each.authored) for each in survey(quest).stations)
+        return quest.derive(cls, lambda: cls([program.declarations, *routines]))
 
     def writers_of(self, shape: str) -> list[SetOp | OfferOp]:
         return [op for each in self._written.overlapping(shape) for op in self.writers[each]]

@@ -39,7 +39,7 @@ def _sure_stop(station: SurveyedStation, context: CheckContext) -> Location | No
     if courses.may_be_offered_for(station) or any(link.kind == "shared" for link in station.links):
         return None
     if any(isinstance(step, Mark) and step.location.is_implied for step in station.authored.steps[-1:]):
-        return None  # A reader leads there from each menu that may run out, which is no sign that one does.
+        return None  # Reading ink adds this mark after any menu, whether or not its options can run out.
     for _, op in course.running():
         if isinstance(op, ops.OfferOp) and isinstance(op.origin, Option) and op.then and silences[op.then] == ():
             return op.origin.location

@@ -12,7 +12,7 @@ from questml.checking.mistyping import is_unindented_step, may_be_unindented_tex
 from questml.checking.spelling import Speller, is_typo
 from questml.core import operations as ops
 from questml.diagnostics import Location, ReadError, brief
-from questml.expressions.nodes import BuiltIn, Expression, Literal, Template, Variable, Visits, walk
+from questml.expressions.nodes import Expression, Literal, Template, Variable, Visits, is_station_name, walk
 from questml.expressions.values import name_key
 from questml.formats import CHAPTER_EXTENSIONS
 from questml.loading import require_start
@@ -24,7 +24,7 @@ from questml.model.steps import EndStep, Option, Pattern, ReturnStep
 _STAND_INS = {"", "0", "-", "no", "none", "nothing", "nowhere", "false", "unknown"}
 _MOST_SHOWN = 5
 _JUMPS = ("jump", "goto")
-# A station with more is no mere detour, and is not gone through for each link that leads to it.
+# To stay fast, the rules on going back do not look into a station that has more links.
 _FEW_LINKS = 8
 
 
@@ -144,7 +144,7 @@ def _missing_in_host(
 ) -> tuple[SurveyedStation, str] | None:
     """A station that includes this one, and the name of no station that `[qmlStation]` makes of the target there."""
     parts, survey = target.parts if isinstance(target, Template) else (target,), context.survey
-    if not all(isinstance(part, Literal) or _is_station_name(part) for part in parts):
+    if not all(isinstance(part, Literal) or is_station_name(part) for part in parts):
         return None
     first, is_found = None, False
     for include in station.authored.includes:
@@ -163,15 +163,11 @@ def _missing_in_host(
     return None if is_found else first
 
 
-def _is_station_name(part: Expression) -> bool:
-    return isinstance(part, BuiltIn) and part.name == "qmlStation"
-
-
 def _likely_missing(
     link: StationLink, target: Expression, station: SurveyedStation, stations: _Stations
 ) -> Iterator[str]:
     # Where only an include jumps to this station, `[qmlStation]` is never its own name.
-    if station not in stations.survey.visitable and link.unknown and any(map(_is_station_name, walk(target))):
+    if station not in stations.survey.visitable and link.unknown and any(map(is_station_name, walk(target))):
         return
     is_sure = _takes_every_value(link, target)
     for name in link.missing:

@@ -13,7 +13,7 @@ from questml.formats import format_of
 from questml.formats.ql.prose import step_kind
 from questml.formats.ql.spelling import split_label
 from questml.model.quest import INK_ENDS
-from questml.model.steps import Branch, EndStep, Markup, Menu, Node, Option, Station
+from questml.model.steps import EndStep, Markup, Menu, Node, Option
 
 _STARTS = {
     re.compile(pattern): cure
@@ -87,14 +87,8 @@ def _prose_lines(station: SurveyedStation) -> Iterator[tuple[Location, str]]:
                 number += 1
 
 
-def _step_lists(station: SurveyedStation) -> Iterator[tuple[Node, ...]]:
-    for holder in (station.authored, *station.nodes):
-        if isinstance(holder, Station | Branch | Option):
-            yield holder.steps
-
-
 def _after_menus(stations: list[SurveyedStation]) -> set[Location]:
-    lists = (steps for station in stations for steps in _step_lists(station))
+    lists = (steps for station in stations for steps in station.step_lists())
     pairs = (pair for steps in lists for pair in pairwise(steps))
     return {Location(*after.location[:3]) for menu, after in pairs if isinstance(menu, Menu)}
 
@@ -114,7 +108,7 @@ def _arrow(line: str, station: SurveyedStation, context: CheckContext) -> str | 
 def split_menu(context: CheckContext) -> Iterator[Finding]:
     """Two lone options, each with prose right below it, and no blank line between. One alone is a pause in a text."""
     for station in dict.fromkeys(station for station, _ in context.all(Menu)):
-        for steps in _step_lists(station):
+        for steps in station.step_lists():
             lone = [at for at, step in enumerate(steps[:-1]) if _has_reply_beside(step, steps[at + 1])]
             for first, second in pairwise(lone):
                 here, there = steps[first].location, steps[second].location

@@ -9,7 +9,6 @@ from questml.checking.context import CheckContext, Finding, line_start
 from questml.core import operations as ops
 from questml.diagnostics import brief
 from questml.model.steps import (
-    Branch,
     Chain,
     Choice,
     Content,
@@ -22,7 +21,6 @@ from questml.model.steps import (
     Node,
     Option,
     ReturnStep,
-    Station,
     Step,
 )
 
@@ -33,8 +31,7 @@ def dead_step(context: CheckContext) -> Iterator[Finding]:
     leaving = (pair for kind in _LEAVING for pair in context.all(kind))
     for station in dict.fromkeys(station for station, step in leaving if getattr(step, "check", None) is None):
         running = {id(op.origin) for _, op in context.survey.courses.of(station).running() if op.traced}
-        for holder in (station.authored, *station.nodes):
-            steps = holder.steps if isinstance(holder, Station | Branch | Option) else ()
+        for steps in station.step_lists():
             for before, step in pairwise(filter(_does_something, steps)):
                 if id(_first_node(before)) in running and id(_first_node(step)) not in running:
                     yield Finding(step.location, f"this step never runs, as {_why_dead(before)}")

@@ -104,10 +104,8 @@ class _Renderer:
 
     @cached_property
     def _compiler(self) -> Compiler:
-        derived, chapter = self._turn.program.quest.derived, self._turn.routine.chapter.name
-        if (Compiler, chapter) not in derived:
-            derived[Compiler, chapter] = Compiler(chapter)
-        return cast(Compiler, derived[Compiler, chapter])
+        chapter = self._turn.routine.chapter.name
+        return self._turn.program.quest.derive((Compiler, chapter), lambda: Compiler(chapter))
 
     def true_states(self) -> list[str]:
         return self._run.true_states()

@@ -24,7 +24,7 @@ from questml.testing.upgrading.versions import Edition
 from questml.testing.upgrading.wording import Harm
 from questml.walks.dice import FittingDice
 from questml.walks.heuristics.answers import Answers
-from questml.walks.judging import failures_at
+from questml.walks.judging import failures_at, spelt
 from questml.walks.rules import Rules
 from questml.walks.witness import Failure, Move, Turn, Witness, take_turn
 
@@ -214,7 +214,7 @@ class Upgrade:
         differences = []
         if isinstance(ours, Scene) and isinstance(theirs, Scene):
             differences = [
-                f"[{key}] is {wording.spelt(mine)} in this save, and {wording.spelt(other)} in a new game."
+                f"[{key}] is {spelt(mine)} in this save, and {spelt(other)} in a new game."
                 for key in self._new.setters
                 if (mine := ours.position.get(key)) != (other := theirs.position.get(key))
             ]

@@ -7,14 +7,15 @@ from questml.core.operations import OfferOp
 from questml.core.point_names import PointNames
 from questml.core.program import Program
 from questml.core.routine import Routine
-from questml.diagnostics import Location, QuestError, brief, counted, nearest
+from questml.diagnostics import Location, QuestError, counted, nearest
 from questml.engine.saves.matching import GoneError, Matcher
 from questml.engine.scene import Scene
-from questml.expressions.values import Value, as_text
+from questml.expressions.values import Value
 from questml.model.steps import Node, Option, walk
 from questml.testing.upgrading.returning import Returning, label_of, name_of
 from questml.testing.upgrading.versions import Edition
 from questml.walks.describing import play_command, turn_lines, way_lines
+from questml.walks.judging import spelt
 from questml.walks.old_versions import GIT
 from questml.walks.witness import Carried, Failure, Turn, Witness, witness_of
 
@@ -108,10 +109,6 @@ def only_old_saves(failure: Failure, differences: Sequence[str]) -> Harm:
     screen = failure.witness.screen if failure.witness else ""
     details = (*failure.details, *[f'This is in the screen "{screen}".'] * bool(screen), *differences, cure)
     return Harm("fails", str(failure.cause), f"with an old save, {failure.message}", failure.location, details)
-
-
-def spelt(value: Value) -> str:
-    return "not set" if value is None else f"'{brief(value, 60)}'" if isinstance(value, str) else as_text(value)
 
 
 def as_failure(harm: Harm, old: Edition, new: Edition, way: Witness, scene: Scene, turns: Sequence[Turn]) -> Failure:

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple, assert_never, cast
+from typing import NamedTuple, assert_never
 
 from questml.analysis import survey
 from questml.analysis.contexts import CallSite, Entrance, FlowEdge
@@ -53,9 +53,7 @@ class Liveness:
 
     def __init__(self, quest: Quest, focus: Focus, dice: DiceUses, meter: Meter) -> None:
         self.survey = survey(quest)
-        if FlowGraph not in quest.derived:
-            quest.derived[FlowGraph] = FlowGraph(self.survey, meter.check)
-        self.graph = cast(FlowGraph, quest.derived[FlowGraph])
+        self.graph = quest.derive(FlowGraph, lambda: FlowGraph(self.survey, meter.check))
         self.focus = focus
         self.ranges = ValueRanges.of_quest(quest)
         self.reader = DependencyReader(quest, self.ranges, dice)

@@ -12,7 +12,7 @@ from questml.engine.inspection import evaluator
 from questml.engine.position import Position
 from questml.engine.scene import Scene
 from questml.expressions import nodes
-from questml.expressions.nodes import Binary, BuiltIn, Expression, Literal
+from questml.expressions.nodes import Binary, Expression, Literal, is_station_name
 from questml.model.quest import Place
 from questml.verifying.reduction.facts import TRUTH
 from questml.verifying.reduction.liveness import Liveness
@@ -35,7 +35,7 @@ class Rechecks:
             if rule.expression and rule.kind != "at"
         }
         self._screens_ask_station = any(
-            _is_station(node)
+            is_station_name(node)
             for entrance, block in liveness.graph.blocks.items()
             if entrance.context.visit.host is outside
             for at in block.indexes
@@ -82,15 +82,11 @@ class Rechecks:
         """Mostly a rule only asks whether the station is a certain one."""
         below: Iterable[Expression] = list(nodes.walk(rule.expression)) if rule.expression else ()
         tests = [node for node in below if isinstance(node, Binary) and _tests_station(node)]
-        if len(tests) < sum(map(_is_station, below)):
+        if len(tests) < sum(map(is_station_name, below)):
             return place
         quest = self._liveness.survey.quest
         return tuple(evaluator(quest, test)(Position(place, None, {})) for test in tests)
 
 
-def _is_station(node: Expression) -> bool:
-    return isinstance(node, BuiltIn) and node.name == "qmlStation"
-
-
 def _tests_station(node: Binary) -> bool:
-    return node.operator in ("=", "<>") and _is_station(node.left) and isinstance(node.right, Literal)
+    return node.operator in ("=", "<>") and is_station_name(node.left) and isinstance(node.right, Literal)

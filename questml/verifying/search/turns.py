@@ -31,7 +31,7 @@ from questml.walks.comparing import Against
 from questml.walks.dice import FittingDice
 
 CLOCK_DOUBT = "this depends on the clock, and was tried only at noon on a Monday, after 0 seconds of play"
-_UNHEARD_OF = 'play remembers "{}", which verify cannot follow; please report this as a fault of questml'
+_UNHEARD_OF = 'play remembers "{}", which verify cannot follow; please report this as a mistake in questml'
 MANY_FALLS = 2000
 
 # Dice may keep any loop going up to the limit on jumps. That is a fault only if it has a greater chance than this.

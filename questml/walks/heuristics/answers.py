@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from typing import cast
 
 from questml.analysis import SurveyedStation, survey
 from questml.core.operations import Operation, SetOp
@@ -52,9 +51,7 @@ class Answers:
 
     @classmethod
     def of(cls, quest: Quest) -> Answers:
-        if cls not in quest.derived:
-            quest.derived[cls] = cls(quest)
-        return cast(Answers, quest.derived[cls])
+        return quest.derive(cls, lambda: cls(quest))
 
     def at(self, position: Position, offer: Offer) -> list[str]:
         """Each once, the plainest and likeliest first."""

@@ -99,7 +99,7 @@ def follow(chart: Chart, reader: ReaderPath, seed: int) -> Journey:
     except TurnError as error:
         journey.fault = error
         failing = f"letter {len(journey.moves) + 1}" if journey.hops else "the start"
-        journey.problem = f"{failing} runs into a fault of the quest: {error.message}"
+        journey.problem = f"{failing} runs into a failure of the quest: {error.message}"
     return journey
 
 

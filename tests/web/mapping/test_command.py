@@ -63,14 +63,15 @@ def test_a_turn_that_fails_is_a_fault_of_the_quest(cli, write):
     status, out, err = cli("map", write("cellar.ql", EVERYTHING), "--path=C", "--path=B", "--json")
     failed, other = json.loads(out)["readers"]
     assert (status, failed["stations"], other["problem"]) == (1, ["start"], None)
-    assert 'cellar.ql:13:5: error: Reader 1: letter 1 runs into a fault of the quest: there is no station "atic"' in err
+    assert "cellar.ql:13:5: error: Reader 1: letter 1 runs into a failure of the quest: " in err
+    assert 'there is no station "atic"' in err
 
 
 @pytest.mark.parametrize("name", ["map.html", "map.svg", "map.dot"])
 def test_a_quest_whose_first_turn_fails_still_has_a_map(cli, write, name):
     status, _, err = cli("map", write("q.ql", "start\n    ->> start\n"), "--path=A", "--coverage", "--to", name)
     assert status == 1
-    assert "the start runs into a fault" in err
+    assert "the start runs into a failure" in err
     assert "start" in Path(name).read_text(encoding="utf-8")
 
 

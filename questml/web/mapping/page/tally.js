@@ -23,12 +23,12 @@ export function follow(reader, turns) {
   let turn = turns[0];
   /** @type {Journey} */
   const journey = { ...reader, hops: [...turn.hops], moves: [], ended: false, problem: null };
-  if (turn.fault) return { ...journey, problem: `the start runs into a fault of the quest: ${turn.fault}` };
+  if (turn.fault) return { ...journey, problem: `the start runs into a failure of the quest: ${turn.fault}` };
   const letters = [...reader.letters];
   for (const [index, letter] of letters.entries()) {
     const offer = turn.offers.find((each) => each[0] === letter);
     const fault = offer && turns[offer[2]].fault;
-    if (fault) return { ...journey, problem: `letter ${index + 1} runs into a fault of the quest: ${fault}` };
+    if (fault) return { ...journey, problem: `letter ${index + 1} runs into a failure of the quest: ${fault}` };
     if (!offer) {
       journey.problem = problemWith(letters, index + 1, lastStation(journey), turn);
       break;
