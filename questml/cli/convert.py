@@ -109,12 +109,12 @@ def _refuse_other_format(to: str, output: str | None) -> None:
 
 
 def _protect(target: Path, source: Source, converted: Converted, output: str) -> None:
-    """--overwrite replaces an earlier conversion. But the source's namesake may hold edits, whatever its date."""
+    """--overwrite replaces an earlier conversion. But the same quest beside the source may have been edited since."""
     path = Path(source.name)
     is_twin = is_same_file(target.parent, path.parent) and folded(stem_of(target)) == folded(stem_of(path))
-    if is_same_file(target, path) or is_twin:
+    if is_same_file(target, path) or (is_twin and target.stat().st_mtime_ns >= path.stat().st_mtime_ns):
         refuse_to_replace(target, source, converted, output)
-    else:
+    elif not is_twin:
         refuse_parts([target], [path])
 
 

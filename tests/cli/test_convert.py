@@ -169,12 +169,13 @@ def test_a_source_that_says_something_else_is_not_replaced(cli, write, output):
     assert ("new" in edited.read_text(), "old" in Path("saga/a.qml").read_text()) == (True, True)
 
 
-def test_one_file_does_not_replace_an_edited_namesake_whatever_its_date(cli, write):
+def test_one_file_replaces_its_namesake_only_if_that_is_older(cli, write):
     cli("convert", write("a.ql", "start\n    _ old\n"), "--to", "a.qml")
-    assert cli("convert", "a.qml", "--to", "a.ql", "--force").status == 0
-    os.utime(edited := write("a.ql", "start\n    _ new\n"), (0, 0))
-    status, _, err = cli("convert", "a.qml", "--to", "a.ql", "--force")
-    assert (status, "says something else" in err, "new" in edited.read_text()) == (2, True, True)
+    os.utime("a.qml", (0, 0))
+    write("a.ql", "start\n    _ new\n")
+    assert cli("convert", "a.qml", "--to", "a.ql", "--force").status == 2
+    assert cli("convert", "a.ql", "--to", "a.qml", "--force").status == 0
+    assert "new" in Path("a.qml").read_text()
 
 
 @pytest.mark.parametrize("call", ["a.ql --to a.ql", ". --output ql"])
