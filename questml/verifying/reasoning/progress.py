@@ -171,7 +171,7 @@ class ProgressProver:
             return FALSE
         ways = [self._by_way_of(step, each, levels, is_exact=is_exact) for each in step.transitions]
         wins = with_best_luck(self._system, either(self._ending(step), terms.any_of(ways)))
-        self._invariants.solver.spend(len(ways) + len(terms.subterms(wins)) // 10)
+        self._invariants.solver.spend(len(ways) + len(terms.subterms(wins)) // 5)
         wins = BoxReader(self._invariants.intervals.boxes[step]).simplified(wins)
         return TRUE if wins is not FALSE and self._invariants.rules_out(step, negation(wins)) else wins
 
@@ -237,16 +237,17 @@ def with_best_luck(system: StepSystem, formula: Term, fallen: set[Term] | None =
     if not chosen:
         return formula
     unknown = [each for each in variables if each.detail not in CHOSEN and each not in (fallen or ())]
-    compared = [each for each in terms.subterms(formula) if each.kind in ("<=", ">=", "=")]
+    parts = terms.subterms(formula)
+    compared = [each for each in parts if each.kind in ("<=", ">=", "=")]
     options = [_worth_trying(each, compared) for each in chosen]
     if math.prod(map(len, options)) <= _MOST_FALLS:
-        falls = list(product(*options))
+        falls = [*(tuple(each[end] for each in options) for end in (0, -1)), *product(*options)]
     else:
         ends = [tuple(each[end] for each in options) for end in (0, -1)]
         falls = [(*end[:at], face, *end[at + 1 :]) for end in ends for at, it in enumerate(options) for face in it]
         falls = [*ends, *islice(product(*((each[0], each[-1]) for each in options)), 16), *falls[: 2 * _MOST_FALLS]]
     cases = []
-    for fall in dict.fromkeys(falls):
+    for fall in list(dict.fromkeys(falls))[: max(2, 2 * _LARGEST_FORMULA // len(parts))]:
         given = dict(zip(chosen, map(terms.constant, fall), strict=True)) | {
             each: terms.fresh(each) for each in unknown
         }

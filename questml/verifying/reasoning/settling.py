@@ -1,7 +1,7 @@
 """Settling each claim: by invariants that prove it, or by a game that breaks it."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from questml.analysis import survey
@@ -24,6 +24,12 @@ from questml.walks.witness import Failure, Turn, Witness, witness_of
 
 _RANDOM_MOVES, _GUIDED_MOVES, _MOVES_TO_ESCAPE = 2000, 20_000, 500
 _MOST_LINES, _MOST_DOUBTS, _MOST_GAMES_A_DOUBT = 12, 5, 3
+
+
+def trap_doubts(prover: QuestProver, effort: int) -> Iterator[list[list[Spot]]]:
+    risky = {step for step, _ in (*prover.spots_of(ERROR), *prover.lost)} | prover.jump_loops.diced
+    barred = {step for step, _ in prover.jump_loops.endless}
+    return ProgressProver(prover.invariants, risky, barred, effort).doubts()
 
 
 class Settler:
@@ -50,7 +56,7 @@ class Settler:
                 elif isinstance(subject, Rule):
                     self._settle_rule(subject, effort)
             if self._is_open("trap"):
-                self._settle_traps(effort)
+                self.settle_traps(effort)
             if not attempt and any(self._is_open(each) and each != "trap" for each in self._obstacles):
                 self._meter.activity = "looking for ways"
                 evidence.explore(int(_GUIDED_MOVES * scale) + 1, walks, stop_at="nothing")
@@ -129,20 +135,17 @@ class Settler:
         elif not is_found() and self._conclude(rule, left) and rule.kind == "reach":
             self._evidence.note_failures([impossible_goal(rule)])
 
-    def _settle_traps(self, effort: int) -> None:
+    def settle_traps(self, effort: int) -> None:
         prover, left = self._prover, list[Spot]()
         self._meter.activity = "looking for traps"
-        risky = {step for step, _ in (*prover.spots_of(ERROR), *prover.lost)} | prover.jump_loops.diced
-        barred = {step for step, _ in prover.jump_loops.endless}
-        doubts = partial(ProgressProver, prover.invariants, risky, barred, 2 * effort)
-        for at, doubt in enumerate(doubts().doubts()):
+        for at, doubt in enumerate(trap_doubts(prover, 2 * effort)):
             left += doubt[0]
             if at == _MOST_DOUBTS:
                 break
             if not any(self._finds_trap(spots, effort // len(doubt)) for spots in doubt):
                 prover.guesser.refute(doubt[0], effort)
         if left and not self._is_broken("trap"):
-            left = next(doubts().doubts(), [[]])[0]
+            left = next(trap_doubts(prover, 2 * effort), [[]])[0]
         self._conclude("trap", left)
 
     def _finds_trap(self, spots: list[Spot], effort: int) -> bool:

@@ -12,7 +12,7 @@ from questml.verifying.symbolic.terms import FALSE, TRUE, Term
 # For a question about one station. z3 takes a few million steps a second.
 SMALL_EFFORT = 300_000
 _EFFORT_OF_A_FORMULA = 300
-_LONGEST_WAIT = 2**31
+_SLOWEST_PACE = 100_000
 
 
 class Example:
@@ -81,7 +81,9 @@ class TermSolver:
 
     def check(self, solver: z3.Solver, effort: int) -> z3.CheckSatResult:
         self.meter.check()
-        solver.set(rlimit=effort, timeout=int(min(_LONGEST_WAIT, max(self.meter.left, 0) * 1000 + 20)))
+        # The last resort of z3 for products does not count its steps, and can take minutes.
+        solver.set("arith.nl.nra", False)
+        solver.set(rlimit=effort, timeout=int(1000 * min(max(self.meter.left, 0), effort / _SLOWEST_PACE)) + 20)
         answer = solver.check()
         count = solver.statistics().get_key_value("rlimit count")
         self.effort_spent += (count - self._counted) % 2**32 + 5 * _EFFORT_OF_A_FORMULA
@@ -96,9 +98,8 @@ class TermSolver:
         """The bounds of variables, which terms take for granted, and those of counts, which spare z3 many cases."""
         found = []
         for each in terms.subterms(formula):
-            if each.kind != "variable" and not (each.kind == "if" and each.bounds == (0, 1)):
-                continue
-            if each.sort != "bool" and each.bounds != terms.UNBOUNDED:
+            is_wanted = each.kind == "variable" or (each.kind == "if" and each.bounds == (0, 1))
+            if is_wanted and each.sort != "bool" and each.bounds != terms.UNBOUNDED:
                 for make, end in zip((z3.Z3_mk_ge, z3.Z3_mk_le), each.bounds, strict=True):
                     if not isinstance(end, float):
                         made = make(self._ref, self._ast(each), self._number(end, each.sort))

@@ -279,7 +279,7 @@ class Translation:
             self._fail(both(terms.below(constant(SAFE_LENGTH), made), perhaps()))
         if (number := self._exactly(row.formula, arguments)) is not None:
             return values.numeric(number)
-        if row.form == "states" or row.compute is None:
+        if row.form != "values" or row.compute is None:
             return values.only(unknown_value(gives))
         return self._applied(node.function, row.compute, arguments, gives)
 
