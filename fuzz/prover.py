@@ -19,11 +19,13 @@ def main(first: int, count: int) -> int:
         source, rule = writer.quest(), writer.rule()
         try:
             proved, true = compare(source, [rule], most_turns=400)
-        except Exception:  # noqa: BLE001 (each is shown)
+        except Exception:
             print(f"Seed {seed}, {rule}:\n{source}\n{traceback.format_exc(-3)}", flush=True)
             counts["disagreements"] += 1
         else:
-            counts.update({"quests": 1, "proofs": len(proved), "true claims": len(true), "of those proved": len(true & proved)})
+            counts.update(
+                {"quests": 1, "proofs": len(proved), "true claims": len(true), "of those proved": len(true & proved)}
+            )
     print(dict(counts))
     return bool(counts["disagreements"])
 

@@ -104,7 +104,10 @@ class FlowGraph:
         self._queued: set[Entrance] = set()
         self._ranks: dict[tuple[Routine, Context], int] = {}
         self._tickets = count()
-        if start := self.program.at(Place("", START)):
+        if (midway := self.program.quest.midway) and (start := self.program.at(midway.place)):
+            context = self.context(midway.place, midway.last, (), shown=midway.was_shown)
+            self._reach(Entrance(start, midway.at, context), _NONE_PENDING)
+        elif start := self.program.at(Place("", START)):
             self._reach(Entrance(start, 0, Context(Visit(start, None, shown=False))), _NONE_PENDING)
         while self._waiting:
             on_progress()

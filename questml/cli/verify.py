@@ -14,7 +14,7 @@ from questml.cli.language_flag import add_language_flag, in_chosen_language
 from questml.cli.output import Status, paint, print_json, print_table, render, say, tell
 from questml.cli.progress import Progress
 from questml.cli.rule_flags import add_rule_flags, against_from, rules_from
-from questml.diagnostics import Diagnostic, brief, counted
+from questml.diagnostics import Diagnostic, QuestError, brief, counted
 from questml.expressions.values import as_text
 from questml.files.belonging import walk_files, walks_folder
 from questml.files.source import warnings_to
@@ -24,12 +24,14 @@ from questml.verifying.claims import Claim
 from questml.verifying.verdict import ReachedEnding, Verdict
 from questml.walks.describing import way_lines
 from questml.walks.replaying import recorded_ways
+from questml.walks.rules import Rules
 
 _CLAIM_WIDTH = 70
 _EXAMPLES = """examples:
   questml verify cave.ql                           prove it, and give the odds of its endings
   questml verify cave.ql --always "[gold] >= 0"    prove a rule too
   questml verify cave.ql --against git:HEAD        prove that an edit changed nothing
+  questml verify cave.ql --start mine --set gold=5 prove only what follows a station
   questml verify cave.ql --walkthroughs            print a way to each ending
 
 exit status: 0 proved, 1 a failure was found, 2 a wrong call or file, 3 a claim is open"""
@@ -44,6 +46,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--games", type=zero_or_more, metavar="N", help="estimate odds that cannot be counted from so many games"
     )
+    parser.add_argument("--start", metavar="STATION", help="prove only the games from this station or station.mark")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="with --start: set a variable; may be repeated"
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--seed", type=any_whole_number, default=0, metavar="N", help="for guessing, in a large quest")
     add_rule_flags(parser)
@@ -52,10 +58,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Status:
-    quest = load(options.quest)
+    quest = _begun(load(options.quest), options)
     with warnings_to(None):  # They will be failures.
         shown = in_chosen_language(quest, options)
     rules, walks = rules_from(options, quest), walk_files(Path(options.quest))
+    if quest.midway:  # The file's goals and the walks are about whole games.
+        rules, walks = Rules(rule for rule in rules if rule.kind != "reach" or not rule.is_lasting), []
     with against_from(options, options.quest) as against:
         # The odds gain nothing from threads, which wait for each other for long on a busy machine.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -94,6 +102,21 @@ def run(options: argparse.Namespace) -> Status:
     return Status.FAULT if report.failures else Status.OK if report.proved else Status.INCOMPLETE
 
 
+def _begun(quest: Quest, options: argparse.Namespace) -> Quest:
+    if options.start is None:
+        if options.set:
+            raise QuestError("--set gives the values at a station; name that with --start")
+        return quest
+    if options.against or options.save:
+        raise QuestError("--against and --save are for games from the start; leave out --start")
+    from questml.debugging.inspecting import unknown_names
+    from questml.debugging.midway import begun_midway
+
+    for warning in unknown_names(options.set, quest):
+        print(render(warning, sys.stderr), file=sys.stderr)
+    return begun_midway(quest, options.start, options.set)
+
+
 def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, rule_count: int, walk_count: int) -> None:
     for failure in report.failures:
         print_failure(quest, failure)
@@ -111,6 +134,8 @@ def _print_report(quest: Quest, report: Verdict, options: argparse.Namespace, ru
     _print_claims(report)
     left = f"; `questml test` replays the {counted(walk_count, 'walk')} of this quest" if walk_count else ""
     say(f"Checked {counted(rule_count, 'rule')} and 0 walks{left}.")
+    if quest.midway:
+        say(f'This is only about games that begin at "{options.start}", and leaves out the reach rules of the file.')
     role = "error" if report.failures else "good" if report.proved else "warning"
     heading, rest = _verdict(report, options, rule_count)
     print(paint(heading, role, sys.stdout), rest)

@@ -108,7 +108,7 @@ class Playthrough(Game):
         return point
 
     def go_to(self, point: Point) -> None:
-        self._arrive(Checkpoint(self._entry_at(point)))
+        self._arrive(Checkpoint(self.entry_at(point)))
 
     def set_values(self, values: Memory) -> None:
         """Show this scene anew, with the same rolls, as if the variables had had these values all through its turn."""
@@ -116,7 +116,7 @@ class Playthrough(Game):
         position = old.position.with_recent(old.position.recent | values)
         self._arrive(old._replace(position=position, held=tuple(dict.fromkeys((*old.held, *values)))))
 
-    def _entry_at(self, point: Point) -> Entry:
+    def entry_at(self, point: Point) -> Entry:
         """At a mark of this station, the visit and its calls go on."""
         here, place = self.scene, point.routine.place
         if point.is_mark and place == here.place:
@@ -148,7 +148,7 @@ class Playthrough(Game):
             if old.held:
                 self.set_values(_held_values(old))
             else:
-                self._arrive(Checkpoint(self._entry_at(self._same_point(old)), old.scene.rolls))
+                self._arrive(Checkpoint(self.entry_at(self._same_point(old)), old.scene.rolls))
             return
         number, position = self._same_choice(old, old_engine), self.scene.position
         self._dice.state = old.dice

@@ -67,7 +67,9 @@ class Engine:
         self._compiled: dict[Routine, CompiledRoutine] = {}
         self._routines: dict[Place, Routine] = {}
         self.beginning = BEGINNING  # With the declared values.
-        if quest.main.declarations:
+        if midway := quest.midway:
+            self.beginning = Entry(midway.place, midway.last, {}, midway.memory, (), midway.at, (), midway.was_shown)
+        elif quest.main.declarations:
             run = Run(self.program, BEGINNING, SuppliedDice(()), stopped_clock)
             self._perform(run, self.program.declarations, 0)
             self.beginning = Entry(BEGINNING.place, None, {}, merged({}, run.recent))

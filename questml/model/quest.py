@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, did_you_mean, nearest
 from questml.expressions.nodes import Expression, Literal, Template
-from questml.expressions.values import name_key, visible
+from questml.expressions.values import Value, name_key, visible
 from questml.files.folders import Root, is_url
 from questml.files.names import WORDS, stem_of
 from questml.files.source import read_source
@@ -151,6 +151,17 @@ ChapterOpener = Callable[[str, Chapter], Chapter | None]
 _Derived = TypeVar("_Derived")
 
 
+class Midway(NamedTuple):
+    """Where games begin in place of the start, with what memory, and the `flags` with which `play` begins there."""
+
+    place: Place
+    at: int
+    last: Place | None
+    was_shown: bool
+    memory: dict[str, Value]
+    flags: tuple[str, ...]
+
+
 class Quest:
     """A loaded quest. It never changes, so any number of games can share it. Chapters are read when first needed."""
 
@@ -158,6 +169,7 @@ class Quest:
         self.main = main
         self.root = root
         self.translation: Translation | None = None
+        self.midway: Midway | None = None
         self.original = self  # Without the translation.
         # What later stages have worked out from this quest and keep for as long as it lives.
         self.derived: dict[object, object] = {}
@@ -173,10 +185,13 @@ class Quest:
             self.derived[key] = make()
         return cast(_Derived, self.derived[key])
 
+    def with_main(self, main: Chapter) -> Quest:
+        return Quest(main, self._open_chapter, self.root)
+
     def translated(self, translation: Translation) -> Quest:
         """The same chapters, shown in another language."""
         twin = Quest(self.main, self._open_chapter, self.root)
-        twin.translation, twin.original = translation, self.original
+        twin.translation, twin.original, twin.midway = translation, self.original, self.midway
         return twin
 
     def shown_name(self, kind: str, name: str) -> str:

@@ -78,6 +78,8 @@ def verify(
         verdict.shortage = error.resource if isinstance(error, OutOfBudgetError) else "patience"
         verdict.depth = verdict.depth if verdict.complete else -1
     _add_evidence(evidence, verdict)
+    if quest.midway:  # What cannot be seen from there may be seen from the start.
+        verdict.unseen = []
     if against:
         obstacles["difference"] = Obstacle("not all positions of the two versions could be compared")
         obstacles = {each: it for each, it in obstacles.items() if each != "difference" or not verdict.same}

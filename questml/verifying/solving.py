@@ -63,7 +63,7 @@ def solve(
         return Solution(None, True, search.explored)
     if goal not in evidence.goals:
         with suppress(OutOfBudgetError):
-            evidence.explore(_MOST_GUIDED_MOVES, walks)
+            evidence.explore(goal, _MOST_GUIDED_MOVES, walks)
             evidence.shorten(list(evidence.goals.values()))
     way = evidence.goals.get(goal)
     return Solution(way, way is not None and is_sure and len(way.moves) <= search.depth + 1, search.explored)
@@ -88,6 +88,6 @@ def _is_ruled_out(evidence: Evidence, goal: Rule, walks: Sequence[Witness]) -> b
                     return True
                 evidence.note(play_witness(quest, way))
         if goal not in evidence.goals and rounds == 1:
-            evidence.explore(_GUIDED_MOVES, walks)
+            evidence.explore(goal, _GUIDED_MOVES, walks)
     evidence.shorten(list(evidence.goals.values()))
     return False

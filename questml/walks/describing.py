@@ -79,7 +79,7 @@ def turn_lines(turns: Sequence[Turn], witness: Witness) -> list[str]:
 
 def play_command(quest: Quest, witness: Witness) -> str:
     """Quoted for the shell of this system."""
-    words = ["questml", "play", file_argument(quest.main.source.name)]
+    words = ["questml", "play", file_argument(quest.main.source.name), *(quest.midway.flags if quest.midway else ())]
     words += ["--language", quest.translation.language.tag] if quest.translation else []
     for is_typed, moves in groupby(witness.moves, lambda move: bool(move.typed)):
         if is_typed:
@@ -87,6 +87,6 @@ def play_command(quest: Quest, witness: Witness) -> str:
         else:
             words += ["--moves", ",".join(map(str, moves))]
     # Even with no rolls, the flag stops the clock, as it stood in the search.
-    if witness.rolls or not survey(quest.original).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
+    if witness.rolls or quest.midway or not survey(quest.original).built_ins.keys().isdisjoint(CLOCK_BUILT_INS):
         words.append(f"--rolls={','.join(map(str, witness.rolls))}")
     return command_line([*words, "--screen", witness.screen] if witness.screen else words)

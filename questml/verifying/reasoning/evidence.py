@@ -7,6 +7,7 @@ from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.quest import Quest
 from questml.verifying.budget import Meter
+from questml.verifying.claims import Subject
 from questml.walks.heuristics.answers import Answers
 from questml.walks.judging import failures_at
 from questml.walks.random_play import any_move, random_game
@@ -68,21 +69,26 @@ class Evidence:
         for _ in range(_MOST_RANDOM_GAMES):
             if moves > 0:
                 yield (turns := list(random_game(engine, random, choose, min(moves, _LONGEST_RANDOM_GAME), start)))
-                moves -= len(turns)
+                # A turn that fails may have taken thousands of jumps.
+                moves -= len(turns) + (0 if isinstance(turns[-1].outcome, Scene) else _LONGEST_RANDOM_GAME // 4)
 
-    def explore(self, moves: int, ways: Iterable[Witness] = (), stop_at: str = "goal") -> None:
+    def explore(self, subject: Subject, moves: int, ways: Iterable[Witness]) -> None:
         """With the guided walker of `test`, which goes on from these ways too."""
-        self._search(ways, moves, stop_at)
+        if isinstance(subject, str):
+            self._search(Rules(), ways, moves, subject)
+        else:
+            rules = Rules(self.rules.endings if subject.kind == "ending" else [subject])
+            self._search(rules, ways, moves, "goal" if rules.goals else "rule")
 
     def shorten(self, ways: Sequence[Witness]) -> None:
         if ways:
-            self._search(ways, _MOVES_TO_SHORTEN_A_WAY * min(len(ways), 4), None)
+            self._search(self.rules, ways, _MOVES_TO_SHORTEN_A_WAY * min(len(ways), 4), None)
 
-    def _search(self, ways: Iterable[Witness], moves: int, stop_at: str | None) -> None:
+    def _search(self, rules: Rules, ways: Iterable[Witness], moves: int, stop_at: str | None) -> None:
         from questml.testing.search.phases import FAILURES, Search
         from questml.testing.search.player import Budget
 
-        search = Search(self.quest, self.rules, None, self.seed, Budget(moves, None, lambda _: self.meter.check()))
+        search = Search(self.quest, rules, None, self.seed, Budget(moves, None, lambda _: self.meter.check()))
         try:
             search.go_along(ways)
             search.explore(stop_at) if stop_at else search.shorten([*FAILURES, "goal"], moves)

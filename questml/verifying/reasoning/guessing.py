@@ -17,7 +17,9 @@ Cube = tuple[Term, ...]
 
 _GUESSES_A_ROUND = (6, 12, 24, 48, 96, 200)
 _MOST_CUBES, _LARGEST_CUBE, _LARGEST_CHECK = 6, 6, 60
-_MOST_SUMS = 8
+_MOST_SUMS, _MOST_TIES = 8, 400
+# Guesses that take longer to come to are seldom right.
+_MOST_EFFORT = 3_000_000
 
 
 class InvariantGuesser:
@@ -25,6 +27,7 @@ class InvariantGuesser:
         self._invariants = invariants
         self._system = invariants.system
         self._solver = invariants.solver
+        self._has_tied = False
         self._bounded: set[tuple[Term, CodeStep]] = set()
 
     def left_of(self, spots: Sequence[Spot]) -> list[Spot]:
@@ -33,25 +36,43 @@ class InvariantGuesser:
 
     def refute(self, spots: Sequence[Spot], effort: int) -> list[Spot]:
         """Looks for invariants that rule them out, and gives those that are left."""
-        last, left = self._solver.effort_spent + effort, self.left_of(spots)
+        last, left = self._solver.effort_spent + min(effort, _MOST_EFFORT), self.left_of(spots)
         for size in _GUESSES_A_ROUND:
             if not left or self._solver.effort_spent >= last:
                 break
             guesses = list(islice(self._guesses(left, last), size))
+            is_last = len(guesses) < size
+            if size == _GUESSES_A_ROUND[0] and not self._has_tied:
+                self._has_tied, guesses = True, [*guesses, *islice(self._set_together(), _MOST_TIES)]
             if guesses:
                 self._invariants.try_guesses(guesses)
                 left = self.left_of(left)
-            if left and size == _GUESSES_A_ROUND[0] and self._add_sums(left):
+            if left and size == _GUESSES_A_ROUND[0] and self._add_sums(left, guesses[:size]):
                 self._invariants.try_guesses(())
                 left = self.left_of(left)
-            if len(guesses) < size:
+            if is_last:
                 break
         return left
 
-    def _add_sums(self, spots: Sequence[Spot]) -> bool:
+    def _set_together(self) -> Iterator[Term]:
+        """In a loop, what has just been set when a state or a count of visits is set goes with it from then on."""
+        boxes, after = self._invariants.intervals.boxes, self._invariants.intervals.after
+        for steps in self._system.components(self._system.steps[1:]):
+            inner = [each for step in steps for each in step.transitions if each.to in steps]
+            changed = dict.fromkeys(
+                it for each in inner for it in each.updates if boxes[steps[0]].get(it, (1,))[0] == 0
+            )
+            for each in inner:
+                raised = [it for it in changed if after[each].get(it, (0,))[0] >= 1]
+                for one, other in product(filter(each.updates.__contains__, raised), raised):
+                    if one is not other and other.sort == "bool":
+                        is_unset = negation(one) if one.sort == "bool" else terms.at_most(one, terms.ZERO)
+                        yield terms.either(is_unset, other)
+
+    def _add_sums(self, spots: Sequence[Spot], guesses: Sequence[Term]) -> bool:
         sought: dict[Term, Spot] = {}
-        for spot in spots:
-            for term in terms.subterms(spot[1].check):
+        for spot, check in [*((spot, spot[1].check) for spot in spots), *((spots[0], each) for each in guesses)]:
+            for term in terms.subterms(check):
                 if term.kind in ("<=", ">=", "="):
                     number = term.parts[0]
                     is_plain = number.kind == "sum" and all(each in self._system.key_of for each in number.parts)

@@ -20,8 +20,9 @@ from questml.verifying.symbolic.terms import Bounds, Exact, Term
 
 _MOST_SPLITS = 4
 _FINEST_WEIGHT = 720
-# So that a variable is weighed only if that helps.
-_COST_OF_A_WEIGHT = 1e-4
+_GREATEST_WEIGHT = 10_000
+# So that a variable is weighed only if that helps for some of its values.
+_COST_OF_A_WEIGHT, _WORTH_OF_A_TIE = 1e-4, 1e-2
 
 
 class _Shift(NamedTuple):
@@ -98,8 +99,9 @@ def _weights(
     limits: list[tuple[float | None, float | None]] = [(0, 0), *[(None, None)] * (len(rank) - 1)]
     for variable, sign in columns:
         is_usable = is_near(end := _most(-sign, ends[variable]))
-        costs.append(float(end) + _COST_OF_A_WEIGHT if is_usable else 0)
-        limits.append((0, None if is_usable else 0))
+        span = min(ends[variable][1] - ends[variable][0], 1)
+        costs.append(float(end) + _COST_OF_A_WEIGHT - _WORTH_OF_A_TIE * span if is_usable else 0)
+        limits.append((0, _GREATEST_WEIGHT if is_usable else 0))
     cells = []
     for row, shift in enumerate(shifts):
         cells += [(1.0, row, rank[shift.source]), (-1.0, row, rank[shift.to])]

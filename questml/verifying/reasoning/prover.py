@@ -1,6 +1,7 @@
 """One quest as formulas, with what is known of it: it rules spots out, or finds games that come to them."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import islice
 
 from questml.engine.position import Position
 from questml.model.quest import Quest
@@ -10,9 +11,11 @@ from questml.verifying.reasoning.guessing import InvariantGuesser
 from questml.verifying.reasoning.intervals import Intervals
 from questml.verifying.reasoning.invariants import Invariants
 from questml.verifying.reasoning.jump_loops import JumpLoops, find_jump_loops
+from questml.verifying.reasoning.novelty import NoveltySearch
 from questml.verifying.reasoning.replaying import played
-from questml.verifying.reasoning.solver import TermSolver
-from questml.verifying.reasoning.unrolling import RouteFinder
+from questml.verifying.reasoning.slices import slices_for
+from questml.verifying.reasoning.solver import Example, TermSolver
+from questml.verifying.reasoning.unrolling import Unrolled
 from questml.verifying.symbolic.building import build_system
 from questml.verifying.symbolic.steps import ERROR, LOST, ON_A_SCREEN
 from questml.verifying.symbolic.system import Spot
@@ -21,6 +24,9 @@ from questml.walks.witness import Turn
 
 # In steps of the solver, of which a few million take a second. What is left open is tried again with the next.
 EFFORTS = (1_500_000, 8_000_000, 40_000_000)
+# How often a way may go round each loop.
+_ROUNDS = (0, 1, 2, 3, 5, 8, 12, 18, 27, 40, 64, 100, 160, 256, 400)
+_MOST_ROUTES = 4
 
 
 class QuestProver:
@@ -37,7 +43,6 @@ class QuestProver:
         self.invariants = Invariants(self.system, intervals, self.solver)
         self.invariants.try_guesses(self.system.hints)
         self.guesser = InvariantGuesser(self.invariants)
-        self._finder = RouteFinder(self.system, intervals, self.solver)
         self._jump_loops: JumpLoops | None = None
         self.lost = self.guesser.refute(self.system.spots[LOST], EFFORTS[0])
 
@@ -56,5 +61,21 @@ class QuestProver:
 
     def games_to(self, spots: Sequence[Spot], effort: int, seed: int) -> Iterator[list[Turn]]:
         """Traced, and played by the engine. As the formulas allow more than play, one may not get there after all."""
-        for route in self._finder.routes(spots, effort, seed) if spots else ():
-            yield played(self.quest, route)
+        solver, last = self.solver, self.solver.effort_spent + effort
+        slices = list(slices_for(self.system, spots)) if spots else []
+        focus = slices[0].kept if slices else {}
+        for rounds in _ROUNDS:
+            for part in list(slices):
+                if (left := last - solver.effort_spent) <= 0:
+                    return
+                unrolled = Unrolled(part, self.invariants.intervals, solver, rounds)
+                example = solver.example(unrolled.formula, max(left // (4 if rounds else 3), effort // 16), seed)
+                if isinstance(example, Example):
+                    yield played(self.quest, unrolled.route(example), example)
+                if not unrolled.can_grow and (rounds or example is False):
+                    slices.remove(part)
+            for part in slices if rounds == 0 else ():
+                for route in islice(
+                    NoveltySearch(part, focus).routes(solver, (last - solver.effort_spent) // 2), _MOST_ROUTES
+                ):
+                    yield played(self.quest, route, solver.any_example())

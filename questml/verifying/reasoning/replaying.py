@@ -1,22 +1,38 @@
 """From a route through the steps to a game in the engine, which alone decides what is shown to a writer."""
 
+from typing import NamedTuple
+
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.expressions.values import as_text
 from questml.model.quest import Quest
-from questml.verifying.reasoning.unrolling import Route
+from questml.verifying.reasoning.solver import Example
 from questml.verifying.symbolic import terms, values
 from questml.verifying.symbolic.operations import offer_op
-from questml.verifying.symbolic.steps import OfferedMove
+from questml.verifying.symbolic.steps import CodeStep, OfferedMove, TakenMove
 from questml.verifying.symbolic.terms import Substitution, Term
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Turn, take_turn
 
 
-def played(quest: Quest, route: Route) -> list[Turn]:
+class Leg(NamedTuple):
+    """One run of a step, with the values of its dice and answers. The last of a route has no `updates`."""
+
+    step: CodeStep
+    chosen: dict[Term, Term]
+    move: TakenMove | None
+    updates: dict[Term, Term]
+
+
+def is_typable(move: TakenMove | None) -> Term:
+    """The last answer stands for all other texts, and so for none in particular."""
+    return terms.negation(move.typed[-1][0]) if move and move.typed else terms.TRUE
+
+
+def played(quest: Quest, route: list[Leg], example: Example) -> list[Turn]:
     """The traced turns, as far as the engine goes along."""
     engine, turns = Engine.of(quest, traced=True), list[Turn]()
-    for offered, typed, rolls in _plan(route):
+    for offered, typed, rolls in _plan(route, example):
         scene, move, dice = turns[-1].outcome if turns else None, None, FittingDice(rolls)
         if scene is not None:
             if not isinstance(scene, Scene) or offered is None or (number := _number_of(offered, scene)) is None:
@@ -36,15 +52,15 @@ def _number_of(move: OfferedMove, scene: Scene) -> int | None:
     return None
 
 
-def _plan(route: Route) -> list[tuple[OfferedMove | None, str, list[int]]]:
+def _plan(route: list[Leg], example: Example) -> list[tuple[OfferedMove | None, str, list[int]]]:
     """Each move, with what is typed and rolled. Which dice fall may depend on variables that the search left out."""
     plan: list[tuple[OfferedMove | None, str, list[int]]] = [(None, "", [])]
     memory: dict[Term, Term] = {}
-    for step, chosen, move, updates in route.legs:
-        here = Substitution(lambda each, chosen=chosen: memory.get(each) or chosen.get(each) or _plainest(each))  # type: ignore[misc]
+    for step, chosen, move, updates in route:
+        here = Substitution(lambda each, chosen=chosen: memory.get(each) or chosen.get(each) or plainest(each))  # type: ignore[misc]
 
         def value(term: Term, here: Substitution = here) -> Term:
-            return route.example.value(here(term))
+            return example.value(here(term))
 
         def faces(rolls: list[tuple[Term, Term]]) -> list[int]:
             return [int(value(face).detail) for when, face in rolls if value(when) is terms.TRUE]
@@ -59,5 +75,5 @@ def _plan(route: Route) -> list[tuple[OfferedMove | None, str, list[int]]]:
     return plan
 
 
-def _plainest(variable: Term) -> Term:
+def plainest(variable: Term) -> Term:
     return terms.constant(min(max(0, variable.bounds[0]), variable.bounds[1]), variable.sort)

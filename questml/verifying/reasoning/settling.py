@@ -57,9 +57,10 @@ class Settler:
                     self._settle_rule(subject, effort)
             if self._is_open("trap"):
                 self.settle_traps(effort)
-            if not attempt and any(self._is_open(each) and each != "trap" for each in self._obstacles):
-                self._meter.activity = "looking for ways"
-                evidence.explore(int(_GUIDED_MOVES * scale) + 1, walks, stop_at="nothing")
+            for subject in list(self._obstacles) if attempt == 1 else ():
+                if subject not in ("trap", "difference") and self._is_open(subject):
+                    self._meter.activity = "looking for ways"
+                    evidence.explore(subject, int(_GUIDED_MOVES * scale) + 1, walks)
         new = [each for each in evidence.failures.values() if each not in known and each.kind != "trap"]
         self._meter.activity = "shortening ways"
         evidence.shorten([each.witness for each in new if each.witness])

@@ -79,6 +79,9 @@ class TermSolver:
             if solver is self._small:
                 solver.pop()
 
+    def any_example(self) -> Example:
+        return Example(self, z3.Model(self.context))
+
     def check(self, solver: z3.Solver, effort: int) -> z3.CheckSatResult:
         self.meter.check()
         # The last resort of z3 for products does not count its steps, and can take minutes.

@@ -98,8 +98,9 @@ class Version:
     def play(self, way: OfferClass | None, typed: str, memory: PackedMemory, dice: Dice) -> Played:
         """Without a way, the first turn."""
         if way is None:
-            beginning = self.engine.beginning
-            return self.resume(Entry(beginning.place, None, beginning.memory(), memory), dice)
+            first = self.engine.beginning
+            entry = Entry(first.place, first.last, first.memory(), memory, (), first.at, (), first.was_shown)
+            return self.resume(entry, dice)
         return self._played(Position(way.place, way.last, {}, memory, (), way.carried), dice, way, typed)
 
     def resume(self, entry: Entry, dice: Dice) -> Played:

@@ -75,7 +75,9 @@ class StepMaker(Execution):
         if isinstance(start, Entry):
             routine = self.program.at(start.place)
             assert routine
-            self.enter(path, Point(routine), None)
+            if start.was_shown and self.visit_keys():
+                self.write(path, SHOWN, values.known(True))
+            self.enter(path, Point(routine, start.at), None)
         for offer in start.offers:
             taking, at = path.fork(), next(at for at, op in enumerate(offer.routine.code) if op is offer.op)
             calls = self._opened(taking, offer.calls)

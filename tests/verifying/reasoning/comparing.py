@@ -47,7 +47,7 @@ def rules_that_just_fail(quest, naive):
 def is_broken(rule, position):
     try:
         return bool(rule.evaluate(position)) == (rule.kind == "never")
-    except Exception:  # noqa: BLE001
+    except Exception:
         return False
 
 
