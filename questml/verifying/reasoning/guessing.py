@@ -60,7 +60,7 @@ class InvariantGuesser:
         for steps in self._system.components(self._system.steps[1:]):
             inner = [each for step in steps for each in step.transitions if each.to in steps]
             changed = dict.fromkeys(
-                it for each in inner for it in each.updates if boxes[steps[0]].get(it, (1,))[0] == 0
+                it for each in inner for it in each.updates if boxes[steps[0]].get(it, it.bounds)[0] == 0
             )
             for each in inner:
                 raised = [it for it in changed if after[each].get(it, (0,))[0] >= 1]
@@ -77,7 +77,7 @@ class InvariantGuesser:
                     number = term.parts[0]
                     is_plain = number.kind == "sum" and all(each in self._system.key_of for each in number.parts)
                     for each in [number] if is_plain else self._system.reads(number):
-                        for sign in (1, -1) if each.sort != "bool" else ():
+                        for sign in (1, -1) if self._is_count(spot[0], each) else ():
                             sought.setdefault(terms.weighted([(sign, each)]), spot)
         has_added = False
         for number, (step, sighting) in islice(sought.items(), _MOST_SUMS):
@@ -87,6 +87,10 @@ class InvariantGuesser:
                     self._invariants.add(facts)
                     has_added = True
         return has_added
+
+    def _is_count(self, step: CodeStep, number: Term) -> bool:
+        low, high = BoxReader(self._invariants.intervals.boxes[step]).bounds(number)
+        return bool(high - low > 1)
 
     def _guesses(self, spots: Sequence[Spot], last: int) -> Iterator[Term]:
         """New ones. Short ones come first, and those from which few changes lead to a spot."""

@@ -21,7 +21,7 @@ from questml.verifying.symbolic.terms import Bounds, Exact, Term
 _MOST_SPLITS = 4
 _FINEST_WEIGHT = 720
 _GREATEST_WEIGHT = 10_000
-# So that a variable is weighed only if that helps for some of its values.
+# So that a variable is weighed only if that helps: for all its values or, in a second try, for some.
 _COST_OF_A_WEIGHT, _WORTH_OF_A_TIE = 1e-4, 1e-2
 
 
@@ -53,10 +53,15 @@ def bounding_sum(invariants: Invariants, number: Term, spot: CodeStep, check: Te
     invariants.solver.spend(10 * len(shifts))
     if any(shift.rise == math.inf for shift in shifts):
         return {}
-    weights = _weights(invariants, shifts, {each: reader.bounds(each) for each in weighed}, spot)
-    total = terms.weighted([(1, number), *((weight, terms.as_count(each)) for each, weight in weights.items())])
-    bounds = _greatest_sums(system.first, shifts, weights) if weights else {}
-    return {step: terms.at_most(total, terms.constant(bound)) for step, bound in bounds.items() if step.start}
+    ends = {each: reader.bounds(each) for each in weighed}
+    facts: dict[CodeStep, Term] = {}
+    for tie in (0, _WORTH_OF_A_TIE):
+        weights = _weights(invariants, shifts, ends, spot, tie)
+        total = terms.weighted([(1, number), *((weight, terms.as_count(each)) for each, weight in weights.items())])
+        for step, bound in _greatest_sums(system.first, shifts, weights).items() if weights else ():
+            if step.start:
+                facts[step] = terms.both(facts.get(step, terms.TRUE), terms.at_most(total, terms.constant(bound)))
+    return facts
 
 
 def _shifts(
@@ -87,7 +92,7 @@ def _most(weight: Exact, bounds: Bounds) -> Exact:
 
 
 def _weights(
-    invariants: Invariants, shifts: list[_Shift], ends: dict[Term, Bounds], spot: CodeStep
+    invariants: Invariants, shifts: list[_Shift], ends: dict[Term, Bounds], spot: CodeStep, tie: float
 ) -> dict[Term, Fraction]:
     """The columns are the sum's bound at each step, then for each variable what it adds and what it takes away."""
     from scipy.optimize import linprog
@@ -97,11 +102,12 @@ def _weights(
     columns = {pair: at for at, pair in enumerate(product(ends, (1, -1)), len(rank))}
     costs = [float(step is spot) for step in rank]
     limits: list[tuple[float | None, float | None]] = [(0, 0), *[(None, None)] * (len(rank) - 1)]
+    greatest = float(min(max(abs(each.rise) for each in shifts), _GREATEST_WEIGHT)) if tie else _GREATEST_WEIGHT
     for variable, sign in columns:
         is_usable = is_near(end := _most(-sign, ends[variable]))
         span = min(ends[variable][1] - ends[variable][0], 1)
-        costs.append(float(end) + _COST_OF_A_WEIGHT - _WORTH_OF_A_TIE * span if is_usable else 0)
-        limits.append((0, _GREATEST_WEIGHT if is_usable else 0))
+        costs.append(float(end) + _COST_OF_A_WEIGHT - tie * span if is_usable else 0)
+        limits.append((0, greatest if is_usable else 0))
     cells = []
     for row, shift in enumerate(shifts):
         cells += [(1.0, row, rank[shift.source]), (-1.0, row, rank[shift.to])]
