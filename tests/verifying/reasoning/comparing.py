@@ -51,7 +51,7 @@ def is_broken(rule, position):
         return False
 
 
-def compare(source, written_rules, most_turns=1000):
+def compare(source, written_rules, most_turns=1000, effort=EFFORT):
     """Gives what was proved, and what naive search shows to be true."""
     quest = loads(source, "ql")
     own = rules_for(quest, written_rules)
@@ -69,16 +69,16 @@ def compare(source, written_rules, most_turns=1000):
         **{rule: "rule" in found for rule in own if rule.kind == "ending" and len(own) == 1},
         **dict.fromkeys(planted, True),
     }
-    proved = {each for each in faults if not prover.guesser.refute(prover.spots_of(each), EFFORT) and not prover.lost}
+    proved = {each for each in faults if not prover.guesser.refute(prover.spots_of(each), effort) and not prover.lost}
     assert [getattr(each, "text", each) for each in proved if faults[each]] == []
     if not prover.lost:
         check_nodes(quest, prover, naive)
     faults["trap"] = naive.is_complete and bool(naive.traps())
-    if not prover.lost and not next(trap_doubts(prover, 5 * EFFORT), None):
+    if not prover.lost and not next(trap_doubts(prover, 5 * effort), None):
         assert not faults["trap"]
         proved.add("trap")
     if naive.is_complete:
-        check_traps_found(quest, naive, meter)
+        check_traps_found(quest, naive, meter, effort)
     true = {each for each, fails in faults.items() if not fails} if naive.is_complete else set()
     return proved, true
 
@@ -91,11 +91,11 @@ def check_nodes(quest, prover, naive):
         assert kind != "ending" or any(str(each) == station and prover.spots_of(each) for each in prover.system.spots)
 
 
-def check_traps_found(quest, naive, meter):
+def check_traps_found(quest, naive, meter, effort):
     if not naive.traps():
         return
     evidence = Evidence(quest, Rules(), meter)
-    Settler(evidence, {"trap": Obstacle("")}).settle_traps(EFFORT)
+    Settler(evidence, {"trap": Obstacle("")}).settle_traps(effort)
     for failure in evidence.failures.values():
         if failure.kind == "trap":
             number = naive.numbers[naive.key(played(quest, failure.witness).position), None]

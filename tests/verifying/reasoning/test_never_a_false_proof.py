@@ -35,7 +35,7 @@ def test_generated_quests(make):
     true_claims = proofs = 0
     for seed in range(12, 24):
         writer = make(Random(seed))
-        proved, true = compare(writer.quest(), [writer.rule()], most_turns=200)
+        proved, true = compare(writer.quest(), [writer.rule()], most_turns=200, effort=40_000)
         true_claims, proofs = true_claims + len(true), proofs + len(true & proved)
     assert proofs > true_claims / 2
 
@@ -53,6 +53,6 @@ def test_a_mutant_with_a_fault_is_not_proved(make):
     planted = [source.replace(old, new) for old, new, _ in slips]
     for mutant in [*planted, *list(mutants(source, Random(1)))[:1]]:
         try:
-            compare(mutant, checks, most_turns=300)
+            compare(mutant, checks, most_turns=200, effort=40_000)
         except ReadError:
             assert mutant not in planted

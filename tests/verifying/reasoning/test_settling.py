@@ -113,5 +113,6 @@ def test_a_wrong_beginning(cli, write, flags):
 
 
 def test_a_small_quest_needs_no_solver():
-    code = "import sys, questml, questml.verifying.proving as p; p.verify(questml.loads('start', 'ql')); print('z3' in sys.modules)"
+    code = "import sys, questml, questml.verifying.proving as p; p.verify(questml.loads('start', 'ql'))"
+    code += "; print('z3' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
