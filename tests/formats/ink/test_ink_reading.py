@@ -126,6 +126,7 @@ def test_decimals_get_one_note(write, cli):
         ("a\n# tag\n<> b", 2, "across a tag"),
         ("- x\n** a\n* b\n- c", 1, "nested below this gather"),
         ("-> k\n== k\n+ ->\n- {k} -> END", 3, "twice"),
+        ("~ temp t = 1\n-> k.on\n== k\n~ temp t = 2\n- (on) {t} -> END", 2, 'the temp "t"'),
         ('VAR s = "a"\n{not s}', 2, "of a string"),
     ],
 )

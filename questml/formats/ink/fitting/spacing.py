@@ -290,7 +290,7 @@ class _SpacingFitter:
     def _shows(self, text: FlowText, *, or_glue: bool) -> Formula:
         if may_be_blank(text.content):
             self._count_sequences(text)
-        return TRUE if or_glue and GLUE in text.content else shows_something(text.content)
+        return shows_something(text.content, or_glue=or_glue)
 
     def _pass_on_speaking(self, has_spoken: Formula, found: Replacements) -> None:
         """Each function starts silent, and what it says is said by its caller too."""

@@ -28,20 +28,22 @@ def _is_blank_string(kind: object) -> bool:
     return isinstance(kind, str) and not kind.strip(" \t")
 
 
-def shows_something(content: list[Inline]) -> Formula:
+def shows_something(content: list[Inline], *, or_glue: bool = False) -> Formula:
     """A sequence counts as if it always did."""
-    return formulas.any_of(map(_shows_something, content))
+    return formulas.any_of(_shows_something(each, or_glue=or_glue) for each in content)
 
 
-def _shows_something(piece: Inline) -> Formula:
-    if not _may_be_blank(piece):
+def _shows_something(piece: Inline, *, or_glue: bool = False) -> Formula:
+    if not _may_be_blank(piece) or (or_glue and isinstance(piece, FlowGlue)):
         return TRUE
     if isinstance(piece, Formula):
         return formulas.binary(formulas.concatenation([piece, formulas.string(".")]), "<>", formulas.string("."))
     if not isinstance(piece, FlowVariation):
         return FALSE
-    then, otherwise = [*(shows_something(part) for _, part in piece.parts), FALSE][:2]
-    return formulas.either(piece.check, then, otherwise) if piece.check else TRUE
+    then, otherwise = [*(shows_something(part, or_glue=or_glue) for _, part in piece.parts), FALSE][:2]
+    if not piece.check:
+        return TRUE
+    return then if then is otherwise else formulas.either(piece.check, then, otherwise)
 
 
 def without_indent(content: list[Inline], is_in_line: Formula, at: Location) -> list[Inline]:
@@ -57,7 +59,7 @@ def without_indent(content: list[Inline], is_in_line: Formula, at: Location) -> 
             found.append(piece)
         elif is_in_line is not FALSE:
             found.append(only_if(is_in_line, piece, at))
-        is_in_line = formulas.any_of([is_in_line, _shows_something(piece)])
+        is_in_line = formulas.any_of([is_in_line, _shows_something(piece, or_glue=True)])
     return found
 
 

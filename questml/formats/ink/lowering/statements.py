@@ -92,6 +92,8 @@ class StatementLowering(ContentLowering):
         point, flow = self.names.meanings[place]
         if flow.is_function:
             raise InkRefusal(f'"{flow.name}" is a function; call it, as in ~ {flow.name}()')
+        if point is not flow and (flow is not self.scope.flow or node.kind == "tunnel"):
+            self._warn_of_skipped_temps(node, point, flow)
         callee = flow if point is flow else InkFlow(point.at, ".".join(node.path))
         settings = self.passing(callee, place.station, self.arguments(callee, node.arguments))
         landing = self.names.landings.get(place, place)
@@ -107,6 +109,16 @@ class StatementLowering(ContentLowering):
             self.steps += self.in_turn(settings)
         self.enter(place)
         self.steps.append(link)
+
+    def _warn_of_skipped_temps(self, node: tree.InkDivert, label: InkNode, flow: InkFlow) -> None:
+        """ink then finds any temp of that name in the same tunnel, and no other."""
+        others = {name for each in self.story.flows if each is not flow and not each.is_function for name in each.temps}
+        skipped = {name for name, at in flow.temps.items() if at.line < label.at.line}
+        skipped &= skipped if node.kind == "tunnel" else others
+        for each in tree.walk(flow.content) if skipped else ():
+            if isinstance(each, tree.InkName) and each.at.line >= label.at.line and each.path[0] in skipped:
+                cure = "which may then have another value than in ink; make it a VAR"
+                self.warn(f'this leads past the line that sets the temp "{each.path[0]}", {cure}', node.at)
 
     def _return_to(self, link: FlowLink, settings: list[steps.FlowSet]) -> None:
         """A return gives parameters their old values, so the new ones are set after it."""
