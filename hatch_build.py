@@ -1,4 +1,4 @@
-"""Compiles the modules of a turn with mypyc when a wheel is built. The wheel holds their source as well.
+"""Compiles the modules of a turn and of the search with mypyc when a wheel is built. The wheel holds their source too.
 
 Where that is not possible, the wheel is pure Python and behaves the same. So is an editable install, whose compiled
 modules would hide each edit. QUESTML_COMPILE=never skips compiling, and QUESTML_COMPILE=always makes a failure fatal.
@@ -20,6 +20,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 COMPILED = {
     "expressions": ("values", "scope", "evaluators"),
     "engine": ("dice", "position", "run", "offer", "plain_parts", "scene", "actions", "compiling", "turn", "snapshot"),
+    "walks": ("dice",),
+    "walks/heuristics": ("branch_distance",),
+    "testing/search": ("nodes", "relevance", "rule_watch", "player", "breadth_first"),
+    "testing/search/guided": ("archive", "route", "distance", "walker", "detours", "planning", "rewriter"),
 }
 
 # Exactly the version that the tests have run with, as a fault in a compiler is a crash, not an exception.

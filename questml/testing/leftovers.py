@@ -43,9 +43,11 @@ def hand_over(search: Search, solver: Solver, seconds: float, seed: int, *, goal
 
 
 def _others(search: Search) -> Iterator[Target]:
-    """Each kind of failure and each rule for which none was found, and the first few steps that never ran."""
+    """If any steps never ran: each kind of failure and each rule for which none was found, and the first of those."""
     player = search.player
+    if not (missed := list(islice(Coverage(player.quest, [counts_of(player)]).missed(), _MOST_MISSED))):
+        return
     kinds = {finding.kind for finding in player.best}
     yield from (kind for kind in ("error", "dead-end") if kind not in kinds)
     yield from (rule for rule in (*player.rules.checks, *player.rules.endings[:1]) if rule not in player.broken_rules)
-    yield from (item.node for item in islice(Coverage(player.quest, [counts_of(player)]).missed(), _MOST_MISSED))
+    yield from (item.node for item in missed)

@@ -21,8 +21,7 @@ def settle(
 
     meter = Meter(ProofBudget(seconds=seconds))
     goals = [each for each in targets if isinstance(each, Rule) and each.kind == "reach"]
-    share = 0.7 if goals else 1
-    for target, way in find_ways(quest, rules, targets, seconds=seconds * share, seed=seed, watcher=watcher, rounds=1):
+    for target, way in find_ways(quest, rules, targets, seconds=seconds / 2, seed=seed, watcher=watcher, rounds=1):
         goals = [goal for goal in goals if goal is not target]
         yield target, way
     for number, goal in enumerate(goals):

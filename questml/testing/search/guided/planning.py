@@ -60,7 +60,7 @@ class Planner:
         values, gap, before = self._run.recent, self._gap(requirement), math.inf
         while 0 < gap < before and self.work < _MOST_WORK:
             before = gap
-            for key, step in product(requirement.keys, (True, None, 1.0, -1.0)):
+            for key, step in product(requirement.keys, (1.0, -1.0, True, None)):
                 while gap and (after := self._gap_with({key: step}, [requirement])) < gap:
                     values |= self._values_with({key: step})
                     gap, step = after, step * 2 if type(step) is float else step
