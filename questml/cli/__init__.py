@@ -23,7 +23,7 @@ COMMANDS = {
     "info": "count a quest's stations and words, and list its variables",
     "test": "find bugs by playing a quest thousands of times",
     "verify": "prove that a quest cannot go wrong, and give its odds",
-    "solve": "find the shortest way to a station",
+    "solve": "find a way to a station",
     "map": "draw a quest, with readers' paths",
     "publish": "write one HTML file that plays a quest",
     "convert": "convert between QL, QML, plot files and gamebooks",

@@ -36,7 +36,8 @@ class InvariantGuesser:
 
     def refute(self, spots: Sequence[Spot], effort: int) -> list[Spot]:
         """Looks for invariants that rule them out, and gives those that are left."""
-        last, left = self._solver.effort_spent + min(effort, _MOST_EFFORT), self.left_of(spots)
+        effort = min(effort, _MOST_EFFORT)
+        last, left = self._solver.effort_spent + effort, self.left_of(spots)
         for size in _GUESSES_A_ROUND:
             if not left or self._solver.effort_spent >= last:
                 break
@@ -45,10 +46,10 @@ class InvariantGuesser:
             if size == _GUESSES_A_ROUND[0] and not self._has_tied:
                 self._has_tied, guesses = True, [*guesses, *islice(self._set_together(), _MOST_TIES)]
             if guesses:
-                self._invariants.try_guesses(guesses)
+                self._invariants.try_guesses(guesses, 2 * effort)
                 left = self.left_of(left)
             if left and size == _GUESSES_A_ROUND[0] and self._add_sums(left, guesses[:size]):
-                self._invariants.try_guesses(())
+                self._invariants.try_guesses((), 2 * effort)
                 left = self.left_of(left)
             if is_last:
                 break

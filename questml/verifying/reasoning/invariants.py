@@ -1,5 +1,6 @@
 """What always holds at each step, beside its intervals: the guesses that no transition can break (Houdini)."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
@@ -16,6 +17,7 @@ from questml.verifying.symbolic.terms import FALSE, TRUE, Term, both, negation
 Numbers = frozenset[int]
 _NONE: Numbers = frozenset()
 _MOST_FACTS_A_QUESTION = 200
+_EFFORT_A_TRANSITION = 1500
 
 
 class Invariants:
@@ -65,13 +67,17 @@ class Invariants:
     def has_guessed(self, formula: Term) -> bool:
         return self._numbers.get(formula) in self._guesses
 
-    def try_guesses(self, formulas: Iterable[Term]) -> None:
-        """Those from before are tried again with them. Each is kept at the steps where it holds."""
-        system = self.system
+    def try_guesses(self, formulas: Iterable[Term], effort: float = math.inf) -> None:
+        """Those from before are tried again with them. Each is kept where it holds; none, if the effort runs out."""
+        system, earlier = self.system, self._guesses.copy()
+        last = self.solver.effort_spent + effort + system.size * _EFFORT_A_TRANSITION
         parts = (part for each in formulas for part in terms.conjuncts(each))
         self._guesses.update(self._number(each) for each in parts if system.reads(each) and system.is_of_memory(each))
         holding, waiting = {system.first: _NONE}, [0]
         while waiting:
+            if self.solver.effort_spent > last:
+                self._guesses = earlier
+                return
             step = system.steps[at := heappop(waiting)]
             for transition in step.transitions if at not in waiting[:1] else ():
                 if (to := transition.to) in self._facts and holding.get(to) != self._facts[to]:

@@ -39,7 +39,7 @@ def bounding_sum(invariants: Invariants, number: Term, spot: CodeStep, check: Te
     system, reader = invariants.system, invariants.intervals.guarded(spot, check)
     own, others = set(system.reads(number)), dict[Term, None]()
     for steps in system.components(system.steps[1:]):
-        if any(not own.isdisjoint(each.updates) for step in steps for each in step.transitions):
+        if any(each.to in steps and not own.isdisjoint(each.updates) for step in steps for each in step.transitions):
             others.update((it, None) for step in steps for each in step.transitions for it in each.updates)
     weighed = [each for each in others if each in invariants.intervals.tested and each not in own]
     if reader is None or not weighed:

@@ -27,6 +27,8 @@ EFFORTS = (1_500_000, 8_000_000, 40_000_000)
 # How often a way may go round each loop.
 _ROUNDS = (0, 1, 2, 3, 5, 8, 12, 18, 27, 40, 64, 100, 160, 256, 400)
 _MOST_ROUTES = 4
+# A long game takes more, even where nothing is hard.
+_EFFORT_A_TRANSITION = 1000
 
 
 class QuestProver:
@@ -61,6 +63,7 @@ class QuestProver:
 
     def games_to(self, spots: Sequence[Spot], effort: int, seed: int) -> Iterator[list[Turn]]:
         """Traced, and played by the engine. As the formulas allow more than play, one may not get there after all."""
+        effort += self.system.size * _EFFORT_A_TRANSITION
         solver, last = self.solver, self.solver.effort_spent + effort
         slices = list(slices_for(self.system, spots)) if spots else []
         focus = slices[0].kept if slices else {}

@@ -21,6 +21,7 @@ class StepSystem:
     """`steps` are those that the `first` leads to, each after all that lead to it other than by closing a loop.
 
     `key_of` has the variables of the memory, of which `tags` tell texts apart. `hints` are the rules, as formulas.
+    Its `size` is the number of transitions.
     """
 
     def __init__(self, first: CodeStep, layout: MemoryLayout, hints: list[Term]) -> None:
@@ -34,6 +35,7 @@ class StepSystem:
     def index(self) -> None:
         """Again whenever transitions or sightings have been taken away."""
         self.steps = _reverse_postorder(self.first)
+        self.size = sum(len(step.transitions) for step in self.steps)
         self.rank = {step: at for at, step in enumerate(self.steps)}
         self.entering: dict[CodeStep, list[tuple[CodeStep, Transition]]] = defaultdict(list)
         self.spots: dict[Hashable, list[Spot]] = defaultdict(list)
