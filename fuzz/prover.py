@@ -18,7 +18,7 @@ def main(first: int, count: int) -> int:
         writer = (LongGameWriter if seed % 2 else writer_for)(Random(seed))
         source, rule = writer.quest(), writer.rule()
         try:
-            proved, true = compare(source, [rule], most_turns=400)
+            proved, true = compare(source, [rule], most_turns=300, effort=60_000)
         except Exception:
             print(f"Seed {seed}, {rule}:\n{source}\n{traceback.format_exc(-3)}", flush=True)
             counts["disagreements"] += 1

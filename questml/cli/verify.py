@@ -108,7 +108,7 @@ def _begun(quest: Quest, options: argparse.Namespace) -> Quest:
             raise QuestError("--set gives the values at a station; name that with --start")
         return quest
     if options.against or options.save:
-        raise QuestError("--against and --save are for games from the start; leave out --start")
+        raise QuestError("--against and --save-walks are for games from the start; leave out --start")
     from questml.debugging.inspecting import unknown_names
     from questml.debugging.midway import begun_midway
 

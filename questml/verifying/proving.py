@@ -69,6 +69,8 @@ def verify(
         if reasons and not search.is_complete and search.shortage != "patience":
             _reason(search, pace, evidence, walks, obstacles, verdict)
         graph = _take_findings(quest, search, rules, verdict, endless=endless)
+        if search.observations.is_surprised:
+            obstacles = dict.fromkeys(subjects, Obstacle("play does what verify cannot follow"))
         if search.is_complete:
             obstacles = {each: it for each, it in obstacles.items() if each == "difference"}
             if against is None or verdict.same is not None:

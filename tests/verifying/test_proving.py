@@ -115,7 +115,7 @@ def test_a_witness_has_the_rolls_of_text_that_was_left_out(monkeypatch):
             ->> rare ? [roll] = 777
         rare
     """)
-    assert report.endings["rare"] == (((), (5, 7, 777), ""), 1e-9, 1e-9)
+    assert report.endings["rare"][:3] == (((), (5, 7, 777), ""), 1e-9, 1e-9)
 
 
 def test_dice_in_a_loop_of_jumps():
@@ -227,7 +227,7 @@ RIDDLE = "start\n    ==> judge\n        @ name = said\njudge\n    $ copy = {{low
 def test_typed_text_that_is_only_compared_is_covered(check):
     report = report_on(RIDDLE.format(check))
     assert report.complete
-    assert report.endings["right"][1:] == (0, 1)
+    assert report.endings["right"][1:3] == (0, 1)
 
 
 @pytest.mark.parametrize("check", ["[said] * [said] = 49", "[said] < 'm'", "'[said]!' = 'ha!'", "[ [said] seen]"])
@@ -343,7 +343,8 @@ def test_a_chapter_that_only_play_finds_is_not_called_covered(write):
     for link in ("-->", "->>"):
         quest = load(write("tower.ql", f"start\n    % n = [n] + 2\n    {link} {{repeatString 'z', [n]}}:start"))
         report = verify(quest)
-        assert (report.complete, report.failures, report.notes[0].location.line) == (False, [], 3)
+        assert (report.complete, report.proved, report.notes[0].location.line) == (False, False, 3)
+        assert all('"nowhere"' in failure.message for failure in report.failures)
 
 
 def test_a_rule_may_name_a_chapter_that_nothing_leads_to(write):

@@ -154,9 +154,9 @@ class TermSolver:
                 compare = {"<=": z3.Z3_mk_le, ">=": z3.Z3_mk_ge, "=": z3.Z3_mk_eq}[term.kind]
                 return compare(ref, parts[0], self._number(term.detail, term.parts[0].sort))
             case "sum":
-                pairs = zip(term.detail[1], parts, strict=True)
+                addends = zip(term.detail[1], parts, strict=True)
                 scaled = [
-                    ast if by == 1 else self._many(z3.Z3_mk_mul, self._number(by, sort), ast) for by, ast in pairs
+                    ast if by == 1 else self._many(z3.Z3_mk_mul, self._number(by, sort), ast) for by, ast in addends
                 ]
                 return self._many(z3.Z3_mk_add, *scaled, self._number(term.detail[0], sort))
             case "max" | "min":

@@ -54,6 +54,8 @@ class Observations:
         self.ranges: dict[str, tuple[float, float]] = {}
         self.inexact_numbers: set[str] = set()
         self.doubts: dict[Diagnostic, None] = {}
+        # Play has done what no analysis of the core foresees, so that reasoning about it proves nothing either.
+        self.is_surprised = False
         self.position = 0
         self.move: Move | None = None
         self._first: dict[Kind, dict[Hashable, Observation]] = {}

@@ -144,6 +144,7 @@ class Turns:
             _add(results, Dead.FAILED, endless.chance, endless.history)
         for key in [key for version in self.versions for key in version.slots.unheard_of]:
             self._is_doubtful = True
+            self.observations.is_surprised = True
             self.observations.doubt(_UNHEARD_OF.format(key.strip()), None)
         if self._is_doubtful:
             _add(results, Dead.UNKNOWN, 0, RollHistory())

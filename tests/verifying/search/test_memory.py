@@ -32,5 +32,5 @@ def test_what_only_the_engine_remembers_stops_the_proof(monkeypatch, remember):
     assert verify(loads(QUEST, "ql")).complete
     monkeypatch.setattr(version, "Engine", RememberingEngine)
     verdict = verify(loads(QUEST, "ql"))
-    assert not verdict.complete
+    assert not verdict.complete and not verdict.proved
     assert [each.code for each in verdict.notes if '"taken"' in each.message] == ["not-covered"]
