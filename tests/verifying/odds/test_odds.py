@@ -10,7 +10,7 @@ from questml.verifying.proving import verify
 
 def odds_in(source):
     report = verify(loads(source, "ql"), endless=True, budget=ProofBudget(seconds=600))
-    return {station: ending[1:] for station, ending in report.endings.items()}
+    return {station: ending[1:3] for station, ending in report.endings.items()}
 
 
 def test_best_play_is_not_lured_by_waiting_or_by_the_shortest_way():
