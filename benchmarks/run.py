@@ -1,4 +1,4 @@
-"""Measures questml beside its peers, and prints the table of docs/performance.md. Needs Linux, node and a C compiler.
+"""Measures questml beside its peers, and prints tables for the docs. Needs Linux, node and a C compiler.
 
 The checkout and the peers are installed into a scratch folder; the checkout twice, compiled and as pure Python.
 Contestants take turns, and each figure is the median of its rounds, in CPU time.

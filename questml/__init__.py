@@ -1,7 +1,7 @@
 """Play, convert, test and prove branching stories.
 
-What is named in `__all__`, here and in `questml.plot` and `questml.testing`, is public; docs/library.md lists the
-attributes that are. Each name is imported when first used, so that `import questml` costs nothing.
+What is named in `__all__`, here and in `questml.plot` and `questml.testing`, is public; docs/reference/library.md
+lists the attributes that are. Each name is imported when first used, so that `import questml` costs nothing.
 """
 
 from importlib import import_module

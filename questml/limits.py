@@ -1,4 +1,4 @@
-"""Every limit on a quest, with its reason. An error quotes the name, so it can be looked up in docs/limits.md."""
+"""Every limit on a quest, with its reason. An error quotes the name, which docs/reference/files.md lists."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,7 @@
 """The operations of the core. A routine is a list of them, and a position in it is an index, called `at`.
 
 Each goes on to the next unless it says otherwise. Expressions are worked out in the order of the fields. What a visit,
-a guest and a frame are is told in docs/architecture.md.
+a guest and a frame are is told in docs/contributing/architecture.md.
 """
 
 from __future__ import annotations

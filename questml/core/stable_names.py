@@ -1,7 +1,18 @@
 """Names for the options, marks, calls and variations of a station that outlast an edit, for saves to know them by.
 
 They are part of the format of saves. Nothing in them depends on where a step stands, except among equals.
-Wherever names or spellings come in a sequence, the first is today's, and the others are former ones.
+
+A mark, and an option with an id, is `mark ID`. Anything else is its kind and a checksum of the name of the option
+around it and of its words; the second of two equal names in a station gets ` 2`, and so on. The words are:
+
+- for an `option` or a `choice`, the label as written, without markup, or a choice's target if it has none;
+- for a `call` or a `shared` menu, the target;
+- for a `text`, the variation's first part. The options around it do not count, and a shuffle has a variable
+  `NAME part N` for each part.
+
+Each also answers to its former names: those made from `@ was`, from the label of an option that has an id, and from the
+former names of the option around it, of a variable in its words, and of its target. Wherever names or spellings come
+in a sequence, the first is today's, and the others are former ones.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""A save's JSON, as docs/saves.md describes it: turns to text, and text to turns whose shape has been checked."""
+"""A save's JSON (docs/reference/saves.md): turns to text, and text to turns whose shape has been checked."""
 
 import json
 from collections.abc import Sequence

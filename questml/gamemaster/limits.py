@@ -1,4 +1,4 @@
-"""The limits on a Game-master program. docs/game-master.md lists them."""
+"""The limits on a Game-master program. docs/reference/game-master.md lists them."""
 
 from questml.limits import Limit
 

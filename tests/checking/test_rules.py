@@ -1,4 +1,4 @@
-"""In these quests, `|` ends a line. docs/check.md has the plain case of each rule; here are the edges."""
+"""In these quests, `|` ends a line. examples.txt has the plain case of each rule; here are the edges."""
 
 import pytest
 

@@ -10,8 +10,9 @@ from questml.checking.files import quests_among
 from questml.checking.rules import CODES
 from questml.files.folders import bundled
 
-PAGE = (Path(__file__).parents[2] / "docs" / "check.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"(?ms)^### (\S+)\n.*?^```\w+\n(.*?)^```\n\n```text\n(.*?)^```", PAGE)
+PAGE = (Path(__file__).parents[2] / "docs/reference/check.md").read_text(encoding="utf-8")
+CASES = (Path(__file__).parents[1] / "checking/examples.txt").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"(?ms)^#### (\S+)\n(.*?)^####\n(.*?)(?=^####|\Z)", CASES)
 
 
 @pytest.fixture
@@ -23,12 +24,13 @@ def found(cli):
     return found
 
 
-def test_the_docs_list_every_code():
+def test_every_code_has_an_example_and_is_in_the_docs():
+    assert [code for code in CODES if f"`{code}`" not in PAGE] == []
     assert sorted(code for code, _, _ in EXAMPLES) == sorted(CODES)
 
 
 @pytest.mark.parametrize(("code", "quest", "output"), EXAMPLES, ids=[example[0] for example in EXAMPLES])
-def test_each_example_in_the_docs_gives_its_code_alone(cli, write, code, quest, output):
+def test_each_example_gives_its_code_alone(cli, write, code, quest, output):
     name = output.partition(":")[0]
     if code == "ambiguous-chapter":
         write(name, "stairs")
@@ -40,22 +42,8 @@ def test_each_example_in_the_docs_gives_its_code_alone(cli, write, code, quest, 
     lines = cli(
         "check", "--brief", write(name, quest.encode("cp1252" if code == "encoding" else "utf-8"))
     ).out.splitlines()[:-1]
-    assert lines == output.splitlines()
+    assert lines == output.strip().splitlines()
     assert all(line.endswith(f"[{code}]") for line in lines)
-
-
-def test_the_commands_in_the_docs_print_what_they_say(cli, write):
-    commands = 0
-    for kind, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", PAGE):
-        first, _, rest = block.partition("\n")
-        if kind == "ql":
-            write("cave.ql", block)
-        if first.startswith("// check: ignore-file"):
-            assert cli("check", "cave.ql", "--strict").status == 0
-        if first.startswith("$ questml"):
-            commands += 1
-            assert cli(*first.split()[2:]).out == rest
-    assert commands == 3
 
 
 def test_our_quests_pass_strictly(cli):

@@ -124,6 +124,6 @@ def test_the_types_of_operators_name_all_that_are_parsed():
 
 @pytest.mark.parametrize("name", CALLABLE)
 def test_each_function_has_an_example_and_is_in_the_manual(name):
-    manual = (Path(__file__).parents[2] / "docs" / "expressions.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/expressions.md").read_text(encoding="utf-8")
     assert functions_in([parse_template(CALLABLE[name].example)]) == {name}
     assert re.search(rf"^\| `[^`]*\{{{name} ", manual, re.MULTILINE)

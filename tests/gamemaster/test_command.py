@@ -16,7 +16,7 @@ from questml.gamemaster.saying import say
 from questml.limits import Limit
 from tests.gamemaster.duels import opening, spell
 
-DOCS = Path(__file__).parents[2] / "docs" / "game-master.md"
+DOCS = Path(__file__).parents[2] / "docs/reference/game-master.md"
 
 
 def output_of(program):

@@ -1,4 +1,4 @@
-"""The rules of `check`, in one table. docs/check.md has an example of each."""
+"""The rules of `check`, in one table. docs/reference/check.md lists them."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

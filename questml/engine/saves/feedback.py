@@ -1,4 +1,4 @@
-"""A tester's file, as docs/saves.md describes it: a save that also holds each turn ever played, and notes on them."""
+"""A tester's file (docs/reference/saves.md): a save that also holds each turn ever played, and notes on them."""
 
 import json
 from typing import Any, NamedTuple

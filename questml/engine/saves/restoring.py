@@ -54,7 +54,10 @@ def restore(save: Save, engine: Engine, clock: Clock) -> Restored:
 
 
 class Restorer:
-    """`now` is the latest turn that still plays, and `lost` has the reason for each turn after it."""
+    """`now` is the latest turn that still plays, and `lost` has the reason for each turn after it.
+
+    A turn that does not play is left out, but its changes still count for the turns after it.
+    """
 
     def __init__(self, save: Save, engine: Engine, clock: Clock) -> None:
         self.now: Arrival | None = None
@@ -87,7 +90,15 @@ class Restorer:
         return twin
 
     def _arrive(self, start: _Saved, stop: _Saved) -> Arrival:
-        """Run on from the checkpoint if that comes to where the turn stopped, and else show that stop itself."""
+        """Show a turn that has a stop, in the first of these ways that works.
+
+        1. Run on from the checkpoint, if that comes to the stop's station and menu with the same calls to return to.
+        2. If the stop's station, menu or one of its calls is gone, run on from the checkpoint. That counts only if it
+           comes to that menu or the stop has none.
+        3. Run from the stop itself, with the names that the turn has set held, if that stays there.
+        4. Run on from the checkpoint, wherever it leads.
+        5. Run from the stop's menu, with nothing held.
+        """
         turn, again = start.keys, self._try(start.keys, start)
         try:
             entry = self._entry(stop)

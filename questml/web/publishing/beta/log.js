@@ -1,4 +1,4 @@
-// All that a tester has played and noted, as docs/saves.md describes it.
+// All that a tester has played and noted, as docs/reference/saves.md describes it.
 
 /** @import { SavedTurn } from "../engine/story.js" */
 /** @import { QuestStorage } from "../player/storage.js" */

@@ -145,7 +145,7 @@ export interface Story {
   urls: [start: string, whole: boolean][];
 }
 
-/** Where a turn starts or stops, or a call in progress, as docs/saves.md describes them. */
+/** Where a turn starts or stops, or a call in progress, as docs/reference/saves.md describes them. */
 export interface SavedPosition {
   to: [string, string];
   from?: [string, string];

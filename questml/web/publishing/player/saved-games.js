@@ -1,4 +1,4 @@
-// The saves in the browser's storage, as docs/publish.md describes them.
+// The saves in the browser's storage, as docs/reference/saves.md describes them.
 
 /** @import { SavedTurn } from "../engine/story.js" */
 /** @import { QuestStorage } from "./storage.js" */

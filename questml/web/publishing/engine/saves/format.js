@@ -1,4 +1,4 @@
-// A save's JSON, as docs/saves.md describes it.
+// A save's JSON, as docs/reference/saves.md describes it.
 
 import { LARGEST } from "../expressions/values.js";
 /** @import { SavedTurn } from "../story.js" */

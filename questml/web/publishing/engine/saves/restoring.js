@@ -1,4 +1,4 @@
-// From the turns of a save to scenes of the quest as it is now. engine/saves/ and docs/saves.md have the reasons.
+// From the turns of a save to scenes of the quest as it is now. engine/saves/ and docs/reference/saves.md have the reasons.
 
 /** @import { Clock } from "../clock.js" */
 /** @import { Quest, Station } from "../quest.js" */
