@@ -8,7 +8,7 @@ from questml.verifying.search.breadth_first import BreadthFirstSearch
 _WORK_OF_A_PLAYED_MOVE = 60
 _WORK_A_SECOND = 1_000_000
 # Of the budget.
-_FIRST_SHARE, _SECOND_SHARE = 0.015, 0.08
+_FIRST_SHARE, _SECOND_SHARE, _THIRD_SHARE = 0.015, 0.08, 0.2
 _LAYERS = 3
 _FAR_BEYOND = 1000
 
@@ -36,7 +36,9 @@ class SearchPace:
         if self._foreseen(depth - self._search.depth) > _FAR_BEYOND * room:
             return True
         layers = 100 * max(self._search.depth, 1) if goes_deeper else depth - self._search.depth
-        return work > _SECOND_SHARE * self._allowed and self._foreseen(layers, slows_down=True) > room
+        # The longer it has gone on, the less it may count on its growth slowing down.
+        foreseen = self._foreseen(layers, slows_down=work < _THIRD_SHARE * self._allowed)
+        return work > _SECOND_SHARE * self._allowed and foreseen > room / 2
 
     def _foreseen(self, layers: int, *, slows_down: bool = False) -> float:
         """The positions after so many more layers, if these grow as the latest have, or their growth keeps slowing."""

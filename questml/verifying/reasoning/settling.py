@@ -91,6 +91,12 @@ class Settler:
         del self._obstacles[subject]
         return True
 
+    def _doubted(self, subject: Subject) -> list[Spot]:
+        """Its spots. The obstacle names one at once, in case time runs out over them."""
+        if spots := self._prover.spots_of(subject):
+            self._conclude(subject, spots)
+        return spots
+
     def _pursue(self, spots: list[Spot], effort: int, is_found: Callable[[], bool]) -> list[Spot]:
         """Gives the spots that are not ruled out. A short search comes first, as a way makes guessing vain."""
         self._seek(spots, effort // 4, is_found)
@@ -110,7 +116,7 @@ class Settler:
     def _settle_lines(self, kind: str, effort: int) -> None:
         """Each line for itself, so that all that fail are reported."""
         lines: dict[Location | None, list[Spot]] = defaultdict(list)
-        for spot in self._prover.spots_of(kind):
+        for spot in self._doubted(kind):
             lines[spot[1].location].append(spot)
         left = [spot for spots in list(lines.values())[_MOST_LINES:] for spot in spots]
         if left or self._prover.lost:
@@ -130,7 +136,7 @@ class Settler:
         def is_found() -> bool:
             return rule in self._evidence.goals or self._is_broken(rule)
 
-        left = [] if is_found() else self._pursue(self._prover.spots_of(rule), effort, is_found)
+        left = [] if is_found() else self._pursue(self._doubted(rule), effort, is_found)
         if rule in self._evidence.goals:
             del self._obstacles[rule]
         elif not is_found() and self._conclude(rule, left) and rule.kind == "reach":
@@ -140,7 +146,7 @@ class Settler:
         prover, left = self._prover, list[Spot]()
         self._meter.activity = "looking for traps"
         for at, doubt in enumerate(trap_doubts(prover, 2 * effort)):
-            left += doubt[0]
+            self._conclude("trap", left := left + doubt[0])
             if at == _MOST_DOUBTS:
                 break
             if not any(self._finds_trap(spots, effort // len(doubt)) for spots in doubt):
