@@ -34,7 +34,7 @@ from questml.walks.witness import Failure, Witness, play_witness
 
 # Unseen branches and ranges may each take twice as long as all before them did, and at least this many seconds.
 _SECONDS_FOR_A_DETAIL = 3.0
-_SHARE_FOR_REASONING = 0.7
+_SHARE_FOR_REASONING = 0.8
 _NO_TIME = Obstacle("it was not settled in the time; give more with --time")
 
 
@@ -104,14 +104,18 @@ def _reason(
 
     quest, rules, whole, depth = evidence.quest, evidence.rules, evidence.meter, 0
     evidence.meter = whole.part(whole.left * _SHARE_FOR_REASONING)
-    evidence.note_failures(_confirmed(quest, search, rules))
-    evidence.ran |= search.observations.ran
-    evidence.offered |= search.observations.offered
     try:
-        for walk in (*walks, *map(search.witness, search.observations.of("goal").values())):
-            evidence.note(play_witness(quest, walk))
         settler = Settler(evidence, obstacles)
         depth = settler.greatest_distance()
+        # A search that can finish tells more, and must not lose its time to reasoning that may be in vain.
+        search.run("searching", until=lambda: pace.is_in_vain(depth) or whole.left < whole.spent)
+        if search.is_complete:
+            return
+        evidence.note_failures(_confirmed(quest, search, rules))
+        evidence.ran |= search.observations.ran
+        evidence.offered |= search.observations.offered
+        for walk in (*walks, *map(search.witness, search.observations.of("goal").values())):
+            evidence.note(play_witness(quest, walk))
         settler.settle(walks, whole.budget.seconds / ProofBudget().seconds)
         verdict.unseen = settler.unseen()
         settler.find_endings()
