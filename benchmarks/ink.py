@@ -40,10 +40,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("story", type=Path, help="an .ink file, such as inkle's The Intercept")
     parser.add_argument("--rounds", type=int, default=3, help="how often each measure is taken (default: 3)")
+    parser.add_argument("--folder", type=Path, help="install here, or use what an earlier run has installed here")
     options = parser.parse_args()
     story = options.story.resolve(strict=True)
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.rounds)
+        bench = Bench(Path(options.folder or folder).resolve(), options.rounds)
         bench.install()
         print("| Measure | Figures | Ratio |\n|---|---|---|")
         for row in (*random_play(bench, story), *first_scene(bench, story)):

@@ -44,6 +44,10 @@ class Bench:
         self.ink_compiler: Command = ["node", folder / "node_modules/inkjs/bin/inkjs-compiler.js"]
 
     def install(self) -> None:
+        """A folder that has been used before is taken as it is."""
+        self.folder.mkdir(exist_ok=True)
+        if (self.folder / "node_modules").exists():
+            return
         for python, wish, peers in ((self.python, "always", PYTHON_PEERS), (self.pure_python, "never", ())):
             self.run([sys.executable, "-m", "venv", python.parents[1]])
             pip: Command = [python, "-m", "pip", "install", "--quiet", BENCHMARKS.parent, *peers]
@@ -168,9 +172,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=MEASURES, help="take just this measure; may be repeated")
     parser.add_argument("--rounds", type=int, default=3, help="how often each is taken (default: 3)")
+    parser.add_argument("--folder", type=Path, help="install here, or use what an earlier run has installed here")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), options.rounds)
+        bench = Bench(Path(options.folder or folder).resolve(), options.rounds)
         bench.install()
         print("| Measure | Figures | Ratio |\n|---|---|---|")
         for name in options.only or MEASURES:

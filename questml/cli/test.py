@@ -34,7 +34,7 @@ _EPILOG = """examples:
   questml test cave.ql --always "[gold] >= 0"   check a rule; keep your rules in cave.rules
   questml test cave.ql --cover                  write walks that show the whole story
   questml test cave.ql --update                 accept what has changed in those walks
-  questml test cave.ql --against git:HEAD       find the shortest way to see your edit
+  questml test cave.ql --against git:HEAD       find a short way to see your edit
   questml test cave.ql --games 10000            tell how often each ending comes, to within 1%
   questml test . --seed 1 --junit report.xml    test every quest here and below
 
