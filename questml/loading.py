@@ -13,7 +13,7 @@ from questml.files.names import stem_of
 from questml.files.source import read_source, source_from_text, warn
 from questml.formats import read_document
 from questml.model import Chapter, Quest, build_chapter
-from questml.model.quest import START
+from questml.model.quest import START, About
 
 # Given a source, its format if that is known, and the name of the chapter.
 ChapterReader = Callable[[Source, str | None, str], Chapter]
@@ -55,6 +55,10 @@ def require_start(quest: Quest) -> Quest:
     close_id = nearest(START, (station.id for station in main.stations))
     close = main.find(close_id) if close_id else next(iter(main.stations), None)
     cure = f'; rename "{close.id}" to start, or add one' if close else ""
+    if close and not close_id and close.id.endswith((".", "!", "?", ",")):
+        cure = "; write start on a line above this one, and indent the story below it"
+    elif close and not close_id and quest.root and quest.title == About().title:
+        cure += ". If this file is a chapter, give the quest's first file instead"
     location = close.location if close else Location(main.source)
     raise ReadError(f'there is no station "start", where play begins{cure}', location)
 

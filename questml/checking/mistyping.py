@@ -20,7 +20,8 @@ def is_ql(location: Location) -> bool:
 def is_unindented_step(station: SurveyedStation) -> bool:
     """Any line that is not indented starts a station, even `--> hall`. An id such as `_intro` is taken as meant."""
     kind, rest = split_sign(station.authored.id)
-    return bool(kind) and rest[:1] in ("", " ") and is_ql(station.authored.location)
+    is_step = (kind and rest[:1] in ("", " ")) or station.authored.id.startswith(("+ ", "* ", "= "))
+    return bool(is_step) and is_ql(station.authored.location)
 
 
 def may_be_unindented_text(station: SurveyedStation) -> bool:
@@ -46,6 +47,6 @@ def meant_targets(station: SurveyedStation, quest: Quest) -> list[str]:
         if not (link.targets or link.returns):
             overlong = quest.overlong_target(outline(link.target), station.chapter)
             targets += overlong[:1] if overlong else ()
-    if is_unindented_step(station):
+    if is_unindented_step(station) and split_sign(station.authored.id)[0]:
         targets.append(split_check(split_sign(station.authored.id)[1])[0])
     return targets

@@ -119,7 +119,8 @@ def _print_overview(found: Survey, *, shorten: bool) -> None:
 
 def _figures(stations: list[SurveyedStation]) -> list[str]:
     counts = count(stations)._asdict()
-    return [counted(number, noun[:-1]) for noun, number in counts.items() if number or noun in ("choices", "words")]
+    always = ("words",) if counts["options"] else ("choices", "words")
+    return [counted(number, noun[:-1]) for noun, number in counts.items() if number or noun in always]
 
 
 def _ending(station: SurveyedStation, always: bool) -> str:

@@ -209,7 +209,7 @@ def _verdict(report: Verdict, options: argparse.Namespace, rule_count: int) -> t
         rest = f"All was covered, in {positions}." if report.complete else f"There may be more. {limit}"
         if not report.complete and all(claim.status != "open" for claim in report.claims):
             rest = "Every claim is settled, but a broken one may break in more places."
-        return f"{counted(len(report.failures), 'fault')}.", rest
+        return f"{counted(len(report.failures), 'failure')}.", rest
     if not report.proved:
         within = f"No failure within {counted(report.depth, 'move')}" if report.shortage else "No failure"
         tried = ", among all that was tried" if any(note.code == "not-covered" for note in report.notes) else ""

@@ -64,7 +64,7 @@ def _stations(game: Playthrough) -> Iterator[Fact]:
     for station in others.values():
         yield _fact_at(station.location, f"also ran {station.id}")
     for mark in {id(node): node for node, _ in game.scene.trace if isinstance(node, Mark) and node.id}.values():
-        yield _fact_at(mark.location, f"passed = {mark.id}")
+        yield _fact_at(mark.location, f"passed the mark {mark.id}")
 
 
 def _calls(game: Playthrough) -> Iterator[Fact]:

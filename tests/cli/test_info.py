@@ -85,5 +85,5 @@ start
 """,
     )
     out = cli("info", path).out
-    assert "1 station, 0 choices, 3 options, 11 words, 2 endings, 1 variable" in out
+    assert "1 station, 3 options, 11 words, 2 endings, 1 variable" in out
     assert "Rich, Poor with …, in start (line 3)" in out and "set in its declaration" in out

@@ -49,7 +49,7 @@ def test_a_fault_comes_with_the_command_that_shows_it(cli, write):
     status, out, _ = cli("verify", "bridge.ql", "--endless")
     assert status == 1
     assert out.startswith('bridge.ql:10:5: error: there is no station "tower"')
-    assert "(none)" in out and "1 fault. All was covered" in out
+    assert "(none)" in out and "1 failure. All was covered" in out
     command = shlex.split(out.partition("See it: ")[2].split("\n")[0])
     assert 'no station "tower"' in cli(*command[1:]).err
 

@@ -82,8 +82,17 @@ class _Stations:
             meant = self.quest.target_for(place, asker.name)
             return f'there is no station "{brief(target)}" in this file; did you mean "{meant}"?'
         also = f', and no chapter "{brief(reference)}" in the quest\'s folder' if colon else ""
-        cure = self.speller(asker).cure(target, "add it, or correct the name")
+        cure = self.speller(asker).cure(target, self._chapter_cure(target, asker) or "add it, or correct the name")
         return f'there is no station "{brief(target)}"{also}; {cure}'
+
+    def _chapter_cure(self, target: str, asker: Chapter) -> str | None:
+        """For `island`, `island.ql` and `island.jetty`, where `island:jetty` was meant."""
+        name, _, rest = target.partition(".")
+        root, path = self.quest.root, asker.source.path
+        if not (name and root and path and root.find_chapter(name, path)):
+            return None
+        station = "STATION" if not rest or f".{rest.lower()}" in CHAPTER_EXTENSIONS else rest
+        return f'to go to a station of the chapter "{brief(name)}", write {brief(name)}:{brief(station)}'
 
     @cached_property
     def _places(self) -> dict[str, Place]:

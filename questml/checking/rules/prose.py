@@ -9,6 +9,7 @@ from questml.analysis.values.possible_strings import outline
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_ql
 from questml.diagnostics import Location, ReadError, brief
+from questml.expressions.values import name_key
 from questml.formats import format_of
 from questml.formats.ql.prose import step_kind
 from questml.formats.ql.spelling import split_label
@@ -28,6 +29,7 @@ _STARTS = {
 }
 _ARROW = re.compile(r"(?<![-<\\])--?> ?([^<>]+)$")
 _CHECK = re.compile(r" \? (?:not |!)?\[[^\]]+\](?: *(?:and |or |[<>=]).*)?$")
+_CHANGE = re.compile(r"\[?(\w[\w ]*?)\]? ?([-+]?=) ?(\d+)$")
 _NESTED = re.compile(r"[*+] [*+] [^*]*\w[^*]*$")
 
 
@@ -59,6 +61,9 @@ def _in_prose(stations: list[SurveyedStation], context: CheckContext) -> Iterato
     for at, (station, line) in lines.items():
         is_odd = not line[0].isalnum() or line.startswith(("VAR", "CONST"))
         if is_odd and (cure := next((cure for start, cure in _STARTS.items() if start.match(line)), "")):
+            yield Finding(at, f"this line is shown as text; {cure}")
+        elif "=" in line and (change := _CHANGE.match(line)) and name_key(change[1]) in context.survey.names:
+            cure = f"to change the number, write % {brief(' '.join(change.groups()))}"
             yield Finding(at, f"this line is shown as text; {cure}")
         elif "->" in line and (arrow := _arrow(line, station, context)):
             yield Finding(at, f'"{arrow}" is shown as text; put it on a line of its own')

@@ -1,5 +1,7 @@
 """What to tell a writer about a QL line, where that takes a guess at what was meant."""
 
+import re
+
 from questml.formats.document import Document, Element
 from questml.formats.ql.spelling import SETTERS, STEP_TAG, split_sign
 
@@ -15,6 +17,10 @@ _SLIPS = {
     "..": 'what happens otherwise stands below three dots, "..."',
     **dict.fromkeys("+*", "an option has a space after its sign"),
     **dict.fromkeys(("#", "<!", "/*"), 'a comment starts with "//"'),
+}
+_WORD_SLIPS = {
+    **dict.fromkeys(("else", "otherwise"), _SLIPS[".."]),
+    "if": 'a check starts with "?", as in ? [gold] > 3',
 }
 _BELOW = {
     **dict.fromkeys(("choose", "goto"), 'a jump has no label, and a choice starts with "-->"'),
@@ -44,7 +50,8 @@ def too_deep(holder: Element, document: Document, *, is_step: bool) -> str:
     number = document.locate(above).line
     words = document.source.line(number).strip()
     if above.tag == "text" and not STEP_TAG.match(words):
-        slip = _SLIPS.get(words[:2]) or _SLIPS.get(words[:1]) or "correct its sign"
+        first_word = words.partition(" ")[0].rstrip(":").lower()
+        slip = _SLIPS.get(words[:2]) or _SLIPS.get(words[:1]) or _WORD_SLIPS.get(first_word, "correct its sign")
         return (
             f"this line is indented below the prose of line {number}; line them up, or if that was to be a step, {slip}"
         )
@@ -57,6 +64,8 @@ def incomplete_setter(sign: str, name: str, *, in_label: bool) -> str:
     operator, meant = "", "the label" if in_label else "text"
     if name.endswith(("++", "--")):
         name, operator = name[:-2].strip(), name[-1]
+    elif sign == "%" and (change := re.fullmatch(r"(.*\S)(?: ?([+])| (-)) ?(\d+|\[[^\]]+\])", name)):
+        name, operator, example = change[1], change[2] or change[3], change[4]
     cure = f"write {sign} {name or 'name'} {operator}= {example}, or \\{sign} if this is {meant}"
     return f"this {SETTERS[sign]} has no {'value' if name else 'name'}; {cure}"
 

@@ -56,6 +56,8 @@ def test_writing_beside_two_tabs(preview, open_tab, write):
     write("a.ql", FAIR.replace("pennies -= 2", "pennies -= (2"))
     shows(page, "#fault", f"a.ql:{line_with('pennies -= 2')}")
     shows(game_in(page), "article", f"You score {score}.")
+    message = page.locator("#fault").bounding_box()
+    assert message["y"] + message["height"] <= page.locator("#game").bounding_box()["y"] + 1
     write("a.ql", FAIR.replace("You score", "You win").replace("gates", "doors"))
     shows(game_in(page), "article", f"You win {score}.")
     shows(game_in(other), "article", "The doors are open")

@@ -44,7 +44,7 @@ function showScene({ story, policy }, turns, act) {
   frame.contentWindow?.gameFrame?.show(story, turns, act);
 }
 
-/** Over the scene. @type {(findings: Finding[], remark: string) => void} */
+/** Above the scene. @type {(findings: Finding[], remark: string) => void} */
 export function showFault(findings, remark) {
   const rows = findings.slice(0, 3).map((each) => element("p", {}, [lineLink(each), ` ${each.message}`]));
   const children = rows.length ? [...rows, remark && element("p", { class: "remark" }, [remark])] : [];
