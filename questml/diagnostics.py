@@ -58,6 +58,7 @@ class Source:
         self.path = path
         self.warnings: list[Diagnostic] = []  # About the file as a whole, such as its encoding.
         self.format: str | None = None  # What it was read as.
+        self.phrases: dict[str, str] = {}  # Patterns in messages, and what the writers of its format say for each.
         self.included: list[Source] = []  # The other files of the ink story that starts here.
         self.included_by: Source | None = None  # The first file of the ink story that it is part of.
         # What later stages have worked out from this text and keep for as long as it lives.
@@ -65,6 +66,12 @@ class Source:
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"derived": {}}
+
+    def worded(self, message: str) -> str:
+        """A message about QL, in the terms of this source's format. What it quotes stays as it is."""
+        for pattern, phrase in self.phrases.items():
+            message = re.sub(rf'(?:{pattern})(?=[^"]*(?:"[^"]*"[^"]*)*$)', phrase, message)
+        return message
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -219,6 +226,9 @@ class WriteError(QuestError):
 
 class TurnError(QuestError):
     """The quest has a fault that made a turn fail. The game is still at the scene before."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(location.source.worded(message) if location else message, location)
 
 
 class TurnLimitError(TurnError):

@@ -7,7 +7,6 @@ from questml.checking.context import CheckContext, line_start
 from questml.checking.rules import CODES, FATAL_CODES, RULES, UNUSED_SILENCE
 from questml.checking.silencing import Silences
 from questml.diagnostics import Diagnostic, Location, did_you_mean
-from questml.formats.ink.wording import worded_for
 from questml.loading import collector_paused
 from questml.model.quest import Quest
 
@@ -60,7 +59,7 @@ def _findings(context: CheckContext, ignore: Collection[str]) -> Iterator[tuple[
         if code not in ignore and (context.is_whole or not rule.needs_whole):
             for location, message, at in rule.find(context):
                 if location.source.format != "ink" or _holds_for_ink(code, location, message):
-                    yield Diagnostic(worded_for(location, message), at or location, rule.severity, code), location
+                    yield Diagnostic(location.source.worded(message), at or location, rule.severity, code), location
 
 
 def _holds_for_ink(code: str, location: Location, message: str) -> bool:

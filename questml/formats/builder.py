@@ -53,7 +53,7 @@ class DocumentBuilder(Document):
                 self.stop(f"the character U+{ord(found[0]):04X} is not text; {cure}", self.place_at(found.start()))
         if any(space in text for space in _ODD_SPACES):
             text = re.sub(_ODD_INDENT, lambda indent: re.sub("[^\t]", " ", indent[0]), text)
-        if not text or text.isspace():
+        if (not text or text.isspace()) and not self.source.name.lower().endswith(".ink"):  # ink plays an empty story.
             self.stop('the file is empty; "questml new NAME" writes a quest to start from', (1, 1))
         if text is not self.source.text:
             self.source = Source(text, self.source.name, self.source.path)

@@ -40,7 +40,7 @@ def explain_growth(search: BreadthFirstSearch) -> Iterator[Diagnostic]:
 
 
 def _note(message: str, location: Location | None = None) -> Diagnostic:
-    return Diagnostic(message, location, "note", "growth")
+    return Diagnostic(location.source.worded(message) if location else message, location, "note", "growth")
 
 
 def _blame(search: BreadthFirstSearch, key: str, count: int) -> tuple[str, Location | None]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from questml.analysis import SurveyedStation, survey
 from questml.diagnostics import Diagnostic
-from questml.formats.ink.wording import worded_for
 from questml.model.quest import Quest
 from questml.model.steps import Alternative, Branch, Choice, Mark, Markup, Node, Option, Variation, children, walk
 from questml.walks.coverage import is_for_playing_alone, items_of
@@ -96,4 +95,4 @@ def _ink_choices_in(unseen: Node) -> Iterator[Diagnostic]:
 
 
 def _warning(message: str, node: Node, code: str) -> Diagnostic:
-    return Diagnostic(worded_for(node.location, message), node.location, "warning", code)
+    return Diagnostic(node.location.source.worded(message), node.location, "warning", code)

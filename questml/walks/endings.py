@@ -9,7 +9,6 @@ from questml.core.program import Program
 from questml.diagnostics import Location
 from questml.engine.run import Event
 from questml.engine.scene import Scene
-from questml.formats.ink.wording import worded_for
 from questml.model.quest import Quest
 from questml.model.steps import Mark
 
@@ -25,7 +24,7 @@ def end_operations(quest: Quest) -> list[ops.EndOp]:
 def dead_end(scene: Scene) -> str | None:
     """Why a scene is a dead end, with the cure, if it is one."""
     why = None if scene.choices or scene.ending is not None else _why_play_stops(scene)
-    return why and worded_for(Location(scene.quest.main.source), why)
+    return why and scene.quest.main.source.worded(why)
 
 
 def _why_play_stops(scene: Scene) -> str | None:

@@ -200,7 +200,8 @@ def _joined_words(content: list[Inline]) -> list[Inline]:
 
 
 def _escaped(words: str, *, in_part: bool) -> str:
-    words = sub(r"[ \t]{2,}|\t", lambda _: " ", words)
+    if "  " in words or "\t" in words:
+        words = sub(r"[ \t]{2,}|\t", lambda _: " ", words)
     signs = rf"{NEEDS_DOUBLING}|[|}}]" if in_part else NEEDS_DOUBLING
     return sub(signs, lambda sign: f"{{= '{sign[0]}'}}" if sign[0] in "|}" else group(sign) * 2, words)
 

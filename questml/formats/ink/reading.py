@@ -22,6 +22,7 @@ from questml.formats.ink.lowering.functions import InkFunctions
 from questml.formats.ink.lowering.story import StoryLowering
 from questml.formats.ink.parsing.lines import InkParser
 from questml.formats.ink.tree import InkFlow, InkNode, InkStory
+from questml.formats.ink.wording import PHRASES
 from questml.formats.tracing import group
 
 
@@ -38,6 +39,7 @@ def read(builder: DocumentBuilder) -> None:
 
 
 def _translated(story: InkStory) -> StoryLowering:
+    """A line may depend on a later one, as on what else its variable holds. So rounds repeat while facts are learnt."""
     facts, functions = InkFacts(story), InkFunctions(story)
     while True:
         facts.has_grown = False
@@ -46,10 +48,11 @@ def _translated(story: InkStory) -> StoryLowering:
         if facts.has_grown:
             continue
         graph = StepGraph(result)
-        for fit in (fit_calls, fit_strings, fit_spacing):
-            replacements = fit(lowering, graph)
-            result.replace(replacements)
-            graph = StepGraph(result) if replacements and fit is not fit_spacing else graph
+        for fit in (fit_calls, fit_strings):
+            if replacements := fit(lowering, graph):
+                result.replace(replacements)
+                graph = StepGraph(result)
+        result.replace(fit_spacing(lowering, graph))
         if facts.returns_below_choices:
             result.replace(tunnels_as_jumps(lowering, StepGraph(result)))
         MenuFitter(lowering).fit()
@@ -90,6 +93,7 @@ class _InkFiles:
     def _parse(self, source: Source) -> list[InkNode]:
         is_own = source is self.builder.source or (source.path and source.path == self.builder.source.path)
         source = self.builder.source if is_own else source
+        source.phrases = PHRASES
         self.open.append(source.path and source.path.resolve())
         parser = InkParser(
             source, self.builder.text if is_own else source.text, self.story, self._refuse, self._include
@@ -114,13 +118,15 @@ class _InkFiles:
             shown = os.path.normpath(Path(self.first.name).parent / os.path.relpath(path, beside.parent.resolve()))
             try:
                 source = read_source(path, shown)
-                source = DocumentBuilder(source).source if source.text.strip() else source
+                if source.text.strip():
+                    source = DocumentBuilder(source).source  # This refuses what is not text.
             except ReadError as error:
                 self.faults += [each._replace(location=each.location or at) for each in error.diagnostics]
                 return []
             source.format, source.included_by = "ink", self.first
             self.builder.warnings += source.warnings
-            self.first.included += [source] if self.first is self.builder.source else []
+            if self.first is self.builder.source:
+                self.first.included.append(source)
             content = self._parse(source)
             has_text = any(not isinstance(each, tree.InkComment | tree.InkSign) for each in content)
             return [*content, tree.InkSign(at, "line end")] if has_text else content

@@ -183,26 +183,32 @@ class FlowStory:
             self._numbers[place.station, place.mark] += 1
             place.mark = f"{place.mark} {self._numbers[place.station, place.mark]}"
 
-    def all_steps(self) -> Iterator[FlowStep]:
-        for station in self.stations:
-            yield from walk(station.steps)
+    def all_steps(self) -> list[FlowStep]:
+        return [step for station in self.stations for step in walk(station.steps)]
 
     def replace(self, replacements: dict[FlowStep, list[FlowStep]]) -> None:
         for station in self.stations if replacements else ():
             replace_each(station.steps, lambda step: replacements.get(step, [step]))
 
 
+_WITH_BLOCKS = (FlowIf, FlowChoice, FlowMenu)
+
+
 def blocks_in(step: FlowStep) -> list[list[FlowStep]]:
     if isinstance(step, FlowIf):
         return [branch.steps for branch in step.branches]
-    return [step.steps] if isinstance(step, FlowChoice | FlowMenu) else []
+    return [step.steps] if isinstance(step, (FlowChoice, FlowMenu)) else []
 
 
-def walk(steps: list[FlowStep]) -> Iterator[FlowStep]:
+def walk(steps: list[FlowStep]) -> list[FlowStep]:
+    """These steps and all in them."""
+    found = []
     for step in steps:
-        yield step
-        for block in blocks_in(step):
-            yield from walk(block)
+        found.append(step)
+        if isinstance(step, _WITH_BLOCKS):
+            for block in blocks_in(step):
+                found += walk(block)
+    return found
 
 
 def replace_each(steps: list[FlowStep], replacement: Callable[[FlowStep], list[FlowStep]]) -> None:
@@ -245,24 +251,26 @@ def walk_inline(content: list[Inline]) -> Iterator[Inline]:
                 yield from walk_inline(part)
 
 
-def formulas_in(step: FlowStep) -> Iterator[Formula]:
+def formulas_in(step: FlowStep) -> list[Formula]:
     """Those that the step itself works out."""
-    found: list[object] = []
-    match step:
-        case FlowText():
-            found = [*walk_inline(step.content)]
-        case FlowChoice():
-            found = [step.check, *walk_inline(step.label or [])]
-        case FlowSet():
-            found = [step.value]
-        case FlowIf():
-            found = [branch.check for branch in step.branches]
-        case FlowLink():
-            found = [step.computed, *(each.value for each in step.arguments)]
-    for each in found:
+    if isinstance(step, FlowText):
+        return _formulas_among(step.content)
+    if isinstance(step, FlowLink):
+        return [each.value for each in step.arguments] + ([step.computed] if step.computed else [])
+    if isinstance(step, FlowChoice):
+        return [step.check, *_formulas_among(step.label or [])]
+    if isinstance(step, FlowIf):
+        return [branch.check for branch in step.branches if branch.check]
+    return [step.value] if isinstance(step, FlowSet) else []
+
+
+def _formulas_among(content: list[Inline]) -> list[Formula]:
+    found = []
+    for each in walk_inline(content):
         inner = each.check if isinstance(each, FlowVariation) else each.text if isinstance(each, FlowTag) else each
         if isinstance(inner, Formula):
-            yield inner
+            found.append(inner)
+    return found
 
 
 def as_string(content: list[Inline]) -> Formula:

@@ -187,6 +187,7 @@ class InkStory:
     flows: list[InkFlow]
     declarations: dict[str, InkDeclaration] = field(default_factory=dict)
     externals: dict[str, Location] = field(default_factory=dict)
+    addressed: set[str] = field(default_factory=set)  # The first name of each `-> place` that is a value.
 
 
 def is_line_end(node: InkNode) -> bool:
@@ -196,8 +197,10 @@ def is_line_end(node: InkNode) -> bool:
 def walk(nodes: Iterable[object]) -> Iterator[InkNode]:
     """These nodes and all in them."""
     for node in nodes:
-        if isinstance(node, InkNode):
+        if type(node) is InkText or type(node) is InkSign:  # Most are, so this saves much time.
+            yield node
+        elif isinstance(node, InkNode):
             yield node
             yield from walk(vars(node).values())
-        elif isinstance(node, list | InkBranch):
+        elif node and isinstance(node, (list, InkBranch)):
             yield from walk(node)

@@ -42,12 +42,14 @@ def difference(quest, games):
                 "lines": [line for line in scene.text.split("\n") if line],
                 "labels": [each.label for each in scene.choices],
                 "tags": list(scene.tags),
+                "tags of labels": [list(each.tags) for each in scene.choices],
                 "has run out": dead_end(scene) is not None,
             }
             expected = {
                 "lines": [line for line in theirs["text"].split("\n") if line],
                 "labels": [" ".join(filter(None, each.split(" "))) or "Continue" for each in theirs["labels"]],
                 "tags": theirs["tags"],
+                "tags of labels": theirs["labelTags"],
                 "has run out": has_run_out,
             }
             if ours != expected:

@@ -2,6 +2,7 @@
 const { Compiler, CompilerOptions } = require("inkjs/full");
 
 const MOST_STEPS = 5000;
+const ERROR = 2; // And not a warning.
 
 function play(story, seed, turns) {
   const scenes = [];
@@ -14,7 +15,7 @@ function play(story, seed, turns) {
   };
   story.ResetState();
   story.allowExternalFunctionFallbacks = true;
-  story.onError = (message) => errors.push(message);
+  story.onError = (message, type) => type === ERROR && errors.push(message);
   for (let turn = 0; turn <= turns; turn++) {
     const scene = { text: "", tags: [] };
     errors = [];
@@ -24,9 +25,10 @@ function play(story, seed, turns) {
       scene.tags.push(...story.currentTags);
     }
     const labels = story.currentChoices.map((choice) => choice.text);
+    const labelTags = story.currentChoices.map((choice) => choice.tags ?? []);
     state = (state * 48271) % 2147483647;
     const move = (state >> 8) % labels.length;
-    scenes.push({ ...scene, labels, errors, move });
+    scenes.push({ ...scene, labels, labelTags, errors, move });
     if (!labels.length || errors.length) break;
     story.ChooseChoiceIndex(move);
   }
@@ -36,7 +38,7 @@ function play(story, seed, turns) {
 function judge({ source, walks, turns }) {
   const errors = [];
   try {
-    const note = (message, type) => type === 2 && errors.push(message);
+    const note = (message, type) => type === ERROR && errors.push(message);
     const story = new Compiler(source, new CompilerOptions(null, [], true, note)).Compile();
     if (errors.length) return { errors };
     return { games: Array.from({ length: walks }, (_, walk) => play(story, 7919 * (walk + 1), turns)) };

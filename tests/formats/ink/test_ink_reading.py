@@ -128,12 +128,45 @@ def test_decimals_get_one_note(write, cli):
         ("-> k\n== k\n+ ->\n- {k} -> END", 3, "twice"),
         ("~ temp t = 1\n-> k.on\n== k\n~ temp t = 2\n- (on) {t} -> END", 2, 'the temp "t"'),
         ('VAR s = "a"\n{not s}', 2, "of a string"),
+        ("* a [b #t {true: x #u}]", 1, "this tag is left out"),
+        ("* [{f()}]\n== function f\n~ temp a = 1\nx # t", 4, "this tag is left out"),
+        ("{f(0)}\n== function f(a)\n{a:\n~ temp x = 5\n}\n~ return x", 6, 'before the temp "x"'),
+        ("-> k\n== k\n{x}\n~ temp x = true\n-> END", 3, 'before the temp "x"'),
+        ("VAR n = 0\n{RANDOM(1, n)}", 2, "first number of RANDOM"),
     ],
 )
 def test_an_oddity_of_ink_gets_a_warning(source, line, words):
     (warning,) = questml.loads(source, "ink").main.warnings
     assert warning.location.line == line
     assert words in warning.message
+
+
+def test_no_warning_where_ink_is_the_same():
+    source = "VAR n = 1\n{n:\n~ temp t = 1\n- else:\n~ temp t = 2\n}\n{RANDOM(0, t)} {RANDOM(1, 6)}"
+    assert not questml.loads(source, "ink").main.warnings
+
+
+def test_an_empty_story_ends_at_once(write):
+    write("s.ink", "")
+    scene = questml.Game(questml.load("s.ink")).scene
+    assert (scene.text, len(scene.choices)) == ("", 0)
+
+
+@pytest.mark.parametrize("command", ["check", "test", "verify"])
+def test_advice_is_in_the_terms_of_ink(write, cli, command):
+    write("s.ink", "+ {false} a -> END\n+ b ->->\n+ c -> option\n== option\n-> option ->\n->->")
+    said = cli(command, "s.ink").out
+    assert "come here with -> name ->" in said
+    assert not re.search(r"<-|this option|a check|===", said)
+
+
+def test_a_quoted_name_is_not_reworded(write, cli):
+    write("s.ink", "-> option\n== option\nHello.")
+    assert 'stops at "option"' in cli("test", "s.ink").out
+
+
+def test_a_space_that_the_next_text_brings_is_not_spelt_out():
+    assert "{=" not in as_ql("* A. -> k\n== k\n<> On. -> END")
 
 
 def test_a_dead_end_in_an_included_file(write, cli):

@@ -14,6 +14,7 @@ EVERY_STATION = "*"
 
 
 def fit_calls(context: LoweringContext, graph: StepGraph) -> Replacements:
+    _warn_of_unset_temps(context, graph)
     return _keep_temps(context, graph) | _count_at_returns(context, graph) | _drop_unread_counts(context, graph)
 
 
@@ -25,6 +26,29 @@ def names_set_by(step: FlowStep) -> list[str]:
 def unchanged(link: FlowStep, name: str, setter: str) -> FlowSet:
     """As an argument, it has the return give the name this value back."""
     return FlowSet(link.at, setter, name, formulas.variable(name, frozenset()))
+
+
+def _warn_of_unset_temps(context: LoweringContext, graph: StepGraph) -> None:
+    """ink then takes 0, or a temp of that name from another knot. QML takes what this one held last."""
+    functions = {each.place.station: each.steps[0] for each in context.result.stations if each.is_function}
+    for (flow, station, written), temp in context.facts.temps.items():
+        start = functions.get(station) if flow.is_function else graph.entries.get(context.names.places[flow])
+        if start and all(each.name != written for each in flow.parameters):
+            for step in _reading_unset(graph, start, temp.name)[:1]:
+                why = f'play may come here before the temp "{written}" is set, which may then differ from ink\'s'
+                context.warn(f"{why}; set it at the top of its knot, or make it a VAR", step.at)
+
+
+def _reading_unset(graph: StepGraph, start: FlowStep, temp: str) -> list[FlowStep]:
+    def is_temp(name: object) -> bool:
+        return name == temp or (isinstance(name, str) and name.startswith(f"{temp} has "))
+
+    def onward(step: FlowStep) -> list[FlowStep]:
+        if isinstance(step, FlowSet) and is_temp(step.name):
+            return []
+        return [each for each in graph.in_this_call(step) if graph.station[each] is graph.station[start]]
+
+    return [step for step in reach([start], onward) if any(any(map(is_temp, each.reads)) for each in formulas_in(step))]
 
 
 def _keep_temps(context: LoweringContext, graph: StepGraph) -> Replacements:

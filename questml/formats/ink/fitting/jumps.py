@@ -23,21 +23,15 @@ from questml.formats.ink.steps import (
 
 
 def fit_jumps(story: FlowStory) -> None:
-    _drop_unreachable(story)
+    read = {name for step in story.all_steps() for each in formulas_in(step) for name in each.reads}
+    _drop_unreachable(story, read)
     for station in story.stations:
         _fit_station(station)
-    _drop_unreachable(story)
+    _drop_unreachable(story, read)
     if not any(isinstance(each, FlowStop) for each in story.all_steps()):
         # Only in a quest with an ending is running out of content a dead end.
         at = story.stations[0].at.implied()
         story.stations.append(FlowStation(at, FlowPlace("no ending"), [FlowStop(at, "end")], []))
-
-
-def places_in_use(story: FlowStory) -> set[object]:
-    found: set[object] = set()
-    for step in story.all_steps():
-        found.update(step.places if isinstance(step, FlowLink) else (), *(each.reads for each in formulas_in(step)))
-    return found
 
 
 def _is_implied(step: FlowStep) -> bool:
@@ -46,8 +40,8 @@ def _is_implied(step: FlowStep) -> bool:
     return isinstance(step, FlowStop) and not step.is_written
 
 
-def _drop_unreachable(story: FlowStory) -> None:
-    """Only what the writer did not write."""
+def _drop_unreachable(story: FlowStory, read: set[object]) -> None:
+    """Only what the writer did not write. A mark stays if a link leads there, or if its visits are `read`."""
     has_dropped = True
 
     def drop(steps: list[FlowStep]) -> None:
@@ -66,7 +60,8 @@ def _drop_unreachable(story: FlowStory) -> None:
         steps[:] = kept
 
     while has_dropped:
-        has_dropped, used = False, places_in_use(story)
+        has_dropped = False
+        used = read.union(*(each.places for each in story.all_steps() if isinstance(each, FlowLink)))
         for station in story.stations:
             drop(station.steps)
 

@@ -70,7 +70,7 @@ class MenuFitter:
         found = Replacements()
         for menu in menus:
             (following,) = self.graph.next[menu]
-            end = self._first_deed(following)
+            end = self._first_action(following)
             if isinstance(end, FlowStop) and end.kind != "end":
                 found |= {} if end is following else {menu: [menu, FlowStop(menu.at, end.kind)]}
             else:
@@ -82,7 +82,7 @@ class MenuFitter:
             self.story.replace(found)
             self.graph = StepGraph(self.story)
 
-    def _first_deed(self, step: FlowStep) -> FlowStep:
+    def _first_action(self, step: FlowStep) -> FlowStep:
         def onward(each: FlowStep) -> list[FlowStep]:
             is_idle = isinstance(each, FlowComment) or (isinstance(each, FlowMark) and each.place.is_made_up)
             is_implied = isinstance(each, FlowLink) and each.is_implied

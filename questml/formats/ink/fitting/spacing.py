@@ -4,7 +4,7 @@ So it is worked out how the text before each text can end. Where that may be eit
 """
 
 from collections import defaultdict
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ from questml.formats.ink.steps import (
 )
 
 
-class TextEnd(Enum):
+class TextEnd(IntEnum):  # It is hashed far faster than a plain Enum.
     NOTHING = auto()
     NEW_LINE = auto()
     TAG = auto()  # At the start of a line.
@@ -46,13 +46,14 @@ class TextEnd(Enum):
 
 
 class TextSoFar(NamedTuple):
-    """Line ends count in a function only between words of its own, so only once it `has_spoken`."""
+    """Line ends count in a function only between words of its own, so only once it `has_printed`."""
 
     end: TextEnd
-    has_spoken: bool = True
+    has_printed: bool = True
     ends_in_space: bool = False
 
 
+_NEW_LINE = TextSoFar(TextEnd.NEW_LINE)
 _ENDED, _JOINING = {TextEnd.NEW_LINE, TextEnd.TAG}, {TextEnd.OPEN, TextEnd.GLUED}
 
 
@@ -85,7 +86,7 @@ class TextFlow:
     def _follow(self, step: FlowStep) -> None:
         texts = self.before[step]
         if isinstance(step, FlowLink) and step.kind == "function":
-            self._pass(self.graph.entered(step), {each._replace(has_spoken=False) for each in texts})
+            self._pass(self.graph.entered(step), {each._replace(has_printed=False) for each in texts})
             self._come_back(step)
         elif step in self._callers:
             for call in self._callers[step]:
@@ -95,7 +96,7 @@ class TextFlow:
 
     def _come_back(self, call: FlowLink) -> None:
         for text in [each for end in self.graph.exits(call) for each in self.before[end] if self.before[call]]:
-            if text.has_spoken:
+            if text.has_printed:
                 self._pass(self.graph.next[call], {TextSoFar(TextEnd.OPEN) if text.end in _ENDED else text})
             else:
                 self._pass(self.graph.next[call], {each._replace(ends_in_space=False) for each in self.before[call]})
@@ -104,12 +105,14 @@ class TextFlow:
         if isinstance(step, FlowText):
             return self._after_content(step, step.content, texts)
         if isinstance(step, FlowLineEnd):
-            return {TextSoFar(TextEnd.NEW_LINE) if each[:2] == (TextEnd.OPEN, True) else each for each in texts}
+            return {_NEW_LINE if each.end is TextEnd.OPEN and each.has_printed else each for each in texts}
         return texts
 
     def _after_content(self, step: FlowText, content: list[Inline], texts: set[TextSoFar]) -> set[TextSoFar]:
         for piece in content:
-            if isinstance(piece, FlowVariation):
+            if isinstance(piece, str):
+                texts = {TextSoFar(TextEnd.OPEN, True, piece[-1] in " \t")} if piece.strip(" \t") else texts
+            elif isinstance(piece, FlowVariation):
                 parts = [part for _, part in piece.parts]
                 parts += [[]] if piece.check and len(parts) == 1 else []
                 texts = {each for part in parts for each in self._after_content(step, part, texts)}
@@ -120,9 +123,8 @@ class TextFlow:
                 self._warn(step, texts, TextEnd.GLUED, "after glue and a tag, ink loses the scene's later line ends")
                 texts = {each._replace(end=TextEnd.TAG) if each.end in _ENDED else each for each in texts}
             else:
-                shown = {TextSoFar(TextEnd.OPEN, True, isinstance(piece, str) and piece[-1:] in " \t")}
-                is_blank = isinstance(piece, str) and may_be_blank([piece])
-                texts = texts if is_blank else texts | shown if may_be_blank([piece]) else shown
+                shown = {TextSoFar(TextEnd.OPEN)}
+                texts = texts | shown if may_be_blank([piece]) else shown
         return texts
 
     def _warn(self, step: FlowText, texts: set[TextSoFar], end: TextEnd, why: str) -> None:
@@ -208,6 +210,9 @@ class _SpacingFitter:
         may_run_past = self._ends_glued(text)
         ends = self.line_ends.intersection(self._next_events(text, past_line_ends=False))
         may_run_past |= any(self.graph.station[each].is_function for each in ends)
+        later = [self.texts[each] for each in self._next_events(text, past_line_ends=True) if each in self.texts]
+        if all(_brings_its_space(each.content) for each in later):
+            return False
         if any(each in self.texts for each in self._next_events(text, past_line_ends=may_run_past)):
             return True
         return self._glue_may_follow(text)
@@ -241,37 +246,38 @@ class _SpacingFitter:
 
         def earlier(step: FlowStep) -> list[FlowStep]:
             is_set = step in self.texts and not may_be_blank(self.texts[step].content)
-            return [] if is_set or (step in self.line_ends and self._spoken(step) == {True}) else graph.preceding[step]
+            return [] if is_set or (step in self.line_ends and self._printed(step) == {True}) else graph.preceding[step]
 
         on_the_way = reach([each for text in unsure for each in graph.preceding[text]], earlier)
         settling = [each for each in on_the_way if each in self.line_ends or self._may_trim(each)]
-        has_spoken = self._state("function has spoken")
-        is_spoken_unsure = any(len(self._spoken(each)) > 1 for each in settling)
+        has_printed = self._state("function has printed")
+        is_printing_unsure = any(len(self._printed(each)) > 1 for each in settling)
         for step in settling:
-            spoken = has_spoken if len(self._spoken(step)) > 1 else TRUE if True in self._spoken(step) else FALSE
+            printed = has_printed if len(self._printed(step)) > 1 else TRUE if True in self._printed(step) else FALSE
             if step in self.line_ends:
                 found[step] = [
-                    *_setting(step, self.in_line, formulas.all_of([self.in_line, formulas.negation(spoken)]))
+                    *_setting(step, self.in_line, formulas.all_of([self.in_line, formulas.negation(printed)]))
                 ]
             else:
-                found[step] = [*_setting(step, self.in_line, formulas.any_of([self.in_line, spoken])), step]
+                found[step] = [*_setting(step, self.in_line, formulas.any_of([self.in_line, printed])), step]
         for text in self.texts.values():
-            states = [self.in_line] * (text in on_the_way)
-            states += [has_spoken] * (is_spoken_unsure and graph.station[text].is_function)
+            states = [self.in_line] if text in on_the_way else []
+            if is_printing_unsure and graph.station[text].is_function:
+                states.append(has_printed)
             for state in states:
                 shown = formulas.any_of([state, self._shows(text, or_glue=state is self.in_line)])
                 found[text] = [*found.get(text, [text]), *_setting(text, state, shown)]
-        if is_spoken_unsure:
-            self._pass_on_speaking(has_spoken, found)
+        if is_printing_unsure:
+            self._tell_callers(has_printed, found)
         return found
 
-    def _spoken(self, step: FlowStep) -> set[bool]:
-        return {each.has_spoken for each in self.flow.before[step]} if self.graph.station[step].is_function else {True}
+    def _printed(self, step: FlowStep) -> set[bool]:
+        return {each.has_printed for each in self.flow.before[step]} if self.graph.station[step].is_function else {True}
 
     def _may_trim(self, step: FlowStep) -> bool:
         """Whether it is a function's return that may take a line end back."""
         is_exit = is_link(step, "return") and self.graph.station[step].is_function
-        return is_exit and any(each.has_spoken and each.end in _ENDED for each in self.flow.before[step])
+        return is_exit and any(each.has_printed and each.end in _ENDED for each in self.flow.before[step])
 
     def _line_ends_before(self, text: FlowText) -> set[FlowLineEnd]:
         def earlier(step: FlowStep) -> list[FlowStep]:
@@ -292,22 +298,28 @@ class _SpacingFitter:
             self._count_sequences(text)
         return shows_something(text.content, or_glue=or_glue)
 
-    def _pass_on_speaking(self, has_spoken: Formula, found: Replacements) -> None:
-        """Each function starts silent, and what it says is said by its caller too."""
-        earlier = self._state("caller has spoken")
+    def _tell_callers(self, has_printed: Formula, found: Replacements) -> None:
+        """Each function starts with nothing printed, and what it prints is printed by its caller too."""
+        earlier = self._state("caller has printed")
         for link in self.graph.links:
             if link.kind == "function":
-                link.arguments += _setting(link, earlier, has_spoken)
+                link.arguments += _setting(link, earlier, has_printed)
         for station in (each for each in self.context.result.stations if each.is_function):
-            station.steps[:0] = _setting(station.steps[0], has_spoken, FALSE)
+            station.steps[:0] = _setting(station.steps[0], has_printed, FALSE)
         for link in (
             each for each in self.graph.links if each.kind == "return" and self.graph.station[each].is_function
         ):
             found[link] = [
                 *found.get(link, [link])[:-1],
-                *_setting(link, has_spoken, formulas.any_of([has_spoken, earlier])),
+                *_setting(link, has_printed, formulas.any_of([has_printed, earlier])),
                 link,
             ]
+
+
+def _brings_its_space(content: list[Inline]) -> bool:
+    """As in `<> and so on`."""
+    first, second = [*content, None][:2]
+    return first is GLUE and isinstance(second, str) and second.startswith(" ") and not second.isspace()
 
 
 def _setting(step: FlowStep, state: Formula, value: Formula) -> list[FlowSet]:

@@ -37,6 +37,7 @@ class _StringFitter:
         return found
 
     def _adding(self, text: FlowText) -> list[FlowStep]:
+        self.context.warn_of_lost_tags(text.content)
         if not self.line_ends:
             return [_setting(text, self.so_far, as_string([self.so_far, *text.content]))]
         steps: list[FlowStep] = []
@@ -53,10 +54,10 @@ class _StringFitter:
 
     def _keep_line_ends(self, places: set[object]) -> Replacements:
         """They count only between words of their own function."""
-        has_spoken, found = formulas.binary(self.so_far, "<>", self.at_call), Replacements()
+        has_printed, found = formulas.binary(self.so_far, "<>", self.at_call), Replacements()
         for step, station in self.graph.station.items():
             if isinstance(step, FlowLineEnd) and step.is_captured:
-                counts = all_of([has_spoken, negation(self.is_glued)])
+                counts = all_of([has_printed, negation(self.is_glued)])
                 found[step] = [_setting(step, self.has_ended, any_of([self.has_ended, counts]))]
             elif isinstance(step, FlowSet) and f"[{step.name}]" == self.so_far.text:
                 found[step] = [step, _setting(step, self.has_ended, FALSE)]
@@ -65,7 +66,7 @@ class _StringFitter:
             elif (
                 isinstance(step, FlowLink) and step.kind == "return" and station.is_function and station.place in places
             ):
-                found[step] = [_setting(step, self.has_ended, all_of([self.has_ended, negation(has_spoken)])), step]
+                found[step] = [_setting(step, self.has_ended, all_of([self.has_ended, negation(has_printed)])), step]
         return found
 
 

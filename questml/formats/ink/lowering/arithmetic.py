@@ -81,11 +81,20 @@ class ArithmeticLowering(LoweringContext):
         sign = "<>" if is_negated else "="
         if not any(isinstance(each, str | FlowPlace) or each is ValueKind.TEXT for each in left.kinds | right.kinds):
             return binary(self.as_number(left, "=="), sign, self.as_number(right, "=="))
+        # Where a variable also holds strings, `false` is kept as a word, and still equals 0.
+        truth_meets_number = any(
+            one.kinds >= TRUTH and other.kinds >= WHOLE for one, other in ((left, right), (right, left))
+        )
         left, right = self.printed(left), self.printed(right)
-        if not _may_be_confused(left.kinds, right.kinds):
+        if not (truth_meets_number or _may_be_confused(left.kinds, right.kinds)):
             return binary(left, sign, right)
         left, right = self.repeatable(left), self.repeatable(right)
-        same = formulas.all_of(function("containsExactly", TRUTH, *pair) for pair in ((left, right), (right, left)))
+        pairs = (left, right), (right, left)
+        same = formulas.all_of(function("containsExactly", TRUTH, *pair) for pair in pairs)
+        for one, other in pairs if truth_meets_number else ():
+            for word, digit in (("true", "1"), ("false", "0")):
+                both = binary(one, "=", formulas.string(word)), binary(other, "=", formulas.string(digit))
+                same = formulas.any_of([same, formulas.all_of(both)])
         return formulas.negation(same) if is_negated else same
 
     def _quotient(self, left: Formula, right: Formula, kinds: Kinds) -> Formula:
@@ -117,9 +126,8 @@ class ArithmeticLowering(LoweringContext):
     def built_in(self, name: str, arguments: list[Formula]) -> Formula:
         numbers = [self.as_number(each, name) for each in arguments]
         first, kinds = numbers[0], _kinds_of(*numbers)
-        low, high = first.constant, numbers[-1].constant
-        if name == "RANDOM" and isinstance(low, int) and isinstance(high, int) and low > high:
-            raise InkRefusal("RANDOM takes the smaller number first")
+        if name == "RANDOM":
+            self._check_ends(*numbers)
         if name in ("MIN", "MAX", "RANDOM"):
             return function(name.lower(), kinds, *numbers)
         if name == "POW":
@@ -135,8 +143,19 @@ class ArithmeticLowering(LoweringContext):
         kinds = kinds - _DECIMAL | WHOLE if name == "INT" else kinds
         return _rounded(self.repeatable(first), "+" if name == "CEILING" else "-", kinds)
 
+    def _check_ends(self, low: Formula, high: Formula) -> None:
+        if isinstance(low.constant, int) and isinstance(high.constant, int):
+            if low.constant > high.constant:
+                raise InkRefusal("RANDOM takes the smaller number first")
+        elif not (isinstance(low.constant, int) and low.constant <= 0) or ValueKind.NEGATIVE in high.kinds:
+            why = "ink stops with an error if the first number of RANDOM is ever the greater"
+            self.note_once(f"{why}, and questml rolls between the two all the same")
+
     def note_decimals(self) -> None:
-        self.note_once("decimals follow the rules of questml, so their last digits may differ from ink's")
+        self.note_once(
+            "decimals follow the rules of questml, so their last digits may differ from ink's; "
+            "and (1.5 * 2) / 2 is 1.5, where inkjs gives 1"
+        )
 
 
 def _rounded(value: Formula, sign: str, kinds: Kinds) -> Formula:

@@ -100,23 +100,25 @@ class ContentLowering(ExpressionLowering):
         return steps.FlowTag(node.at, self.captured(node.content))
 
     def _branches(self, branches: list[InkBranch], subject: InkValue | None) -> list[FlowBranch]:
-        """A test that calls a function starts a chain of its own, in the last branch of the one before."""
-        found = chain = list[FlowBranch]()
-        needed = self.steps
+        """A test that calls a function starts a chain of its own, in an `else` of the chain before."""
+        found: list[FlowBranch] = []
+        chain, above_chain = found, self.steps
+        inner: list[tuple[list[FlowStep], FlowIf]] = []  # Each goes below the steps that its tests need.
         for at, test, content in branches:
             effects = self.effects
-            with self.collecting() as before:
+            with self.collecting() as needed:
                 check = self._test(test, subject)
-            if before and chain and self.effects > effects:
-                needed, outer, chain = [*before], chain, []
-                outer.append(FlowBranch(at.implied(), None, needed))
-                needed.append(FlowIf(at, chain))
+            if needed and chain and self.effects > effects:
+                chain.append(FlowBranch(at.implied(), None, needed))
+                chain, above_chain = [], needed
+                inner.append((needed, FlowIf(at, chain)))
             else:
-                end = len(needed) - (needed is not self.steps)
-                needed[end:end] = before
+                above_chain += needed
             chain.append(FlowBranch(self.at.implied() if self._is_in_place() else at, check, self.block(content)))
             if check is None:
                 break
+        for block, step in inner:
+            block.append(step)
         return found
 
     def _test(self, test: InkNode | None, subject: InkValue | None) -> Formula | None:
@@ -147,21 +149,25 @@ class ContentLowering(ExpressionLowering):
         parts = [self.block(part[1:-1] if is_lines else part) for part in node.parts]
         places = [part[0].at if part else node.at for part in node.parts]
         texts = [_text_of(part) for part in parts]
-        self.content([tree.InkSign(node.at, "line end")] if is_lines else [])
+        line_end: list[InkNode] = [tree.InkSign(node.at, "line end")] if is_lines else []
+        self.content(line_end)
         kind = ("shuffle" if node.is_shuffled else "cycle") if node.kind == "cycle" else "first"
         copies = self.count_copies(self.scope.flow)
         is_native = self.varies_freely and copies < 2 and node not in self.facts.counted_sequences
         if is_native and None not in texts and (kind == "shuffle" or not node.is_shuffled) and _depth(texts) < 8:
             shown = [(at, text or []) for at, text in zip(places, texts, strict=True)]
             extra = node.at.implied()
-            shown += [(extra, [])] if node.kind == "once" else [(extra, shown[0][1])] * (len(shown) == 1)
+            if node.kind == "once":
+                shown.append((extra, []))
+            elif len(shown) == 1:  # QML's has two parts at least.
+                shown.append((extra, shown[0][1]))
             self.show(FlowVariation(node, kind, None, shown))
         else:
             self.facts.learn(self.facts.counted_sequences, node)
             index = self._move_on(node)
             checks = [binary(index, "=", number(at)) for at in range(1, len(parts) + 1)]
             self._branch(node, [each for each in map(FlowBranch, places, checks, parts) if each.steps])
-        self.content([tree.InkSign(node.at, "line end")] if is_lines else [])
+        self.content(line_end)
 
     def _move_on(self, node: tree.InkSequence) -> Formula:
         """Gives the number of the part to show."""
@@ -176,7 +182,8 @@ class ContentLowering(ExpressionLowering):
         self.steps.append(FlowSet(self.at, "number", name, following))
         if not node.is_shuffled:
             return count
-        size -= node.kind == "stopping"
+        if node.kind == "stopping":
+            size -= 1  # The last part is not shuffled.
         states = [self.names.variable((node, at), f"{name} showed {at}") for at in range(1, size + 1)]
         shown = [formulas.variable(each, TRUTH) for each in states]
         forget = (FlowSet(self.at, "state", each, FALSE) for each in states)
@@ -191,10 +198,14 @@ class ContentLowering(ExpressionLowering):
 
     def captured(self, nodes: list[InkNode]) -> Formula:
         """The string that this content would show."""
-        return steps.as_string(self.label(nodes, varies_freely=False))
+        content = self.label(nodes, varies_freely=False)
+        self.warn_of_lost_tags(content)
+        return steps.as_string(content)
 
     def label(self, nodes: list[InkNode], *, varies_freely: bool) -> list[Inline]:
         """Content as one piece, after the steps that it needs."""
+        if len(nodes) == 1 and isinstance(only := nodes[0], tree.InkText):
+            return [only.text]
         outer = self.is_capturing, self.varies_freely
         self.is_capturing, self.varies_freely = True, varies_freely
         with self.collecting() as found:

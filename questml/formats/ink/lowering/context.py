@@ -11,7 +11,7 @@ from questml.diagnostics import Diagnostic, Location
 from questml.formats.ink import formulas
 from questml.formats.ink.formulas import Formula, Kinds, ValueKind
 from questml.formats.ink.names import START, InkNames
-from questml.formats.ink.steps import FlowPlace, FlowSet, FlowStep, FlowStory
+from questml.formats.ink.steps import FlowPlace, FlowSet, FlowStep, FlowStory, FlowTag, Inline, walk_inline
 from questml.formats.ink.tree import InkFlow, InkNode, InkStory
 
 _Member = TypeVar("_Member")
@@ -42,6 +42,7 @@ class InkFacts:
         self.names = InkNames(story)
         self.has_grown = False
         self.variables: dict[object, InkVariable] = {}
+        self.temps: dict[tuple[InkFlow, str, str], InkVariable] = {}  # By flow, station and written name.
         self.tallies: set[tuple[InkNode, Tally]] = set()
         self.entered_aside: set[InkFlow] = set()  # To pass the top of these is not the same as to enter them.
         self.counted_sequences: set[InkNode] = set()  # These get a variable of their own.
@@ -89,6 +90,12 @@ class LoweringContext:
 
     def warn(self, message: str, at: Location) -> None:
         self.findings.setdefault((message, at), Diagnostic(message, at, "warning", "ink"))
+
+    def warn_of_lost_tags(self, content: list[Inline]) -> None:
+        """Of content that becomes a string."""
+        for tag in (each for each in walk_inline(content) if isinstance(each, FlowTag)):
+            why = "this tag is left out where it is part of another tag, a string or a computed label"
+            self.warn(f"{why}; put it at the end of the line that shows it", tag.at)
 
     def note_once(self, message: str) -> None:
         self.findings.setdefault(message, Diagnostic(message, self.at, "note", "ink"))
@@ -139,7 +146,7 @@ class LoweringContext:
         if kinds == formulas.TRUTH:
             return formulas.either(value, formulas.string("true"), formulas.string("false"))
         reads = value.reads.union(*(self._kept_from.get(each, ()) for each in value.reads))
-        for each in self.facts.variables.values():
+        for each in (*self.facts.variables.values(), *self.facts.temps.values()):
             if each.name in reads and each.kinds <= value.kinds:
                 self.facts.widen(each, frozenset([ValueKind.AS_PRINTED]))
         raise InkRefusal("this value is printed, and may be a number or true or false; give it one kind of value")

@@ -80,13 +80,21 @@ class ExpressionLowering(PlaceLowering):
         return self._call(node)
 
     def check(self, node: InkNode) -> Formula:
-        node = node.names[0] if isinstance(node, tree.InkItems) and len(node.names) == 1 else node
+        """The value as a condition."""
         try:
-            found = self._named(node.path, is_check=True) if isinstance(node, tree.InkName) else self.value(node)
+            found = self._tested(node)
             return self.is_filled(found) if isinstance(found, ListValue) else self.as_check(found)
         except InkRefusal as refusal:
             self.refuse(str(refusal), node.at)
             return _UNKNOWN
+
+    def _tested(self, node: InkNode) -> InkValue:
+        """A value of which only the truth matters, so that a place needs no count of its visits."""
+        node = node.names[0] if isinstance(node, tree.InkItems) and len(node.names) == 1 else node
+        if isinstance(node, tree.InkOperation) and node.operator == "not":
+            self._warn_of_strings(node)
+            return self.small(formulas.negation(self.check(node.operands[0])._replace(constant=None)))
+        return self._named(node.path, is_check=True) if isinstance(node, tree.InkName) else self.value(node)
 
     def values(self, nodes: list[InkNode], *, as_checks: bool = False) -> list[InkValue]:
         """From left to right: a call does not change the values before it."""
@@ -121,24 +129,31 @@ class ExpressionLowering(PlaceLowering):
         return ListValue(dict.fromkeys(sorted(filter(None, items)), TRUE))
 
     def _operation(self, node: tree.InkOperation) -> InkValue:
-        if node.operator in ("not", "and", "or"):
-            for each in node.operands:
-                held = self.find_variable(each.path[0]) if isinstance(each, tree.InkName) else None
-                if held and formulas.may_be_string(held.kinds) and not formulas.may_be_number(held.kinds):
-                    self.warn(f'ink stops with an error at "{node.operator}" of a string; compare it with ""', each.at)
+        if node.operator == "not":
+            self._warn_of_strings(node)
+            if isinstance(operand := self._tested(node.operands[0]), ListValue):  # ink gives 1 or 0 here.
+                return formulas.either(self.is_filled(operand), formulas.number(0), formulas.number(1))
+            return formulas.negation(self.as_check(operand)._replace(constant=None))
+        if node.operator in ("and", "or"):
+            self._warn_of_strings(node)
             checks = [each for each in self.values(node.operands, as_checks=True) if isinstance(each, Formula)]
-            if node.operator == "not":
-                return formulas.negation(checks[0]._replace(constant=None))
             return formulas.binary(checks[0], node.operator, checks[1])
         left, *others = self.values(node.operands)
         if others:
             return self.operate(left, node.operator, others[0])
         return self.negative(self.scalar(left, "-"))
 
+    def _warn_of_strings(self, node: tree.InkOperation) -> None:
+        for each in node.operands:
+            held = self.find_variable(each.path[0]) if isinstance(each, tree.InkName) else None
+            kinds = held.kinds if held and ValueKind.LIST not in held.kinds else frozenset()
+            if formulas.may_be_string(kinds) and not formulas.may_be_number(kinds):
+                self.warn(f'ink stops with an error at "{node.operator}" of a string; compare it with ""', each.at)
+
     def operate(self, left: InkValue, operator: str, right: InkValue) -> InkValue:
         if isinstance(left, Formula) and isinstance(right, Formula):
             is_known = left.kinds and right.kinds
-            return self.operation(left, operator, right) if is_known or operator not in "!?^" else _UNKNOWN
+            return self.operation(left, operator, right) if is_known or operator not in ("?", "!?", "^") else _UNKNOWN
         if any(isinstance(each, Formula) and not each.kinds for each in (left, right)):
             return _UNKNOWN
         return self.list_operation(left, operator, right)
@@ -260,7 +275,9 @@ class ExpressionLowering(PlaceLowering):
         is_capturing = self.is_capturing and function in self.functions.showing_text
         key = (function, is_capturing, *map(_sort_of, bound.values()))
         if key not in self.facts.copies:
-            words = [function.name, *(each.name for each in references.values()), *["as text"] * is_capturing]
+            words = [function.name, *(each.name for each in references.values())]
+            if is_capturing:
+                words.append("as text")
             is_first = len(words) == 1 and self.names.places[function] not in self.facts.copies.values()
             self.facts.copies[key] = self.names.places[function] if is_first else self.names.station(" ".join(words))
             self.facts.has_grown |= self.count_copies(function) == 2

@@ -12,9 +12,7 @@ class InkFunctions:
         self.all = {name: flow for name, flow in story.flows[0].children.items() if flow.is_function}
         self._variables = {name for flow in story.flows for name in flow.temps}
         self._variables |= {name for name, each in story.declarations.items() if each.keyword != "LIST"}
-        everything = [[each.content for each in story.flows], list(story.declarations.values())] if self.all else []
-        values = {each.path[0] for each in walk(everything) if isinstance(each, tree.InkAddress)}
-        self._values = {function for name, function in self.all.items() if name in values}
+        self._values = {function for name, function in self.all.items() if name in story.addressed}
         for function in self.all.values():
             _trim_start(function.content)
             _trim_end(function.content)

@@ -33,7 +33,7 @@ class ListValue(NamedTuple):
 
     items: dict[ListItem, Formula]
     origins: Callable[[], dict[str, Formula]] | None = None
-    may_be_zero: bool = False  # A variable may start as 0 or false, which here is the empty list.
+    placeholder: Formula | None = None  # "0" or "false" while the value is that, and no list. Otherwise "".
 
 
 InkValue = Formula | ListValue
@@ -100,7 +100,7 @@ class ListLowering(ArithmeticLowering):
     def list_operation(self, left: InkValue, operator: str, right: InkValue) -> InkValue:
         if isinstance(left, ListValue) and isinstance(right, ListValue):
             return self._between_lists(left, operator, right)
-        if isinstance(left, ListValue) and isinstance(right, Formula) and operator in "+-":
+        if isinstance(left, ListValue) and isinstance(right, Formula) and operator in ("+", "-"):
             return self._shifted(left, self.negative(right) if operator == "-" else self.as_number(right, "+"))
         raise InkRefusal(f'ink has no "{operator}" between a list and another kind of value')
 
@@ -220,8 +220,8 @@ class ListLowering(ArithmeticLowering):
         return index
 
     def list_words(self, value: ListValue) -> Formula:
-        if value.may_be_zero:
-            raise InkRefusal("this value is printed, and may be a list or 0; write () for an empty list")
+        if value.placeholder:
+            return formulas.concatenation([value.placeholder, self.list_words(ListValue(value.items))])
         if all(has is TRUE for has in value.items.values()):
             return formulas.string(", ".join(item.name for item in sorted(value.items)))
         name = self.scratch()

@@ -69,20 +69,17 @@ class StatementLowering(ContentLowering):
             with self.collecting() as found:
                 self._lead(node, place)
             branches.append(FlowBranch(node.at.implied(), self.is_at(target, place), found))
-        links = [branch.steps[0] for branch in branches if len(branch.steps) == 1]
-        links *= all(self.names.landings.get(each, each) is each for each in places)
-        if branches and len(links) == len(branches) and not node.arguments and isinstance(link := links[0], FlowLink):
+        unknown = FlowLink(node.at, "goto", [], target)  # It fails the turn, as ink does where the value is no place.
+        if not branches:
+            self.steps.append(unknown)
+            return
+        are_bare = not node.arguments and all(len(branch.steps) == 1 for branch in branches)
+        are_direct = all(self.names.landings.get(each, each) is each for each in places)
+        if are_bare and are_direct and isinstance(link := branches[0].steps[0], FlowLink):
             link.places, link.computed = fitting, target
             self.steps.append(link)
         else:
-            # The last branch fails the turn, as ink does where the variable holds no place.
-            self.steps.append(
-                FlowIf(
-                    node.at, [*branches, FlowBranch(node.at.implied(), None, [FlowLink(node.at, "goto", [], target)])]
-                )
-            )
-            if not branches:
-                self.steps[-1:] = [FlowLink(node.at, "goto", [], target)]
+            self.steps.append(FlowIf(node.at, [*branches, FlowBranch(node.at.implied(), None, [unknown])]))
 
     def _parameters_at(self, place: FlowPlace) -> list[tree.InkParameter]:
         node, flow = self.names.meanings[place]
@@ -114,7 +111,8 @@ class StatementLowering(ContentLowering):
         """ink then finds any temp of that name in the same tunnel, and no other."""
         others = {name for each in self.story.flows if each is not flow and not each.is_function for name in each.temps}
         skipped = {name for name, at in flow.temps.items() if at.line < label.at.line}
-        skipped &= skipped if node.kind == "tunnel" else others
+        if node.kind != "tunnel":
+            skipped &= others
         for each in tree.walk(flow.content) if skipped else ():
             if isinstance(each, tree.InkName) and each.at.line >= label.at.line and each.path[0] in skipped:
                 cure = "which may then have another value than in ink; make it a VAR"

@@ -27,11 +27,11 @@ class VariableLowering(ListLowering):
         return self.facts.variables[declared]
 
     def temp(self, flow: InkFlow, station: str, name: str) -> InkVariable:
-        if (key := (flow, station, str(name))) not in self.facts.variables:
+        if (key := (flow, station, str(name))) not in self.facts.temps:
             found = InkVariable(self.names.variable(key, str(name), f"{name} in {station}"), station)
             found.referents = () if (name, True) in flow.parameters else None
-            self.facts.variables[key] = found
-        return self.facts.variables[key]
+            self.facts.temps[key] = found
+        return self.facts.temps[key]
 
     def read(self, variable: InkVariable, written: str = "") -> InkValue:
         if variable.referents is not None:
@@ -39,7 +39,15 @@ class VariableLowering(ListLowering):
         if ValueKind.LIST not in variable.kinds:
             return formulas.variable(_spelt(variable, written), variable.kinds)
         items = {item: formulas.variable(self._state(variable, item), TRUTH) for item in _items_of(variable)}
-        return ListValue(items, lambda: self._read_origins(variable), formulas.may_be_number(variable.kinds))
+        name = self._placeholder_name(variable)
+        placeholder = formulas.variable(name, formulas.TEXT) if name else None
+        return ListValue(items, lambda: self._read_origins(variable), placeholder)
+
+    def _placeholder_name(self, variable: InkVariable) -> str | None:
+        """Of the string that a variable of lists has if it can also be 0 or false."""
+        if not formulas.may_be_number(variable.kinds):
+            return None
+        return self.names.variable((variable, "no list"), f"{variable.name} if no list")
 
     def _state(self, variable: InkVariable, item: ListItem) -> str:
         return self.names.variable((variable, item), f"{variable.name} has {self.item_name(item)}")
@@ -69,7 +77,8 @@ class VariableLowering(ListLowering):
     def kept_value(self, value: InkValue) -> InkValue:
         if isinstance(value, Formula):
             return self.kept(value)
-        return value._replace(items={item: self.kept(has) for item, has in value.items.items()})
+        items = {item: self.kept(has) for item, has in value.items.items()}
+        return value._replace(items=items, placeholder=value.placeholder and self.kept(value.placeholder))
 
     def assign(self, variable: InkVariable, value: InkValue, written: str = "", *, is_new: bool = False) -> None:
         if variable.referents is not None:
@@ -110,17 +119,25 @@ class VariableLowering(ListLowering):
                 setter = formulas.setter_for(variable.kinds)
                 value = self.printed(value) if setter == "string" else value
                 return [self.setting(_spelt(variable, written), setter, value, variable.station)]
-            if value.kinds - {ValueKind.NOTHING} and value.constant != 0:
+            if value.kinds - {ValueKind.NOTHING} and value.constant not in (0, ""):
                 message = "holds both lists and other values, which cannot be translated; write () for an empty list"
                 raise InkRefusal(f'"{variable.name}" {message}')
-            value = ListValue({})
-        self.facts.widen(variable, frozenset([ValueKind.LIST, *value.items, *[ValueKind.WHOLE] * value.may_be_zero]))
+            words = formulas.string("false" if value.constant is False else "0") if value.constant == 0 else None
+            value = ListValue({}, placeholder=words)
+        return self._list_settings(variable, value, is_new=is_new)
+
+    def _list_settings(self, variable: InkVariable, value: ListValue, *, is_new: bool) -> list[FlowSet]:
+        kinds = frozenset[object]([ValueKind.LIST, *value.items])
+        self.facts.widen(variable, kinds | formulas.WHOLE if value.placeholder else kinds)
         states = {self._state(variable, item): value.items.get(item, FALSE) for item in _items_of(variable)}
         if ValueKind.ORIGINS in variable.kinds:
             origins = self.origins_of(value) if is_new else self.origins_or(value, self._read_origins(variable))
             self.facts.widen(variable, frozenset((name,) for name in origins))
             states |= {state: origins.get(name, FALSE) for name, state in self._origin_states(variable).items()}
-        return [self.setting(name, "state", check, variable.station) for name, check in states.items()]
+        found = [self.setting(name, "state", check, variable.station) for name, check in states.items()]
+        if name := self._placeholder_name(variable):
+            found.append(self.setting(name, "string", value.placeholder or formulas.string(""), variable.station))
+        return found
 
 
 def _spelt(variable: InkVariable, written: str) -> str:

@@ -34,6 +34,8 @@ class WeaveLowering(StatementLowering):
 
         Without a `depth`, its points are those that are no deeper than the first.
         """
+        if not nodes:
+            return
         lines, points = _split(nodes, depth)
         if not points:
             self._above_points(lines, onward)
@@ -72,7 +74,7 @@ class WeaveLowering(StatementLowering):
 
     def _above_points(self, lines: list[InkNode], gather: FlowPlace | None) -> None:
         """A knot may start with deeper points."""
-        if any(isinstance(each, InkChoice | InkGather) for each in lines):
+        if any(isinstance(each, (InkChoice, InkGather)) for each in lines):
             self.weave(lines, gather)
         else:
             self.content(lines)
@@ -104,12 +106,12 @@ class WeaveLowering(StatementLowering):
             outer, self.at = self.at, node.at
             if self.scope.flow.is_function:
                 self.refuse("a function cannot hold a choice; make it a tunnel", node.at)
-            written = list(tree.walk([node.start, node.inside, node.conditions]))
-            if self.functions.calls_in(written) & self.functions.changing_variables:
+            called = self.functions.calls_in(list(tree.walk([*node.start, *node.inside, *node.conditions])))
+            if called & self.functions.changing_variables:
                 for earlier in (each for each in menu[settled:] if isinstance(each, FlowChoice)):
                     self._settle(earlier)
                 settled = len(menu)
-            choice = self._offer(node, place, has_calls=bool(self.functions.calls_in(written)))
+            choice = self._offer(node, place, has_calls=bool(called))
             with self.collecting() as choice.steps:
                 self._taken(point, place, gather)
             comments: list[FlowStep] = []
@@ -128,8 +130,9 @@ class WeaveLowering(StatementLowering):
             tags = [
                 each._replace(text=self.kept(each.text)) for each in choice.label if isinstance(each, steps.FlowTag)
             ]
-            words = steps.as_string(choice.label)
-            choice.label = [self.kept(words), *tags] if words.reads else choice.label
+            if (words := steps.as_string(choice.label)).reads:
+                self.warn_of_lost_tags([each for each in choice.label if not isinstance(each, steps.FlowTag)])
+                choice.label = [self.kept(words), *tags]
 
     def _offer(self, node: InkChoice, place: FlowPlace, *, has_calls: bool) -> FlowChoice:
         """ink works out a label even where the choice is not offered."""
@@ -191,12 +194,12 @@ def _split(nodes: list[InkNode], depth: int | None) -> tuple[list[InkNode], list
     lines: list[InkNode] = []
     points: list[WeavePoint] = []
     for node in nodes:
-        is_point = isinstance(node, InkChoice | InkGather)
-        if isinstance(node, InkChoice | InkGather) and node.depth <= (depth or node.depth):
-            depth = depth or node.depth
-            points.append(WeavePoint(node, [], []))
+        point = node if isinstance(node, (InkChoice, InkGather)) else None
+        if point and point.depth <= (depth or point.depth):
+            depth = depth or point.depth
+            points.append(WeavePoint(point, [], []))
         elif points:
-            (points[-1].nested if is_point or points[-1].nested else points[-1].lines).append(node)
+            (points[-1].nested if point or points[-1].nested else points[-1].lines).append(node)
         else:
             lines.append(node)
     return lines, points

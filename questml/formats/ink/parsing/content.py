@@ -23,6 +23,10 @@ def trim_end(content: list[InkNode], ending: str = "") -> None:
         content.pop()
 
 
+def _unescaped(words: str) -> str:
+    return sub(r"(?s)\\(.?)", lambda escape: group(escape, 1), words) if "\\" in words else words
+
+
 class InkContentParser(InkExpressionParser):
     def block(self) -> list[InkNode]:
         """The lines of one branch."""
@@ -44,10 +48,10 @@ class InkContentParser(InkExpressionParser):
 
     def _pieces(self, ends: str) -> list[InkNode]:
         found: list[InkNode] = []
-        while True:
+        while not self.text.startswith("\n", self.offset):
             at = self.here
             if words := self.take(rf"(?:[^-<{{}}|\n\\#{ends}]++|-(?!>)|<(?![->])|\\.?)++"):
-                found.append(tree.InkText(at, sub(r"(?s)\\(.?)", lambda escape: group(escape, 1), group(words))))
+                found.append(tree.InkText(at, _unescaped(group(words))))
             elif self.take("<>"):
                 found.append(tree.InkSign(at, "glue"))
             elif self.take(r"\{[ \t]*"):
@@ -55,10 +59,13 @@ class InkContentParser(InkExpressionParser):
                     found.append(self._in_braces(at, IN_LINE if ends == IN_CHOICE else ends))
                 self.expect(r"\}", '"}"')
             else:
-                return found
+                break
+        return found
 
     def diverts(self) -> list[InkNode]:
-        at = self.skip_spaces() if self.sees(r"[ \t]*(?:->|<-)") else self.here
+        if not self.sees(r"[ \t]*(?:->|<-)"):
+            return []
+        at = self.skip_spaces()
         if self.take("<-"):
             return [tree.InkDivert(at, "thread", self.path(), self.arguments())]
         found: list[InkNode] = []

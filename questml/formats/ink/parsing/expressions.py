@@ -14,6 +14,7 @@ _PATH = rf"[ \t]*(?!(?:true|false)(?!{LETTER})){NAME}(?:\.{NAME})?[ \t]*"
 
 
 class InkExpressionParser(InkScanner):
+    story: tree.InkStory
     calls = 0  # How many have been parsed.
 
     def string_content(self) -> list[InkNode]:
@@ -45,7 +46,8 @@ class InkExpressionParser(InkScanner):
     def _operand(self) -> InkNode:
         at = self.skip_spaces()
         if self.take("->"):
-            return tree.InkAddress(at, self.path())
+            self.story.addressed.add((path := self.path())[0])
+            return tree.InkAddress(at, path)
         if found := self.take(rf"[-!]|not(?!{LETTER})"):
             with self.nested():
                 return tree.InkOperation(at, "negate" if found[0] == "-" else "not", [self._operand()])
