@@ -32,7 +32,7 @@ examples:
   questml game-master hi.gm --trace             see how it works
   questml game-master                           type a duel, line by line
 
-exit status: 0 the game or the input has ended, 1 the program has a fault, 2 a wrong call or file"""
+exit status: 0 the game or the input has ended, 1 the program failed, 2 a wrong call or file"""
 
 
 def run(options: argparse.Namespace) -> Status:

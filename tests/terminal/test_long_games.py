@@ -207,6 +207,11 @@ def test_setting_at_the_first_scene_keeps_the_other_declared_values(post):
     assert session.game.variables == {"coins": 3, "has lamp": True}
 
 
+def test_the_panel_names_the_marks_that_were_passed(write):
+    session = begun(write("a.ql", "start\n    = talk\n    + Go\n"))
+    assert panel(session, "Station")[1].startswith("passed the mark talk: ")
+
+
 def test_replay_follows_reworded_options_and_marks(post, write):
     session = begun(post)
     session.move(1)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from questml.analysis.stations import SurveyedStation
+from questml.analysis.stations import SurveyedStation, kind_of
 from questml.analysis.values.possible_strings import outline
 from questml.checking.context import CheckContext, Finding
 from questml.checking.mistyping import is_ql
@@ -14,7 +14,7 @@ from questml.formats import format_of
 from questml.formats.ql.prose import step_kind
 from questml.formats.ql.spelling import split_label
 from questml.model.quest import INK_ENDS
-from questml.model.steps import EndStep, Markup, Menu, Node, Option
+from questml.model.steps import EndStep, Markup, Menu, Node, Option, Setter
 
 _STARTS = {
     re.compile(pattern): cure
@@ -30,6 +30,8 @@ _STARTS = {
 _ARROW = re.compile(r"(?<![-<\\])--?> ?([^<>]+)$")
 _CHECK = re.compile(r" \? (?:not |!)?\[[^\]]+\](?: *(?:and |or |[<>=]).*)?$")
 _CHANGE = re.compile(r"\[?(\w[\w ]*?)\]? ?([-+]?=) ?(\d+)$")
+_CRAMPED_CHECK = re.compile(r"(?<!\\)\? ?((?:not |!)?\[([^\]]+)\]( *(?:and \[|or \[|[<>=]).*)?)$")
+_BRACKETED_SETTER = re.compile(r"([%_]) ?\[([^\[\]]+)\] *(?:[-+]?=|$)")
 _NESTED = re.compile(r"[*+] [*+] [^*]*\w[^*]*$")
 
 
@@ -46,9 +48,28 @@ def mistyped_sign(context: CheckContext) -> Iterator[Finding]:
                 yield Finding(option.location, f"the second sign is shown in the label; {cure}")
             elif arrow := _arrow(split_label(line)[0], station, context):
                 yield Finding(option.location, f'"{arrow}" is shown in the label; put it on the next line, indented')
+        if "?" in line and is_ql(option.location) and (check := _cramped_check(line, context)):
+            cure = f'put a space on both sides of its "?", as in: ? {brief(check)}'
+            yield Finding(option.location, f"this check is shown in the label, and hides nothing; {cure}")
+    for _, setter in context.all(Setter):
+        found = _BRACKETED_SETTER.match(_line_at(setter.location))
+        if found and _kinds(found[2], context) == {setter.kind}:
+            cure = f"leave out the brackets, as in {found[1]} {brief(found[2])}"
+            yield Finding(setter.location, f"brackets read a variable, so this one is not changed; {cure}")
     for chapter in context.survey.chapters.values():
         if format_of(chapter.source) == "ql":
             yield from _in_prose([context.survey.station(each) for each in chapter.stations], context)
+
+
+def _kinds(name: str, context: CheckContext) -> set[str]:
+    known = context.survey.names.get(name_key(name))
+    return set(map(kind_of, known.written_setters)) if known else set()
+
+
+def _cramped_check(line: str, context: CheckContext) -> str | None:
+    """A label may end in a value, as in `Who? [hero]`, but not in a comparison or a state."""
+    found = _CRAMPED_CHECK.search(split_label(line)[0])
+    return found[1] if found and (found[3] or _kinds(found[2], context) == {"state"}) else None
 
 
 def _in_prose(stations: list[SurveyedStation], context: CheckContext) -> Iterator[Finding]:
