@@ -85,6 +85,12 @@ def first_file_of(path: Path) -> Path:
     return path
 
 
+def file_to_play(path: Path) -> Path:
+    """A chapter with a `start` of its own is played alone; any other stands for its quest."""
+    first = first_file_of(path)
+    return path if first == path or _open_if_playable(path) else first
+
+
 def parts_of(paths: Iterable[Path]) -> Iterator[Path]:
     """The quests among these files and folders, with as many of their chapters and media as can be found."""
     for file in (file for path in paths for file in quest_files(path)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from questml.checking.files import quests_among
+from questml.checking.files import file_to_play, quests_among
 from questml.cli import test_output
 from questml.cli.arguments import above_zero, any_whole_number, no_quest_in, number_between, zero_or_more
 from questml.cli.language_flag import add_language_flag
@@ -173,7 +173,7 @@ def _quests(paths: list[Path]) -> dict[Path, Path | None]:
             continue
         if is_walk(path) or (extension_of(path) == RULES and path.is_file()):
             raise QuestError(f'no quest goes with "{path}": story.ql has story.rules, and its walks in story.walks')
-        found = quests_among([path]) if path.is_dir() else [path]
+        found = quests_among([path]) if path.is_dir() else [file_to_play(path)]
         if not found:
             raise no_quest_in(path)
         quests.update(dict.fromkeys(found, path if path.is_dir() else None))

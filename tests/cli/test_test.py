@@ -165,6 +165,13 @@ def test_a_folder_is_tested_without_its_chapters_and_jobs_change_nothing(cli, wr
     assert [len(json.loads(line)["failures"]) for line in alone.out.splitlines()] == [1, 0]
 
 
+@pytest.mark.parametrize(("own_start", "tested"), [("", "house.ql"), ("start\n    --> stairs\n", "cellar.ql")])
+def test_a_chapter_stands_for_its_quest_unless_it_has_a_start(cli, write, own_start, tested):
+    write("house.ql", "start\n    --> cellar:stairs\n")
+    write("cellar.ql", f"{own_start}stairs\n    Dark.\n")
+    assert json.loads(cli("test", "cellar.ql", "--json", *QUICK).out)["file"] == tested
+
+
 @pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_a_revision_in_git_is_compared_with_its_own_chapters(cli, write):
     write("tale/house.ql", "start\n    --> cellar:stairs\n")
