@@ -1,4 +1,4 @@
-"""Compiles the modules of a turn and of the search with mypyc when a wheel is built. The wheel holds their source too.
+"""Compiles the busiest modules with mypyc when a wheel is built. The wheel holds their source too.
 
 Where that is not possible, the wheel is pure Python and behaves the same. So is an editable install, whose compiled
 modules would hide each edit. QUESTML_COMPILE=never skips compiling, and QUESTML_COMPILE=always makes a failure fatal.
@@ -19,6 +19,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 COMPILED = {
     "expressions": ("values", "scope", "evaluators"),
+    "model": ("attributes", "content_building", "building"),
+    "core": ("routine", "program"),
     "engine": ("dice", "position", "run", "offer", "plain_parts", "scene", "actions", "compiling", "turn", "snapshot"),
     "walks": ("dice",),
     "walks/heuristics": ("branch_distance",),

@@ -14,6 +14,7 @@ def record(cls: Class) -> Class:
     The real thing compiles six methods for each class, which took a third of our start-up, and makes instances three
     times as slowly, which a large quest pays a million times.
     """
+    cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` would work one out, which is slow.
     made: Any = dataclass(slots=True, eq=False, repr=False)(cls)
     names = [each.name for each in fields(made) if each.compare]
     values = attrgetter("__class__", *names)

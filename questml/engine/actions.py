@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from questml.core.keys import MAXIMUM, MINIMUM
-from questml.core.operations import ControlOp, OfferOp, OpenOp, Operation, ShowOp
+from questml.core.operations import ControlOp, OfferOp, OpenOp, Operation, ShowOp, WaitOp
 from questml.core.routine import Point, Routine
 from questml.diagnostics import Location, TurnError, TurnLimitError
 from questml.engine.offer import Offer
@@ -13,7 +13,6 @@ from questml.engine.parts import GLUE, NO_SOURCE, PARAGRAPH, Box, Medium, Part
 from questml.engine.run import Event, OpenBox, Run
 from questml.expressions.evaluators import Evaluator
 from questml.expressions.values import LARGEST, Fault, LimitFault, Value, as_number, checked, checked_length, name_key
-from questml.model.mentions import locate_call
 from questml.model.white_space import collapse
 
 
@@ -31,9 +30,12 @@ class Action:
 
 
 class Control(Action):
-    """An operation that the engine carries out itself. `text` is its target or title, and `at` its index."""
+    """An operation that the engine carries out itself. `text` is its target or title, and `at` its index.
 
-    __slots__ = ("arguments", "at", "latest", "op", "routine", "text")
+    The `includes` of a WaitOp are found when it first shows a scene.
+    """
+
+    __slots__ = ("arguments", "at", "ends_menu", "includes", "latest", "op", "routine", "text")
 
     def __init__(
         self, op: ControlOp, routine: Routine, at: int, text: Evaluator | None, arguments: list[Assignment]
@@ -45,6 +47,8 @@ class Control(Action):
         self.text = text
         self.arguments = arguments
         self.latest: tuple[str, Point | None] = "", None  # A target, and where it led.
+        self.ends_menu = isinstance(op, WaitOp) and op.ends_menu
+        self.includes: tuple[Routine, ...] | None = None
 
     def onward(self) -> Point:
         return Point(self.routine, self.at + 1)
@@ -69,6 +73,8 @@ def perform(action: Action | None, run: Run) -> Control:
 
 
 def failed_at(location: Location, fault: Fault) -> TurnError:
+    from questml.model.mentions import locate_call
+
     kind = TurnLimitError if isinstance(fault, LimitFault) else TurnError
     return kind(str(fault), locate_call(location, fault.written))
 

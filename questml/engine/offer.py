@@ -19,7 +19,10 @@ class Offer:
     progress where it was offered. `default_label` stands in for an empty one. Only a greyed offer has a `hint`.
     """
 
-    __slots__ = ("calls", "classes", "content", "hint", "input_key", "label", "op", "point", "routine", "target")
+    __slots__ = (
+        *("op", "then", "routine", "target", "point", "calls"),
+        *("input_key", "classes", "content", "label", "hint"),
+    )
 
     def __init__(
         self,
@@ -33,6 +36,7 @@ class Offer:
         calls: Calls = (),
     ) -> None:
         self.op = op
+        self.then = op.then  # Every move asks, and an operation is slow to read from compiled code.
         self.routine = routine
         self.target = target
         self.input_key = input_key

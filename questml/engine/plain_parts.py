@@ -1,7 +1,7 @@
 """The text of parts that need no layout. Most scenes have no others, so this is on the fast path."""
 
 from questml.engine.parts import GLUE, PARAGRAPH, Part
-from questml.languages.spacing import needs_space, stripped
+from questml.languages.spacing import INDENT, needs_space, stripped
 
 
 def joined_plainly(parts: tuple[Part, ...]) -> str | None:
@@ -24,4 +24,4 @@ def joined_plainly(parts: tuple[Part, ...]) -> str | None:
             else:
                 text += " " + part if gap and not part.startswith(" ") and needs_space(text, part) else part
             gap = " "
-    return stripped(text)
+    return stripped(text) if INDENT in text else text.strip()

@@ -28,14 +28,14 @@ _LOOP_SHOWN: Final = 50
 
 
 class CompiledRoutine:
-    """`includes` are found when a scene is first shown there."""
+    """Nearly every turn starts at `first`, which saves two trips to memory."""
 
-    __slots__ = ("actions", "entered", "includes")
+    __slots__ = ("actions", "entered", "first")
 
     def __init__(self, routine: Routine, actions: list[Action]) -> None:
         self.actions = actions
+        self.first = actions[0]
         self.entered = Event(routine.station, True)
-        self.includes: tuple[Routine, ...] | None = None
 
 
 class Guest:
@@ -127,24 +127,23 @@ class Engine:
 
     def take(self, run: Run, offer: Offer, typed: str) -> Point:
         """With `play_on`, this is the turn for a search that wants to look at the run, even if it fails."""
-        op = offer.op
         run.calls = offer.calls
         if offer.input_key is not None:
             if len(typed) > limits.STRING_LENGTH.most:
                 raise TurnLimitError(limits.STRING_LENGTH.exceeded_by("the typed text"), offer.location)
             run.recent[offer.input_key] = typed.strip()
-        if op.then is not None:
-            if op.target is None:
+        if offer.then is not None:
+            if offer.op.target is None:
                 if offer.routine.place != run.place:
                     run.begin_visit(offer.routine)
-                return Point(offer.routine, op.then)
-            self._perform(run, offer.routine, op.then)
+                return Point(offer.routine, offer.then)
+            self._perform(run, offer.routine, offer.then)
         point = offer.point
         if point is None:
             point = self._find(run, offer.target, offer.routine, offer.location)
             if not self.program.means_back(offer.target, offer.routine):
                 offer.point = point
-        self._move(run, point)
+        self._move(run, point, offer.routine)
         return point
 
     def play_on(self, run: Run, point: Point) -> None:
@@ -158,7 +157,7 @@ class Engine:
             control = self._perform(run, point.routine, point.at)
             op = control.op
             if isinstance(op, WaitOp):
-                point = self._wait(run, control, op) if guest is None else _stop_guest(run, control, op, guest)
+                point = self._wait(run, control) if guest is None else _stop_guest(run, control, guest)
             elif isinstance(op, GoOp):
                 point = self._go(run, control, control.work_out(run), guest, keeps_scene=op.keeps_scene)
             elif isinstance(op, IncludeOp):
@@ -177,7 +176,8 @@ class Engine:
 
     def _perform(self, run: Run, routine: Routine, at: int) -> Control:
         run.routine = routine
-        return perform(self._compile(routine).actions[at], run)
+        compiled = self._compile(routine)
+        return perform(compiled.actions[at] if at else compiled.first, run)
 
     def _compile(self, routine: Routine) -> CompiledRoutine:
         compiled = self._compiled.get(routine)
@@ -213,9 +213,9 @@ class Engine:
             raise TurnError(self.quest.why_missing(target, asker.chapter), location)
         return point
 
-    def _move(self, run: Run, point: Point) -> bool:
+    def _move(self, run: Run, point: Point, asker: Routine) -> bool:
         """End this visit and begin another, unless the point is a mark of this station. Says whether it did."""
-        here = self.routine_at(run.place)
+        here = asker if asker.place is run.place else self.routine_at(run.place)
         if point.routine is not here:
             while run.calls and run.calls[-1].shared:
                 host, run.calls = run.calls[-1].routine, run.calls[:-1]
@@ -239,7 +239,7 @@ class Engine:
         _count_jump(run, point, control.location)
         if guest is not None:
             return self._enter(run, point, guest)
-        has_moved = self._move(run, point)
+        has_moved = self._move(run, point, control.routine)
         if run.on_jump is not None:
             run.on_jump(run, point)
         return self._enter(run, point, guest) if has_moved else point
@@ -275,8 +275,8 @@ class Engine:
             run.place, run.last, run.was_shown = frame.routine.place, frame.last, frame.shown
         return frame
 
-    def _wait(self, run: Run, control: Control, op: WaitOp) -> Point | None:
-        if op.ends_menu:
+    def _wait(self, run: Run, control: Control) -> Point | None:
+        if control.ends_menu:
             if run.has_inactive_offers or len(run.offers) == run.menu_start:
                 menu = run.offers[run.menu_start :]
                 if not _can_take_one(menu):
@@ -287,10 +287,9 @@ class Engine:
         elif run.calls and run.calls[-1].shared and not _can_take_one(run.offers):
             frame = self._come_back(run, None)
             return Point(frame.routine, frame.at)
-        compiled = self._compile(control.routine)
-        if compiled.includes is None:
-            compiled.includes = self.program.includes_at(control.routine)
-        for include in compiled.includes:
+        if control.includes is None:
+            control.includes = self.program.includes_at(control.routine)
+        for include in control.includes:
             if run.ending is None:
                 self._play(run, Point(include), Guest(run, may_reach_menu=False))
         return None
@@ -338,10 +337,10 @@ def _without_first_paragraph(parts: list[Part]) -> list[Part]:
     return [part for part in parts[:first] if part != PARAGRAPH] + parts[first:]
 
 
-def _stop_guest(run: Run, control: Control, op: WaitOp, guest: Guest) -> Point | None:
+def _stop_guest(run: Run, control: Control, guest: Guest) -> Point | None:
     if guest.may_reach_menu:
         return None
-    if op.ends_menu:
+    if control.ends_menu:
         raise TurnError("an included station cannot wait at a menu; offer choices with --> here", control.location)
     if len(run.calls) > guest.depth:
         call = run.calls[-1].routine.code[run.calls[-1].at - 1].origin

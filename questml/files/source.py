@@ -10,12 +10,13 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from pathlib import Path
-
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import iana_name
+from typing import TYPE_CHECKING
 
 from questml import limits
 from questml.diagnostics import Diagnostic, Location, ReadError, Source, WriteError, did_you_mean
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 ENCODING = "encoding"  # The code of the warning.
 
@@ -57,6 +58,9 @@ def warn(*warnings: Diagnostic) -> None:
 
 def decode(data: bytes) -> tuple[str, bool]:
     """The text, and whether its encoding had to be assumed."""
+    if json.detect_encoding(data) == "utf-8":  # As nearly always, so the library need not be imported.
+        with suppress(UnicodeDecodeError):
+            return data.decode(), False
     reading, is_assumed = _reading_of(data)
     return str(reading), is_assumed
 
@@ -72,13 +76,16 @@ def encode_like(data: bytes, text: str) -> bytes:
     raise UnicodeError(reading.encoding)
 
 
-def _reading_of(data: bytes) -> tuple[CharsetMatch, bool]:
+def _reading_of(data: bytes) -> tuple["CharsetMatch", bool]:
     """The text in the first of a few encodings that fits, and whether Windows-1252 had to be assumed.
 
     Unicode ranks above an XML declaration, because editors save a file anew and leave that as it was. Windows-1252
     ranks above Latin-1, as in browsers, and Latin-1 fits anything. The library's statistics are off: they misread
     short files.
     """
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import iana_name
+
     unicode = iana_name(json.detect_encoding(data).removesuffix("-sig"))
     declared = [iana_name(found[1].decode(), strict=False)] if (found := _DECLARED.match(data)) else []
     ranks = {name: rank for rank, name in enumerate([*declared, "cp1252", "latin_1"])} | {unicode: -1}

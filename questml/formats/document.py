@@ -1,7 +1,7 @@
 """The QML document, which every reader makes and every writer takes."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -10,7 +10,7 @@ from questml.expressions.values import name_key
 from questml.formats.tracing import join, range_of
 from questml.languages.spacing import has_unspaced_script, joined_lines
 
-Element = etree._Element
+Element: TypeAlias = etree._Element  # Said outright, as mypyc reads this without lxml's types.
 Place = tuple[int, int]
 
 SETTER_TAGS = ("state", "number", "string")
@@ -104,6 +104,8 @@ def runs(holder: Element) -> Iterator[tuple[str, Element | None]]:
     Glue takes away the end of a line beside it, and leaves spaces. So does Chinese or Japanese on both its sides.
     """
     found = list(_glued_runs(holder))
+    if len(found) == 1 and found[0][0].isascii():
+        return iter(found)
     if not any("\n" in text for text, _ in found) or not has_unspaced_script(_characters(holder)):
         return iter(found)
     if holder.tag == "poem" or next(holder.iterancestors("poem"), None) is not None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 
 from questml.diagnostics import Diagnostic
 from questml.expressions import ExpressionError, parse_expression, parse_name, parse_template
@@ -11,7 +10,6 @@ from questml.expressions.parsing import IsVariable
 from questml.expressions.values import name_key
 from questml.expressions.variations import listed_spans
 from questml.formats.document import Document, Element
-from questml.model.mentions import mentions_in
 from questml.model.white_space import collapse
 
 _OLD_CALL = re.compile(r"\[(function\s[^\[\]]*)\]", re.IGNORECASE)
@@ -28,6 +26,7 @@ class ExpressionBuilder:
         # Most texts come up many times, and each is parsed once.
         self.parsed: dict[Parse, dict[str, Expression]] = {parse_expression: {}, parse_template: {}, parse_name: {}}
         self.refused: set[tuple[Element, str]] = set()
+        self._variables: set[str] | None = None
 
     def fault(self, message: str, element: Element) -> None:
         self.faults.append(Diagnostic(message, self.locate(element)))
@@ -59,6 +58,8 @@ class ExpressionBuilder:
             node = known[text] = parse(text, self.is_variable)
         except ExpressionError as error:
             if (element, text) not in self.refused:
+                from questml.model.mentions import mentions_in
+
                 self.refused.add((element, text))
                 found = mentions_in(self.document.source).parts(self.locate(element), text, error.start, error.end)
                 message = _CHECK_OF_WORDS if self.is_end_of_sentence(text, element) else error.message
@@ -71,12 +72,10 @@ class ExpressionBuilder:
         is_check = self.document.format == "ql" and element.tag in ("option", "end") and text == element.get("check")
         return is_check and not re.search(r"[\[{=<>]", text)
 
-    @cached_property
-    def variables(self) -> set[str]:
-        return self.document.variables()
-
     def is_variable(self, key: str) -> bool:
-        return key in self.variables
+        if self._variables is None:
+            self._variables = self.document.variables()
+        return key in self._variables
 
     def refuse_old_calls(self, text: str) -> None:
         for call in _OLD_CALL.finditer(text):
