@@ -122,14 +122,14 @@ def parts_of(template: Expression) -> tuple[Expression, ...]:
 def operands(node: Expression) -> tuple[Expression, ...]:
     """The nodes directly below one, in the order in which they are worked out."""
     match node:
-        case Template(parts) | Call(_, parts):
-            return parts
-        case Variable(inner) | Visits(inner) | Unary(_, inner):
-            return (inner,)
-        case Form(left, right) | Binary(_, left, right):
-            return (left, right)
         case Literal() | BuiltIn():
             return ()
+        case Binary(_, left, right) | Form(left, right):
+            return (left, right)
+        case Variable(inner) | Visits(inner) | Unary(_, inner):
+            return (inner,)
+        case Template(parts) | Call(_, parts):
+            return parts
         case _:
             assert_never(node)
 

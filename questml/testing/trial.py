@@ -153,19 +153,22 @@ class Trial:
 
     def search(self, known: Sequence[Witness], tick: Tick | None = None) -> Findings:
         """Go on from the known ways. After Ctrl-C it gives what it has found so far."""
+        with _rare_collections():  # Until the search has been freed, or the collector would go through all of it.
+            return self._search(known, tick)
+
+    def _search(self, known: Sequence[Witness], tick: Tick | None) -> Findings:
         plan, interrupted, impossible = self.plan, False, list[int]()
         search = Search(self.quest, self.rules, self.against, plan.seed, budget_for(plan.runs, plan.seconds, tick))
         player = search.player
         try:
-            with _rare_collections():
-                search.go_along(known)
-                if plan.runs != 0:
-                    search.explore()
-                    impossible = self._ask_solver(search)
-                if plan.games is not None:
-                    search.play_games(plan.games, tick)
-                if plan.runs != 0 or plan.games:
-                    search.shorten()
+            search.go_along(known)
+            if plan.runs != 0:
+                search.explore()
+                impossible = self._ask_solver(search)
+            if plan.games is not None:
+                search.play_games(plan.games, tick)
+            if plan.runs != 0 or plan.games:
+                search.shorten()
         except KeyboardInterrupt:
             interrupted, player.budget = True, Budget(math.inf)
             search.shorten(moves=_SHORTENING_WHEN_INTERRUPTED)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Final
 
 from questml.engine.dice import Dice, every_outcome
@@ -13,6 +14,9 @@ from questml.walks.witness import Move
 # Of the ways in which the dice of one turn can fall, so many are gone through; then so many more are drawn.
 _MOST_OUTCOMES: Final = 48
 _DRAWN_OUTCOMES: Final = 16
+
+# The faces worth trying of each die, by its place in the turn and its ends. They stay the same for all outcomes.
+_FacesToTry = dict[tuple[int, int, int], Sequence[int]]
 
 
 class BreadthFirst:
@@ -43,18 +47,7 @@ class BreadthFirst:
                 yield Move(number, typed)
 
     def _outcomes(self, node: SearchNode, move: Move | None) -> Iterator[SearchNode]:
-        # The faces worth trying of each die, by its place in the turn. They stay the same for all outcomes.
-        faces: dict[tuple[int, int, int], Sequence[int]] = {}
-
-        def play(picker: Dice) -> SearchNode:
-            def face(low: int, high: int) -> int:
-                if (worth := faces.get(key := (dice.state, low, high))) is None:
-                    worth = faces[key] = self._player.faces.worth_trying(low, high)
-                    self.left_out |= len(worth) <= high - low
-                return worth[picker.roll(0, len(worth) - 1)]
-
-            return self._player.turn(node, move, dice := FittingDice((), face))
-
+        play = partial(self._play, node, move, {})
         for count, (reached, _) in enumerate(every_outcome(play)):
             yield reached
             if count == _MOST_OUTCOMES:
@@ -65,3 +58,13 @@ class BreadthFirst:
         yield self._player.turn(node, move, FittingDice((), max))
         for _ in range(_DRAWN_OUTCOMES):
             yield self._player.turn(node, move, FittingDice((), self._player.faces.loaded))
+
+    # As closures, these two would be a cycle once compiled, and only the collector could free the search.
+    def _play(self, node: SearchNode, move: Move | None, faces: _FacesToTry, picker: Dice) -> SearchNode:
+        return self._player.turn(node, move, FittingDice((), partial(self._face, faces, picker)))
+
+    def _face(self, faces: _FacesToTry, picker: Dice, low: int, high: int) -> int:
+        if (worth := faces.get(key := (picker.state, low, high))) is None:
+            worth = faces[key] = self._player.faces.worth_trying(low, high)
+            self.left_out |= len(worth) <= high - low
+        return worth[picker.roll(0, len(worth) - 1)]

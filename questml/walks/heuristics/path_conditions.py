@@ -4,7 +4,6 @@ It is a guess to steer by. It passes over bounds, setters in other branches, and
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, assert_never
 
@@ -130,7 +129,7 @@ def put_in(values: dict[str, Expression], node: Expression) -> Expression:
         case Variable(key=str(key)):
             return values.get(key, node)
         case Unary():
-            return replace(node, operand=put_in(values, node.operand))
+            return Unary(node.operator, put_in(values, node.operand))
         case Binary():
-            return replace(node, left=put_in(values, node.left), right=put_in(values, node.right))
+            return Binary(node.operator, put_in(values, node.left), put_in(values, node.right))
     return node
