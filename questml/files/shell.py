@@ -11,7 +11,7 @@ from pathlib import Path
 from questml.files.names import is_hidden
 
 # Within double quotes, cmd or PowerShell still acts on these.
-_SPECIAL_IN_QUOTES = re.compile(r'["“”„$`]|%.*%')
+_SPECIAL_IN_QUOTES = r'["“”„$`]|%.*%'
 
 
 def file_argument(path: str | os.PathLike[str]) -> str:
@@ -24,7 +24,7 @@ def command_line(words: Sequence[str]) -> str:
     """On Windows it suits both cmd and PowerShell. Where no spelling does, there is one for each."""
     if sys.platform != "win32":
         return shlex.join(words)
-    if not any(map(_SPECIAL_IN_QUOTES.search, words)):
+    if not any(re.search(_SPECIAL_IN_QUOTES, word) for word in words):
         return " ".join(map(_for_cmd, words))
     return f"in cmd: {' '.join(map(_for_cmd, words))}    in PowerShell: {' '.join(map(_for_powershell, words))}"
 

@@ -13,7 +13,7 @@ _UNSPACED = (
 )
 # Marks that those scripts share with others. What stands beyond them decides.
 _SHARED = "“”‘’…‥—―·"
-_CLOSING = re.compile(r"[、。，．！？：；）」』】〉》]|(?![»›”’](?:\.\.|…))[.,;:!?)\]}…»›”’،؛؟۔।]++(?![^\W_])")
+_CLOSING = r"[、。，．！？：；）」』】〉》]|(?![»›”’](?:\.\.|…))[.,;:!?)\]}…»›”’،؛؟۔।]++(?![^\W_])"
 _LINE_END = re.compile(r"(?<![ \t\r\n])[ \t\r]*+\n[ \t\r\n]*+")
 _MOST_LOOKED_AT = 400
 _LAST_LOOKED_AT = 99
@@ -25,13 +25,18 @@ def _unspaced() -> re.Pattern[str]:
     return re.compile(_UNSPACED)
 
 
+@cache
+def _closing() -> re.Pattern[str]:
+    return re.compile(_CLOSING)
+
+
 def has_unspaced_script(text: str) -> bool:
     return not text.isascii() and max(text) >= "\u2e80" and _unspaced().search(text) is not None
 
 
 def starts_with_closing(text: str) -> bool:
     """Whether it starts with punctuation that belongs to the words before, as `...and` and `.5` do not."""
-    return not text[:1].isalnum() and _CLOSING.match(text) is not None
+    return not text[:1].isalnum() and _closing().match(text) is not None
 
 
 def needs_space(before: str, after: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from questml.formats.document import Document, Element
-from questml.formats.ql.spelling import SETTERS, STEP_TAG, split_sign
+from questml.formats.ql.spelling import SETTERS, split_sign, starts_with_step_tag
 
 STRAY_ATTRIBUTE = (
     'an "@" line stands first below the line that it belongs to, and deeper than that line; for text, write \\@'
@@ -49,7 +49,7 @@ def too_deep(holder: Element, document: Document, *, is_step: bool) -> str:
     above = next(holder.iterchildren("*", reversed=True), holder)
     number = document.locate(above).line
     words = document.source.line(number).strip()
-    if above.tag == "text" and not STEP_TAG.match(words):
+    if above.tag == "text" and not starts_with_step_tag(words):
         first_word = words.partition(" ")[0].rstrip(":").lower()
         slip = _SLIPS.get(words[:2]) or _SLIPS.get(words[:1]) or _WORD_SLIPS.get(first_word, "correct its sign")
         return (

@@ -9,7 +9,7 @@ from questml.formats.comments import escape_comment
 from questml.formats.document import Element, Place
 from questml.formats.ql import prose
 from questml.formats.ql.lines import Line, is_comment, split_lines
-from questml.formats.ql.spelling import STEP_TAG, TAG
+from questml.formats.ql.spelling import TAG, starts_with_step_tag
 from questml.formats.tracing import group
 
 _ATTRIBUTE = re.compile(r"@\s*([A-Za-z][A-Za-z0-9_-]*)\s*=(.*)")
@@ -138,7 +138,7 @@ class Cursor:
         """The element that starts this line, and any that follow its closing tag."""
         _, content, place = line
         while content:
-            if not TAG.match(content) and not STEP_TAG.match(content):
+            if not TAG.match(content) and not starts_with_step_tag(content):
                 self.builder.fault("this cannot follow a closing tag; give it a line of its own", place)
                 return
             element, (number, column) = self.element_at(place)

@@ -100,7 +100,7 @@ def _by_part(text: str, stars: dict[int, _Stars]) -> list[list[_Stars]]:
 
 def tag_starts(line: str) -> Iterator[int]:
     """Where XML may start in a line of text."""
-    marks = _marks(re.compile(f"{ESCAPE}|(?!{PROSE_TAG.pattern}){TAG.pattern}"), line)
+    marks = _marks(re.compile(f"{ESCAPE}|(?!{PROSE_TAG}){TAG.pattern}"), line)
     return (mark.start() for mark in marks)
 
 

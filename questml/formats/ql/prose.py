@@ -4,7 +4,7 @@ import re
 
 from questml.files.folders import is_url
 from questml.formats.ql.lines import Line, is_comment
-from questml.formats.ql.spelling import STEP_SIGNS, STEP_TAG, can_go_on_with_note, split_check, split_sign
+from questml.formats.ql.spelling import STEP_SIGNS, can_go_on_with_note, split_check, split_sign, starts_with_step_tag
 from questml.languages.spacing import INDENT
 
 # What may stand between a blank line and the prose whose paragraph it starts.
@@ -34,7 +34,9 @@ def step_kind(content: str, *, holds_lines: bool) -> tuple[str, str]:
         return STEP_SIGNS[sign], content[len(sign) :]
     if cramped := _CRAMPED.match(content):
         return "cramped", content[cramped.end() :]
-    return "xml" if STEP_TAG.match(content) else "attribute" if _ATTRIBUTE.match(content) else "prose", content
+    if starts_with_step_tag(content):
+        return "xml", content
+    return "attribute" if _ATTRIBUTE.match(content) else "prose", content
 
 
 def _is_meant(kind: str, content: str, rest: str, holds_lines: bool) -> bool:

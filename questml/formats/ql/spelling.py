@@ -41,12 +41,12 @@ _ELEMENTS = (
 # `<link to="…">` is a tag, but `<in the well>` is prose.
 TAG = re.compile(rf"<(?:{_ELEMENTS})(?:\s*+/?>|\s++[\w-]++\s*+=|\s*+\Z)|<glue\s*+/>|<tag\s++text\s*+=")
 # An element that is a step. A line that starts with any other is prose.
-STEP_TAG = re.compile(
+_STEP_TAG = (
     rf"(?!<(?:break|glue|tag|emphasis|strong|display|poem|link)\b)(?:{TAG.pattern})|<(?:option|label|declarations)\s*+>"
     r"|<(?:paragraph|option|offer|mark|goto|call|return|end)(?:\s*+/>|\s++[\w-]++\s*+=)"
 )
 # These elements never stand in text, so there a bare one is prose, as in "Write to <email>".
-PROSE_TAG = re.compile(
+PROSE_TAG = (
     "<(?:quest|about|title|author|intro|date|email|homepage|cover|background|content|class|station|"
     "in|if|else|state|set|number|string|input|choose|music|embed|caption)>"
 )
@@ -57,6 +57,10 @@ _MEDIA = {
 }
 _CHECK = re.compile(r"\s\?\s")
 _TITLES = (r'.(.*)["”“»]\s*,(.*)', r'.(.*)["”“»](?:\s+by\s(.*))?')
+
+
+def starts_with_step_tag(line: str) -> bool:
+    return line.startswith("<") and re.match(_STEP_TAG, line) is not None
 
 
 def split_title(line: str) -> tuple[str, str] | None:
