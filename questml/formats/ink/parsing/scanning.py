@@ -29,6 +29,7 @@ class InkScanner:
     def __init__(self, source: Source, text: str) -> None:
         self.source = source
         self.offset = self._depth = 0
+        self._latest = -1, Location(source)
         self._comments: deque[tuple[int, InkComment]] = deque()
         # From each of these offsets on, so many characters have been taken out before it.
         self._cuts, self._shifts = [0], [0]
@@ -45,8 +46,11 @@ class InkScanner:
 
     @property
     def here(self) -> Location:
-        shift = self._shifts[bisect_right(self._cuts, self.offset) - 1]
-        return Location(self.source, *self.source.line_and_column(self.offset + shift))
+        """It is asked for several times at most offsets."""
+        if self._latest[0] != self.offset:
+            shift = self._shifts[bisect_right(self._cuts, self.offset) - 1]
+            self._latest = self.offset, Location(self.source, *self.source.line_and_column(self.offset + shift))
+        return self._latest[1]
 
     def comments(self) -> list[InkComment]:
         """Those that have been passed since this was last asked."""
