@@ -91,7 +91,7 @@ def test_a_file_that_cannot_be_read_is_explained(write):
 
 def test_a_file_is_replaced_only_when_asked_and_only_whole(write, monkeypatch):
     path = write("out/a.ql", "old")
-    with pytest.raises(WriteError, match="--force"):
+    with pytest.raises(WriteError, match="--overwrite"):
         write_atomically(path, "new", replace=False)
 
     def full_disk(descriptor):
