@@ -252,9 +252,10 @@ def test_a_signal_gets_into_a_loop_of_jumps():
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)  # Again, as a callback of the collector may swallow it.
             engine.play_on(run, start)
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
     assert run.jumps < 9000
 
