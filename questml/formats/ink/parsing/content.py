@@ -160,7 +160,3 @@ class InkContentParser(InkExpressionParser):
             test = None if self.take(r"else[ \t]*:") else self.test(":")
             found.append(InkBranch(at, test, [tree.InkSign(at, "line end"), *self.block()]))
         return found
-
-
-def _unescaped(text: str) -> str:
-    return sub(r"(?s)\\(.?)", lambda escape: group(escape, 1), text) if "\\" in text else text
