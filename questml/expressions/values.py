@@ -68,7 +68,8 @@ def caseless(text: str) -> str:
 
 
 def spelt_number(text: str) -> float | None:
-    text = text.strip()
+    # As comparing texts ignores direction marks, a number with one would else equal 5 and yet count as 0.
+    text = (text if text.isascii() else text.translate(_AS_TYPED)).strip()
     return float(text) if _DECIMAL.fullmatch(text) else None
 
 

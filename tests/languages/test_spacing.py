@@ -99,6 +99,7 @@ def test_a_walk_of_the_first_release_may_have_more_spaces(cli, write):
         "{containsWord 'I am O’Neil.', \"O'Neil\"}",
         "{containsWord '“open” it', 'open'} and not {containsWord 'reopen', 'open'}",
         "'\u200fשלום' = 'שלום'",
+        "'\u200f5' + 1 = 6",
     ],
 )
 def test_quotes_are_the_same_curly_or_straight(check):

@@ -5,7 +5,7 @@ const SPACE = new RegExp(`[${SPACES}]`);
 const SPACE_RUNS = new RegExp(`[${SPACES}]+`, "g");
 
 // These three are explained in expressions/values.py.
-const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+export const DIRECTION_MARKS = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const INVISIBLE =
   // biome-ignore lint/suspicious/noMisleadingCharacterClass: each of them is to go, whatever it follows
   /[\xad\u034f\u061c\u115f\u1160\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0]/g;

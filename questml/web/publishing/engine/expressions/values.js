@@ -1,12 +1,12 @@
 /** @import { Value } from "../story.js" */
 import { Fault, STRING_LENGTH } from "../faults.js";
-import { caseless, compareTexts, lower, strip } from "../text.js";
+import { caseless, compareTexts, DIRECTION_MARKS, lower, strip } from "../text.js";
 
 export const LARGEST = 2 ** 53;
 
 /** @param {string} text */
 export function speltNumber(text) {
-  const bare = strip(text);
+  const bare = strip(text.replace(DIRECTION_MARKS, ""));
   return /^[+-]?(\d+(\.\d*)?|\.\d+)$/.test(bare) ? Number(bare) : undefined;
 }
 
