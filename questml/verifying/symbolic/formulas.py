@@ -290,8 +290,7 @@ class Translation:
                 first = (terms.least if formula == "min" else terms.greatest)(first, other)
             return first
         if formula == "round" and not others and first.kind != "constant":
-            # It goes by 15 digits, so what is next to a half may go either way.
-            return first if first.sort == "int" else terms.floor(_rounded(terms.plus(first, _HALF), terms.size(first)))
+            return first if first.sort == "int" else _nearest(first)
         if formula == "count" and len(arguments[0]) == 1 and is_concrete(word := arguments[0][0][1]):
             start, keys = f"{name_key(as_text(values.concrete(word)))} ".lstrip(), self._around.state_keys()
             if keys is not None:
@@ -341,7 +340,9 @@ def _is_wording(case: ValueCase) -> Term:
 def _compared_as_text(relation: str, one: ValueCase, other: ValueCase) -> Term:
     for number, text in ((one, other), (other, one)):
         if isinstance(number, NumberValue) and relation == "=":
-            is_empty = perhaps() if isinstance(text, UnknownValue) else constant(not str(text[0]).strip(), "bool")
+            is_empty = (
+                perhaps() if isinstance(text, UnknownValue) else constant(not compare(str(text[0]), None), "bool")
+            )
             return both(is_empty, _is_unset(number))
     sides = [case for case in (one, other) if isinstance(case, UnknownValue)]
     # A number that is 0 may be unset, which stands elsewhere among words.
@@ -378,6 +379,12 @@ def _rounded(exact: Term, size: Term) -> Term:
     near = terms.plus(exact, error)
     negative = choose(terms.below(exact, ZERO), terms.least(near, ZERO), ZERO)
     return choose(terms.below(ZERO, exact), terms.greatest(near, ZERO), negative)
+
+
+def _nearest(number: Term) -> Term:
+    """A half goes away from 0. As `round` goes by 15 digits, what is next to a half may go either way."""
+    size = terms.floor(_rounded(terms.plus(terms.size(number), _HALF), terms.size(number)))
+    return choose(terms.below(number, ZERO), terms.minus(ZERO, size), size)
 
 
 def _whole(number: Term) -> Term:

@@ -202,6 +202,7 @@ class StepMaker(Execution):
 
         if path.place in rule.places:
             return TRUE
+        ways = [both(guard, fits(case)) for guard, case in title] if title and rule.title else []
         if rule in self._marked:
-            return values.truth_of(self.read(path, self.builder.flag_of(rule)))
-        return terms.any_of([both(guard, fits(case)) for guard, case in title]) if title and rule.title else FALSE
+            ways.append(values.truth_of(self.read(path, self.builder.flag_of(rule))))
+        return terms.any_of(ways)

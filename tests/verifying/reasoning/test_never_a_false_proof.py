@@ -56,3 +56,18 @@ def test_a_mutant_with_a_fault_is_not_proved(make):
             compare(mutant, checks, most_turns=200, effort=40_000)
         except ReadError:
             assert mutant not in planted
+
+
+@pytest.mark.parametrize(
+    ("before", "steps", "rule"),
+    [
+        ("% x = {random -1, 1} / 2", "% y = {round [x]}", ("always", "[y] >= 0")),
+        ("% x = -0.5", "% y = 1 / ({round [x]} + 1)", ("always", "true")),
+        ("% x = 1", "=== last.m ? [x] = 1\n    = m", ("at", "last.m: [x] = 0")),
+        ("$ x = \u200f5", "% y = 5\n    % z = 1 / (1 - ([x] = [y]))", ("always", "true")),
+    ],
+)
+def test_a_corner_of_the_language_hides_no_failure(before, steps, rule):
+    source = f"start\n    {before}\n    --> last\nlast\n    {steps}\n    === Done\n"
+    proved, true = compare(source, [rule])
+    assert proved <= true and len(true) < 4
