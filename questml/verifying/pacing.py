@@ -8,9 +8,10 @@ from questml.verifying.search.breadth_first import BreadthFirstSearch
 _WORK_OF_A_PLAYED_MOVE = 60
 _WORK_A_SECOND = 1_000_000
 # Of the budget.
-_FIRST_SHARE, _SECOND_SHARE, _THIRD_SHARE = 0.015, 0.08, 0.2
+_FIRST_SHARE, _SECOND_SHARE, _THIRD_SHARE = 0.015, 0.025, 0.25
 _LAYERS = 3
 _FAR_BEYOND = 1000
+_BEYOND_RANDOM_GAMES = 1.25
 
 
 class SearchPace:
@@ -29,26 +30,31 @@ class SearchPace:
     def has_had_first_try(self) -> bool:
         return self._work() > _FIRST_SHARE * self._allowed
 
-    def is_in_vain(self, depth: int, *, goes_deeper: bool = True) -> bool:
-        """Whether it is unlikely to get to this depth, and if it `goes_deeper` to the end, within the budget."""
+    def may_finish(self, distance: int, longest_game: int) -> bool:
+        """Some station is `distance` moves away, and no game played at random was longer than `longest_game`.
+
+        Where those tell nothing, the search is taken to be half-way down.
+        """
+        depth, ends = self._search.depth, (longest_game, math.ceil(_BEYOND_RANDOM_GAMES * longest_game))
+        end = min(each for each in (*ends, 2 * abs(depth)) if each >= depth)
+        return not self.is_in_vain(max(distance, end))
+
+    def is_in_vain(self, depth: int) -> bool:
+        """Whether it is unlikely to get to this depth within the budget."""
         work = self._work()
         room = self._allowed / max(work, 1) * len(self._search.packed)
-        if self._foreseen(depth - self._search.depth) > _FAR_BEYOND * room:
-            return True
-        layers = 100 * max(self._search.depth, 1) if goes_deeper else depth - self._search.depth
-        # The longer it has gone on, the less it may count on its growth slowing down.
-        foreseen = self._foreseen(layers, slows_down=work < _THIRD_SHARE * self._allowed)
-        return work > _SECOND_SHARE * self._allowed and foreseen > room / 2
+        if len(self._totals) <= 3 * _LAYERS:
+            return work > _THIRD_SHARE * self._allowed
+        most = room if work > _SECOND_SHARE * self._allowed else _FAR_BEYOND * room
+        return self._foreseen(depth - self._search.depth) > most
 
-    def _foreseen(self, layers: int, *, slows_down: bool = False) -> float:
+    def _foreseen(self, layers: int) -> float:
         """The positions after so many more layers, if these grow as the latest have, or their growth keeps slowing."""
         stride = max(_LAYERS, len(self._totals) // 5)
-        if len(self._totals) <= 3 * stride:
-            return math.inf if slows_down else 0
         ends = self._totals[-3 * stride - 1 :: stride]
         oldest, older, size = (math.log(max(ends[at + 1] - ends[at], 1)) for at in range(3))
         growth, total = size - older, float(ends[-1])
-        slowing = min(0, growth - (older - oldest)) if slows_down else 0
+        slowing = min(0, growth - (older - oldest))
         for _ in range(layers // stride):
             growth += slowing
             size += growth

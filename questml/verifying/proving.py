@@ -35,6 +35,7 @@ from questml.walks.witness import Failure, Witness, play_witness
 # Unseen branches and ranges may each take twice as long as all before them did, and at least this many seconds.
 _SECONDS_FOR_A_DETAIL = 3.0
 _SHARE_FOR_REASONING = 0.8
+_RANDOM_MOVES = 500
 _NO_TIME = Obstacle("it was not settled in the time; give more with --time")
 
 
@@ -86,7 +87,8 @@ def verify(
         obstacles["difference"] = Obstacle("not all positions of the two versions could be compared")
         obstacles = {each: it for each, it in obstacles.items() if each != "difference" or not verdict.same}
     verdict.claims = list(claims_of(subjects, rules, verdict.failures, obstacles))
-    needless = ("growth", "not-covered") if verdict.proved else ()
+    is_settled = all(claim.status != "open" for claim in verdict.claims)
+    needless = ("growth", "not-covered") if verdict.proved else ("growth",) if is_settled else ()
     verdict.notes = [note for note in dict.fromkeys(verdict.notes) if note.code not in needless]
     return verdict
 
@@ -102,13 +104,13 @@ def _reason(
     """Then the search goes on: while it may finish or, if a claim is open and no fault known, as long as it can."""
     from questml.verifying.reasoning.settling import Settler
 
-    quest, rules, whole, depth = evidence.quest, evidence.rules, evidence.meter, 0
+    quest, rules, whole, depths = evidence.quest, evidence.rules, evidence.meter, (0, 0)
     evidence.meter = whole.part(whole.left * _SHARE_FOR_REASONING)
     try:
         settler = Settler(evidence, obstacles)
-        depth = settler.greatest_distance()
+        depths = settler.greatest_distance(), max(map(len, evidence.random_games(_RANDOM_MOVES)))
         # A search that can finish tells more, and must not lose its time to reasoning that may be in vain.
-        search.run("searching", until=lambda: pace.is_in_vain(depth) or whole.left < whole.spent)
+        search.run("searching", until=lambda: not pace.may_finish(*depths) or whole.left < whole.spent)
         if search.is_complete:
             return
         evidence.note_failures(_confirmed(quest, search, rules))
@@ -125,7 +127,7 @@ def _reason(
         search.shortage = "patience"
     is_settled = evidence.failures or obstacles.keys() <= {"difference"}
     may_stop = is_settled and whole.budget.positions is None
-    search.run("searching", until=lambda: may_stop and pace.is_in_vain(depth), outlasts_interrupt=True)
+    search.run("searching", until=lambda: may_stop and not pace.may_finish(*depths), outlasts_interrupt=True)
     for goal in rules.goals:
         if goal.location in search.observations.of("goal"):
             obstacles.pop(goal, None)

@@ -53,7 +53,7 @@ def solve(
         depth = len(way.moves) - 1 if way else None
 
         def is_done() -> bool:
-            return depth is not None and (search.depth >= depth or pace.is_in_vain(depth, goes_deeper=False))
+            return depth is not None and (search.depth >= depth or pace.is_in_vain(depth))
 
         search.run("searching", until=lambda: goals or is_done() or (way is None and meter.left < meter.spent / 2))
     is_sure = not search.observations.doubts
