@@ -16,7 +16,7 @@ from questml.walks.witness import Failure, Move, Turn, Witness, play_witness, wi
 
 _LONGEST_RANDOM_GAME = 1000
 _MOST_RANDOM_GAMES = 100
-_MOVES_TO_SHORTEN_A_WAY = 3000
+_MOVES_TO_SHORTEN_A_WAY, _MOVES_TO_DROP_A_MOVE, _MOST_MOVES_TO_SHORTEN = 3000, 100, 20_000
 
 
 class Evidence:
@@ -82,7 +82,8 @@ class Evidence:
 
     def shorten(self, ways: Sequence[Witness]) -> None:
         if ways:
-            self._search(self.rules, ways, _MOVES_TO_SHORTEN_A_WAY * min(len(ways), 4), None)
+            moves = (max(_MOVES_TO_SHORTEN_A_WAY, _MOVES_TO_DROP_A_MOVE * len(way.moves)) for way in ways[:4])
+            self._search(self.rules, ways, min(sum(moves), _MOST_MOVES_TO_SHORTEN), None)
 
     def _search(self, rules: Rules, ways: Iterable[Witness], moves: int, stop_at: str | None) -> None:
         from questml.testing.search.phases import FAILURES, Search

@@ -11,11 +11,12 @@ from questml.verifying.reasoning.guessing import InvariantGuesser
 from questml.verifying.reasoning.intervals import Intervals
 from questml.verifying.reasoning.invariants import Invariants
 from questml.verifying.reasoning.jump_loops import JumpLoops, find_jump_loops
-from questml.verifying.reasoning.novelty import NoveltySearch
-from questml.verifying.reasoning.replaying import played
-from questml.verifying.reasoning.slices import slices_for
+from questml.verifying.reasoning.routes.dominance import DominanceSearch
+from questml.verifying.reasoning.routes.novelty import NoveltySearch
+from questml.verifying.reasoning.routes.replaying import played
+from questml.verifying.reasoning.routes.slices import slices_for
+from questml.verifying.reasoning.routes.unrolling import Unrolled
 from questml.verifying.reasoning.solver import Example, TermSolver
-from questml.verifying.reasoning.unrolling import Unrolled
 from questml.verifying.symbolic.building import build_system
 from questml.verifying.symbolic.steps import ERROR, LOST, ON_A_SCREEN
 from questml.verifying.symbolic.system import Spot
@@ -78,7 +79,6 @@ class QuestProver:
                 if not unrolled.can_grow and (rounds or example is False):
                     slices.remove(part)
             for part in slices if rounds == 0 else ():
-                for route in islice(
-                    NoveltySearch(part, focus).routes(solver, (last - solver.effort_spent) // 2), _MOST_ROUTES
-                ):
-                    yield played(self.quest, route, solver.any_example())
+                for search, share in ((DominanceSearch(part, solver), 4), (NoveltySearch(part, focus), 2)):
+                    for route in islice(search.routes(solver, (last - solver.effort_spent) // share), _MOST_ROUTES):
+                        yield played(self.quest, route, solver.any_example())

@@ -14,7 +14,7 @@ from questml.verifying.solving import solve
 from questml.verifying.ways import find_ways
 from questml.walks.judging import diagnose
 from questml.walks.rules import Rules, parse_rule
-from questml.walks.witness import Move, Witness
+from questml.walks.witness import Move, Witness, play_witness
 from tests.verifying.reasoning.shapes import SHAPES, castle, market
 from tests.verifying.ticking import ticking_clock  # noqa: F401
 
@@ -116,3 +116,18 @@ def test_a_small_quest_needs_no_solver():
     code = "import sys, questml, questml.verifying.proving as p; p.verify(questml.loads('start', 'ql'))"
     code += "; print('z3' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
+
+
+def test_a_way_that_gathers_every_clue_is_found():
+    talks = (
+        f"talk {n}\n    = ask\n    * Be kind\n        % trust += 1\n        -> ask\n"
+        f"    * Threaten\n        % trust -= 1\n        -> ask\n"
+        f"    * Joke\n        % wit += {{random -1, 1}}\n        -> ask\n"
+        f"    * Ask ? [trust] > {n}\n        % clues += 1\n        -> ask\n    + Leave\n        -> talk {n + 1}\n"
+        for n in range(25)
+    )
+    last = "talk 25\n    === Solved ? [clues] >= 25 and [wit] > 3\n    === Cold\n"
+    quest = loads("start\n    -> talk 0\n" + "".join(talks) + last, "ql")
+    goal = parse_rule(quest, "reach", "Solved")
+    [(_, way)] = find_ways(quest, Rules([goal]), [goal], seconds=60, rounds=2)
+    assert play_witness(quest, way)[-1].outcome.ending == "Solved"

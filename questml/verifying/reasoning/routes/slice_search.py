@@ -1,15 +1,11 @@
-"""Going through the states of a slice, those first that show something new (width-based search).
+"""Going through the states of a slice one by one, in an order that a subclass picks."""
 
-In a hub this gets much further than the solver, which must guess the order of the moves.
-"""
-
-from collections import deque
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from questml.verifying.reasoning.replaying import Leg, is_typable, plainest
-from questml.verifying.reasoning.slices import SystemSlice
+from questml.verifying.reasoning.routes.replaying import Leg, is_typable, plainest
+from questml.verifying.reasoning.routes.slices import SystemSlice
 from questml.verifying.reasoning.solver import TermSolver
 from questml.verifying.symbolic import terms
 from questml.verifying.symbolic.steps import ANSWER, DIE, CodeStep, TakenMove
@@ -21,13 +17,13 @@ _STATES_A_FORMULA = 8
 Values = dict[Term, Term]
 
 
-class _State(NamedTuple):
+class SliceState(NamedTuple):
     """`values` are those of the step's live variables. It was come to by a `leg` from the state `before`."""
 
     step: CodeStep
     values: tuple[Term, ...]
     leg: Leg | None
-    before: "_State | None"
+    before: "SliceState | None"
 
 
 class _Exit:
@@ -74,31 +70,30 @@ def _worth_trying(variable: Term) -> Sequence[Term]:
     return list(map(terms.constant, faces))
 
 
-class NoveltySearch:
-    """The variables in `focus` are likely to matter together."""
+class SliceSearch:
+    """`checks` are all that is tested on the way, and at its end."""
 
-    def __init__(self, part: SystemSlice, focus: Container[Term]) -> None:
+    def __init__(self, part: SystemSlice) -> None:
         self._part = part
-        self._focus = focus
         self._live = {step: sorted(live, key=lambda each: each.serial) for step, live in part.live.items()}
         self._exits: dict[CodeStep, list[_Exit]] = {}
-        checks = [each.check for sought in part.sought.values() for each in sought]
-        checks += [each.guard for step in part.live for each in part.onward(step)]
-        self._wanted = {it for each in checks for it in terms.conjuncts(each)}
-        self._most_wanted: dict[CodeStep, int] = {}
-        # By what is new: which states are true; beside those one number, or all that is in focus; only the whole.
-        self._queues = deque[_State](), deque[_State](), deque[_State]()
         self._seen: set[object] = set()
-        self._in_focus: set[object] = set()
-        self._met: dict[object, set[tuple[Term, Term]]] = {}
+        self.checks = [each.check for sought in part.sought.values() for each in sought]
+        self.checks += [each.guard for step in part.live for each in part.onward(step)]
+
+    def _add(self, state: SliceState) -> None:
+        raise NotImplementedError
+
+    def _next(self) -> SliceState | None:
+        raise NotImplementedError
 
     def routes(self, solver: TermSolver, effort: int) -> Iterator[list[Leg]]:
         """One at most for each sighting."""
         first, last, done, found = self._part.system.first, solver.effort_spent + effort, 0, set[_Exit]()
         if first in self._live:
-            self._add(_State(first, tuple(map(plainest, self._live[first])), None, None))
-        while (queue := next(filter(None, self._queues), None)) and solver.effort_spent < last:
-            state, done = queue.popleft(), done + 1
+            self._add(SliceState(first, tuple(map(plainest, self._live[first])), None, None))
+        while solver.effort_spent < last and (state := self._next()):
+            done += 1
             memory = dict(zip(self._live[state.step], state.values, strict=True))
             if done % _STATES_A_FORMULA == 0:
                 solver.spend(1 + len(memory) // 8)
@@ -108,10 +103,11 @@ class NoveltySearch:
                     if way.to:
                         values = tuple([changes.get(each) or memory[each] for each in self._live[way.to]])
                         if (way.to, values) not in self._seen:
-                            self._add(_State(way.to, values, leg, state))
+                            self._seen.add((way.to, values))
+                            self._add(SliceState(way.to, values, leg, state))
                     elif way not in found:
                         found.add(way)
-                        yield _legs(_State(state.step, (), leg, state))
+                        yield _legs(SliceState(state.step, (), leg, state))
 
     def _exits_of(self, step: CodeStep) -> list[_Exit]:
         if step not in self._exits:
@@ -122,24 +118,8 @@ class NoveltySearch:
             ]
         return self._exits[step]
 
-    def _add(self, state: _State) -> None:
-        step, pairs = state.step, list(zip(self._live[state.step], state.values, strict=True))
-        self._seen.add((step, state.values))
-        true = tuple([each for each, value in pairs if value is TRUE])
-        focused = step, tuple([value for each, value in pairs if each in self._focus])
-        met = self._met.setdefault((step, true), set())
-        rank = 0 if not met else 2 if focused in self._in_focus and met.issuperset(pairs) else 1
-        met.update(pairs)
-        self._in_focus.add(focused)
-        # With more of the states that checks ask for than ever before, it goes on at once.
-        if (count := len(self._wanted.intersection(true))) > self._most_wanted.get(step, 0):
-            self._most_wanted[step] = count
-            self._queues[0].appendleft(state)
-        else:
-            self._queues[rank].append(state)
 
-
-def _legs(end: _State) -> list[Leg]:
+def _legs(end: SliceState) -> list[Leg]:
     legs, state = [], end
     while state.leg and state.before:
         legs.append(state.leg)

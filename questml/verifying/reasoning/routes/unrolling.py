@@ -5,8 +5,8 @@ from functools import reduce
 
 from questml.verifying.reasoning.boxes import hull
 from questml.verifying.reasoning.intervals import Intervals
-from questml.verifying.reasoning.replaying import Leg, is_typable
-from questml.verifying.reasoning.slices import SystemSlice
+from questml.verifying.reasoning.routes.replaying import Leg, is_typable
+from questml.verifying.reasoning.routes.slices import SystemSlice
 from questml.verifying.reasoning.solver import Example, TermSolver
 from questml.verifying.symbolic import terms
 from questml.verifying.symbolic.steps import CodeStep, TakenMove, Transition

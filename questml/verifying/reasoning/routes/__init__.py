@@ -1,0 +1,1 @@
+"""Looking for routes through the formulas, which the engine then plays."""
