@@ -46,7 +46,7 @@ class Settler:
     def settle(self, walks: Sequence[Witness], scale: float) -> None:
         """With so many times the usual effort for what is hard."""
         efforts = [int(EFFORTS[0] * min(1, 4 * scale)), *(int(each * scale) for each in EFFORTS[1:])]
-        evidence, known = self._evidence, set(self._evidence.failures.values())
+        evidence, known = self._evidence, set(self._evidence.failures)
         for turns in evidence.random_games(_RANDOM_MOVES):
             evidence.note(turns)
         for attempt, effort in enumerate(efforts):
@@ -61,9 +61,11 @@ class Settler:
                 if subject not in ("trap", "difference") and self._is_open(subject):
                     self._meter.activity = "looking for ways"
                     evidence.explore(subject, int(_GUIDED_MOVES * scale) + 1, walks)
-        new = [each for each in evidence.failures.values() if each not in known and each.kind != "trap"]
-        self._meter.activity = "shortening ways"
-        evidence.shorten([each.witness for each in new if each.witness])
+            # At once, as a claim that stays open may take all the time that is left.
+            new = [each for cause, each in evidence.failures.items() if cause not in known and each.kind != "trap"]
+            self._meter.activity = "shortening ways"
+            evidence.shorten([each.witness for each in new if each.witness])
+            known.update(evidence.failures)
 
     def greatest_distance(self) -> int:
         """Some step takes at least so many moves to come to."""

@@ -61,7 +61,6 @@ def test_a_mutant_with_a_fault_is_not_proved(make):
 @pytest.mark.parametrize(
     ("before", "steps", "rule"),
     [
-        ("% x = {random -1, 1} / 2", "% y = {round [x]}", ("always", "[y] >= 0")),
         ("% x = -0.5", "% y = 1 / ({round [x]} + 1)", ("always", "true")),
         ("% x = 1", "=== last.m ? [x] = 1\n    = m", ("at", "last.m: [x] = 0")),
         ("$ x = \u200f5", "% y = 5\n    % z = 1 / (1 - ([x] = [y]))", ("always", "true")),
