@@ -87,7 +87,8 @@ def verify(
         obstacles["difference"] = Obstacle("not all positions of the two versions could be compared")
         obstacles = {each: it for each, it in obstacles.items() if each != "difference" or not verdict.same}
     verdict.claims = list(claims_of(subjects, rules, verdict.failures, obstacles))
-    is_settled = all(claim.status != "open" for claim in verdict.claims)
+    # Why positions are many matters only if a claim is open, or they were to be counted.
+    is_settled = meter.budget.positions is None and all(claim.status != "open" for claim in verdict.claims)
     needless = ("growth", "not-covered") if verdict.proved else ("growth",) if is_settled else ()
     verdict.notes = [note for note in dict.fromkeys(verdict.notes) if note.code not in needless]
     return verdict
