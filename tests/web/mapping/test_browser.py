@@ -166,7 +166,7 @@ def test_back_returns_to_the_station_before_and_keeps_what_was_typed(open_map):
     page.wait_for_url("**paths=Ann%3A+AA")
     assert (titles(page, ".chosen"), page.input_value("#paths")) == (set(), "Ann: AA")
     page.go_forward()
-    page.wait_for_selector("#story h2:text-is('1')")
+    page.wait_for_selector("#story h2 :text-is('1')")
 
 
 def test_search_finds_words_in_any_order_and_spelling(open_map):
