@@ -51,13 +51,13 @@ def is_broken(rule, position):
         return False
 
 
-def compare(source, written_rules, most_turns=1000, effort=EFFORT):
+def compare(source, written_rules, most_turns=1000, effort=EFFORT, seconds=600):
     """Gives what was proved, and what naive search shows to be true."""
     quest = loads(source, "ql")
     own = rules_for(quest, written_rules)
     naive = Naive(quest, Rules(own), most_turns=most_turns)
     planted = rules_that_just_fail(quest, naive)
-    meter = Meter(ProofBudget(seconds=600))
+    meter = Meter(ProofBudget(seconds=seconds))
     prover = QuestProver(quest, Rules([*own, *planted]), meter)
     found = {kind for kind, _ in naive.first}
     scenes_break = {rule for rule in own for kind, cause in naive.first if kind == "rule" and rule.text in cause}
