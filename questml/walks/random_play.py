@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import TYPE_CHECKING
 
 from questml.engine.offer import Offer
 from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.walks.dice import FittingDice
 from questml.walks.witness import Move, Outcome, Turn, take_turn
+
+if TYPE_CHECKING:
+    from questml.walks.heuristics.answers import Answers
 
 
 def random_game(
@@ -35,3 +39,12 @@ def any_move(random: Random, offers: Sequence[Offer], answers: Callable[[int], S
     """Each choice is as likely as any other. `answers` gives what may be typed into the input of that number."""
     number = random.randrange(len(offers)) + 1
     return Move(number, random.choice(answers(number)) if offers[number - 1].input else "")
+
+
+def answering_at_random(random: Random, answers: "Answers") -> Callable[[Scene], Move]:
+    """A player who takes any move, and types one of the answers that `test` would try."""
+
+    def choose(scene: Scene) -> Move:
+        return any_move(random, scene.choices, lambda number: answers.at(scene.position, scene.choices[number - 1]))
+
+    return choose

@@ -13,7 +13,7 @@ from questml.translating.answering import lost_answers
 from questml.translating.binding import CODE
 from questml.translating.opening import binding_of
 from questml.walks.heuristics.answers import Answers
-from questml.walks.random_play import any_move, random_game
+from questml.walks.random_play import answering_at_random, random_game
 from questml.walks.witness import Failure, Move, Outcome, Witness, take_turn, witness_of
 
 _MOVES_AT_RANDOM = 100
@@ -51,9 +51,6 @@ def played_failures(quest: Quest, ways: Iterable[Witness], games: int, seed: int
             found[warning] = min(found.get(warning, way), way, key=lambda each: each.cost)
         warnings.clear()
 
-    def choose(scene: Scene) -> Move:
-        return any_move(random, scene.choices, lambda number: answers.at(scene.position, scene.choices[number - 1]))
-
     with warnings_to(warnings.append):
         played: _Played = {}
         for way in ways:
@@ -62,7 +59,7 @@ def played_failures(quest: Quest, ways: Iterable[Witness], games: int, seed: int
                     note(Witness(way.moves[:moves], way.rolls[:rolls]))
         for _ in range(games):
             turns = []
-            for turn in random_game(engine, random, choose, _MOVES_AT_RANDOM):
+            for turn in random_game(engine, random, answering_at_random(random, answers), _MOVES_AT_RANDOM):
                 turns.append(turn)
                 if warnings:
                     note(witness_of(turns))

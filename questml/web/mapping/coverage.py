@@ -6,12 +6,10 @@ from random import Random
 from typing import NamedTuple
 
 from questml.diagnostics import TurnError, TurnLimitError
-from questml.engine.scene import Scene
 from questml.engine.turn import Engine
 from questml.model.steps import Station
 from questml.walks.heuristics.answers import Answers
-from questml.walks.random_play import any_move, random_game
-from questml.walks.witness import Move
+from questml.walks.random_play import answering_at_random, random_game
 from questml.web.mapping.chart import Chart, MapStation
 
 SHADES = ("never", "under 1%", "1–5%", "5–20%", "20–50%", "50% or more")
@@ -37,13 +35,10 @@ def play_at_random(chart: Chart, seed: int) -> RandomVisits:
     """Each choice is as likely as any other. An input gets one of the answers that `test` would try."""
     engine, random, answers = Engine.of(chart.quest, traced=True), Random(seed), Answers.of(chart.quest)
 
-    def choose(scene: Scene) -> Move:
-        return any_move(random, scene.choices, lambda number: answers.at(scene.position, scene.choices[number - 1]))
-
     visits, games, steps = Counter[MapStation](), 0, 0
     while games < _MOST_GAMES and steps < _MOST_STEPS:
         passed: set[MapStation | None] = set()
-        for _, _, outcome in random_game(engine, random, choose, _LONGEST_GAME):
+        for _, _, outcome in random_game(engine, random, answering_at_random(random, answers), _LONGEST_GAME):
             if isinstance(outcome, TurnError):
                 steps += _MOST_STEPS // 100 if isinstance(outcome, TurnLimitError) else 1
             else:

@@ -30,7 +30,7 @@ class Draft:
         with collector_paused():
             self.quest = require_start(open_quest(read_source(path), None, cache.read))
             self.survey = survey(self.quest)
-            if faults := [each for error in self.survey.unreadable.values() for each in error.diagnostics]:
+            if faults := self.survey.faults:
                 raise ReadError.of(faults)
             self.media = MediaFiles(self.survey, MEDIA_FOLDER)
             self.sources = [chapter.source for chapter in self.survey.chapters.values()]
