@@ -11,7 +11,7 @@ from questml.testing.search.nodes import SearchNode, TurnFinding
 from questml.testing.search.player import Budget, SearchPlayer
 from questml.testing.search.shortening import shorten
 from questml.walks.comparing import Against
-from questml.walks.rules import Rule, Rules
+from questml.walks.rules import Rules
 from questml.walks.sampling import LONGEST_GAME, GameSample, WrongAnswers
 from questml.walks.witness import Witness
 
@@ -136,15 +136,6 @@ class Search:
                 return
         if not breadth.left_out:
             self._searched_depth = math.inf
-
-
-def find_way(quest: Quest, goal: Rule, *, seed: int = 0, seconds: float | None = None) -> Witness | None:
-    """A short way to a scene that meets a `reach` rule, though maybe not the shortest; None if none was found."""
-    search = Search(quest, Rules([goal]), None, seed, budget_for(10 * DEFAULT_RUNS, seconds))
-    search.explore(stop_at="goal")
-    search.shorten(["goal"])
-    found = search.player.best.get(TurnFinding("goal", 0))
-    return found.witness if found else None
 
 
 def finds_ending(quest: Quest, witness: Witness, seed: int, budget: Budget) -> bool:

@@ -7,9 +7,9 @@ import pytest
 import questml
 from questml.files.folders import bundled
 from questml.testing.search.nodes import TurnFinding
-from questml.testing.search.phases import Search, budget_for, find_way
+from questml.testing.search.phases import DEFAULT_RUNS, Search, budget_for
 from questml.walks.heuristics.answers import Answers
-from questml.walks.rules import parse_rule
+from questml.walks.rules import Rules, parse_rule
 from questml.walks.witness import Move, Witness, play_witness
 from tests.walks.quests import failures_in, ql, rules_of
 
@@ -220,6 +220,14 @@ def test_one_menu_is_told_apart_by_who_has_called_it():
 def test_an_answer_is_followed_through_the_argument_of_a_call():
     ask = "start\n    ==> door\n        @ name = said\ndoor\n    <-> lock\n        % code = [said] * 2\n    ===\n"
     assert the_error(f"{ask}lock\n    -> gone ? [code] = 9184\n    <-\n").witness.moves[0].typed == "4592"
+
+
+def find_way(quest, goal, *, seed=0):
+    search = Search(quest, Rules([goal]), None, seed, budget_for(10 * DEFAULT_RUNS, None))
+    search.explore(stop_at="goal")
+    search.shorten(["goal"])
+    found = search.player.best.get(TurnFinding("goal", 0))
+    return found.witness if found else None
 
 
 def last_scene_on_way_to(path, goal):
