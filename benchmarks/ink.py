@@ -6,27 +6,9 @@ It installs the checkout and the peers as run.py does. The story should be one i
 import argparse
 import tempfile
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
-from run import BENCHMARKS, Bench, Command, Row, seconds
-
-
-def random_play(bench: Bench, story: Path) -> Iterator[Row]:
-    bench.run([*bench.ink_compiler, "-o", "story.json", story])
-    script = BENCHMARKS / "random_play.py"
-    players: dict[str, Command] = {
-        "compiled": [bench.python, script, "questml", story],
-        "pure Python": [bench.pure_python, script, "questml", story],
-        "inkcpp-py": [bench.python, script, "inkcpp-py", "story.json"],
-        "bink": [bench.python, script, "bink", "story.json"],
-        "inkjs": ["node", BENCHMARKS / "random_play.cjs", "story.json"],
-    }
-    speeds = dict(zip(players, bench.in_spells(list(players.values())), strict=True))
-    builds = {build: speeds.pop(build) for build in ("compiled", "pure Python")}
-    for (build, ours), (peer, theirs) in product(builds.items(), speeds.items()):
-        figures = f"{ours:,.0f} and {theirs:,.0f} steps a second"
-        yield f"Random play of {story.name}, {build}, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
+from run import Bench, Command, Row, play_beside_peers, seconds
 
 
 def first_scene(bench: Bench, story: Path) -> Iterator[Row]:
@@ -47,7 +29,7 @@ def main() -> None:
         bench = Bench(Path(options.folder or folder).resolve(), options.rounds)
         bench.install()
         print("| Measure | Figures | Ratio |\n|---|---|---|")
-        for row in (*random_play(bench, story), *first_scene(bench, story)):
+        for row in (*play_beside_peers(bench, story.name, story, story), *first_scene(bench, story)):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -103,21 +103,26 @@ def printed(costs: Sequence[Cost], index: int = 0) -> float:
     return statistics.median(float(cost.output.split()[index]) for cost in costs)
 
 
-def random_play(bench: Bench) -> Iterator[Row]:
-    bench.run([*bench.ink_compiler, "-o", "maze.json", bench.story("ink", 1000)])
-    script, story = BENCHMARKS / "random_play.py", bench.story("ql", 1000)
+def play_beside_peers(bench: Bench, name: str, story: Path, ink: Path, *arguments: str) -> Iterator[Row]:
+    """questml plays `story`, and the peers the same in `ink`. All players get the `arguments`."""
+    bench.run([*bench.ink_compiler, "-o", "story.json", ink])
+    script = BENCHMARKS / "random_play.py"
     players: dict[str, Command] = {
-        "questml": [bench.python, script, "questml", story],
-        "pure": [bench.pure_python, script, "questml", story],
-        "inkcpp-py": [bench.python, script, "inkcpp-py", "maze.json"],
-        "bink": [bench.python, script, "bink", "maze.json"],
-        "inkjs": ["node", BENCHMARKS / "random_play.cjs", "maze.json"],
+        "compiled": [bench.python, script, "questml", story],
+        "pure Python": [bench.pure_python, script, "questml", story],
+        "inkcpp-py": [bench.python, script, "inkcpp-py", "story.json"],
+        "bink": [bench.python, script, "bink", "story.json"],
+        "inkjs": ["node", BENCHMARKS / "random_play.cjs", "story.json"],
     }
-    speeds = dict(zip(players, bench.in_spells([[*each, "200"] for each in players.values()]), strict=True))
-    builds = {"Random play": speeds.pop("questml"), "Random play in pure Python": speeds.pop("pure")}
-    for (measure, ours), (peer, theirs) in product(builds.items(), speeds.items()):
+    speeds = dict(zip(players, bench.in_spells([[*each, *arguments] for each in players.values()]), strict=True))
+    builds = {build: speeds.pop(build) for build in ("compiled", "pure Python")}
+    for (build, ours), (peer, theirs) in product(builds.items(), speeds.items()):
         figures = f"{ours:,.0f} and {theirs:,.0f} steps a second"
-        yield f"{measure}, 1,000 rooms, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
+        yield f"Random play of {name}, {build}, beside {peer}", figures, f"{ours / theirs:.1f} × as fast"
+
+
+def random_play(bench: Bench) -> Iterator[Row]:
+    return play_beside_peers(bench, "1,000 rooms", bench.story("ql", 1000), bench.story("ink", 1000), "200")
 
 
 def first_scene(bench: Bench) -> Iterator[Row]:
